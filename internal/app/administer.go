@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/team/roster"
@@ -48,7 +48,7 @@ func (a Administration) Team(ctx context.Context) (*Team, error) {
 func (a Administration) RevokeToken(ctx context.Context, id string) (roster.Token, error) {
 	token, err := a.Revoke(ctx, id, time.Now())
 	if errors.Is(err, roster.ErrNoToken) {
-		err = Missing{&text.Error{Cause: err.Error(), Hint: "septet team list shows their ids"}}
+		err = &problem.Error{Code: problem.NotFound, Cause: err.Error(), Hint: "septet team list shows their ids"}
 	}
 	return token, err
 }

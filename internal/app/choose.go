@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 )
@@ -45,13 +46,16 @@ func (d *desk) lookUp(ctx context.Context, id string) (p *gate.Proposal, review 
 func (d *desk) named(ctx context.Context, id string) (*gate.Proposal, string, error) {
 	p, review, err := d.lookUp(ctx, id)
 	if p == nil && err == nil {
-		err = Missing{noSuchProposal(text.Clip(id, 80))}
+		err = noSuchProposal(text.Clip(id, 80))
 	}
 	return p, review, err
 }
 
 func noSuchProposal(id string) error {
-	return &text.Error{Cause: fmt.Sprintf("no proposal or review has the id %q", id), Hint: "septet gate list shows them; four characters of an id will do"}
+	return &problem.Error{
+		Code: problem.NotFound, Cause: fmt.Sprintf("no proposal or review has the id %q", id),
+		Hint: "septet gate list shows them; four characters of an id will do",
+	}
 }
 
 // chosen takes a proposal's id off the front of a request, if it has one.

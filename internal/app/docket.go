@@ -10,7 +10,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/team/roster"
 )
 
@@ -52,15 +52,6 @@ func (d Decision) Step() Step {
 	return Step{Request: Request{Args: d.Items}, Action: d.Action, Reason: d.Reason, Stage: d.Stage, Reviewer: d.Reviewer, Policy: d.Policy}
 }
 
-// Moved is the error for a step on something that changed after the person saw it.
-type Moved struct{ error }
-
-// Unwrap gives the cause and the hint.
-func (m Moved) Unwrap() error { return m.error }
-
-// MovedError makes one.
-func MovedError(cause, hint string) Moved { return Moved{&text.Error{Cause: cause, Hint: hint}} }
-
 // movedOn names the latest thing that happened to a proposal.
 func movedOn(p *gate.Proposal) error {
 	last := p.History[len(p.History)-1]
@@ -69,7 +60,7 @@ func movedOn(p *gate.Proposal) error {
 }
 
 func proposalMoved(how string) error {
-	return MovedError("while you were reading, "+how, "nothing of yours was recorded; look at what changed, and decide again")
+	return problem.Changed("while you were reading, "+how, "nothing of yours was recorded; look at what changed, and decide again")
 }
 
 // Docket returns a proposal with its latest review, and what this person can do about it.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/conversations/message"
@@ -78,12 +79,6 @@ func keysOf(s message.Signal) message.Keys {
 	return message.Keys{Key: cmp.Or(s.Key, int64(key)), Owner: cmp.Or(s.Owner, int64(archive.OwnerOf(s.Scope)))}
 }
 
-// Unreadable is the error for a log or an export that holds nothing to scan.
-type Unreadable struct{ error }
-
-// Unwrap gives the cause and the hint.
-func (u Unreadable) Unwrap() error { return u.error }
-
 // Upload stores a log of any format, to be scanned.
 func (v *Visit) Upload(ctx context.Context, name string, log []byte) (*Receipt, error) {
 	type share struct {
@@ -109,10 +104,8 @@ func (v *Visit) Upload(ctx context.Context, name string, log []byte) (*Receipt, 
 		}
 		return nil
 	})
-	if _, explained := errors.AsType[*text.Error](err); explained {
-		return nil, Unreadable{maskedError(err)}
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, problem.WithCode(problem.Unreadable, maskedError(err))
 	}
 	receipt.Coverage = receipt.Coverage.with(coverage)
 	return receipt, v.receive(ctx, all)
@@ -125,7 +118,7 @@ const maxParcels = 32
 func (v *Visit) Export(ctx context.Context, document []byte) (rejected int, warning string, err error) {
 	export, err := transcript.ReadExport(string(document))
 	if err != nil {
-		return 0, "", Unreadable{maskedError(err)}
+		return 0, "", problem.WithCode(problem.Unreadable, maskedError(err))
 	}
 	var all parcels
 	for _, span := range export.Spans {
@@ -138,19 +131,13 @@ func (v *Visit) Export(ctx context.Context, document []byte) (rejected int, warn
 	return export.Nameless, warning, v.receive(ctx, all)
 }
 
-// Overloaded is the error for work that cannot be taken in now.
-type Overloaded struct{ error }
-
-// Unwrap gives the cause and the hint.
-func (o Overloaded) Unwrap() error { return o.error }
-
 func (v *Visit) receive(ctx context.Context, all parcels) error {
 	if len(all) == 0 {
 		return nil
 	}
 	err := v.archive.Receive(ctx, all, func(tx *sql.Tx, last int64) error { return v.office.jobs.Add(ctx, tx, scanJob{v.Name, last}) })
 	if errors.Is(err, archive.ErrBacklog) {
-		return Overloaded{&text.Error{Cause: err.Error(), Hint: "nothing was stored; try again shortly"}}
+		return &problem.Error{Code: problem.Overloaded, Cause: err.Error(), Hint: "nothing was stored; try again shortly"}
 	}
 	return err
 }

@@ -99,9 +99,3 @@ func (v *Visit) atDesk(ctx context.Context, work func(*desk) error) (err error) 
 	}
 	return work(d)
 }
-
-// Missing is the error for something that is not there.
-type Missing struct{ error }
-
-// Unwrap gives the cause and the hint.
-func (m Missing) Unwrap() error { return m.error }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -14,13 +15,13 @@ type Seen map[string]string
 
 // Outdated is the error for a step whose files changed after its preview.
 type Outdated struct {
-	Moved
+	error
 	// Diffs say how they changed.
 	Diffs []fact.File
 }
 
 // Unwrap gives the cause and the hint.
-func (o *Outdated) Unwrap() error { return o.Moved }
+func (o *Outdated) Unwrap() error { return o.error }
 
 // refuseIfChanged runs under the workspace's lock.
 func (b *bench) refuseIfChanged(seen Seen) error {
@@ -31,7 +32,7 @@ func (b *bench) refuseIfChanged(seen Seen) error {
 		return nil
 	}
 	cause := b.done.Diffs[0].Path + andMore(len(b.done.Diffs)-1) + " changed while you were reading"
-	return &Outdated{MovedError(cause, "nothing was written; look at what changed, and decide again"), b.done.Diffs}
+	return &Outdated{problem.Changed(cause, "nothing was written; look at what changed, and decide again"), b.done.Diffs}
 }
 
 // Path names a staged file apart from those of other piles.
@@ -42,7 +43,7 @@ func ReadStaged(ctx context.Context, in InScope, name string) (content string, e
 	_, err = atBench(ctx, in.untouched(), toRead, func(b *bench) error {
 		path, err := b.find("file", name, reviewsPile, savedPile, proposalsPile, graduationsPile)
 		if err != nil {
-			return Missing{err}
+			return problem.WithCode(problem.NotFound, err)
 		}
 		content = secret.Mask(b.Read(path))
 		return nil

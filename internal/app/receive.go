@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
@@ -187,7 +188,7 @@ func (v *Visit) Check(ctx context.Context, id, stage string) (check *Check, err 
 	}
 	err = v.atDesk(ctx, func(d *desk) error {
 		p, _, err := d.named(ctx, id)
-		if _, missing := errors.AsType[Missing](err); missing && wholeDigest().MatchString(id) {
+		if problem.CodeOf(err) == problem.NotFound && wholeDigest().MatchString(id) {
 			check = checkOf(&gate.Proposal{Digest: id}).failing(&text.Error{Cause: "this content has not been submitted", Hint: "run septet review --server on it; any edit makes a new proposal"})
 			return nil
 		} else if err == nil {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/team/archive"
 )
@@ -54,7 +54,7 @@ type LabelledFinding struct {
 	Label *archive.Label `json:"label"`
 }
 
-var errNoConversation = Missing{&text.Error{Cause: "there is no such conversation", Hint: "its log may have changed, or it may have been erased"}}
+var errNoConversation = &problem.Error{Code: problem.NotFound, Cause: "there is no such conversation", Hint: "its log may have changed, or it may have been erased"}
 
 // Transcript returns a page, from 1.
 func (v *Visit) Transcript(ctx context.Context, key string, number int) (*Transcript, error) {
@@ -101,7 +101,7 @@ func (v *Visit) Label(ctx context.Context, key string, page int, finding string,
 	}
 	i := slices.IndexFunc(t.Labelled, func(f LabelledFinding) bool { return f.ID == finding })
 	if i < 0 {
-		return MovedError("that finding is gone: the conversation or the rules have changed", "this is the conversation as it is now")
+		return problem.Changed("that finding is gone: the conversation or the rules have changed", "this is the conversation as it is now")
 	} else if right == nil {
 		return v.archive.SetLabel(ctx, t.Key, finding, t.Labelled[i].Rule, nil)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/team/job"
@@ -65,12 +66,6 @@ func (o *Office) afterAppend(ctx context.Context, tx *sql.Tx, entry ledger.Appen
 	return o.announceEntry(ctx, tx, entry)
 }
 
-// Forbidden is the error for what someone's roles do not allow.
-type Forbidden struct{ error }
-
-// Unwrap gives the cause and the hint.
-func (f Forbidden) Unwrap() error { return f.error }
-
 // Reach lists the repositories in which a caller has any role.
 func (o *Office) Reach(ctx context.Context, c *roster.Caller) ([]string, error) {
 	if c.Roles[roster.Everywhere] == nil {
@@ -106,7 +101,7 @@ func RepositoryAt(origin string, names []string) string {
 // a repository exists is not told to someone who has none.
 func (o *Office) VisitAs(ctx context.Context, c *roster.Caller, name string, role roster.Role) (*Visit, error) {
 	if !c.Roles.Allow(name, role) {
-		return nil, Forbidden{&text.Error{Cause: fmt.Sprintf("that takes the role %s in %q", role, text.Clip(name, 80)), Hint: "an admin gives roles, with septet team person or septet team token"}}
+		return nil, &problem.Error{Code: problem.Forbidden, Cause: fmt.Sprintf("that takes the role %s in %q", role, text.Clip(name, 80)), Hint: "an admin gives roles, with septet team person or septet team token"}
 	}
 	v, err := o.visitOf(ctx, name)
 	if err != nil {
@@ -120,7 +115,7 @@ func (o *Office) VisitAs(ctx context.Context, c *roster.Caller, name string, rol
 func (o *Office) visitOf(ctx context.Context, name string) (*Visit, error) {
 	repository, err := o.Roster.Repository(ctx, nil, name)
 	if repository == nil {
-		return nil, cmp.Or(err, error(Missing{&text.Error{Cause: fmt.Sprintf("the server holds no repository %q", text.Clip(name, 80)), Hint: "an admin adds one with septet team repository NAME"}}))
+		return nil, cmp.Or(err, error(&problem.Error{Code: problem.NotFound, Cause: fmt.Sprintf("the server holds no repository %q", text.Clip(name, 80)), Hint: "an admin adds one with septet team repository NAME"}))
 	}
 	return &Visit{Name: name, office: o, ledger: o.ledger.Of(name), archive: o.archive.Of(name), settings: repository, caller: &roster.Caller{}}, nil
 }

@@ -15,7 +15,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/team/roster"
 )
@@ -214,5 +214,5 @@ func (c *call) checkPerson() error {
 		return nil
 	}
 	cause := fmt.Sprintf("that page was opened as %s, and git now says that you are %s", cmp.Or(named, "nobody"), cmp.Or(c.Person(), "nobody"))
-	return app.MovedError(cause, "nothing was done; open the page again")
+	return problem.Changed(cause, "nothing was done; open the page again")
 }

@@ -28,7 +28,7 @@ type call struct {
 	// Token goes in every form.
 	Token string
 	// Problem is why the form that was just sent did nothing.
-	Problem *problem
+	Problem *pageError
 	Title   string
 	Data    any
 }

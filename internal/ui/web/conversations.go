@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
@@ -113,7 +114,7 @@ func writeFromTurn(c *call) error {
 	}
 	at := slices.IndexFunc(t.Lines, func(line rules.Line) bool { return line.Turn == c.number("turn", -1) })
 	if at < 0 || c.Sent("seen") != markOf(t, t.Lines[at]) {
-		return app.MovedError("that turn is no longer what it was: the log has changed", "nothing was written; read it again")
+		return problem.Changed("that turn is no longer what it was: the log has changed", "nothing was written; read it again")
 	}
 	in, words, place := app.InScope{Scope: c.Sent("scope")}, strings.TrimSpace(c.Sent("words")), placeOf(t, t.Lines[at])
 	scopes, err := app.ScopesFor(ctx, t.Summary)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -64,7 +65,7 @@ func (s lessonStep) choices(ctx context.Context, pick app.Pick) ([]string, error
 			return file.Items, nil
 		}
 	}
-	return nil, cmp.Or(err, error(app.MovedError("no lessons are staged as "+text.Clip(pick.Name, 80), "someone may have saved or reset them")))
+	return nil, cmp.Or(err, problem.Changed("no lessons are staged as "+text.Clip(pick.Name, 80), "someone may have saved or reset them"))
 }
 
 type previewView struct {
@@ -118,7 +119,7 @@ func takeStep(c *call) error {
 	case c.Sent("again") != "":
 		return previewPage(c)
 	case pick.Seen == nil:
-		return app.MovedError("that preview is too old to act on", "nothing was written; this is what would happen now")
+		return problem.Changed("that preview is too old to act on", "nothing was written; this is what would happen now")
 	}
 	if _, err := step.choices(c.r.Context(), pick); err != nil {
 		return err

@@ -9,13 +9,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/database"
 	"github.com/septet/septet/internal/review/fact"
 )
 
-// problem is an error as a page shows it.
-type problem struct {
+// pageError is an error as a page shows it.
+type pageError struct {
 	Cause, Hint string
 	Diffs       []fact.File
 	// Typed is what the person wrote, in case its form is no longer on the page.
@@ -35,27 +36,25 @@ func notFound(*call) error {
 	return withStatus{http.StatusNotFound, &text.Error{Cause: "there is no such page", Hint: "check the address"}}
 }
 
+var statusOfCode = map[problem.Code]int{
+	problem.NotFound:   http.StatusNotFound,
+	problem.Conflict:   http.StatusConflict,
+	problem.Forbidden:  http.StatusForbidden,
+	problem.Unreadable: http.StatusBadRequest,
+	problem.Overloaded: http.StatusServiceUnavailable,
+}
+
 func statusOf(err error) int {
 	own, hasOwn := errors.AsType[withStatus](err)
-	_, moved := errors.AsType[app.Moved](err)
-	_, missing := errors.AsType[app.Missing](err)
-	_, forbidden := errors.AsType[app.Forbidden](err)
+	status, hasCode := statusOfCode[problem.CodeOf(err)]
 	_, failed := errors.AsType[database.Failure](err)
-	_, overloaded := errors.AsType[app.Overloaded](err)
-	_, unreadable := errors.AsType[app.Unreadable](err)
 	_, explained := errors.AsType[*text.Error](err)
 	switch {
 	case hasOwn:
 		return own.status
-	case moved:
-		return http.StatusConflict
-	case missing:
-		return http.StatusNotFound
-	case forbidden:
-		return http.StatusForbidden
-	case unreadable:
-		return http.StatusBadRequest
-	case failed, overloaded, errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+	case hasCode:
+		return status
+	case failed, errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 		return http.StatusServiceUnavailable
 	case explained:
 		return http.StatusUnprocessableEntity
@@ -76,8 +75,8 @@ func typedIn(r *http.Request) string {
 	return strings.Join(typed, "\n\n")
 }
 
-func (c *call) problemOf(err error) *problem {
-	p := &problem{Cause: capital(err.Error()), Typed: typedIn(c.r), status: statusOf(err)}
+func (c *call) problemOf(err error) *pageError {
+	p := &pageError{Cause: capital(err.Error()), Typed: typedIn(c.r), status: statusOf(err)}
 	if fault, ok := errors.AsType[*text.Error](err); ok {
 		switch p.Hint = fault.Hint; {
 		case isAPI(c.r.URL.Path):
@@ -91,7 +90,7 @@ func (c *call) problemOf(err error) *problem {
 	if outdated, ok := errors.AsType[*app.Outdated](err); ok {
 		p.Cause, p.Diffs = err.Error(), outdated.Diffs
 	}
-	_, overloaded := errors.AsType[app.Overloaded](err)
+	overloaded := problem.CodeOf(err) == problem.Overloaded
 	if _, isOwn := errors.AsType[withStatus](err); p.status < http.StatusInternalServerError || isOwn || overloaded || errors.Is(err, context.Canceled) {
 		return p
 	}
