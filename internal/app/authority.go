@@ -46,7 +46,7 @@ func (d *desk) authority(ctx context.Context, p *gate.Proposal) (*config.Config,
 	if d.repo != nil {
 		trunk, err := d.repo.Trunk()
 		if err == nil && trunk.Name != "HEAD" {
-			c, err := parseConfig(trunk)
+			c, err := ReadConfig(trunk)
 			if _, broken := errors.AsType[*text.Error](err); broken {
 				return config.Default(), nil // as in a review, since the change may be its repair
 			}

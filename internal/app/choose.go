@@ -67,7 +67,7 @@ func (d *desk) chosen(ctx context.Context, r *Request) (p *gate.Proposal, review
 	switch p, review, err = d.lookUp(ctx, first); {
 	case p != nil:
 		r.Args = r.Args[1:]
-	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !onDisk(first) && (d.repo == nil || !d.repo.IsRange(first))):
+	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !Exists(first) && (d.repo == nil || !d.repo.IsRange(first))):
 		err = noSuchProposal(first)
 	}
 	return p, review, err

@@ -14,24 +14,24 @@ import (
 	"github.com/septet/septet/internal/project/git"
 )
 
-// projectRoot is the top of the repository, or outside git the current folder.
-func projectRoot(ctx context.Context) (string, error) {
+// Root is the top of the repository, or outside git the current folder.
+func Root(ctx context.Context) (string, error) {
 	repo, err := git.Open(ctx, ".")
 	if errors.Is(err, git.ErrNoRepository) {
-		return absolute("."), nil
+		return Absolute("."), nil
 	} else if err != nil {
 		return "", err
 	}
 	return repo.Root, repo.Close()
 }
 
-func createFile(root, name string, content []byte) (string, error) {
+func CreateFile(root, name string, content []byte) (string, error) {
 	return create(root, name, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
 }
 
-// replaceFile swaps a file's content whole or not at all, unless it is no longer what was read.
-func replaceFile(root, name string, was, content []byte) (shown string, err error) {
-	shown, _ = relative(absolute("."), filepath.Join(root, name))
+// ReplaceFile swaps a file's content whole or not at all, unless it is no longer what was read.
+func ReplaceFile(root, name string, was, content []byte) (shown string, err error) {
+	shown, _ = Relative(Absolute("."), filepath.Join(root, name))
 	dir, err := os.OpenRoot(root)
 	if err != nil {
 		return "", err
@@ -43,7 +43,7 @@ func replaceFile(root, name string, was, content []byte) (shown string, err erro
 	return shown, install(dir, name, shown, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
 }
 
-func createFolder(root, name string, files map[string][]byte) (string, error) {
+func CreateFolder(root, name string, files map[string][]byte) (string, error) {
 	return create(root, name, func(dir *os.Root, draft string) error {
 		for file, content := range files {
 			if err := dir.MkdirAll(path.Dir(path.Join(draft, file)), 0o755); err != nil {
@@ -60,7 +60,7 @@ func createFolder(root, name string, files map[string][]byte) (string, error) {
 // create makes a file or folder appear whole or not at all, replaces nothing,
 // and follows no link out of root. It returns the path as seen from here.
 func create(root, name string, write func(dir *os.Root, draft string) error) (shown string, err error) {
-	shown, _ = relative(absolute("."), filepath.Join(root, name))
+	shown, _ = Relative(Absolute("."), filepath.Join(root, name))
 	dir, err := os.OpenRoot(root)
 	if err != nil {
 		return "", err
@@ -90,7 +90,7 @@ func install(dir *os.Root, name, shown string, write func(dir *os.Root, draft st
 
 // SaveReport writes a file that the user named for a report, over any earlier one.
 func SaveReport(name string, content []byte) error {
-	folder, base := absolute(filepath.Dir(name)), filepath.Base(name)
+	folder, base := Absolute(filepath.Dir(name)), filepath.Base(name)
 	dir, err := os.OpenRoot(folder)
 	if err != nil {
 		return &text.Error{File: name, Cause: "its folder cannot be opened", Hint: "name a file in one that exists"}

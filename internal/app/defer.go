@@ -99,9 +99,9 @@ func Defer(ctx context.Context, d Deferral) (string, finding.Finding, error) {
 	if err != nil {
 		return "", f, err
 	}
-	folder := max(0, slices.IndexFunc(adr.Folders, func(folder string) bool { return isFolder(path.Join(review.root, folder)) }))
+	folder := max(0, slices.IndexFunc(adr.Folders, func(folder string) bool { return IsFolder(path.Join(review.root, folder)) }))
 	name, content := adr.New(existing, f, secret.Mask(d.Reason), today, d.Expires)
-	written, err := createFile(review.root, path.Join(adr.Folders[folder], name), []byte(content))
+	written, err := CreateFile(review.root, path.Join(adr.Folders[folder], name), []byte(content))
 	return written, f, err
 }
 

@@ -23,7 +23,7 @@ func EnterDemo() (leave func(), err error) {
 	if err != nil {
 		return nil, &text.Error{Cause: "there is no room for the demo: " + err.Error(), Hint: "set TMPDIR to a folder that you can write to"}
 	}
-	scratch = absolute(scratch)
+	scratch = Absolute(scratch)
 	for _, setting := range os.Environ() {
 		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "SEPTET_") || strings.HasPrefix(name, "GIT_") || name == "CARESUPPORT_ROOT" {
 			err = cmp.Or(err, os.Unsetenv(name))
@@ -36,8 +36,8 @@ func EnterDemo() (leave func(), err error) {
 		_ = os.Chdir(filepath.Dir(scratch)) // Windows removes no folder that a process is in
 		_ = os.RemoveAll(scratch)           // the system clears what is left
 	}
-	project := filepath.Join(scratch, "teapot-shop")
-	if err = cmp.Or(err, os.CopyFS(project, demoAgent()), os.Chdir(project)); err != nil {
+	folder := filepath.Join(scratch, "teapot-shop")
+	if err = cmp.Or(err, os.CopyFS(folder, demoAgent()), os.Chdir(folder)); err != nil {
 		leave()
 	}
 	return leave, err

@@ -82,7 +82,7 @@ func (d *desk) startExtension(in *Insight, panel reviewer.Panel) (paths []string
 		return nil, &text.Error{Cause: "the " + in.Reviewer + " reviewer is not here any more", Hint: "septet reviewers new " + in.Reviewer + " starts one"}
 	}
 	files := panel[i].Extension(*in.Golden, in.Fixture)
-	folder, err := createFolder(d.root, in.folder(), files)
+	folder, err := CreateFolder(d.root, in.folder(), files)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		paths = append(paths, path.Join(folder, name))
 	}
@@ -104,11 +104,11 @@ func (d *desk) addFixture(in *Insight, own *reviewer.Reviewer) ([]string, error)
 		}
 		before[name], after[name] = was, []byte(edited)
 	}
-	written, err := createFile(d.root, path.Join(in.folder(), reviewer.FixturesDir, in.Golden.Fixture), []byte(in.Fixture))
+	written, err := CreateFile(d.root, path.Join(in.folder(), reviewer.FixturesDir, in.Golden.Fixture), []byte(in.Fixture))
 	paths := []string{written}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if err == nil {
-			written, err = replaceFile(d.root, name, before[name], after[name])
+			written, err = ReplaceFile(d.root, name, before[name], after[name])
 			paths = append(paths, written)
 		}
 	}

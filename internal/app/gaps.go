@@ -77,7 +77,7 @@ func (d *desk) insights(ctx context.Context) ([]Insight, error) {
 	insights := []Insight{}
 	for i := 0; err == nil && i < len(gaps); i++ {
 		in := Insight{ID: "in_" + finding.Fingerprint(gaps[i].String())[:8], Kind: "gap_detected", Pattern: gaps[i].Pattern, Proposals: gaps[i].Proposals, EvidenceRefs: []string{}}
-		in.Landed = onDisk(d.root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
+		in.Landed = Exists(d.root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
 		if err = d.addEvidence(ctx, &in, t.member(in.Reviewer)); len(in.EvidenceRefs) > 0 {
 			insights = append(insights, in)
 		}

@@ -155,12 +155,12 @@ func NewReviewer(ctx context.Context, name, owner string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := projectRoot(ctx)
+	root, err := Root(ctx)
 	if err != nil {
 		return nil, err
 	}
 	folder := path.Join(config.ReviewersDir, name)
-	written, err := createFolder(root, folder, files)
+	written, err := CreateFolder(root, folder, files)
 	var paths []string
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		paths = append(paths, path.Join(written, file))
@@ -170,7 +170,7 @@ func NewReviewer(ctx context.Context, name, owner string) ([]string, error) {
 
 // teamHere returns the reviewers of the project that the command is run in, as they are on disk.
 func teamHere(ctx context.Context) (team, error) {
-	root, err := projectRoot(ctx)
+	root, err := Root(ctx)
 	if err != nil {
 		return team{}, err
 	}

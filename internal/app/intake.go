@@ -105,7 +105,7 @@ func (v *Visit) Upload(ctx context.Context, name string, log []byte) (*Receipt, 
 		return nil
 	})
 	if err != nil {
-		return nil, problem.WithCode(problem.Unreadable, maskedError(err))
+		return nil, problem.WithCode(problem.Unreadable, secret.MaskError(err))
 	}
 	receipt.Coverage = receipt.Coverage.with(coverage)
 	return receipt, v.receive(ctx, all)
@@ -118,7 +118,7 @@ const maxParcels = 32
 func (v *Visit) Export(ctx context.Context, document []byte) (rejected int, warning string, err error) {
 	export, err := transcript.ReadExport(string(document))
 	if err != nil {
-		return 0, "", problem.WithCode(problem.Unreadable, maskedError(err))
+		return 0, "", problem.WithCode(problem.Unreadable, secret.MaskError(err))
 	}
 	var all parcels
 	for _, span := range export.Spans {

@@ -31,7 +31,7 @@ func (t *target) follow(j *Job, isOpen bool) (applies bool, err error) {
 	if j == nil {
 		return false, nil
 	}
-	if _, inside := relative(absolute(j.Workspace), t.repo.Root); j.Workspace != "" && !inside {
+	if _, inside := Relative(Absolute(j.Workspace), t.repo.Root); j.Workspace != "" && !inside {
 		return false, nil
 	}
 	if t.pushed, _ = t.repo.Find(j.Head); !isOpen {

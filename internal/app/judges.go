@@ -94,33 +94,11 @@ func (j *judges) build(ctx context.Context, in change.Input) (*fact.Change, erro
 }
 
 func readConfig(tree snapshot.Tree, panel reviewer.Panel) (*config.Config, error) {
-	c, err := parseConfig(tree)
+	c, err := ReadConfig(tree)
 	if err != nil {
 		return nil, err
 	}
 	return c, c.Check(panel.Standards())
-}
-
-func parseConfig(tree snapshot.Tree) (*config.Config, error) {
-	mode, err := snapshot.Stat(tree, config.FileName)
-	switch {
-	case err != nil:
-		return nil, err
-	case mode == snapshot.Missing:
-		return config.Default(), nil
-	case mode != snapshot.File:
-		return nil, &text.Error{File: config.FileName, Cause: "not a plain file", Hint: "put the configuration itself there"}
-	}
-	raw, err := tree.Read(config.FileName)
-	var source string
-	if err == nil {
-		source, err = text.Decode(raw)
-	}
-	if err != nil {
-		return nil, &text.Error{File: config.FileName, Cause: err.Error(), Hint: "save it as UTF-8 text that can be read"}
-	}
-	source, _ = secret.MaskFile(config.FileName, source)
-	return config.Parse(source)
 }
 
 func (j *judges) decisions(audit bool) []gate.Decision {

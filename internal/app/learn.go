@@ -60,7 +60,7 @@ func (l *learner) addChecks(scanner *rules.Scanner) {
 		ids = append(ids[:1], l.ScopeIDs()...)
 	}
 	for _, id := range ids {
-		if scope, err := l.Scope(id); err == nil && onDisk(scope.Records) {
+		if scope, err := l.Scope(id); err == nil && Exists(scope.Records) {
 			b := &bench{Edit: l.Look(), scope: scope, done: &Done{}} // lessons list reports a broken line
 			for _, r := range b.recordsInForce() {
 				if r.IsOwn() {

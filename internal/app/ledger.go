@@ -27,7 +27,7 @@ const ownChain = "local"
 func locate(db string, repo *git.Repo, root string) (location, chain string, err error) {
 	location, chain = cmp.Or(db, os.Getenv("SEPTET_DB")), os.Getenv("SEPTET_REPOSITORY")
 	switch {
-	case repo != nil && (location == "" || !database.IsServer(location) && absolute(location) == absolute(ownFile(repo))):
+	case repo != nil && (location == "" || !database.IsServer(location) && Absolute(location) == Absolute(ownFile(repo))):
 		location, chain = ownFile(repo), ownChain
 	case chain != "":
 	case repo != nil:
@@ -35,7 +35,7 @@ func locate(db string, repo *git.Repo, root string) (location, chain string, err
 	case location != "":
 		chain = ownChain
 	default:
-		chain = absolute(".")
+		chain = Absolute(".")
 	}
 	if location == "" {
 		home, err := os.UserHomeDir()
@@ -47,7 +47,7 @@ func locate(db string, repo *git.Repo, root string) (location, chain string, err
 	return location, chain, nil
 }
 
-func isMissing(location string) bool { return !strings.Contains(location, "://") && !onDisk(location) }
+func isMissing(location string) bool { return !strings.Contains(location, "://") && !Exists(location) }
 
 // openLedger gives nil for a file that is not there, unless it is to create it.
 func openLedger(ctx context.Context, db string, repo *git.Repo, root string, create bool) (*ledger.Ledger, error) {
@@ -99,7 +99,7 @@ func reading[T any](ctx context.Context, db string, work func(*desk) (T, error))
 }
 
 func atDesk[T any](ctx context.Context, db string, create bool, work func(*desk) (T, error)) (none T, err error) {
-	d := &desk{root: absolute(".")}
+	d := &desk{root: Absolute(".")}
 	if d.repo, err = git.Open(ctx, "."); err == nil {
 		d.root = d.repo.Root
 		defer d.repo.Close()

@@ -4,14 +4,10 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
@@ -54,7 +50,7 @@ func logsOf(w *store.Workspace, family string) (paths []string) {
 		family = ""
 	}
 	for _, path := range slices.Concat(caresupport.Workspace(w.Data, family), caresupport.Workspace(w.Root, family)) {
-		if near, below := relative(absolute("."), path); below {
+		if near, below := Relative(Absolute("."), path); below {
 			path = filepath.FromSlash(near)
 		}
 		paths = append(paths, path)
@@ -66,44 +62,11 @@ func logsOf(w *store.Workspace, family string) (paths []string) {
 func likelyLogs() string {
 	home, _ := os.UserHomeDir() // without one, the example stands
 	for _, folder := range []string{".claude/projects", ".codex/sessions"} {
-		if onDisk(filepath.Join(home, folder)) {
+		if Exists(filepath.Join(home, folder)) {
 			return "~/" + folder
 		}
 	}
 	return "logs/"
-}
-
-var timeUnits = map[byte]time.Duration{'m': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
-
-// window reads both bounds. A bare date is in UTC, and the window includes that day.
-func window(since, until string, now time.Time) (from, to time.Time, err error) {
-	if from, err = moment("--since", since, now); err != nil {
-		return from, to, err
-	}
-	if to, err = moment("--until", until, now); len(until) == len(time.DateOnly) && strings.Contains(until, "-") {
-		to = to.AddDate(0, 0, 1)
-	}
-	if err == nil && !to.IsZero() && !from.Before(to) {
-		err = &text.Error{Cause: "the window ends before it starts", Hint: "give an earlier --since, or --since all"}
-	}
-	return from, to, err
-}
-
-func moment(flag, value string, now time.Time) (time.Time, error) {
-	if value == "" || value == "all" {
-		return time.Time{}, nil
-	}
-	if n, err := strconv.ParseUint(value[:len(value)-1], 10, 32); err == nil && timeUnits[value[len(value)-1]] > 0 {
-		const century = 100 * 365 * 24 * time.Hour // a Duration cannot hold three
-		unit := timeUnits[value[len(value)-1]]
-		return now.Add(-min(time.Duration(n), century/unit) * unit).Truncate(time.Second), nil
-	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if t, err := time.Parse(layout, value); err == nil {
-			return t.UTC(), nil
-		}
-	}
-	return time.Time{}, &text.Error{Cause: fmt.Sprintf("%s %q is not a time", flag, value), Hint: "write 90m, 24h, 7d, 2w, 2031-01-31, 2031-01-31T09:00:00Z or all"}
 }
 
 // LogCoverage accounts for every file and record of a scan.
@@ -184,12 +147,4 @@ func (c LogCoverage) with(read transcript.Coverage) LogCoverage {
 		c.Faults = append(c.Faults, SkippedLog{rules.Mask(fault.File), fault.Line, rules.Mask(fault.Cause), fault.Hint})
 	}
 	return c
-}
-
-// maskedError covers a reader's error, which may quote the log.
-func maskedError(err error) error {
-	if fault, ok := errors.AsType[*text.Error](err); ok {
-		return &text.Error{File: rules.Mask(fault.File), Line: fault.Line, Cause: rules.Mask(fault.Cause), Hint: fault.Hint}
-	}
-	return err
 }

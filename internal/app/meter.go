@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
 )
@@ -82,7 +83,7 @@ func (m *meter) read(ctx context.Context, logs []string, count func(event)) erro
 		}
 		return nil
 	})
-	return maskedError(err)
+	return secret.MaskError(err)
 }
 
 func (m *meter) eventsOf(result *rules.Result) (events []event) {

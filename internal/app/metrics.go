@@ -28,7 +28,7 @@ func RunMetrics(ctx context.Context, db, since, until, period string) (*Metrics,
 
 func (d *desk) metrics(ctx context.Context, since, until, period string) (*Metrics, error) {
 	now := time.Now().UTC()
-	from, to, err := window(since, until, now)
+	from, to, err := Window(since, until, now)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/team/archive"
 )
 
@@ -71,7 +72,7 @@ func (o *Office) UseLogs(ctx context.Context, paths []string) error {
 		o.ledger.Database().KeepPrivate() // the logs may be closed to others
 	}
 	_, err = transcript.Stamp(o.logs.Paths)
-	return maskedError(err)
+	return secret.MaskError(err)
 }
 
 // FollowLogs reads the logs, and again whenever they change, until it is cancelled.
@@ -85,13 +86,15 @@ func (o *Office) FollowLogs(ctx context.Context) {
 		started := time.Now()
 		if now, err := transcript.Stamp(paths); err != nil {
 			stamp = ""
-			o.logs.note(func(s *LogStatus) { s.Fault = maskedError(err) })
+			o.logs.note(func(s *LogStatus) { s.Fault = secret.MaskError(err) })
 		} else if now != stamp || started.Sub(last) > atLeastEvery {
 			coverage, err := o.mirror(ctx, paths)
 			if stamp, last = now, time.Now(); err != nil {
 				last = last.Add(10*time.Second - atLeastEvery)
 			}
-			o.logs.note(func(s *LogStatus) { s.Passes, s.Coverage, s.Fault = s.Passes+1, coverageOf(coverage), maskedError(err) })
+			o.logs.note(func(s *LogStatus) {
+				s.Passes, s.Coverage, s.Fault = s.Passes+1, coverageOf(coverage), secret.MaskError(err)
+			})
 		}
 		select {
 		case <-ctx.Done():

@@ -135,7 +135,7 @@ func TestMirrorKeepsLabels(t *testing.T) {
 	f.holds("")
 	f.must(os.Rename("away", "logs/chat.jsonl.1"))
 	check("a while away")
-	f.start(absolute("logs"))
+	f.start(Absolute("logs"))
 	check("naming the folder another way")
 }
 

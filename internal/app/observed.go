@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/base/tokenizer"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/review/change"
 )
 
@@ -39,7 +40,7 @@ func observe(ctx context.Context, logs []string, order transcript.DateOrder) (*c
 		return nil
 	})
 	if err != nil {
-		return nil, "", maskedError(err)
+		return nil, "", secret.MaskError(err)
 	}
 	if total.calls == 0 && total.unread > 0 {
 		return nil, "", &text.Error{File: logs[0], Cause: "these logs were only partly read", Hint: "septet scan says what was left"}

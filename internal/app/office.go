@@ -37,7 +37,7 @@ type Office struct {
 
 // OpenOffice creates the database if need be.
 func OpenOffice(ctx context.Context, db string) (*Office, error) {
-	o := &Office{root: absolute(".")}
+	o := &Office{root: Absolute(".")}
 	repo, err := git.Open(ctx, ".")
 	if err == nil {
 		o.root, o.inGit = repo.Root, true

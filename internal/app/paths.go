@@ -1,53 +1,62 @@
 package app
 
 import (
+	"cmp"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/septet/septet/internal/base/snapshot"
-	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/base/text"
 )
 
-func onDisk(name string) bool {
+func Exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
 }
 
-func isFolder(name string) bool {
+func IsFolder(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
 }
 
-func folderOf(name string) string {
-	if isFolder(name) {
+func FolderOf(name string) string {
+	if IsFolder(name) {
 		return name
 	}
 	return filepath.Dir(name)
 }
 
-// absolute resolves linked folders, as git does for its root, but not a linked file.
-func absolute(name string) string {
+// Absolute resolves linked folders, as git does for its root, but not a linked file.
+func Absolute(name string) string {
 	name, _ = filepath.Abs(name) // without a working directory nothing else would have worked
-	folder := folderOf(name)
+	folder := FolderOf(name)
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 		return filepath.Join(resolved, name[len(folder):])
 	}
 	return name
 }
 
-func relative(root, name string) (string, bool) {
-	rel, err := filepath.Rel(root, absolute(name))
+func Relative(root, name string) (string, bool) {
+	rel, err := filepath.Rel(root, Absolute(name))
 	rel = filepath.ToSlash(rel)
 	return rel, err == nil && snapshot.Inside(rel)
 }
 
-// withUnmasked adds to the names that a change gives its files any real ones that had to be masked.
-func withUnmasked(names, paths []string) []string {
-	for _, name := range paths {
-		if masked := secret.Mask(name); masked != name && slices.Contains(names, masked) {
-			names = append(names, name)
+// ReadGiven reads a file that was named on the command line, or a stream that stands for one.
+func ReadGiven(name string, stream io.Reader) ([]byte, error) {
+	if stream == nil {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, &text.Error{File: name, Cause: errors.Unwrap(err).Error(), Hint: "check the path"}
 		}
+		defer file.Close()
+		stream = file
 	}
-	return names
+	raw, err := text.ReadAtMost(stream, snapshot.MaxFileSize>>20)
+	if err != nil {
+		return nil, &text.Error{File: name, Cause: cmp.Or(errors.Unwrap(err), err).Error(), Hint: "check that it is the file you meant"}
+	}
+	return raw, nil
 }

@@ -106,7 +106,7 @@ func recordedJudges(files map[string]string) (*judges, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := parseConfig(tree)
+	c, err := ReadConfig(tree)
 	return &judges{team: t, config: c}, err
 }
 

@@ -64,7 +64,7 @@ func RunReview(ctx context.Context, r Request) (*Review, error) {
 		err = a.record(ctx, l, r.NoRecord)
 	}
 	if err != nil {
-		a.Warnings = append(a.Warnings, maskedError(err))
+		a.Warnings = append(a.Warnings, secret.MaskError(err))
 	} else if l != nil {
 		a.remindOfOverdue(ctx, l)
 	}
@@ -208,7 +208,7 @@ func (t *target) fallBack(ctx context.Context, j *judges) (inventory []change.St
 // Facts returns what is known about the files at the paths, and which were read.
 func Facts(ctx context.Context, paths []string) (*fact.Change, error) {
 	for _, name := range paths {
-		if !onDisk(name) {
+		if !Exists(name) {
 			return nil, &text.Error{File: name, Cause: "no such file or folder", Hint: "check the spelling"}
 		}
 	}
@@ -219,4 +219,14 @@ func Facts(ctx context.Context, paths []string) (*fact.Change, error) {
 	defer t.close()
 	_, c, err := t.build(ctx)
 	return c, err
+}
+
+// withUnmasked adds to the names that a change gives its files any real ones that had to be masked.
+func withUnmasked(names, paths []string) []string {
+	for _, name := range paths {
+		if masked := secret.Mask(name); masked != name && slices.Contains(names, masked) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

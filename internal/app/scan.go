@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project/config"
 )
 
@@ -103,7 +104,7 @@ func RunScan(ctx context.Context, r ScanRequest) (*Scan, error) {
 			r.Top = max(r.Top, r.Read)
 		}
 	}
-	if options.Since, options.Until, err = window(r.Since, r.Until, now); err != nil {
+	if options.Since, options.Until, err = Window(r.Since, r.Until, now); err != nil {
 		return nil, err
 	}
 	scanner, err := rules.New(c, options)
@@ -123,7 +124,7 @@ func RunScan(ctx context.Context, r ScanRequest) (*Scan, error) {
 	outcome, scopes, err := r.read(ctx, source, scanner)
 	switch {
 	case err != nil:
-		return nil, maskedError(err)
+		return nil, secret.MaskError(err)
 	case r.Scope != "" && !scopes[r.Scope] && (!hasFolder || !w.CareSupport): // a family may have been silent
 		return nil, unknownScope(r.Scope, scopes)
 	case r.Conversation != "" && outcome.Totals.Conversations+outcome.Coverage.Unread == 0:

@@ -45,7 +45,7 @@ func (a about) scopeIn(w *store.Workspace) string {
 
 // aboutAt looks up the conversation at a line of a log. A log that has gone, or that has no such line, is about nobody.
 func aboutAt(ctx context.Context, file string, line int) (found about) {
-	if !onDisk(file) {
+	if !Exists(file) {
 		return found
 	}
 	_, _ = transcript.Read(ctx, transcript.Source{Paths: []string{file}, Dates: timeless("")}, func(batch transcript.Batch) (here []about) {

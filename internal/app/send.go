@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
+	"github.com/septet/septet/internal/detect/secret"
 )
 
 // MaxUpload is the most that a server takes in one request, in bytes, unpacked.
@@ -25,7 +26,7 @@ func SendLogs(ctx context.Context, r ScanRequest, upload func(context.Context, [
 	if _, err := r.findLogs(w); err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
 		return &Receipt{Coverage: coverageOf(transcript.Coverage{})}, err
 	}
-	since, until, err := window(r.Since, r.Until, time.Now().UTC())
+	since, until, err := Window(r.Since, r.Until, time.Now().UTC())
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func SendLogs(ctx context.Context, r ScanRequest, upload func(context.Context, [
 	coverage.Faults = append(coverage.Faults, refused...)
 	total.Coverage = total.Coverage.with(coverage)
 	total.Coverage.Unreadable += len(refused)
-	return total, maskedError(err)
+	return total, secret.MaskError(err)
 }
 
 // choose keeps what is in the scope, and whole conversations that touch the window, since each replaces its earlier revision.

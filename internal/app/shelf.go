@@ -28,7 +28,7 @@ type Shelf struct {
 
 // Conversations lists stored ones.
 func (v *Visit) Conversations(ctx context.Context, s Search) (*Shelf, error) {
-	since, until, err := window(s.Since, s.Until, time.Now().UTC())
+	since, until, err := Window(s.Since, s.Until, time.Now().UTC())
 	if err != nil {
 		return nil, err
 	}

@@ -15,15 +15,6 @@ import (
 	"github.com/septet/septet/internal/project/config"
 )
 
-// Init writes a commented septet.yaml at the root, and returns its path.
-func Init(ctx context.Context) (string, error) {
-	root, err := projectRoot(ctx)
-	if err != nil {
-		return "", err
-	}
-	return createFile(root, config.FileName, []byte(config.Starter))
-}
-
 const soloLine = "solo: true\n"
 
 // InitSolo declares the project solo, in septet.yaml and on the record. It
@@ -48,9 +39,9 @@ func InitSolo(ctx context.Context, db string) (written string, counts bool, err 
 func declareSolo(root string) (string, error) {
 	was, err := os.ReadFile(filepath.Join(root, config.FileName))
 	if os.IsNotExist(err) {
-		return createFile(root, config.FileName, []byte(strings.Replace(config.Starter, "# "+soloLine, soloLine, 1)))
+		return CreateFile(root, config.FileName, []byte(strings.Replace(config.Starter, "# "+soloLine, soloLine, 1)))
 	}
-	c, err := parseConfig(snapshot.OpenFolder(root))
+	c, err := ReadConfig(snapshot.OpenFolder(root))
 	if err != nil || c.Solo {
 		return "", err
 	}
@@ -65,18 +56,18 @@ func declareSolo(root string) (string, error) {
 	if edited, err := config.Parse(source); err != nil || !edited.Solo || c.Document.Root.Has("solo") {
 		return "", &text.Error{File: config.FileName, Cause: "a line cannot simply be added to it, so it was left as it is", Hint: "set solo: true there, and run this again"}
 	}
-	return replaceFile(root, config.FileName, was, append(slices.Clip(was), line...))
+	return ReplaceFile(root, config.FileName, was, append(slices.Clip(was), line...))
 }
 
 // worksAlone lets a lone developer approve the very change that declares the
 // project solo. No commit can do it: it takes their word in the ledger, the file
 // on their disk, and a default branch that nobody else has written to.
 func (d *desk) worksAlone(ctx context.Context, actor string) (bool, error) {
-	project, err := d.Proposal(ctx, "")
-	if err != nil || !slices.ContainsFunc(project.History, func(e gate.Event) bool { return e.Action == gate.Solo && e.Actor == actor }) {
+	declared, err := d.Proposal(ctx, "")
+	if err != nil || !slices.ContainsFunc(declared.History, func(e gate.Event) bool { return e.Action == gate.Solo && e.Actor == actor }) {
 		return false, err
 	}
-	if c, _ := parseConfig(snapshot.OpenFolder(d.root)); c == nil || !c.Solo { // a broken file declares nothing
+	if c, _ := ReadConfig(snapshot.OpenFolder(d.root)); c == nil || !c.Solo { // a broken file declares nothing
 		return false, nil
 	}
 	if d.repo == nil {

@@ -77,13 +77,13 @@ func (b *bench) promotable(given string) (name string, v stagedView, err error) 
 		return stem(path), v, b.decode(path, &v)
 	case err == nil:
 		content = b.Read(path)
-	case filepath.Ext(given) == ".md" && onDisk(given):
+	case filepath.Ext(given) == ".md" && Exists(given):
 		raw, err := ReadGiven(given, nil)
 		if err != nil {
 			return "", v, err
 		}
 		content, err = text.Decode(raw)
-		if path, v.path = given, absolute(given); err != nil {
+		if path, v.path = given, Absolute(given); err != nil {
 			return "", v, &text.Error{File: given, Cause: err.Error(), Hint: "save it as text that can be read"}
 		}
 	default:

@@ -122,7 +122,7 @@ func (a *assessment) submission() (*Submission, error) {
 
 // NamesProposal reports whether an argument is the id of a proposal or a review, and not a path or a commit here.
 func NamesProposal(ctx context.Context, arg string) bool {
-	if id := strings.ToLower(arg); !proposalID().MatchString(id) && !envelopeID().MatchString(id) || onDisk(arg) {
+	if id := strings.ToLower(arg); !proposalID().MatchString(id) && !envelopeID().MatchString(id) || Exists(arg) {
 		return false
 	}
 	repo, err := git.Open(ctx, ".")

@@ -24,7 +24,7 @@ import (
 
 // workspaceHere returns the workspace that the command is run in, or nil, and the configuration that applies.
 func workspaceHere(ctx context.Context) (*store.Workspace, *config.Config, error) {
-	top, state := absolute("."), ""
+	top, state := Absolute("."), ""
 	repo, err := git.Open(ctx, ".")
 	if err == nil {
 		top, state = repo.Root, filepath.Join(repo.Dir, "septet")
@@ -36,15 +36,15 @@ func workspaceHere(ctx context.Context) (*store.Workspace, *config.Config, error
 	if err != nil {
 		return nil, nil, err
 	}
-	if w != nil && (w.CareSupport && onDisk(filepath.Join(w.Root, config.FileName)) || !onDisk(filepath.Join(top, config.FileName)) || !w.CareSupport) {
+	if w != nil && (w.CareSupport && Exists(filepath.Join(w.Root, config.FileName)) || !Exists(filepath.Join(top, config.FileName)) || !w.CareSupport) {
 		top = w.Root
 	}
-	c, err := parseConfig(snapshot.OpenFolder(top))
+	c, err := ReadConfig(snapshot.OpenFolder(top))
 	if w == nil || err != nil {
 		return nil, c, err
 	}
 	own := ""
-	if _, inRepo := relative(filepath.Dir(filepath.Dir(state)), w.Data); state == "" || !inRepo && os.Getenv("CARESUPPORT_ROOT") != "" {
+	if _, inRepo := Relative(filepath.Dir(filepath.Dir(state)), w.Data); state == "" || !inRepo && os.Getenv("CARESUPPORT_ROOT") != "" {
 		home, _ := os.UserHomeDir() // without one, the journal's own error says what to set
 		state = filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(cmp.Or(home, os.DevNull), ".local", "state")), "septet")
 		// A copy made for testing keeps the workspace's id, and must not share its journal.

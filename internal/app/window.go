@@ -1,0 +1,43 @@
+package app
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/septet/septet/internal/base/text"
+)
+
+var timeUnits = map[byte]time.Duration{'m': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
+
+// Window reads both bounds. A bare date is in UTC, and the window includes that day.
+func Window(since, until string, now time.Time) (from, to time.Time, err error) {
+	if from, err = moment("--since", since, now); err != nil {
+		return from, to, err
+	}
+	if to, err = moment("--until", until, now); len(until) == len(time.DateOnly) && strings.Contains(until, "-") {
+		to = to.AddDate(0, 0, 1)
+	}
+	if err == nil && !to.IsZero() && !from.Before(to) {
+		err = &text.Error{Cause: "the window ends before it starts", Hint: "give an earlier --since, or --since all"}
+	}
+	return from, to, err
+}
+
+func moment(flag, value string, now time.Time) (time.Time, error) {
+	if value == "" || value == "all" {
+		return time.Time{}, nil
+	}
+	if n, err := strconv.ParseUint(value[:len(value)-1], 10, 32); err == nil && timeUnits[value[len(value)-1]] > 0 {
+		const century = 100 * 365 * 24 * time.Hour // a Duration cannot hold three
+		unit := timeUnits[value[len(value)-1]]
+		return now.Add(-min(time.Duration(n), century/unit) * unit).Truncate(time.Second), nil
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+		if t, err := time.Parse(layout, value); err == nil {
+			return t.UTC(), nil
+		}
+	}
+	return time.Time{}, &text.Error{Cause: fmt.Sprintf("%s %q is not a time", flag, value), Hint: "write 90m, 24h, 7d, 2w, 2031-01-31, 2031-01-31T09:00:00Z or all"}
+}
