@@ -9,6 +9,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 )
 
@@ -46,7 +47,7 @@ func (d *desk) authority(ctx context.Context, p *gate.Proposal) (*config.Config,
 	if d.repo != nil {
 		trunk, err := d.repo.Trunk()
 		if err == nil && trunk.Name != "HEAD" {
-			c, err := ReadConfig(trunk)
+			c, err := project.ReadConfig(trunk)
 			if _, broken := errors.AsType[*text.Error](err); broken {
 				return config.Default(), nil // as in a review, since the change may be its repair
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 )
 
 var (
@@ -67,7 +68,7 @@ func (d *desk) chosen(ctx context.Context, r *Request) (p *gate.Proposal, review
 	switch p, review, err = d.lookUp(ctx, first); {
 	case p != nil:
 		r.Args = r.Args[1:]
-	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !Exists(first) && (d.repo == nil || !d.repo.IsRange(first))):
+	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !project.Exists(first) && (d.repo == nil || !d.repo.IsRange(first))):
 		err = noSuchProposal(first)
 	}
 	return p, review, err

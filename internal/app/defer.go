@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/adr"
 )
 
@@ -99,9 +100,9 @@ func Defer(ctx context.Context, d Deferral) (string, finding.Finding, error) {
 	if err != nil {
 		return "", f, err
 	}
-	folder := max(0, slices.IndexFunc(adr.Folders, func(folder string) bool { return IsFolder(path.Join(review.root, folder)) }))
+	folder := max(0, slices.IndexFunc(adr.Folders, func(folder string) bool { return project.IsFolder(path.Join(review.root, folder)) }))
 	name, content := adr.New(existing, f, secret.Mask(d.Reason), today, d.Expires)
-	written, err := CreateFile(review.root, path.Join(adr.Folders[folder], name), []byte(content))
+	written, err := project.CreateFile(review.root, path.Join(adr.Folders[folder], name), []byte(content))
 	return written, f, err
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/examples"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/project"
 )
 
 // EnterDemo moves this process to an empty project in a temporary folder, and makes it
@@ -23,7 +24,7 @@ func EnterDemo() (leave func(), err error) {
 	if err != nil {
 		return nil, &text.Error{Cause: "there is no room for the demo: " + err.Error(), Hint: "set TMPDIR to a folder that you can write to"}
 	}
-	scratch = Absolute(scratch)
+	scratch = project.Absolute(scratch)
 	for _, setting := range os.Environ() {
 		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "SEPTET_") || strings.HasPrefix(name, "GIT_") || name == "CARESUPPORT_ROOT" {
 			err = cmp.Or(err, os.Unsetenv(name))

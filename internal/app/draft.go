@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -82,7 +83,7 @@ func (d *desk) startExtension(in *Insight, panel reviewer.Panel) (paths []string
 		return nil, &text.Error{Cause: "the " + in.Reviewer + " reviewer is not here any more", Hint: "septet reviewers new " + in.Reviewer + " starts one"}
 	}
 	files := panel[i].Extension(*in.Golden, in.Fixture)
-	folder, err := CreateFolder(d.root, in.folder(), files)
+	folder, err := project.CreateFolder(d.root, in.folder(), files)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		paths = append(paths, path.Join(folder, name))
 	}
@@ -104,11 +105,11 @@ func (d *desk) addFixture(in *Insight, own *reviewer.Reviewer) ([]string, error)
 		}
 		before[name], after[name] = was, []byte(edited)
 	}
-	written, err := CreateFile(d.root, path.Join(in.folder(), reviewer.FixturesDir, in.Golden.Fixture), []byte(in.Fixture))
+	written, err := project.CreateFile(d.root, path.Join(in.folder(), reviewer.FixturesDir, in.Golden.Fixture), []byte(in.Fixture))
 	paths := []string{written}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if err == nil {
-			written, err = ReplaceFile(d.root, name, before[name], after[name])
+			written, err = project.ReplaceFile(d.root, name, before[name], after[name])
 			paths = append(paths, written)
 		}
 	}

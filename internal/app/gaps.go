@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/reviewer"
 )
@@ -77,7 +78,7 @@ func (d *desk) insights(ctx context.Context) ([]Insight, error) {
 	insights := []Insight{}
 	for i := 0; err == nil && i < len(gaps); i++ {
 		in := Insight{ID: "in_" + finding.Fingerprint(gaps[i].String())[:8], Kind: "gap_detected", Pattern: gaps[i].Pattern, Proposals: gaps[i].Proposals, EvidenceRefs: []string{}}
-		in.Landed = Exists(d.root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
+		in.Landed = project.Exists(d.root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
 		if err = d.addEvidence(ctx, &in, t.member(in.Reviewer)); len(in.EvidenceRefs) > 0 {
 			insights = append(insights, in)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
@@ -155,12 +156,12 @@ func NewReviewer(ctx context.Context, name, owner string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := Root(ctx)
+	root, err := project.Root(ctx)
 	if err != nil {
 		return nil, err
 	}
 	folder := path.Join(config.ReviewersDir, name)
-	written, err := CreateFolder(root, folder, files)
+	written, err := project.CreateFolder(root, folder, files)
 	var paths []string
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		paths = append(paths, path.Join(written, file))
@@ -170,7 +171,7 @@ func NewReviewer(ctx context.Context, name, owner string) ([]string, error) {
 
 // teamHere returns the reviewers of the project that the command is run in, as they are on disk.
 func teamHere(ctx context.Context) (team, error) {
-	root, err := Root(ctx)
+	root, err := project.Root(ctx)
 	if err != nil {
 		return team{}, err
 	}

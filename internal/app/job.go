@@ -6,6 +6,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 )
 
 // Job is what a CI job knows of the change that it runs for. Commits are full ids.
@@ -31,7 +32,7 @@ func (t *target) follow(j *Job, isOpen bool) (applies bool, err error) {
 	if j == nil {
 		return false, nil
 	}
-	if _, inside := Relative(Absolute(j.Workspace), t.repo.Root); j.Workspace != "" && !inside {
+	if _, inside := project.Relative(project.Absolute(j.Workspace), t.repo.Root); j.Workspace != "" && !inside {
 		return false, nil
 	}
 	if t.pushed, _ = t.repo.Find(j.Head); !isOpen {

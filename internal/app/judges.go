@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/extract"
@@ -94,7 +95,7 @@ func (j *judges) build(ctx context.Context, in change.Input) (*fact.Change, erro
 }
 
 func readConfig(tree snapshot.Tree, panel reviewer.Panel) (*config.Config, error) {
-	c, err := ReadConfig(tree)
+	c, err := project.ReadConfig(tree)
 	if err != nil {
 		return nil, err
 	}

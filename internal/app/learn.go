@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // learner turns a scan's findings into lessons.
@@ -60,7 +61,7 @@ func (l *learner) addChecks(scanner *rules.Scanner) {
 		ids = append(ids[:1], l.ScopeIDs()...)
 	}
 	for _, id := range ids {
-		if scope, err := l.Scope(id); err == nil && Exists(scope.Records) {
+		if scope, err := l.Scope(id); err == nil && project.Exists(scope.Records) {
 			b := &bench{Edit: l.Look(), scope: scope, done: &Done{}} // lessons list reports a broken line
 			for _, r := range b.recordsInForce() {
 				if r.IsOwn() {

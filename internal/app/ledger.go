@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/database"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/team/roster"
@@ -27,7 +28,7 @@ const ownChain = "local"
 func locate(db string, repo *git.Repo, root string) (location, chain string, err error) {
 	location, chain = cmp.Or(db, os.Getenv("SEPTET_DB")), os.Getenv("SEPTET_REPOSITORY")
 	switch {
-	case repo != nil && (location == "" || !database.IsServer(location) && Absolute(location) == Absolute(ownFile(repo))):
+	case repo != nil && (location == "" || !database.IsServer(location) && project.Absolute(location) == project.Absolute(ownFile(repo))):
 		location, chain = ownFile(repo), ownChain
 	case chain != "":
 	case repo != nil:
@@ -35,7 +36,7 @@ func locate(db string, repo *git.Repo, root string) (location, chain string, err
 	case location != "":
 		chain = ownChain
 	default:
-		chain = Absolute(".")
+		chain = project.Absolute(".")
 	}
 	if location == "" {
 		home, err := os.UserHomeDir()
@@ -47,7 +48,9 @@ func locate(db string, repo *git.Repo, root string) (location, chain string, err
 	return location, chain, nil
 }
 
-func isMissing(location string) bool { return !strings.Contains(location, "://") && !Exists(location) }
+func isMissing(location string) bool {
+	return !strings.Contains(location, "://") && !project.Exists(location)
+}
 
 // openLedger gives nil for a file that is not there, unless it is to create it.
 func openLedger(ctx context.Context, db string, repo *git.Repo, root string, create bool) (*ledger.Ledger, error) {
@@ -99,7 +102,7 @@ func reading[T any](ctx context.Context, db string, work func(*desk) (T, error))
 }
 
 func atDesk[T any](ctx context.Context, db string, create bool, work func(*desk) (T, error)) (none T, err error) {
-	d := &desk{root: Absolute(".")}
+	d := &desk{root: project.Absolute(".")}
 	if d.repo, err = git.Open(ctx, "."); err == nil {
 		d.root = d.repo.Root
 		defer d.repo.Close()

@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/conversations/transcript/format/caresupport"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 )
 
@@ -50,7 +51,7 @@ func logsOf(w *store.Workspace, family string) (paths []string) {
 		family = ""
 	}
 	for _, path := range slices.Concat(caresupport.Workspace(w.Data, family), caresupport.Workspace(w.Root, family)) {
-		if near, below := Relative(Absolute("."), path); below {
+		if near, below := project.Relative(project.Absolute("."), path); below {
 			path = filepath.FromSlash(near)
 		}
 		paths = append(paths, path)
@@ -62,7 +63,7 @@ func logsOf(w *store.Workspace, family string) (paths []string) {
 func likelyLogs() string {
 	home, _ := os.UserHomeDir() // without one, the example stands
 	for _, folder := range []string{".claude/projects", ".codex/sessions"} {
-		if Exists(filepath.Join(home, folder)) {
+		if project.Exists(filepath.Join(home, folder)) {
 			return "~/" + folder
 		}
 	}

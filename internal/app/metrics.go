@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/approval/metric"
+	"github.com/septet/septet/internal/project"
 )
 
 // Metrics is how the reviewers have done.
@@ -28,7 +29,7 @@ func RunMetrics(ctx context.Context, db, since, until, period string) (*Metrics,
 
 func (d *desk) metrics(ctx context.Context, since, until, period string) (*Metrics, error) {
 	now := time.Now().UTC()
-	from, to, err := Window(since, until, now)
+	from, to, err := project.Window(since, until, now)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team/archive"
 )
 
@@ -135,7 +136,7 @@ func TestMirrorKeepsLabels(t *testing.T) {
 	f.holds("")
 	f.must(os.Rename("away", "logs/chat.jsonl.1"))
 	check("a while away")
-	f.start(Absolute("logs"))
+	f.start(project.Absolute("logs"))
 	check("naming the folder another way")
 }
 

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/team/archive"
 	"github.com/septet/septet/internal/team/job"
@@ -37,7 +38,7 @@ type Office struct {
 
 // OpenOffice creates the database if need be.
 func OpenOffice(ctx context.Context, db string) (*Office, error) {
-	o := &Office{root: Absolute(".")}
+	o := &Office{root: project.Absolute(".")}
 	repo, err := git.Open(ctx, ".")
 	if err == nil {
 		o.root, o.inGit = repo.Root, true

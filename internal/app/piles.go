@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // The folders of a scope's staging.
@@ -196,7 +197,7 @@ func (b *bench) find(what, prefix string, piles ...string) (string, error) {
 	for _, pile := range piles {
 		for _, path := range b.List(b.pile(pile)) {
 			name := filepath.Base(path)
-			if all = append(all, stem(path)); name == prefix || stem(path) == prefix || filepath.ToSlash(path) == filepath.ToSlash(b.scope.Staging)+"/"+prefix || b.Show(path) == prefix || path == Absolute(prefix) {
+			if all = append(all, stem(path)); name == prefix || stem(path) == prefix || filepath.ToSlash(path) == filepath.ToSlash(b.scope.Staging)+"/"+prefix || b.Show(path) == prefix || path == project.Absolute(prefix) {
 				return path, nil
 			}
 			if prefix != "" && (strings.HasPrefix(name, prefix) || strings.HasPrefix(strings.TrimPrefix(name, "retracted_"), prefix)) {

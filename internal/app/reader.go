@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/tokenizer"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/model"
 	"github.com/septet/septet/internal/reader/packet"
 )
@@ -137,19 +138,19 @@ func (c *consultation) outbox(ctx context.Context, questions []*question) *Outbo
 
 // Save writes the page of packets. It replaces only one that nobody has filled in.
 func (o *Outbox) Save(name string) error {
-	root, base := Absolute(filepath.Dir(name)), filepath.Base(name)
+	root, base := project.Absolute(filepath.Dir(name)), filepath.Base(name)
 	was, err := os.ReadFile(name)
 	if errors.Is(err, os.ErrNotExist) {
-		if !IsFolder(root) {
+		if !project.IsFolder(root) {
 			return &text.Error{File: name, Cause: "its folder does not exist", Hint: "name a file in one that does"}
 		}
-		_, err = CreateFile(root, base, []byte(o.Page))
+		_, err = project.CreateFile(root, base, []byte(o.Page))
 		return err
 	}
 	title, _, _ := strings.Cut(string(was), "\n")
 	if answers, fault := packet.ParseFile(name, string(was)); err != nil || len(was) > 0 && (fault != nil || len(answers) > 0 || !strings.HasSuffix(title, packet.Signature)) {
 		return &text.Error{File: name, Cause: "it holds something other than an unanswered packet, and was left as it is", Hint: "name another file, or - for standard output"}
 	}
-	_, err = ReplaceFile(root, base, was, []byte(o.Page))
+	_, err = project.ReplaceFile(root, base, was, []byte(o.Page))
 	return err
 }

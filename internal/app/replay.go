@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/reviewer"
 )
@@ -106,7 +107,7 @@ func recordedJudges(files map[string]string) (*judges, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := ReadConfig(tree)
+	c, err := project.ReadConfig(tree)
 	return &judges{team: t, config: c}, err
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/extract"
@@ -208,7 +209,7 @@ func (t *target) fallBack(ctx context.Context, j *judges) (inventory []change.St
 // Facts returns what is known about the files at the paths, and which were read.
 func Facts(ctx context.Context, paths []string) (*fact.Change, error) {
 	for _, name := range paths {
-		if !Exists(name) {
+		if !project.Exists(name) {
 			return nil, &text.Error{File: name, Cause: "no such file or folder", Hint: "check the spelling"}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 )
 
@@ -104,7 +105,7 @@ func RunScan(ctx context.Context, r ScanRequest) (*Scan, error) {
 			r.Top = max(r.Top, r.Read)
 		}
 	}
-	if options.Since, options.Until, err = Window(r.Since, r.Until, now); err != nil {
+	if options.Since, options.Until, err = project.Window(r.Since, r.Until, now); err != nil {
 		return nil, err
 	}
 	scanner, err := rules.New(c, options)

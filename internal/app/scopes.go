@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // GlobalScope is that of lessons which are about nobody in particular.
@@ -45,7 +46,7 @@ func (a about) scopeIn(w *store.Workspace) string {
 
 // aboutAt looks up the conversation at a line of a log. A log that has gone, or that has no such line, is about nobody.
 func aboutAt(ctx context.Context, file string, line int) (found about) {
-	if !Exists(file) {
+	if !project.Exists(file) {
 		return found
 	}
 	_, _ = transcript.Read(ctx, transcript.Source{Paths: []string{file}, Dates: timeless("")}, func(batch transcript.Batch) (here []about) {

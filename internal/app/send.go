@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 )
 
 // MaxUpload is the most that a server takes in one request, in bytes, unpacked.
@@ -26,7 +27,7 @@ func SendLogs(ctx context.Context, r ScanRequest, upload func(context.Context, [
 	if _, err := r.findLogs(w); err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
 		return &Receipt{Coverage: coverageOf(transcript.Coverage{})}, err
 	}
-	since, until, err := Window(r.Since, r.Until, time.Now().UTC())
+	since, until, err := project.Window(r.Since, r.Until, time.Now().UTC())
 	if err != nil {
 		return nil, err
 	}

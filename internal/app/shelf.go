@@ -10,6 +10,7 @@ import (
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team/archive"
 )
 
@@ -28,7 +29,7 @@ type Shelf struct {
 
 // Conversations lists stored ones.
 func (v *Visit) Conversations(ctx context.Context, s Search) (*Shelf, error) {
-	since, until, err := Window(s.Since, s.Until, time.Now().UTC())
+	since, until, err := project.Window(s.Since, s.Until, time.Now().UTC())
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 )
 
@@ -39,9 +40,9 @@ func InitSolo(ctx context.Context, db string) (written string, counts bool, err 
 func declareSolo(root string) (string, error) {
 	was, err := os.ReadFile(filepath.Join(root, config.FileName))
 	if os.IsNotExist(err) {
-		return CreateFile(root, config.FileName, []byte(strings.Replace(config.Starter, "# "+soloLine, soloLine, 1)))
+		return project.CreateFile(root, config.FileName, []byte(strings.Replace(config.Starter, "# "+soloLine, soloLine, 1)))
 	}
-	c, err := ReadConfig(snapshot.OpenFolder(root))
+	c, err := project.ReadConfig(snapshot.OpenFolder(root))
 	if err != nil || c.Solo {
 		return "", err
 	}
@@ -56,7 +57,7 @@ func declareSolo(root string) (string, error) {
 	if edited, err := config.Parse(source); err != nil || !edited.Solo || c.Document.Root.Has("solo") {
 		return "", &text.Error{File: config.FileName, Cause: "a line cannot simply be added to it, so it was left as it is", Hint: "set solo: true there, and run this again"}
 	}
-	return ReplaceFile(root, config.FileName, was, append(slices.Clip(was), line...))
+	return project.ReplaceFile(root, config.FileName, was, append(slices.Clip(was), line...))
 }
 
 // worksAlone lets a lone developer approve the very change that declares the
@@ -67,7 +68,7 @@ func (d *desk) worksAlone(ctx context.Context, actor string) (bool, error) {
 	if err != nil || !slices.ContainsFunc(declared.History, func(e gate.Event) bool { return e.Action == gate.Solo && e.Actor == actor }) {
 		return false, err
 	}
-	if c, _ := ReadConfig(snapshot.OpenFolder(d.root)); c == nil || !c.Solo { // a broken file declares nothing
+	if c, _ := project.ReadConfig(snapshot.OpenFolder(d.root)); c == nil || !c.Solo { // a broken file declares nothing
 		return false, nil
 	}
 	if d.repo == nil {

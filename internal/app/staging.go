@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // Pick names a staged file by the start of its name, and some of its items.
@@ -77,13 +78,13 @@ func (b *bench) promotable(given string) (name string, v stagedView, err error) 
 		return stem(path), v, b.decode(path, &v)
 	case err == nil:
 		content = b.Read(path)
-	case filepath.Ext(given) == ".md" && Exists(given):
-		raw, err := ReadGiven(given, nil)
+	case filepath.Ext(given) == ".md" && project.Exists(given):
+		raw, err := project.ReadGiven(given, nil)
 		if err != nil {
 			return "", v, err
 		}
 		content, err = text.Decode(raw)
-		if path, v.path = given, Absolute(given); err != nil {
+		if path, v.path = given, project.Absolute(given); err != nil {
 			return "", v, &text.Error{File: given, Cause: err.Error(), Hint: "save it as text that can be read"}
 		}
 	default:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // StartLessons gives a project its lessons file, if it has none. It returns the
@@ -20,11 +21,11 @@ func StartLessons(ctx context.Context) (written, how string, err error) {
 		return "", "", err
 	}
 	name := w.Show(scope.Lessons)
-	if !Exists(scope.Lessons) {
-		written, err = CreateFile(w.Root, name, []byte(lessonfile.Header))
+	if !project.Exists(scope.Lessons) {
+		written, err = project.CreateFile(w.Root, name, []byte(lessonfile.Header))
 	}
 	switch prompt := w.MainPrompt(); {
-	case Exists(filepath.Join(w.Root, "CLAUDE.md")):
+	case project.Exists(filepath.Join(w.Root, "CLAUDE.md")):
 		how = "add the line @" + name + " to CLAUDE.md"
 	case prompt == "AGENTS.md" || prompt == "GEMINI.md":
 		how = `add the line "Read ` + name + ` before you start, and follow it." to ` + prompt

@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -29,7 +30,7 @@ func subjectOf(t *target, c *fact.Change) finding.Subject {
 	subject := finding.Subject{Kind: "change", DiffRef: "git:repo@" + short(t.BaseCommit, t.BaseName) + ".." + short(t.HeadCommit, t.HeadName)}
 	if t.submitted != nil {
 		subject.DiffRef = t.submitted.DiffRef
-	} else if t.repo == nil || IsFolder(t.BaseName) && t.BaseCommit == "" {
+	} else if t.repo == nil || project.IsFolder(t.BaseName) && t.BaseCommit == "" {
 		subject.DiffRef = "folder:" + t.BaseName + ".." + t.HeadName
 	}
 	if t.audit {

@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -122,7 +123,7 @@ func (a *assessment) submission() (*Submission, error) {
 
 // NamesProposal reports whether an argument is the id of a proposal or a review, and not a path or a commit here.
 func NamesProposal(ctx context.Context, arg string) bool {
-	if id := strings.ToLower(arg); !proposalID().MatchString(id) && !envelopeID().MatchString(id) || Exists(arg) {
+	if id := strings.ToLower(arg); !proposalID().MatchString(id) && !envelopeID().MatchString(id) || project.Exists(arg) {
 		return false
 	}
 	repo, err := git.Open(ctx, ".")

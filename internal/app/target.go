@@ -11,6 +11,7 @@ import (
 
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/extract"
@@ -93,8 +94,8 @@ func resolve(ctx context.Context, r Request) (t *target, err error) {
 	}
 	t = &target{source: source{Base: r.Base, Staged: r.Staged, All: r.All}}
 	start := "."
-	if len(r.Args) > 0 && Exists(r.Args[0]) {
-		start = FolderOf(r.Args[0])
+	if len(r.Args) > 0 && project.Exists(r.Args[0]) {
+		start = project.FolderOf(r.Args[0])
 	}
 	if t.repo, err = git.Open(ctx, start); err != nil && !errors.Is(err, git.ErrNoRepository) {
 		return nil, err
@@ -109,15 +110,15 @@ func resolve(ctx context.Context, r Request) (t *target, err error) {
 
 func (t *target) compare(r Request) error {
 	spec, paths := "", r.Args
-	if len(paths) > 0 && !Exists(paths[0]) && t.repo != nil && (isDotted(paths[0]) || t.repo.IsRange(paths[0])) {
+	if len(paths) > 0 && !project.Exists(paths[0]) && t.repo != nil && (isDotted(paths[0]) || t.repo.IsRange(paths[0])) {
 		spec, paths, t.source.Range = paths[0], paths[1:], paths[0]
 	}
 	switch {
 	case spec != "" && (r.All || r.Staged || r.Base != ""):
 		return &text.Error{Cause: "a range says what to compare, so it takes none of --all, --base and --staged", Hint: "use one or the other"}
-	case IsFolder(r.Base) && !r.Staged && (t.repo == nil || !t.repo.IsRange(r.Base) || isDotted(r.Base) || strings.HasPrefix(r.Base, ".")):
+	case project.IsFolder(r.Base) && !r.Staged && (t.repo == nil || !t.repo.IsRange(r.Base) || isDotted(r.Base) || strings.HasPrefix(r.Base, ".")):
 		return t.compareFolders(r.Base, paths)
-	case t.repo == nil && (r.Staged || r.Base != "" || len(paths) == 0 && !r.All || len(paths) > 0 && !Exists(paths[0]) && isDotted(paths[0])):
+	case t.repo == nil && (r.Staged || r.Base != "" || len(paths) == 0 && !r.All || len(paths) > 0 && !project.Exists(paths[0]) && isDotted(paths[0])):
 		return &text.Error{Cause: "this is not a git repository, so there is no change to review", Hint: "septet review --all reviews the files as they are, and --base FOLDER compares them with another folder"}
 	case t.repo == nil:
 		return t.auditFolder(paths)
@@ -158,13 +159,13 @@ func isDotted(arg string) bool {
 
 func (t *target) compareFolders(base string, paths []string) (err error) {
 	head := "."
-	if len(paths) > 0 && IsFolder(paths[0]) {
+	if len(paths) > 0 && project.IsFolder(paths[0]) {
 		head, paths = paths[0], paths[1:]
 	}
-	t.root, t.BaseName, t.HeadName = Absolute(head), filepath.ToSlash(filepath.Clean(base)), filepath.ToSlash(filepath.Clean(head))
-	was, now := snapshot.OpenFolder(Absolute(base)), snapshot.OpenFolder(t.root)
+	t.root, t.BaseName, t.HeadName = project.Absolute(head), filepath.ToSlash(filepath.Clean(base)), filepath.ToSlash(filepath.Clean(head))
+	was, now := snapshot.OpenFolder(project.Absolute(base)), snapshot.OpenFolder(t.root)
 	t.Base, t.Head, t.Target, t.BaseStamps, t.HeadStamps = was, now, was, was.Stamps(sha1.New), now.Stamps(sha1.New)
-	t.source.Base, t.source.Head = Absolute(base), t.root
+	t.source.Base, t.source.Head = project.Absolute(base), t.root
 	if t.Paths, err = snapshot.Paths(t.Base, t.Head); err != nil {
 		return err
 	}
@@ -188,13 +189,13 @@ func (t *target) auditFolder(paths []string) (err error) {
 // rootFor chooses the root outside git: the folder named, if it is the only
 // path and stands on its own; else the nearest folder that holds every path.
 func rootFor(paths []string) string {
-	root := Absolute(".")
+	root := project.Absolute(".")
 	if len(paths) > 0 {
-		if _, below := Relative(root, paths[0]); !below || len(paths) == 1 && IsFolder(paths[0]) && !Exists("septet.yaml") {
-			root = FolderOf(Absolute(paths[0]))
+		if _, below := project.Relative(root, paths[0]); !below || len(paths) == 1 && project.IsFolder(paths[0]) && !project.Exists("septet.yaml") {
+			root = project.FolderOf(project.Absolute(paths[0]))
 		}
 	}
-	for root != filepath.Dir(root) && slices.ContainsFunc(paths, func(name string) bool { _, below := Relative(root, name); return !below }) {
+	for root != filepath.Dir(root) && slices.ContainsFunc(paths, func(name string) bool { _, below := project.Relative(root, name); return !below }) {
 		root = filepath.Dir(root)
 	}
 	// A file in a folder such as .claude is known by that folder's name.
@@ -209,7 +210,7 @@ func rootFor(paths []string) string {
 // narrow keeps only the named paths. With fromDisk, one that git ignores is read all the same.
 func (t *target) narrow(paths []string, fromDisk bool) error {
 	for _, given := range paths {
-		name, below := Relative(t.root, given)
+		name, below := project.Relative(t.root, given)
 		if !below {
 			return &text.Error{File: given, Cause: "lies outside " + t.root, Hint: "review one repository at a time"}
 		}
@@ -218,7 +219,7 @@ func (t *target) narrow(paths []string, fromDisk bool) error {
 		switch {
 		case cmp.Or(err, baseErr) != nil:
 			return cmp.Or(err, baseErr)
-		case inHead == snapshot.Missing && fromDisk && Exists(given):
+		case inHead == snapshot.Missing && fromDisk && project.Exists(given):
 			if err := t.addFromDisk(name); err != nil {
 				return err
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/fact"
@@ -24,7 +25,7 @@ import (
 
 // workspaceHere returns the workspace that the command is run in, or nil, and the configuration that applies.
 func workspaceHere(ctx context.Context) (*store.Workspace, *config.Config, error) {
-	top, state := Absolute("."), ""
+	top, state := project.Absolute("."), ""
 	repo, err := git.Open(ctx, ".")
 	if err == nil {
 		top, state = repo.Root, filepath.Join(repo.Dir, "septet")
@@ -36,15 +37,15 @@ func workspaceHere(ctx context.Context) (*store.Workspace, *config.Config, error
 	if err != nil {
 		return nil, nil, err
 	}
-	if w != nil && (w.CareSupport && Exists(filepath.Join(w.Root, config.FileName)) || !Exists(filepath.Join(top, config.FileName)) || !w.CareSupport) {
+	if w != nil && (w.CareSupport && project.Exists(filepath.Join(w.Root, config.FileName)) || !project.Exists(filepath.Join(top, config.FileName)) || !w.CareSupport) {
 		top = w.Root
 	}
-	c, err := ReadConfig(snapshot.OpenFolder(top))
+	c, err := project.ReadConfig(snapshot.OpenFolder(top))
 	if w == nil || err != nil {
 		return nil, c, err
 	}
 	own := ""
-	if _, inRepo := Relative(filepath.Dir(filepath.Dir(state)), w.Data); state == "" || !inRepo && os.Getenv("CARESUPPORT_ROOT") != "" {
+	if _, inRepo := project.Relative(filepath.Dir(filepath.Dir(state)), w.Data); state == "" || !inRepo && os.Getenv("CARESUPPORT_ROOT") != "" {
 		home, _ := os.UserHomeDir() // without one, the journal's own error says what to set
 		state = filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(cmp.Or(home, os.DevNull), ".local", "state")), "septet")
 		// A copy made for testing keeps the workspace's id, and must not share its journal.

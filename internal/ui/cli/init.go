@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -23,7 +24,7 @@ func newInit() *cobra.Command {
 			} else if workflow {
 				return initWorkflow(cmd)
 			}
-			settings, settingsErr := app.Init(cmd.Context())
+			settings, settingsErr := project.Init(cmd.Context())
 			lessons, how, err := app.StartLessons(cmd.Context())
 			if lessons == "" && settingsErr != nil { // there was nothing left to start
 				return settingsErr
@@ -31,7 +32,7 @@ func newInit() *cobra.Command {
 				return err
 			}
 			next := []string{"uncomment what you need, then run septet review --all", how}
-			if app.LacksWorkflow(cmd.Context()) {
+			if project.LacksWorkflow(cmd.Context()) {
 				next = append(next, "to review every pull request on GitHub, run septet init --workflow")
 			}
 			return report.Created(cmd.OutOrStdout(), written(settings, lessons), next...)
@@ -45,7 +46,7 @@ func newInit() *cobra.Command {
 }
 
 func initWorkflow(cmd *cobra.Command) error {
-	workflow, err := app.StartWorkflow(cmd.Context())
+	workflow, err := project.StartWorkflow(cmd.Context())
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/ci"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -83,7 +84,7 @@ func (c *copies) save(r *app.Review, verbose bool, markdown report.Markdown) err
 		if err := writeReview(&content, format, r, report.Options{Width: pipedWidth, Verbose: verbose}, markdown); err != nil {
 			return err
 		}
-		if err := app.SaveReport(file, content.Bytes()); err != nil {
+		if err := project.SaveReport(file, content.Bytes()); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -159,7 +160,7 @@ func newPropose() *cobra.Command {
 // readInput reads a file, or for "-" or no name standard input.
 func readInput(cmd *cobra.Command, name string) ([]byte, error) {
 	if name == "" || name == "-" {
-		return app.ReadGiven("standard input", cmd.InOrStdin())
+		return project.ReadGiven("standard input", cmd.InOrStdin())
 	}
-	return app.ReadGiven(name, nil)
+	return project.ReadGiven(name, nil)
 }
