@@ -8,21 +8,25 @@ import (
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/team/roster"
 )
 
 // Administration is what an admin does, at the database or through the server.
-type Administration struct{ *roster.Roster }
+type Administration struct {
+	*roster.Roster
+	Now func() time.Time
+}
 
 // Administer runs some of that at the database, which is how the first admin is made.
-func Administer[T any](ctx context.Context, db string, work func(Administration) (T, error)) (T, error) {
-	return withDesk(ctx, db, func(d *desk) (none T, err error) {
+func Administer[T any](ctx context.Context, proj *project.Project, work func(Administration) (T, error)) (T, error) {
+	return withDesk(ctx, proj, func(d *desk) (none T, err error) {
 		r, err := roster.Open(ctx, d.Database())
 		if err != nil {
 			return none, err
 		}
-		return work(Administration{r})
+		return work(Administration{r, proj.Now})
 	})
 }
 
@@ -46,7 +50,7 @@ func (a Administration) Team(ctx context.Context) (*Team, error) {
 
 // RevokeToken ends one, by its id.
 func (a Administration) RevokeToken(ctx context.Context, id string) (roster.Token, error) {
-	token, err := a.Revoke(ctx, id, time.Now())
+	token, err := a.Revoke(ctx, id, a.Now())
 	if errors.Is(err, roster.ErrNoToken) {
 		err = &problem.Error{Code: problem.NotFound, Cause: err.Error(), Hint: "septet team list shows their ids"}
 	}
@@ -67,7 +71,7 @@ type RepositoryEdit struct {
 func (a Administration) EditRepository(ctx context.Context, e RepositoryEdit) (roster.Repository, error) {
 	if e.Rules != nil {
 		e.Rules = new(secret.Mask(*e.Rules))
-		if _, err := scannerFor(*e.Rules); err != nil {
+		if _, err := scannerFor(*e.Rules, a.Now()); err != nil {
 			return roster.Repository{}, err
 		}
 	}
@@ -110,5 +114,5 @@ type TokenRequest struct {
 
 // IssueToken returns it with its secret, which is never shown again.
 func (a Administration) IssueToken(ctx context.Context, r TokenRequest) (roster.Token, error) {
-	return a.AddToken(ctx, roster.Token{Name: r.Name, Email: r.Email, Repository: r.Repository, Roles: r.Roles, Expires: r.Expires}, time.Now())
+	return a.AddToken(ctx, roster.Token{Name: r.Name, Email: r.Email, Repository: r.Repository, Roles: r.Roles, Expires: r.Expires}, a.Now())
 }

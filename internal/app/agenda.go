@@ -147,6 +147,10 @@ func (v *Visit) Proposals(ctx context.Context, filter ledger.Filter) (q *Queue, 
 }
 
 // Metrics is RunMetrics.
-func (v *Visit) Metrics(ctx context.Context, since, until, period string) (*Metrics, error) {
-	return (&desk{Ledger: v.ledger, root: v.office.root}).metrics(ctx, since, until, period)
+func (v *Visit) Metrics(ctx context.Context, since, until, period string) (m *Metrics, err error) {
+	err = v.atDesk(ctx, func(d *desk) (err error) {
+		m, err = d.metrics(ctx, since, until, period)
+		return err
+	})
+	return m, err
 }

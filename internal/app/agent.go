@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/packet"
 )
 
@@ -24,26 +25,26 @@ func AgentAnswers(byPacket map[string]packet.Answer) *Answers {
 }
 
 // WorkspaceLogs returns what a scan reads here when no path is named.
-func WorkspaceLogs(ctx context.Context, scope string) ([]string, error) {
-	w, _, err := workspaceHere(ctx)
+func WorkspaceLogs(ctx context.Context, proj *project.Project, scope string) ([]string, error) {
+	w, _, err := workspaceHere(ctx, proj)
 	if err != nil {
 		return nil, err
 	}
-	return logsOf(w, scope), nil
+	return logsOf(proj, w, scope), nil
 }
 
 // ErrNowhereToStage means that the project has no lessons.
 var ErrNowhereToStage = &text.Error{Cause: "there is nowhere to stage anything here", Hint: "a person can start lessons with septet init"}
 
 // StageReading stages what the reader of a dry run found. Unlike a scan, it never writes a rule's lesson.
-func StageReading(ctx context.Context, read *LogReading) error {
-	w, _, err := workspaceHere(ctx)
+func StageReading(ctx context.Context, proj *project.Project, read *LogReading) error {
+	w, _, err := workspaceHere(ctx, proj)
 	if err != nil {
 		return err
 	} else if w == nil {
 		return ErrNowhereToStage
 	}
-	return stageReading(ctx, w, read)
+	return stageReading(ctx, proj, w, read)
 }
 
 // wholeTranscript is a packet size, in tokens, that splits no conversation.
@@ -51,10 +52,10 @@ const wholeTranscript = 1 << 28
 
 // StageCited stages an agent's one lesson or proposal about the request's conversation.
 // It is grounded as the answer to a packet is, and nothing is staged unless all of it holds.
-func StageCited(ctx context.Context, r ScanRequest, cited packet.Answer) (*Done, error) {
+func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited packet.Answer) (*Done, error) {
 	const namesakes = 100 // logs may use an id more than once
 	r.Reader, r.Read, r.Top, r.DryRun = Reader{Prepare: true, Size: wholeTranscript}, namesakes, namesakes, true
-	s, err := RunScan(ctx, r)
+	s, err := RunScan(ctx, proj, r)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func StageCited(ctx context.Context, r ScanRequest, cited packet.Answer) (*Done,
 		case len(read.findings) > 0 && read.findings[0].Lesson == nil:
 			why = packet.NoIssue
 		default:
-			if err := StageReading(ctx, read); err != nil {
+			if err := StageReading(ctx, proj, read); err != nil {
 				return nil, err
 			}
 			return read.Staged[0], nil

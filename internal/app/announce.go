@@ -28,7 +28,7 @@ func (o *Office) announce(ctx context.Context, tx *sql.Tx, repository, kind stri
 		return err
 	}
 	for _, event := range events {
-		body, err := json.Marshal(map[string]any{"type": kind, "timestamp": time.Now().UTC().Truncate(time.Millisecond), "repository": repository, "data": event})
+		body, err := json.Marshal(map[string]any{"type": kind, "timestamp": o.Now().UTC().Truncate(time.Millisecond), "repository": repository, "data": event})
 		if err != nil {
 			return err
 		}
@@ -45,7 +45,7 @@ func (o *Office) deliver(ctx context.Context, a announcement) error {
 	if settings == nil || settings.Webhook == "" {
 		return err
 	}
-	return webhook.Send(ctx, settings.Webhook, settings.WebhookSecret, a.ID, []byte(a.Body), time.Now())
+	return webhook.Send(ctx, settings.Webhook, settings.WebhookSecret, a.ID, []byte(a.Body), o.Now())
 }
 
 // entryEvent is what a webhook is told of an entry. Seq puts events in order, which their delivery does not.

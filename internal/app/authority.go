@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
@@ -15,7 +14,7 @@ import (
 
 // eventBy starts an event with who is acting, and in what capacity.
 func (d *desk) eventBy(ctx context.Context, p *gate.Proposal, action gate.Action) (gate.Event, error) {
-	e := gate.Event{Action: action, Time: time.Now(), Actor: d.person, AtServer: d.member != nil}
+	e := gate.Event{Action: action, Time: d.Now(), Actor: d.person, AtServer: d.member != nil}
 	if action != gate.Approve && action != gate.Overturn && action != gate.Reject {
 		return e, nil
 	}
@@ -44,8 +43,8 @@ func (d *desk) eventBy(ctx context.Context, p *gate.Proposal, action gate.Action
 // authority says who may decide. It is the default branch's configuration, which
 // no choice of base can get round, or with none there the one that judged the proposal.
 func (d *desk) authority(ctx context.Context, p *gate.Proposal) (*config.Config, error) {
-	if d.repo != nil {
-		trunk, err := d.repo.Trunk()
+	if d.Repo != nil {
+		trunk, err := d.Repo.Trunk()
 		if err == nil && trunk.Name != "HEAD" {
 			c, err := project.ReadConfig(trunk)
 			if _, broken := errors.AsType[*text.Error](err); broken {

@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/change"
 )
@@ -70,22 +71,23 @@ type PolicyTally struct {
 // RunBacktest reviews each first-parent commit against its parent. The judges
 // are those of the working tree, so that a configuration can be tried out
 // before it is committed.
-func RunBacktest(ctx context.Context, r BacktestRequest) (*Backtest, error) {
-	repo, err := git.Open(ctx, ".")
-	if errors.Is(err, git.ErrNoRepository) {
-		return nil, &text.Error{Cause: "this is not a git repository, so there are no past commits", Hint: "septet review --all reviews the files as they are"}
-	} else if err != nil {
+func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) (*Backtest, error) {
+	here, err := proj.Open(ctx)
+	if err != nil {
 		return nil, err
 	}
-	defer repo.Close()
-	commits, err := repo.FirstParents(cmp.Or(r.Range, "HEAD"), r.Last)
+	defer here.Close()
+	if here.Repo == nil {
+		return nil, &text.Error{Cause: "this is not a git repository, so there are no past commits", Hint: "septet review --all reviews the files as they are"}
+	}
+	commits, err := here.Repo.FirstParents(cmp.Or(r.Range, "HEAD"), r.Last)
 	if fault, ok := errors.AsType[*text.Error](err); ok && r.Range == "" {
 		fault.Cause, fault.Hint = "this branch has no commits yet", "septet review --all reviews the files as they are"
 	}
 	if err != nil {
 		return nil, err
 	}
-	tree, err := repo.Everything()
+	tree, err := here.Repo.Everything()
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +97,7 @@ func RunBacktest(ctx context.Context, r BacktestRequest) (*Backtest, error) {
 		return nil, err
 	}
 	b := &Backtest{Commits: make([]PastCommit, len(commits))}
-	now, done := time.Now(), 0
+	now, done := proj.Now(), 0
 	var progress sync.Mutex
 	group, _ := work.NewGroup(ctx, runtime.GOMAXPROCS(0))
 	for i, commit := range commits {
@@ -105,7 +107,7 @@ func RunBacktest(ctx context.Context, r BacktestRequest) (*Backtest, error) {
 			}
 			var review *Review
 			err := work.Contain(func() (err error) {
-				review, err = reviewCommit(ctx, repo, j, commit.ID, now)
+				review, err = reviewCommit(ctx, here, j, commit.ID, now)
 				return err
 			})
 			b.Commits[i] = pastCommit(commit, review, err)
@@ -124,12 +126,12 @@ func RunBacktest(ctx context.Context, r BacktestRequest) (*Backtest, error) {
 	return b, nil
 }
 
-func reviewCommit(ctx context.Context, repo *git.Repo, j *judges, id string, now time.Time) (*Review, error) {
-	comparison, err := repo.Range(id)
+func reviewCommit(ctx context.Context, here project.Checkout, j *judges, id string, now time.Time) (*Review, error) {
+	comparison, err := here.Repo.Range(id)
 	if err != nil {
 		return nil, err
 	}
-	t := &target{Comparison: *comparison, root: repo.Root, repo: repo}
+	t := &target{Comparison: *comparison, Checkout: here}
 	c, err := j.build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths})
 	if err != nil {
 		return nil, err

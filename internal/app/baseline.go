@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // sharedDir holds the baseline's copies of the agent's prompts. A restore leaves those
@@ -68,8 +69,8 @@ func (b *bench) takeBaseline(automatic bool) {
 }
 
 // Snapshot locks the starting point of a test cycle.
-func Snapshot(ctx context.Context, in InScope) (*Done, error) {
-	return atBench(ctx, in, toWrite, func(b *bench) error {
+func Snapshot(ctx context.Context, proj *project.Project, in InScope) (*Done, error) {
+	return atBench(ctx, proj, in, toWrite, func(b *bench) error {
 		b.takeBaseline(false)
 		return b.commit(store.Entry{Kind: "snapshot"}, "the baseline")
 	})
@@ -83,8 +84,8 @@ func (b *bench) needBaseline() error {
 }
 
 // Diff shows how the live files differ from the baseline.
-func Diff(ctx context.Context, in InScope) (*Done, error) {
-	return atBench(ctx, in, toRead, func(b *bench) error {
+func Diff(ctx context.Context, proj *project.Project, in InScope) (*Done, error) {
+	return atBench(ctx, proj, in, toRead, func(b *bench) error {
 		if err := b.needBaseline(); err != nil {
 			return err
 		}
@@ -104,8 +105,8 @@ func Diff(ctx context.Context, in InScope) (*Done, error) {
 // Restore takes one scope's files back to the baseline. It keeps what a person
 // promoted, merged or retracted, and moves all else that is new to saved/. With
 // reset, it also empties reviews/.
-func Restore(ctx context.Context, in InScope, reset bool) (*Done, error) {
-	return atBench(ctx, in, toWrite, func(b *bench) error {
+func Restore(ctx context.Context, proj *project.Project, in InScope, reset bool) (*Done, error) {
+	return atBench(ctx, proj, in, toWrite, func(b *bench) error {
 		if err := b.needBaseline(); err != nil {
 			return err
 		}

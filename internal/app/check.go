@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 )
 
 // Check is the gate's answer to a deploy script.
@@ -33,17 +34,17 @@ type Check struct {
 
 // RunCheck reviews a change again, and says whether a person has approved this
 // content. With a stage, its rollout must have got that far.
-func RunCheck(ctx context.Context, r Request, stage string) (*Check, error) {
-	arrived := time.Now()
-	return withDesk(ctx, r.DB, func(d *desk) (*Check, error) {
+func RunCheck(ctx context.Context, proj *project.Project, r Request, stage string) (*Check, error) {
+	arrived := proj.Now()
+	return withDesk(ctx, proj, func(d *desk) (*Check, error) {
 		wanted, _, err := d.chosen(ctx, &r)
 		if err != nil {
 			return nil, err
 		}
-		t, digest, err := settled(ctx, r)
+		t, digest, err := settled(ctx, d.Project, r)
 		if wanted != nil && digest != wanted.Digest {
 			if err == nil {
-				t.close()
+				t.Close()
 			}
 			if t = d.findAgain(ctx, wanted, r); t == nil {
 				return checkOf(wanted).failing(&text.Error{Cause: "that content is not what is here now", Hint: "check it out, or name its range; any edit makes a new proposal"}), nil
@@ -55,7 +56,7 @@ func RunCheck(ctx context.Context, r Request, stage string) (*Check, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		defer t.close()
+		defer t.Close()
 		notes := t.notes
 		p, err := d.Proposal(ctx, digest)
 		if err == nil && p.State() != gate.InEmergency {
@@ -82,11 +83,11 @@ func (d *desk) findAgain(ctx context.Context, p *gate.Proposal, r Request) *targ
 	if past == nil || len(r.Args) > 0 || r.Base != "" || r.Staged || r.All {
 		return nil
 	}
-	t, digest, err := settled(ctx, past.Source.request(d.root))
+	t, digest, err := settled(ctx, d.Project, past.Source.request(d.Root))
 	if err != nil {
 		return nil
 	} else if digest != p.Digest {
-		t.close()
+		t.Close()
 		return nil
 	}
 	return t

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/problem"
@@ -68,15 +67,15 @@ func (d *desk) chosen(ctx context.Context, r *Request) (p *gate.Proposal, review
 	switch p, review, err = d.lookUp(ctx, first); {
 	case p != nil:
 		r.Args = r.Args[1:]
-	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !project.Exists(first) && (d.repo == nil || !d.repo.IsRange(first))):
+	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !project.Exists(first) && (d.Repo == nil || !d.Repo.IsRange(first))):
 		err = noSuchProposal(first)
 	}
 	return p, review, err
 }
 
 // settled resolves a change that has some content.
-func settled(ctx context.Context, r Request) (t *target, digest string, err error) {
-	if t, err = resolve(ctx, r); err != nil {
+func settled(ctx context.Context, proj *project.Project, r Request) (t *target, digest string, err error) {
+	if t, err = resolve(ctx, proj, r); err != nil {
 		return nil, "", err
 	}
 	if err = t.settle(ctx); err == nil {
@@ -87,7 +86,7 @@ func settled(ctx context.Context, r Request) (t *target, digest string, err erro
 		}
 	}
 	if err != nil {
-		t.close()
+		t.Close()
 	}
 	t.notes = secret.MaskAll(t.notes) // the gate shows them with no review
 	return t, digest, err
@@ -98,12 +97,12 @@ var ErrEmpty = &text.Error{Cause: "nothing differs, so there is no proposal", Hi
 
 // reviewNow reviews and records a change.
 func (d *desk) reviewNow(ctx context.Context, r Request) (*gate.Proposal, error) {
-	arrived := time.Now()
-	t, _, err := settled(ctx, r)
+	arrived := d.Now()
+	t, _, err := settled(ctx, d.Project, r)
 	if err != nil {
 		return nil, err
 	}
-	defer t.close()
+	defer t.Close()
 	d.notes = t.notes
 	a, err := t.assess(ctx, r, arrived)
 	if err != nil {

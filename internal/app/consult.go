@@ -26,8 +26,8 @@ type consultation struct {
 	// ledger has earlier answers, and gets new ones unless onlyRead. It may be nil.
 	ledger   *ledger.Ledger
 	onlyRead bool
-	// lasting means that someone chose the ledger, which is then taken to outlive a CI job.
-	lasting bool
+	// isTransient means that the ledger ends with the CI job that this runs in.
+	isTransient bool
 }
 
 // question is a packet, and then what came of it.

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 )
 
 // Step is something that a person does to a proposal. The first of Args may be
@@ -27,11 +28,11 @@ type Step struct {
 }
 
 // Decide records a person's step, if the gate allows it.
-func Decide(ctx context.Context, s Step) (*Standing, error) {
+func Decide(ctx context.Context, proj *project.Project, s Step) (*Standing, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	return withDesk(ctx, s.DB, func(d *desk) (*Standing, error) {
+	return withDesk(ctx, proj, func(d *desk) (*Standing, error) {
 		standing, err := d.decide(ctx, s)
 		if standing != nil {
 			standing.Notes = d.notes

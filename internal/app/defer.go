@@ -78,8 +78,8 @@ type Deferral struct {
 }
 
 // Defer writes a decision record for a must-fix of the change, and returns its path and the finding.
-func Defer(ctx context.Context, d Deferral) (string, finding.Finding, error) {
-	today := time.Now().UTC().Format(time.DateOnly)
+func Defer(ctx context.Context, proj *project.Project, d Deferral) (string, finding.Finding, error) {
+	today := proj.Now().UTC().Format(time.DateOnly)
 	if strings.TrimSpace(d.Reason) == "" {
 		return "", finding.Finding{}, &text.Error{Cause: "a deferral needs a reason", Hint: `add --reason "why it can wait"`}
 	}
@@ -87,7 +87,7 @@ func Defer(ctx context.Context, d Deferral) (string, finding.Finding, error) {
 		return "", finding.Finding{}, &text.Error{Cause: fmt.Sprintf("%q is not a date from today on", d.Expires), Hint: "write it as YEAR-MM-DD"}
 	}
 	d.NoRecord = true // the record is about to change it
-	review, err := RunReview(ctx, d.Request)
+	review, err := RunReview(ctx, proj, d.Request)
 	if err != nil {
 		return "", finding.Finding{}, err
 	}
@@ -102,7 +102,7 @@ func Defer(ctx context.Context, d Deferral) (string, finding.Finding, error) {
 	}
 	folder := max(0, slices.IndexFunc(adr.Folders, func(folder string) bool { return project.IsFolder(path.Join(review.root, folder)) }))
 	name, content := adr.New(existing, f, secret.Mask(d.Reason), today, d.Expires)
-	written, err := project.CreateFile(review.root, path.Join(adr.Folders[folder], name), []byte(content))
+	written, err := proj.CreateFile(review.root, path.Join(adr.Folders[folder], name), []byte(content))
 	return written, f, err
 }
 

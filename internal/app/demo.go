@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -17,31 +16,22 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// EnterDemo moves this process to an empty project in a temporary folder, and makes it
-// forget every setting that leads to the user's own files. leave removes the folder.
-func EnterDemo() (leave func(), err error) {
+// NewDemo makes an empty project in a temporary folder, which remove deletes. No setting leads from it to the user's own files.
+func NewDemo(now func() time.Time) (proj *project.Project, remove func(), err error) {
 	scratch, err := os.MkdirTemp("", "septet-demo-")
 	if err != nil {
-		return nil, &text.Error{Cause: "there is no room for the demo: " + err.Error(), Hint: "set TMPDIR to a folder that you can write to"}
+		return nil, nil, &text.Error{Cause: "there is no room for the demo: " + err.Error(), Hint: "set TMPDIR to a folder that you can write to"}
 	}
-	scratch = project.Absolute(scratch)
-	for _, setting := range os.Environ() {
-		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "SEPTET_") || strings.HasPrefix(name, "GIT_") || name == "CARESUPPORT_ROOT" {
-			err = cmp.Or(err, os.Unsetenv(name))
-		}
+	remove = func() { _ = os.RemoveAll(scratch) } // the system clears what is left
+	home := project.Absolute(scratch)
+	proj = &project.Project{
+		Dir: filepath.Join(home, "teapot-shop"), Home: home, DemoUser: demoAddress("you"),
+		Getenv: func(string) string { return "" }, Now: now,
 	}
-	for name, value := range map[string]string{"XDG_STATE_HOME": scratch, "TMPDIR": scratch, "GIT_CEILING_DIRECTORIES": scratch, "GIT_AUTHOR_EMAIL": demoAddress("you")} {
-		err = cmp.Or(err, os.Setenv(name, value))
+	if err = os.CopyFS(proj.Dir, demoAgent()); err != nil {
+		remove()
 	}
-	leave = func() {
-		_ = os.Chdir(filepath.Dir(scratch)) // Windows removes no folder that a process is in
-		_ = os.RemoveAll(scratch)           // the system clears what is left
-	}
-	folder := filepath.Join(scratch, "teapot-shop")
-	if err = cmp.Or(err, os.CopyFS(folder, demoAgent()), os.Chdir(folder)); err != nil {
-		leave()
-	}
-	return leave, err
+	return proj, remove, err
 }
 
 func demoAddress(name string) string { return name + "@teapot.example" }
@@ -56,10 +46,9 @@ func readStory(name string, into any) error {
 	return cmp.Or(err, yaml.Unmarshal(source, into))
 }
 
-// FillDemo acts out the story in examples/demo, in an office that was opened after EnterDemo.
+// FillDemo acts out the story in examples/demo, in the project that NewDemo made.
 func (o *Office) FillDemo(ctx context.Context) error {
-	o.IsDemo = true
-	now := time.Now().UTC()
+	now := o.Now().UTC()
 	reviewed := work.Start(func() (any, error) { return nil, o.playChanges(ctx, now) })
 	err := o.playLessons(ctx, now)
 	_, reviewErr := reviewed()

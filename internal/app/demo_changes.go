@@ -117,7 +117,7 @@ func (o *Office) reviewPush(ctx context.Context, b demoBranch, base, head snapsh
 	if err != nil {
 		return nil, err
 	}
-	t := &target{root: o.root, Comparison: git.Comparison{Base: base, Head: head, Target: base, Paths: paths, BaseName: "main", HeadName: b.Branch}}
+	t := &target{Comparison: git.Comparison{Base: base, Head: head, Target: base, Paths: paths, BaseName: "main", HeadName: b.Branch}}
 	t.BaseStamps.Executable = func(string) (bool, error) { return false, nil }
 	t.HeadStamps = t.BaseStamps
 	t.madeUp = &git.Origin{Authors: []string{demoAddress(b.By)}, Branch: b.Branch, Subject: b.Subject}

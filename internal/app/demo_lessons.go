@@ -57,20 +57,21 @@ func (o *Office) playLessons(ctx context.Context, now time.Time) error {
 			days, _ := strconv.Atoi(daysAgo().FindStringSubmatch(mark)[1]) // the pattern admits only digits
 			return now.AddDate(0, 0, -days).Format(time.DateOnly)
 		})
+		name = filepath.Join(o.Dir, name)
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600))
 	}
 	then := func(_ *Done, failure error) { err = cmp.Or(err, failure) }
 	global := InScope{Scope: GlobalScope}
 	for _, words := range story.Checked {
-		then(AddLesson(ctx, Addition{InScope: global, Text: words}))
+		then(AddLesson(ctx, o.Project, Addition{InScope: global, Text: words}))
 	}
-	then(Graduate(ctx, global))
-	then(Observe(ctx, Observation{InScope: global, Title: story.Observation.Title, Context: story.Observation.Context}))
-	then(Propose(ctx, global, "", story.Proposal))
+	then(Graduate(ctx, o.Project, global))
+	then(Observe(ctx, o.Project, Observation{InScope: global, Title: story.Observation.Title, Context: story.Observation.Context}))
+	then(Propose(ctx, o.Project, global, "", story.Proposal))
 	for _, l := range story.Staged {
-		then(AddLesson(ctx, Addition{InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true}))
+		then(AddLesson(ctx, o.Project, Addition{InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true}))
 	}
-	if err = cmp.Or(err, o.UseLogs(ctx, []string{"logs"})); err != nil {
+	if err = cmp.Or(err, o.UseLogs(ctx, []string{filepath.Join(o.Dir, "logs")})); err != nil {
 		return err
 	}
 	if _, err = o.mirror(ctx, o.Logs().Paths); err != nil { // so that the first page is not an empty one

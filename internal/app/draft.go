@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/reviewer"
@@ -25,13 +24,13 @@ type Drafted struct {
 
 // DraftGap writes an insight's fixture and golden entry, and raises the reviewer's
 // version. What it writes is an ordinary change, for the gate to review.
-func DraftGap(ctx context.Context, db, id string) (*Drafted, error) {
-	return reading(ctx, db, func(d *desk) (*Drafted, error) {
+func DraftGap(ctx context.Context, proj *project.Project, id string) (*Drafted, error) {
+	return reading(ctx, proj, func(d *desk) (*Drafted, error) {
 		in, err := d.insightNamed(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		t, err := teamIn(snapshot.OpenFolder(d.root))
+		t, err := teamIn(d.Files())
 		if err != nil {
 			return nil, err
 		}
@@ -42,7 +41,7 @@ func DraftGap(ctx context.Context, db, id string) (*Drafted, error) {
 			drafted.Paths, err = d.addFixture(in, own)
 		}
 		if err == nil {
-			t, err = teamIn(snapshot.OpenFolder(d.root))
+			t, err = teamIn(d.Files())
 		}
 		if err != nil {
 			return nil, err
@@ -83,7 +82,7 @@ func (d *desk) startExtension(in *Insight, panel reviewer.Panel) (paths []string
 		return nil, &text.Error{Cause: "the " + in.Reviewer + " reviewer is not here any more", Hint: "septet reviewers new " + in.Reviewer + " starts one"}
 	}
 	files := panel[i].Extension(*in.Golden, in.Fixture)
-	folder, err := project.CreateFolder(d.root, in.folder(), files)
+	folder, err := d.CreateFolder(d.Root, in.folder(), files)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		paths = append(paths, path.Join(folder, name))
 	}
@@ -98,18 +97,18 @@ func (d *desk) addFixture(in *Insight, own *reviewer.Reviewer) ([]string, error)
 	before, after := map[string][]byte{}, map[string][]byte{}
 	for file, edit := range edits {
 		name := path.Join(in.folder(), file)
-		was, err := os.ReadFile(filepath.Join(d.root, name))
+		was, err := os.ReadFile(filepath.Join(d.Root, name))
 		edited, ok := edit(string(was))
 		if err != nil || !ok {
 			return nil, &text.Error{File: name, Cause: "it cannot be edited, so nothing was written", Hint: "take the draft from septet reviewers gaps --format json"}
 		}
 		before[name], after[name] = was, []byte(edited)
 	}
-	written, err := project.CreateFile(d.root, path.Join(in.folder(), reviewer.FixturesDir, in.Golden.Fixture), []byte(in.Fixture))
+	written, err := d.CreateFile(d.Root, path.Join(in.folder(), reviewer.FixturesDir, in.Golden.Fixture), []byte(in.Fixture))
 	paths := []string{written}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if err == nil {
-			written, err = project.ReplaceFile(d.root, name, before[name], after[name])
+			written, err = d.ReplaceFile(d.Root, name, before[name], after[name])
 			paths = append(paths, written)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 )
 
@@ -57,7 +58,7 @@ func (b *bench) try(ctx context.Context, candidates []candidate, logs []string) 
 		}
 	}
 	if len(logs) == 0 && len(records) > 0 {
-		if logs = logsOf(b.Workspace, b.scope.ID); len(logs) == 0 {
+		if logs = logsOf(b.proj, b.Workspace, b.scope.ID); len(logs) == 0 {
 			b.done.Notes = append(b.done.Notes, "its rule was not tried on past conversations; --try LOGS does that")
 		}
 	}
@@ -106,12 +107,12 @@ type LessonEffect struct {
 }
 
 // MeasureEffect counts each lesson's violations before and after it.
-func MeasureEffect(ctx context.Context, r EffectRequest) (*Effects, error) {
+func MeasureEffect(ctx context.Context, proj *project.Project, r EffectRequest) (*Effects, error) {
 	if (len(r.Before) == 0) != (len(r.After) == 0) || len(r.Before) > 0 && len(r.Logs) > 0 {
 		return nil, &text.Error{Cause: "give logs that have times, or both --before and --after", Hint: "septet lessons effect --before march.jsonl --after april.jsonl"}
 	}
 	e := &Effects{Lessons: []LessonEffect{}, Unmeasured: []string{}}
-	_, err := atBench(ctx, r.untouched(), toRead, func(b *bench) error {
+	_, err := atBench(ctx, proj, r.untouched(), toRead, func(b *bench) error {
 		m, err := b.meterFor(b.measurable(e))
 		if err != nil {
 			return err
@@ -124,7 +125,7 @@ func MeasureEffect(ctx context.Context, r EffectRequest) (*Effects, error) {
 				m.read(ctx, r.After, e.counter(func(l *LessonEffect, _ time.Time) *lessonfile.Rate { return &l.After })))
 		}
 		if len(r.Logs) == 0 {
-			if r.Logs = logsOf(b.Workspace, b.scope.ID); len(r.Logs) == 0 {
+			if r.Logs = logsOf(b.proj, b.Workspace, b.scope.ID); len(r.Logs) == 0 {
 				return &text.Error{Cause: "no logs were named", Hint: "septet lessons effect logs/"}
 			}
 		}

@@ -38,7 +38,7 @@ func (o *Office) Effects(ctx context.Context, lessons *Lessons) *Measured {
 		cache.running = make(chan struct{})
 		go func() {
 			request := EffectRequest{InScope: InScope{Scope: lessons.Scope}, Logs: logs.Paths}
-			effects, err := work.Start(func() (*Effects, error) { return MeasureEffect(context.WithoutCancel(ctx), request) })()
+			effects, err := work.Start(func() (*Effects, error) { return MeasureEffect(context.WithoutCancel(ctx), o.Project, request) })()
 			cache.Lock()
 			defer cache.Unlock()
 			if len(cache.byScope) > maxScopes || cache.byScope == nil {

@@ -30,10 +30,10 @@ func (d *desk) emergency(ctx context.Context, s Step) (*Standing, error) {
 	if p != nil {
 		digest = p.Digest
 	} else {
-		if t, digest, err = settled(ctx, s.Request); err != nil {
+		if t, digest, err = settled(ctx, d.Project, s.Request); err != nil {
 			return nil, err
 		}
-		defer t.close()
+		defer t.Close()
 		d.notes = t.notes
 		origin, _ := t.origin(ctx) // with no authors, whoever declares it still cannot close it
 		draft.Authors, draft.Proposer, draft.Line, draft.Committed = origin.Authors, origin.Proposer, origin.Line, origin.Committed
@@ -85,9 +85,9 @@ func (d *desk) reviewInTime(ctx context.Context, t *target, arrived time.Time) (
 // rolled out, or else the only proposal that is. It runs no reviewer.
 func (d *desk) toRollBack(ctx context.Context, r Request) (*gate.Proposal, error) {
 	here := &gate.Proposal{}
-	t, digest, err := settled(ctx, r)
+	t, digest, err := settled(ctx, d.Project, r)
 	if err == nil {
-		t.close()
+		t.Close()
 		here, err = d.Proposal(ctx, digest)
 	}
 	if named := len(r.Args) > 0 || r.Base != "" || r.Staged || r.All; named && err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/reviewer"
@@ -30,8 +31,8 @@ type Explanation struct {
 }
 
 // Explain looks a name up. An empty one gives the index.
-func Explain(ctx context.Context, name string) (*Explanation, error) {
-	t, err := teamHere(ctx)
+func Explain(ctx context.Context, proj *project.Project, name string) (*Explanation, error) {
+	t, err := teamHere(ctx, proj)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func Explain(ctx context.Context, name string) (*Explanation, error) {
 	if e.Reviewer = panel.Owner(name); e.Reviewer != nil { // a rule of a rubric is explained there
 		return e, nil
 	}
-	scanner, err := scannerHere(ctx, rules.Options{})
+	scanner, err := scannerHere(ctx, proj, rules.Options{})
 	if err != nil { // a broken configuration is reported where it is used
 		if scanner, err = rules.New(config.Default(), rules.Options{}); err != nil {
 			return nil, err

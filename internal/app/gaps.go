@@ -12,7 +12,6 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/approval/metric"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -30,7 +29,7 @@ func (d *desk) missedBy(p *gate.Proposal, s Step) (*gate.Item, error) {
 	if !policyName().MatchString(item.Policy) {
 		return nil, &text.Error{Cause: fmt.Sprintf("%q is not a policy id", s.Policy), Hint: "name one from septet explain, or a new one in lower case with underscores"}
 	}
-	t, _ := teamIn(d.files()) // with what could be loaded
+	t, _ := teamIn(d.Files()) // with what could be loaded
 	if owner := t.panel.Owner(item.Policy); owner != nil {
 		if item.Reviewer != "" && item.Reviewer != owner.Name {
 			return nil, &text.Error{Cause: fmt.Sprintf("%s is a policy of the %s reviewer", item.Policy, owner.Name), Hint: "leave --reviewer out"}
@@ -65,8 +64,8 @@ type Insight struct {
 }
 
 // Gaps returns the insights: misses first, then overturns, then denials.
-func Gaps(ctx context.Context, db string) ([]Insight, error) {
-	return reading(ctx, db, func(d *desk) ([]Insight, error) { return d.insights(ctx) })
+func Gaps(ctx context.Context, proj *project.Project) ([]Insight, error) {
+	return reading(ctx, proj, func(d *desk) ([]Insight, error) { return d.insights(ctx) })
 }
 
 func (d *desk) insights(ctx context.Context) ([]Insight, error) {
@@ -74,11 +73,11 @@ func (d *desk) insights(ctx context.Context) ([]Insight, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := teamIn(snapshot.OpenFolder(d.root))
+	t, err := teamIn(d.Files())
 	insights := []Insight{}
 	for i := 0; err == nil && i < len(gaps); i++ {
 		in := Insight{ID: "in_" + finding.Fingerprint(gaps[i].String())[:8], Kind: "gap_detected", Pattern: gaps[i].Pattern, Proposals: gaps[i].Proposals, EvidenceRefs: []string{}}
-		in.Landed = project.Exists(d.root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
+		in.Landed = project.Exists(d.Root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
 		if err = d.addEvidence(ctx, &in, t.member(in.Reviewer)); len(in.EvidenceRefs) > 0 {
 			insights = append(insights, in)
 		}

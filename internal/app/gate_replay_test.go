@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -40,13 +41,15 @@ func recordAndReplay(t *testing.T, golden reviewer.Golden) {
 		check(os.MkdirAll(filepath.Join("case", filepath.Dir(name)), 0o755))
 		check(os.WriteFile(filepath.Join("case", name), content, 0o644))
 	}
-	review, err := RunReview(t.Context(), Request{Base: "./case/base", Args: []string{"case/head"}, DB: "ledger.db"})
+	proj := project.Here()
+	proj.DB = "ledger.db"
+	review, err := RunReview(t.Context(), proj, Request{Base: "./case/base", Args: []string{"case/head"}})
 	check(os.RemoveAll("case"))
 	check(err)
 	if len(review.Warnings) > 0 {
 		t.Fatal(review.Warnings)
 	}
-	replay, err := RunReplay(t.Context(), ReplayRequest{DB: "ledger.db", ID: review.Proposal})
+	replay, err := RunReplay(t.Context(), proj, ReplayRequest{ID: review.Proposal})
 	check(err)
 	if !replay.Identical || replay.Same < len(golden.Findings) {
 		t.Errorf("%d findings are labelled, and the replay is %+v", len(golden.Findings), replay)

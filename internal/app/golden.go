@@ -35,8 +35,8 @@ type GoldenResult struct {
 }
 
 // TestReviewers scores the named reviewers, or all: the built-in ones and those on disk here.
-func TestReviewers(ctx context.Context, names []string) (results []GoldenResult, err error) {
-	tested, err := reviewersNamed(ctx, names)
+func TestReviewers(ctx context.Context, proj *project.Project, names []string) (results []GoldenResult, err error) {
+	tested, err := reviewersNamed(ctx, proj, names)
 	for i := 0; err == nil && i < len(tested); i++ {
 		var result GoldenResult
 		result, err = scoreReviewer(ctx, tested[i])
@@ -45,8 +45,8 @@ func TestReviewers(ctx context.Context, names []string) (results []GoldenResult,
 	return results, err
 }
 
-func reviewersNamed(ctx context.Context, names []string) (tested []*reviewer.Reviewer, err error) {
-	t, err := teamHere(ctx)
+func reviewersNamed(ctx context.Context, proj *project.Project, names []string) (tested []*reviewer.Reviewer, err error) {
+	t, err := teamHere(ctx, proj)
 	if err != nil {
 		return nil, err
 	}
@@ -151,17 +151,17 @@ func withNamed(r *reviewer.Reviewer, golden reviewer.Golden) *reviewer.Reviewer 
 }
 
 // NewReviewer writes a reviewer's folder, and returns its files' paths. It replaces nothing.
-func NewReviewer(ctx context.Context, name, owner string) ([]string, error) {
+func NewReviewer(ctx context.Context, proj *project.Project, name, owner string) ([]string, error) {
 	files, err := reviewer.Starter(name, owner)
 	if err != nil {
 		return nil, err
 	}
-	root, err := project.Root(ctx)
+	root, err := proj.FindRoot(ctx)
 	if err != nil {
 		return nil, err
 	}
 	folder := path.Join(config.ReviewersDir, name)
-	written, err := project.CreateFolder(root, folder, files)
+	written, err := proj.CreateFolder(root, folder, files)
 	var paths []string
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		paths = append(paths, path.Join(written, file))
@@ -170,8 +170,8 @@ func NewReviewer(ctx context.Context, name, owner string) ([]string, error) {
 }
 
 // teamHere returns the reviewers of the project that the command is run in, as they are on disk.
-func teamHere(ctx context.Context) (team, error) {
-	root, err := project.Root(ctx)
+func teamHere(ctx context.Context, proj *project.Project) (team, error) {
+	root, err := proj.FindRoot(ctx)
 	if err != nil {
 		return team{}, err
 	}

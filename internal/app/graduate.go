@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // graduation is a file of graduations/, with CareSupport's keys and a few more.
@@ -51,8 +52,8 @@ func (g *graduand) settle(action string, remove bool, reason string, matches []l
 }
 
 // Graduate proposes a permanent place for each of a scope's lessons. Nothing live changes.
-func Graduate(ctx context.Context, in InScope) (*Done, error) {
-	return atBench(ctx, in, toWrite, func(b *bench) error {
+func Graduate(ctx context.Context, proj *project.Project, in InScope) (*Done, error) {
+	return atBench(ctx, proj, in, toWrite, func(b *bench) error {
 		plan, places := graduation{b.now.Format(instantLayout), b.scope.ID, []graduand{}}, b.Places(b.scope)
 		minimum := 2
 		if days := b.Config.Lessons.MinAgeDays; days != nil {

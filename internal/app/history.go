@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"time"
+
+	"github.com/septet/septet/internal/project"
 )
 
 // Past is an operation in a scope's history.
@@ -16,9 +18,9 @@ type Past struct {
 }
 
 // LessonHistory returns a scope's latest operations, oldest first. A limit of 0 means all.
-func LessonHistory(ctx context.Context, in InScope, limit int) ([]Past, error) {
+func LessonHistory(ctx context.Context, proj *project.Project, in InScope, limit int) ([]Past, error) {
 	history := []Past{}
-	_, err := atBench(ctx, in, toRead, func(b *bench) error {
+	_, err := atBench(ctx, proj, in, toRead, func(b *bench) error {
 		entries := b.History(b.scope)
 		if limit > 0 {
 			entries = entries[max(0, len(entries)-limit):]

@@ -54,7 +54,7 @@ func (o *Office) file(ctx context.Context, repository string, work func(*filing)
 	if err != nil {
 		return err
 	}
-	scanner, err := scannerFor(v.settings.Rules)
+	scanner, err := scannerFor(v.settings.Rules, o.Now())
 	if err != nil {
 		return err
 	}
@@ -62,12 +62,12 @@ func (o *Office) file(ctx context.Context, repository string, work func(*filing)
 }
 
 // scannerFor takes the text of a septet.yaml.
-func scannerFor(ruleSet string) (*rules.Scanner, error) {
+func scannerFor(ruleSet string, now time.Time) (*rules.Scanner, error) {
 	c, err := config.Parse(ruleSet)
 	if err != nil {
 		return nil, err
 	}
-	return rules.New(c, rules.Options{Deferred: true, Now: time.Now()})
+	return rules.New(c, rules.Options{Deferred: true, Now: now})
 }
 
 func (f *filing) takeParcels() error {

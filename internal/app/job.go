@@ -32,10 +32,10 @@ func (t *target) follow(j *Job, isOpen bool) (applies bool, err error) {
 	if j == nil {
 		return false, nil
 	}
-	if _, inside := project.Relative(project.Absolute(j.Workspace), t.repo.Root); j.Workspace != "" && !inside {
+	if _, inside := project.Relative(project.Absolute(j.Workspace), t.Repo.Root); j.Workspace != "" && !inside {
 		return false, nil
 	}
-	if t.pushed, _ = t.repo.Find(j.Head); !isOpen {
+	if t.pushed, _ = t.Repo.Find(j.Head); !isOpen {
 		return false, nil
 	} else if j.Fault != nil {
 		return true, j.Fault
@@ -44,11 +44,12 @@ func (t *target) follow(j *Job, isOpen bool) (applies bool, err error) {
 	if t.source.Range = t.rangeOf(j); t.source.Range == "" {
 		return true, &text.Error{Cause: fmt.Sprintf("this clone lacks the commits to compare the change with %s", target), Hint: j.Fix}
 	}
-	c, err := t.repo.Range(t.source.Range)
+	c, err := t.Repo.Range(t.source.Range)
 	if err != nil {
 		return true, err
 	}
-	if t.Comparison, t.root = *c, t.repo.Root; j.Branch != j.Target {
+	t.Comparison = *c
+	if j.Branch != j.Target {
 		t.BaseName, t.HeadName = target, cmp.Or(secret.Mask(j.Branch), t.HeadName)
 	}
 	return true, nil
@@ -56,10 +57,10 @@ func (t *target) follow(j *Job, isOpen bool) (applies bool, err error) {
 
 // rangeOf returns the best range that this clone has the commits for, or "".
 func (t *target) rangeOf(j *Job) string {
-	has := func(name string) bool { _, found := t.repo.Find(name); return found }
+	has := func(name string) bool { _, found := t.Repo.Find(name); return found }
 	for _, name := range j.Merges {
-		if merge, _ := t.repo.Find(name); merge.Merged != "" && merge.Merged == cmp.Or(j.Head, merge.Merged) && has(merge.Parent) {
-			t.pushed, _ = t.repo.Find(merge.Merged)
+		if merge, _ := t.Repo.Find(name); merge.Merged != "" && merge.Merged == cmp.Or(j.Head, merge.Merged) && has(merge.Parent) {
+			t.pushed, _ = t.Repo.Find(merge.Merged)
 			return merge.Parent + ".." + merge.ID
 		}
 	}
@@ -69,9 +70,9 @@ func (t *target) rangeOf(j *Job) string {
 	case j.Before != "":
 		return j.Before + ".." + j.Head
 	}
-	if tip, found := t.repo.Find("refs/remotes/origin/" + j.Target); found {
+	if tip, found := t.Repo.Find("refs/remotes/origin/" + j.Target); found {
 		// A runner that keeps its clone may have a tip from long ago.
-		if c, err := t.repo.Range(tip.ID + "..." + j.Head); err == nil && c.BaseCommit == cmp.Or(j.ForkPoint, c.BaseCommit) {
+		if c, err := t.Repo.Range(tip.ID + "..." + j.Head); err == nil && c.BaseCommit == cmp.Or(j.ForkPoint, c.BaseCommit) {
 			return tip.ID + "..." + j.Head
 		}
 	}

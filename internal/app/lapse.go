@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
@@ -44,7 +43,7 @@ func (d *desk) expiredAnswer(ctx context.Context, p *gate.Proposal) *gate.Answer
 		return nil
 	}
 	for _, answer := range outcome.Review.Settled {
-		if answer.Finding.Severity >= finding.MustFix && answer.Decision.HasExpired(time.Now()) {
+		if answer.Finding.Severity >= finding.MustFix && answer.Decision.HasExpired(d.Now()) {
 			return &answer
 		}
 	}

@@ -93,8 +93,8 @@ func (l *learner) note(f rules.Finding) {
 }
 
 // learn writes each rule's lesson once, or stages them all with the transcript.
-func (l *learner) learn(ctx context.Context, s *Scan, since string) (*Done, error) {
-	return benchIn(ctx, l.Workspace, l.in, l.stage || len(l.records) > 0, func(b *bench) error {
+func (l *learner) learn(ctx context.Context, proj *project.Project, s *Scan, since string) (*Done, error) {
+	return benchIn(ctx, proj, l.Workspace, l.in, l.stage || len(l.records) > 0, func(b *bench) error {
 		if l.stage {
 			return b.stage(stagedReview{Since: since, ExchangeCount: &s.ExchangeCount, Findings: l.findings, Lessons: s.Lessons, Exchanges: s.Exchanges, Records: l.records}, "")
 		}

@@ -1,73 +1,23 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
-	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
-	"github.com/septet/septet/internal/project/database"
-	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/team/roster"
 )
-
-// ownChain is the only chain in a repository's own file, so that moving the repository loses nothing.
-const ownChain = "local"
-
-// locate finds the ledger of a repository, or of a folder outside git. It is never where a commit could put it.
-func locate(db string, repo *git.Repo, root string) (location, chain string, err error) {
-	location, chain = cmp.Or(db, os.Getenv("SEPTET_DB")), os.Getenv("SEPTET_REPOSITORY")
-	switch {
-	case repo != nil && (location == "" || !database.IsServer(location) && project.Absolute(location) == project.Absolute(ownFile(repo))):
-		location, chain = ownFile(repo), ownChain
-	case chain != "":
-	case repo != nil:
-		chain = repo.Name()
-	case location != "":
-		chain = ownChain
-	default:
-		chain = project.Absolute(".")
-	}
-	if location == "" {
-		home, err := os.UserHomeDir()
-		if err != nil && os.Getenv("XDG_STATE_HOME") == "" {
-			return "", "", &text.Error{File: root, Cause: "there is no git directory and no home to keep a ledger in", Hint: "name a file with --db"}
-		}
-		location = filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home, ".local", "state")), "septet", "ledger.db")
-	}
-	return location, chain, nil
-}
-
-func isMissing(location string) bool {
-	return !strings.Contains(location, "://") && !project.Exists(location)
-}
-
-// openLedger gives nil for a file that is not there, unless it is to create it.
-func openLedger(ctx context.Context, db string, repo *git.Repo, root string, create bool) (*ledger.Ledger, error) {
-	location, chain, err := locate(db, repo, root)
-	if err != nil || !create && isMissing(location) {
-		return nil, err
-	}
-	return ledger.Open(ctx, location, chain)
-}
-
-func ownFile(repo *git.Repo) string { return filepath.Join(repo.Dir, "septet", "ledger.db") }
 
 // desk is the ledger of the project that a command is run in.
 type desk struct {
 	*ledger.Ledger
-	repo *git.Repo // nil outside git
-	root string
+	project.Checkout
 	// person is the address of whoever is acting, or "".
 	person string
 	// notes say how a change was taken, where that may surprise.
@@ -83,46 +33,32 @@ type member struct {
 	settings       *roster.Repository
 }
 
-// files are the project's on disk. A team's server has none.
-func (d *desk) files() snapshot.Tree {
-	if d.root == "" {
-		return snapshot.Memory(nil)
-	}
-	return snapshot.OpenFolder(d.root)
-}
-
 // withDesk runs a command that needs the ledger, and no change.
-func withDesk[T any](ctx context.Context, db string, work func(*desk) (T, error)) (T, error) {
-	return atDesk(ctx, db, true, work)
+func withDesk[T any](ctx context.Context, proj *project.Project, work func(*desk) (T, error)) (T, error) {
+	return atDesk(ctx, proj, true, work)
 }
 
 // reading is withDesk for a command that records nothing, and so creates no file.
-func reading[T any](ctx context.Context, db string, work func(*desk) (T, error)) (T, error) {
-	return atDesk(ctx, db, false, work)
+func reading[T any](ctx context.Context, proj *project.Project, work func(*desk) (T, error)) (T, error) {
+	return atDesk(ctx, proj, false, work)
 }
 
-func atDesk[T any](ctx context.Context, db string, create bool, work func(*desk) (T, error)) (none T, err error) {
-	d := &desk{root: project.Absolute(".")}
-	if d.repo, err = git.Open(ctx, "."); err == nil {
-		d.root = d.repo.Root
-		defer d.repo.Close()
-	} else if !errors.Is(err, git.ErrNoRepository) {
+func atDesk[T any](ctx context.Context, proj *project.Project, create bool, work func(*desk) (T, error)) (none T, err error) {
+	here, err := proj.Open(ctx)
+	if err != nil {
 		return none, err
 	}
-	d.person = git.Identity(ctx, d.repo)
-	location, chain, err := locate(db, d.repo, d.root)
-	switch {
-	case err != nil:
-	case !create && isMissing(location):
-		d.Ledger, err = ledger.Empty(ctx, location)
-	default:
-		d.Ledger, err = ledger.Open(ctx, location, chain)
+	defer here.Close()
+	l, err := here.OpenLedger(ctx, create)
+	if l == nil && err == nil {
+		location, _, _ := here.LocateLedger() // it was located just now
+		l, err = ledger.Empty(ctx, location)
 	}
 	if err != nil {
 		return none, err
 	}
-	defer d.Close()
-	return work(d)
+	defer l.Close()
+	return work(&desk{Ledger: l, Checkout: here, person: here.User(ctx)})
 }
 
 // Queue is the proposals of a ledger.
@@ -135,8 +71,8 @@ type Queue struct {
 }
 
 // ListProposals returns the overdue post-hoc reviews, and then the latest proposals.
-func ListProposals(ctx context.Context, db string, filter ledger.Filter) (*Queue, error) {
-	return reading(ctx, db, func(d *desk) (*Queue, error) { return d.queue(ctx, filter) })
+func ListProposals(ctx context.Context, proj *project.Project, filter ledger.Filter) (*Queue, error) {
+	return reading(ctx, proj, func(d *desk) (*Queue, error) { return d.queue(ctx, filter) })
 }
 
 func (d *desk) queue(ctx context.Context, filter ledger.Filter) (*Queue, error) {
@@ -161,8 +97,8 @@ func (d *desk) queue(ctx context.Context, filter ledger.Filter) (*Queue, error) 
 }
 
 // VerifyLedger checks the chain, and that it holds the anchor if there is one.
-func VerifyLedger(ctx context.Context, db, anchor string) (ledger.Verification, error) {
-	return reading(ctx, db, func(d *desk) (ledger.Verification, error) { return verify(ctx, d.Ledger, anchor) })
+func VerifyLedger(ctx context.Context, proj *project.Project, anchor string) (ledger.Verification, error) {
+	return reading(ctx, proj, func(d *desk) (ledger.Verification, error) { return verify(ctx, d.Ledger, anchor) })
 }
 
 func verify(ctx context.Context, l *ledger.Ledger, anchor string) (ledger.Verification, error) {
@@ -173,12 +109,12 @@ func verify(ctx context.Context, l *ledger.Ledger, anchor string) (ledger.Verifi
 }
 
 // ExportLedger gives write each line of the chain.
-func ExportLedger(ctx context.Context, db string, write func(line any) error) error {
-	_, err := reading(ctx, db, func(d *desk) (any, error) { return nil, d.Export(ctx, write) })
+func ExportLedger(ctx context.Context, proj *project.Project, write func(line any) error) error {
+	_, err := reading(ctx, proj, func(d *desk) (any, error) { return nil, d.Export(ctx, write) })
 	return err
 }
 
 // ImportLedger adds what an export has and the chain lacks, and returns how many entries that was.
-func ImportLedger(ctx context.Context, db, name string, export io.Reader) (int, error) {
-	return withDesk(ctx, db, func(d *desk) (int, error) { return d.Import(ctx, name, export) })
+func ImportLedger(ctx context.Context, proj *project.Project, name string, export io.Reader) (int, error) {
+	return withDesk(ctx, proj, func(d *desk) (int, error) { return d.Import(ctx, name, export) })
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // Addition is lessons from a person, or an agent's corrections of itself.
@@ -33,16 +34,16 @@ type Addition struct {
 }
 
 // AddLesson writes a person's lesson. What a model wrote is only staged.
-func AddLesson(ctx context.Context, a Addition) (*Done, error) {
+func AddLesson(ctx context.Context, proj *project.Project, a Addition) (*Done, error) {
 	loadReviewers()
 	drawnFrom := ""
 	if a.Reply != nil {
-		drawnFrom = scopeOfCorrections(ctx, a)
+		drawnFrom = scopeOfCorrections(ctx, proj, a)
 	}
 	if a.Scope == "" && drawnFrom != "" {
 		a.Scope, a.Start = drawnFrom, true
 	}
-	return atBench(ctx, a.InScope, toWrite, func(b *bench) error {
+	return atBench(ctx, proj, a.InScope, toWrite, func(b *bench) error {
 		from, err := originAt(a.From)
 		if err != nil {
 			return err
@@ -117,9 +118,9 @@ type Lessons struct {
 }
 
 // ListLessons returns the live lessons, or those in the archive.
-func ListLessons(ctx context.Context, in InScope, archived bool) (*Lessons, error) {
+func ListLessons(ctx context.Context, proj *project.Project, in InScope, archived bool) (*Lessons, error) {
 	list := &Lessons{Lessons: []Listed{}}
-	done, err := atBench(ctx, in, toRead, func(b *bench) error {
+	done, err := atBench(ctx, proj, in, toRead, func(b *bench) error {
 		path := b.scope.Lessons
 		if list.Cap = b.scope.Cap; archived {
 			path, list.Cap = b.scope.Archive, 0

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -21,11 +20,11 @@ import (
 
 // findLogs fills in the paths when none were given: a CareSupport workspace's,
 // or else standard input. It reports whether it chose a workspace's.
-func (r *ScanRequest) findLogs(w *store.Workspace) (chosen bool, err error) {
+func (r *ScanRequest) findLogs(proj *project.Project, w *store.Workspace) (chosen bool, err error) {
 	if len(r.Paths) > 0 {
 		return false, nil
 	}
-	switch r.Paths = logsOf(w, r.Scope); {
+	switch r.Paths = logsOf(proj, w, r.Scope); {
 	case r.Paths != nil || w != nil && w.CareSupport:
 		r.Since = cmp.Or(r.Since, "24h")
 		return true, nil
@@ -33,25 +32,28 @@ func (r *ScanRequest) findLogs(w *store.Workspace) (chosen bool, err error) {
 		// A job with nothing on its input must not look like a clean scan.
 		input := bufio.NewReader(r.Stdin)
 		if _, err := input.Peek(1); errors.Is(err, io.EOF) {
-			return false, &text.Error{Cause: "no logs were named, and standard input is empty", Hint: "name a file or folder, as in septet scan " + likelyLogs()}
+			return false, &text.Error{Cause: "no logs were named, and standard input is empty", Hint: "name a file or folder, as in septet scan " + likelyLogs(proj.Home)}
 		}
 		r.Paths, r.Stdin = []string{"-"}, input
 	default:
-		return false, &text.Error{Cause: "no logs were named, and this is no CareSupport workspace", Hint: "name a file or folder, as in septet scan " + likelyLogs()}
+		return false, &text.Error{Cause: "no logs were named, and this is no CareSupport workspace", Hint: "name a file or folder, as in septet scan " + likelyLogs(proj.Home)}
 	}
 	return false, nil
 }
 
 // logsOf returns where CareSupport keeps a family's logs, or all of them, as seen from here.
-func logsOf(w *store.Workspace, family string) (paths []string) {
-	if w == nil || !w.CareSupport {
-		return caresupport.Workspace(".", "")
+func logsOf(proj *project.Project, w *store.Workspace, family string) (paths []string) {
+	data, root := proj.Dir, proj.Dir
+	if w != nil && w.CareSupport {
+		data, root = w.Data, w.Root
+	} else {
+		family = ""
 	}
 	if family == store.Global {
 		family = ""
 	}
-	for _, path := range slices.Concat(caresupport.Workspace(w.Data, family), caresupport.Workspace(w.Root, family)) {
-		if near, below := project.Relative(project.Absolute("."), path); below {
+	for _, path := range slices.Concat(caresupport.Workspace(data, family), caresupport.Workspace(root, family)) {
+		if near, below := project.Relative(proj.Dir, path); below {
 			path = filepath.FromSlash(near)
 		}
 		paths = append(paths, path)
@@ -60,8 +62,7 @@ func logsOf(w *store.Workspace, family string) (paths []string) {
 }
 
 // likelyLogs points at a coding agent's sessions, if this machine has some.
-func likelyLogs() string {
-	home, _ := os.UserHomeDir() // without one, the example stands
+func likelyLogs(home string) string {
 	for _, folder := range []string{".claude/projects", ".codex/sessions"} {
 		if project.Exists(filepath.Join(home, folder)) {
 			return "~/" + folder

@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // Merging applies a graduation. Into and Reword take the place of what it proposes.
@@ -21,9 +22,9 @@ type Merging struct {
 
 // Merge moves lessons to their permanent places, once the reviewers have seen the
 // result. Each is weighed again, since the files may have changed since the plan.
-func Merge(ctx context.Context, m Merging) (*Done, error) {
+func Merge(ctx context.Context, proj *project.Project, m Merging) (*Done, error) {
 	loadReviewers()
-	return atBench(ctx, m.InScope, toWrite, func(b *bench) error {
+	return atBench(ctx, proj, m.InScope, toWrite, func(b *bench) error {
 		var plan graduation
 		path, err := b.find("graduation", m.Name, graduationsPile)
 		if err != nil && len(b.Notes) > 0 { // the run that was cut off was this very merge

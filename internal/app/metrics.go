@@ -23,13 +23,13 @@ type Metrics struct {
 }
 
 // RunMetrics measures whole UTC days, by day, week, month or quarter.
-func RunMetrics(ctx context.Context, db, since, until, period string) (*Metrics, error) {
-	return reading(ctx, db, func(d *desk) (*Metrics, error) { return d.metrics(ctx, since, until, period) })
+func RunMetrics(ctx context.Context, proj *project.Project, since, until, period string) (*Metrics, error) {
+	return reading(ctx, proj, func(d *desk) (*Metrics, error) { return d.metrics(ctx, since, until, period) })
 }
 
 func (d *desk) metrics(ctx context.Context, since, until, period string) (*Metrics, error) {
-	now := time.Now().UTC()
-	from, to, err := project.Window(since, until, now)
+	now := d.Now().UTC()
+	from, to, err := d.Window(since, until)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (d *desk) metrics(ctx context.Context, since, until, period string) (*Metri
 	if !to.IsZero() {
 		m.Until = to.Add(-time.Second).Format(time.DateOnly)
 	}
-	j, err := judgesIn(d.files(), "disk", false)
+	j, err := judgesIn(d.Files(), "disk", false)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -61,12 +63,12 @@ func (o *Office) UseLogs(ctx context.Context, paths []string) error {
 	if slices.Contains(paths, "-") {
 		return &text.Error{Cause: "standard input cannot be followed", Hint: "name a file or a folder"}
 	}
-	w, _, err := workspaceHere(ctx)
+	w, _, err := workspaceHere(ctx, o.Project)
 	if err != nil {
 		return err
 	}
 	if o.logs.Paths = paths; len(paths) == 0 {
-		o.logs.Paths = logsOf(w, "")
+		o.logs.Paths = logsOf(o.Project, w, "")
 	}
 	if len(o.logs.Paths) > 0 {
 		o.ledger.Database().KeepPrivate() // the logs may be closed to others
@@ -83,13 +85,13 @@ func (o *Office) FollowLogs(ctx context.Context) {
 	var stamp string
 	var last time.Time
 	for paths := o.Logs().Paths; len(paths) > 0; {
-		started := time.Now()
+		started := o.Now()
 		if now, err := transcript.Stamp(paths); err != nil {
 			stamp = ""
 			o.logs.note(func(s *LogStatus) { s.Fault = secret.MaskError(err) })
 		} else if now != stamp || started.Sub(last) > atLeastEvery {
 			coverage, err := o.mirror(ctx, paths)
-			if stamp, last = now, time.Now(); err != nil {
+			if stamp, last = now, o.Now(); err != nil {
 				last = last.Add(10*time.Second - atLeastEvery)
 			}
 			o.logs.note(func(s *LogStatus) {
@@ -99,7 +101,7 @@ func (o *Office) FollowLogs(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(min(max(time.Second, 3*time.Since(started)), 30*time.Second)): // leaves most of the machine to the pages
+		case <-time.After(min(max(time.Second, 3*o.Now().Sub(started)), 30*time.Second)): // leaves most of the machine to the pages
 		}
 	}
 }
@@ -158,7 +160,7 @@ type changedRecord struct {
 }
 
 func (o *Office) mirror(ctx context.Context, paths []string) (coverage transcript.Coverage, err error) {
-	scanner, err := scannerHere(ctx, rules.Options{Deferred: true, Now: time.Now()})
+	scanner, err := scannerHere(ctx, o.Project, rules.Options{Deferred: true, Now: o.Now()})
 	if err != nil {
 		return coverage, err
 	}
@@ -176,6 +178,9 @@ func (o *Office) mirror(ctx context.Context, paths []string) (coverage transcrip
 	}}
 	coverage, err = transcript.Read(ctx, source, func(batch transcript.Batch) (s share) {
 		for _, c := range batch.Conversations {
+			if o.DemoUser != "" {
+				nameFilesFrom(o.Dir, c)
+			}
 			if r := revise(scanner, c); r != nil {
 				if keys.byRevision[r.revision] == 0 {
 					r.masked()
@@ -236,7 +241,7 @@ func (p *pass) flush(ctx context.Context) error {
 	if len(p.pending) == 0 {
 		return nil
 	}
-	if err := p.archive.Write(ctx, func(w *archive.Writer) error { return w.Put(p.pending, time.Now()) }); err != nil {
+	if err := p.archive.Write(ctx, func(w *archive.Writer) error { return w.Put(p.pending, p.Now()) }); err != nil {
 		return err
 	}
 	p.pending, p.size = nil, 0
@@ -267,4 +272,13 @@ func (p *pass) finish(ctx context.Context, scanner *rules.Scanner) error {
 		}
 	}
 	return nil
+}
+
+// nameFilesFrom keeps the name of a temporary folder off the demo's pages.
+func nameFilesFrom(dir string, c *message.Conversation) {
+	prefix := dir + string(filepath.Separator)
+	c.File = strings.TrimPrefix(c.File, prefix)
+	for i, m := range c.Messages {
+		c.Messages[i].File = strings.TrimPrefix(m.File, prefix)
+	}
 }

@@ -38,7 +38,9 @@ func (f *followed) must(err error) {
 
 // start is a new run of the server, which remembers nothing.
 func (f *followed) start(logs string) {
-	office, err := OpenOffice(f.Context(), "ledger.db")
+	proj := project.Here()
+	proj.DB = "ledger.db"
+	office, err := OpenOffice(f.Context(), proj)
 	f.must(err)
 	f.Cleanup(func() { office.Close() })
 	f.Office = office

@@ -2,14 +2,12 @@ package app
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project"
-	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/team/archive"
 	"github.com/septet/septet/internal/team/job"
 	"github.com/septet/septet/internal/team/roster"
@@ -17,10 +15,9 @@ import (
 
 // Office is what a server keeps open: the ledger and the conversations of the project that it is run in.
 type Office struct {
+	*project.Project
 	// Name is the project's.
 	Name string
-	// IsDemo means that all it holds is made up.
-	IsDemo bool
 
 	// Roster is nil unless it is a team's.
 	Roster *roster.Roster
@@ -28,8 +25,6 @@ type Office struct {
 	jobs    *job.Queue
 	filings *semaphore.Weighted
 	reader  Reader
-	root    string
-	inGit   bool
 	ledger  *ledger.Ledger
 	archive *archive.Archive
 	logs    logMirror
@@ -37,17 +32,14 @@ type Office struct {
 }
 
 // OpenOffice creates the database if need be.
-func OpenOffice(ctx context.Context, db string) (*Office, error) {
-	o := &Office{root: project.Absolute(".")}
-	repo, err := git.Open(ctx, ".")
-	if err == nil {
-		o.root, o.inGit = repo.Root, true
-		defer repo.Close()
-	} else if !errors.Is(err, git.ErrNoRepository) {
+func OpenOffice(ctx context.Context, proj *project.Project) (*Office, error) {
+	here, err := proj.Open(ctx)
+	if err != nil {
 		return nil, err
 	}
-	o.Name = filepath.Base(o.root)
-	if o.ledger, err = openLedger(ctx, db, repo, o.root, true); err != nil {
+	defer here.Close()
+	o := &Office{Project: proj, Name: filepath.Base(here.Root)}
+	if o.ledger, err = here.OpenLedger(ctx, true); err != nil {
 		return nil, err
 	}
 	if err := o.ledger.Database().NoRoom; err != nil { // it would stay read-only after room was made
@@ -83,20 +75,19 @@ type Visit struct {
 
 // Visit is at the project that the server is run in, by whoever git now says runs it.
 func (o *Office) Visit(ctx context.Context) *Visit {
-	return &Visit{Person: git.Identity(ctx, nil), Name: o.Name, office: o, ledger: o.ledger, archive: o.archive}
+	return &Visit{Person: project.Checkout{Project: o.Project}.User(ctx), Name: o.Name, office: o, ledger: o.ledger, archive: o.archive}
 }
 
 // atDesk opens git afresh, since who may decide is read from the default branch as it is now.
 func (v *Visit) atDesk(ctx context.Context, work func(*desk) error) (err error) {
-	d := &desk{Ledger: v.ledger, root: v.office.root, person: v.Person}
+	d := &desk{Ledger: v.ledger, Checkout: project.Checkout{Project: v.office.Project}, person: v.Person}
 	if v.caller != nil {
 		d.member = &member{v.caller.Roles.Named(v.Name), v.caller.Aliases, v.settings}
-	}
-	if v.office.inGit {
-		if d.repo, err = git.Open(ctx, d.root); err != nil {
+	} else {
+		if d.Checkout, err = d.Open(ctx); err != nil {
 			return err
 		}
-		defer d.repo.Close()
+		defer d.Checkout.Close()
 	}
 	return work(d)
 }

@@ -95,7 +95,7 @@ func conclude(t *target, j *judges, c *fact.Change, content string, now time.Tim
 
 func sumUp(t *target, j *judges, c *fact.Change, judgements []reviewer.Judgement, content string, now time.Time) (*assessment, error) {
 	r := &Review{
-		root: t.root, Paths: t.named, Base: t.BaseName, Head: t.HeadName, Audit: t.audit, Notes: slices.Concat(t.notes, j.notes),
+		root: t.Root, Paths: t.named, Base: t.BaseName, Head: t.HeadName, Audit: t.audit, Notes: slices.Concat(t.notes, j.notes),
 		Plan: change.Plan(c), Files: c.Files, Coverage: c.Coverage, Complete: len(c.Coverage.Unread()) == 0,
 	}
 	var findings, fixed []finding.Finding

@@ -26,7 +26,7 @@ func (d *desk) overturn(ctx context.Context, s Step) (*Standing, error) {
 		return nil, err
 	case p != nil:
 		names = names[1:]
-	case !project.Exists(names[0]) && (isDotted(names[0]) || len(names) > 1 && !hexadecimal().MatchString(names[0]) && d.repo != nil && d.repo.IsRange(names[0])):
+	case !project.Exists(names[0]) && (isDotted(names[0]) || len(names) > 1 && !hexadecimal().MatchString(names[0]) && d.Repo != nil && d.Repo.IsRange(names[0])):
 		s.Args, names = names[:1], names[1:]
 		fallthrough
 	default:
@@ -64,7 +64,7 @@ func (d *desk) itemNamed(p *gate.Proposal, past *recalled, name string) (item ga
 			subjects[unreadItem(unread).ID] = unread
 		}
 	}
-	fromRoot, _ := project.Relative(d.root, name)
+	fromRoot, _ := project.Relative(d.Root, name)
 	given := path.Clean(filepath.ToSlash(name))
 	unread := []gate.Item{unreadItem(secret.Mask(given)), unreadItem(secret.Mask(fromRoot)), unreadItem(name + "-reviewer")}
 	isNamed := func(item gate.Item) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -39,8 +40,8 @@ func (b *bench) refuseIfChanged(seen Seen) error {
 func (s Staged) Path() string { return s.Pile + "/" + s.Name }
 
 // ReadStaged returns the masked text of a staged file.
-func ReadStaged(ctx context.Context, in InScope, name string) (content string, err error) {
-	_, err = atBench(ctx, in.untouched(), toRead, func(b *bench) error {
+func ReadStaged(ctx context.Context, proj *project.Project, in InScope, name string) (content string, err error) {
+	_, err = atBench(ctx, proj, in.untouched(), toRead, func(b *bench) error {
 		path, err := b.find("file", name, reviewsPile, savedPile, proposalsPile, graduationsPile)
 		if err != nil {
 			return problem.WithCode(problem.NotFound, err)

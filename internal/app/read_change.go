@@ -3,14 +3,12 @@ package app
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/review/reviewer"
 )
@@ -50,15 +48,12 @@ func findingsOf(questions []*question, reading *Reading) (found []finding.Findin
 
 // whyAdvisory is "" if a rerun would give the same answers. A file of them is its own record.
 func (c *consultation) whyAdvisory() string {
-	inCI := slices.ContainsFunc([]string{"CI", "GITHUB_ACTIONS", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION"}, func(name string) bool {
-		return !slices.Contains([]string{"", "0", "false"}, text.Lower(os.Getenv(name)))
-	})
 	switch {
 	case c.model == nil:
 		return ""
 	case c.ledger == nil || c.onlyRead:
 		return "its answers are not on the record, so a rerun could clear them"
-	case inCI && !c.lasting:
+	case c.isTransient:
 		return "this CI job has no ledger that lasts (--db), so a rerun could clear them"
 	}
 	return ""

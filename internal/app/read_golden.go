@@ -6,6 +6,7 @@ import (
 
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/review/reviewer"
 )
@@ -22,16 +23,16 @@ type RubricScores struct {
 const goldenOwner = "golden sets"
 
 // TestRubrics has a reader read those cases, for the named reviewers or for all.
-func TestRubrics(ctx context.Context, names []string, r Reader, db string) (*RubricScores, error) {
+func TestRubrics(ctx context.Context, proj *project.Project, names []string, r Reader) (*RubricScores, error) {
 	c, err := r.open()
 	if err != nil {
 		return nil, err
 	}
-	tested, err := reviewersNamed(ctx, names)
+	tested, err := reviewersNamed(ctx, proj, names)
 	if err != nil {
 		return nil, err
 	}
-	return atDesk(ctx, db, c.model != nil && !c.Prepare, func(d *desk) (*RubricScores, error) {
+	return atDesk(ctx, proj, c.model != nil && !c.Prepare, func(d *desk) (*RubricScores, error) {
 		c.ledger = d.Ledger
 		return c.testRubrics(ctx, tested)
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/packet"
 )
 
@@ -40,11 +41,11 @@ type harvest struct {
 }
 
 // consult has a reader read, and announces its findings. Only a model needs the ledger.
-func (r ScanRequest) consult(ctx context.Context, c *consultation, w *store.Workspace, s *Scan, announce func(rules.Finding) error) (err error) {
+func (r ScanRequest) consult(ctx context.Context, proj *project.Project, c *consultation, w *store.Workspace, s *Scan, announce func(rules.Finding) error) (err error) {
 	if c.model == nil {
 		err = r.readLogs(ctx, c, w, s)
 	} else {
-		_, err = atDesk(ctx, r.DB, !c.Prepare, func(d *desk) (any, error) {
+		_, err = atDesk(ctx, proj, !c.Prepare, func(d *desk) (any, error) {
 			c.ledger = d.Ledger
 			return nil, r.readLogs(ctx, c, w, s)
 		})
@@ -156,7 +157,7 @@ func taughtByPeople(files *store.Edit, scope store.Scope) string {
 }
 
 // stageReading puts a reader's findings, lessons and proposals in each scope's staging. Nothing goes live.
-func stageReading(ctx context.Context, w *store.Workspace, read *LogReading) error {
+func stageReading(ctx context.Context, proj *project.Project, w *store.Workspace, read *LogReading) error {
 	byScope := map[string]harvest{}
 	inOrder := func(a, b about) int { return cmp.Or(cmp.Compare(a.scope, b.scope), cmp.Compare(a.channel, b.channel)) }
 	for _, whom := range slices.SortedFunc(maps.Keys(read.found), inOrder) {
@@ -166,7 +167,7 @@ func stageReading(ctx context.Context, w *store.Workspace, read *LogReading) err
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(byScope)) {
-		done, err := benchIn(ctx, w, InScope{Scope: id, Start: true}, toWrite, func(b *bench) error {
+		done, err := benchIn(ctx, proj, w, InScope{Scope: id, Start: true}, toWrite, func(b *bench) error {
 			return b.stageFindings(read.Reader, byScope[id].findings, byScope[id].proposals)
 		})
 		if err != nil {

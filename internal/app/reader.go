@@ -137,20 +137,20 @@ func (c *consultation) outbox(ctx context.Context, questions []*question) *Outbo
 }
 
 // Save writes the page of packets. It replaces only one that nobody has filled in.
-func (o *Outbox) Save(name string) error {
+func (o *Outbox) Save(proj *project.Project, name string) error {
 	root, base := project.Absolute(filepath.Dir(name)), filepath.Base(name)
 	was, err := os.ReadFile(name)
 	if errors.Is(err, os.ErrNotExist) {
 		if !project.IsFolder(root) {
 			return &text.Error{File: name, Cause: "its folder does not exist", Hint: "name a file in one that does"}
 		}
-		_, err = project.CreateFile(root, base, []byte(o.Page))
+		_, err = proj.CreateFile(root, base, []byte(o.Page))
 		return err
 	}
 	title, _, _ := strings.Cut(string(was), "\n")
 	if answers, fault := packet.ParseFile(name, string(was)); err != nil || len(was) > 0 && (fault != nil || len(answers) > 0 || !strings.HasSuffix(title, packet.Signature)) {
 		return &text.Error{File: name, Cause: "it holds something other than an unanswered packet, and was left as it is", Hint: "name another file, or - for standard output"}
 	}
-	_, err = project.ReplaceFile(root, base, was, []byte(o.Page))
+	_, err = proj.ReplaceFile(root, base, was, []byte(o.Page))
 	return err
 }

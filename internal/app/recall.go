@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 )
 
 // recalled is a review as the ledger has it.
@@ -146,8 +147,8 @@ func (d *desk) standingOf(ctx context.Context, p *gate.Proposal) *Standing {
 }
 
 // ShowProposal returns a proposal with its latest review. Without an id, it is the change here.
-func ShowProposal(ctx context.Context, r Request) (*Standing, error) {
-	return withDesk(ctx, r.DB, func(d *desk) (*Standing, error) {
+func ShowProposal(ctx context.Context, proj *project.Project, r Request) (*Standing, error) {
+	return withDesk(ctx, proj, func(d *desk) (*Standing, error) {
 		p, id, err := d.chosen(ctx, &r)
 		if err == nil && p == nil {
 			p, err = d.reviewNow(ctx, r)

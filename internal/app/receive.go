@@ -56,12 +56,12 @@ func (v *Visit) Submit(ctx context.Context, s *Submission) (*Review, error) {
 	if err := v.credit(ctx, s); err != nil {
 		return nil, err
 	}
-	a, err := v.assess(s, time.Now())
+	a, err := v.assess(s, v.office.Now())
 	if err != nil {
 		return nil, err
 	}
 	if c, _ := v.office.reader.open(); c != nil { // it was opened when the server started
-		c.ledger, c.lasting = v.ledger, true
+		c.ledger = v.ledger
 		if err := a.readOrAwait(ctx, c, s); err != nil {
 			return nil, err
 		}
@@ -167,11 +167,11 @@ func (o *Office) readSubmission(ctx context.Context, j readingJob) error {
 	} else if err != nil {
 		return err
 	}
-	a, err := v.assess(&s, time.Now())
+	a, err := v.assess(&s, v.office.Now())
 	if err != nil {
 		return err
 	}
-	c.ledger, c.lasting = v.ledger, true
+	c.ledger = v.ledger
 	if err := a.read(ctx, c); err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func (t *target) origin(ctx context.Context) (gate.Event, error) {
 	case t.audit:
 		from.Branch = "audit of " + cmp.Or(strings.Join(t.named, " "), ".")
 	case t.source.Head == "":
-		from, err = t.repo.Origin(&t.Comparison)
+		from, err = t.Repo.Origin(&t.Comparison)
 	}
 	e := gate.Event{Authors: from.Authors, Committed: from.Committed}
 	if line := cmp.Or(from.Line, from.Branch); line != "" {
@@ -83,7 +83,7 @@ func (t *target) origin(ctx context.Context) (gate.Event, error) {
 	}
 	title := strings.Trim(from.Branch+": "+from.Subject, ": ")
 	if from.Uncommitted {
-		if e.Proposer = git.Identity(ctx, t.repo); t.source.Head == "" && !t.audit {
+		if e.Proposer = t.User(ctx); t.source.Head == "" && !t.audit {
 			title += " (uncommitted)"
 		}
 	}

@@ -22,7 +22,7 @@ import (
 
 // ReplayRequest names a recorded review, or a proposal for its latest, and who is to judge it.
 type ReplayRequest struct {
-	DB, ID string
+	ID string
 	// Current takes the reviewers and configuration that are here today.
 	Current bool
 	// Pins, as NAME@VERSION, take versions that the ledger has recorded.
@@ -54,8 +54,8 @@ type Difference struct {
 }
 
 // RunReplay judges a recorded change's facts again. It needs no git history, and records nothing.
-func RunReplay(ctx context.Context, r ReplayRequest) (*Replay, error) {
-	return reading(ctx, r.DB, func(d *desk) (*Replay, error) {
+func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Replay, error) {
+	return reading(ctx, proj, func(d *desk) (*Replay, error) {
 		p, id, err := d.named(ctx, r.ID)
 		if err != nil {
 			return nil, err
@@ -79,7 +79,7 @@ func RunReplay(ctx context.Context, r ReplayRequest) (*Replay, error) {
 
 func (d *desk) replayJudges(ctx context.Context, e gate.Event, r ReplayRequest) (j *judges, err error) {
 	if r.Current {
-		j, err = judgesIn(snapshot.OpenFolder(d.root), "", true)
+		j, err = judgesIn(d.Files(), "", true)
 	} else {
 		var files map[string]string
 		if err = readText(ctx, d.Ledger, e, ledger.Judges, &files); err == nil {

@@ -22,7 +22,7 @@ func (v *Visit) EraseScope(ctx context.Context, scope string) (*Erased, error) {
 	if scope == "" {
 		return nil, &text.Error{Cause: "say whose conversations are to be erased", Hint: "give the scope, such as a customer's id"}
 	}
-	if err := v.office.scanInbox(ctx, scanJob{v.Name, time.Now().Add(time.Second).UnixNano()}); err != nil { // another copy's clock may be ahead
+	if err := v.office.scanInbox(ctx, scanJob{v.Name, v.office.Now().Add(time.Second).UnixNano()}); err != nil { // another copy's clock may be ahead
 		return nil, err
 	}
 	erased, err := v.office.forget(ctx, v.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Erase(archive.OwnerOf(scope)) })
@@ -63,7 +63,7 @@ func (o *Office) expire(ctx context.Context, _ retentionJob) error {
 		return err
 	}
 	for _, r := range repositories {
-		err = errors.Join(err, o.expireIn(ctx, r, time.Now()))
+		err = errors.Join(err, o.expireIn(ctx, r, o.Now()))
 	}
 	// Also when nothing went just now: an earlier run may have been cut short, and what arrives too old passes through the inbox.
 	if slices.ContainsFunc(repositories, func(r roster.Repository) bool { return r.RetentionDays > 0 }) {

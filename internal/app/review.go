@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -26,22 +25,22 @@ import (
 )
 
 // RunReview reviews what the request names, and records that it did.
-func RunReview(ctx context.Context, r Request) (*Review, error) {
-	arrived := time.Now()
+func RunReview(ctx context.Context, proj *project.Project, r Request) (*Review, error) {
+	arrived := proj.Now()
 	work.Start(BuiltIn) // it loads while git starts, and is asked for again
 	reader, err := r.Reader.open()
 	if err != nil {
 		return nil, err
 	}
-	t, err := resolve(ctx, r)
+	t, err := resolve(ctx, proj, r)
 	if err != nil {
 		return nil, err
 	}
-	defer t.close()
+	defer t.Close()
 	if r.Submit != nil {
 		return t.reviewAtServer(ctx, r, arrived)
 	}
-	opened := work.Start(func() (*ledger.Ledger, error) { return openLedger(ctx, r.DB, t.repo, t.root, !r.NoRecord) })
+	opened := work.Start(func() (*ledger.Ledger, error) { return t.OpenLedger(ctx, !r.NoRecord) })
 	defer func() {
 		if l, _ := opened(); l != nil {
 			_ = l.Close() // what was written is durable already
@@ -56,7 +55,8 @@ func RunReview(ctx context.Context, r Request) (*Review, error) {
 	}
 	l, err := opened()
 	if reader != nil {
-		reader.ledger, reader.onlyRead, reader.lasting = l, r.NoRecord || a.digest == "", r.DB+os.Getenv("SEPTET_DB") != ""
+		reader.ledger, reader.onlyRead = l, r.NoRecord || a.digest == ""
+		reader.isTransient = proj.IsCI() && proj.ChosenDB() == ""
 		if err := a.read(ctx, reader); err != nil {
 			return nil, err
 		}
@@ -160,7 +160,7 @@ func (t *target) build(ctx context.Context) (*judges, *fact.Change, error) {
 // also returns what the agent consists of.
 func (t *target) fallBack(ctx context.Context, j *judges) (inventory []change.Step, err error) {
 	nothing := "nothing differs from " + cmp.Or(t.BaseName, "an empty tree")
-	everything, err := t.repo.Everything()
+	everything, err := t.Repo.Everything()
 	if err != nil {
 		return nil, err
 	}
@@ -188,13 +188,13 @@ func (t *target) fallBack(ctx context.Context, j *judges) (inventory []change.St
 	if len(files) == 0 {
 		return nil, audit(nothing + ", so every file is reviewed as if it were new")
 	}
-	commits, err := t.repo.Log(1, withUnmasked(files, candidates))
+	commits, err := t.Repo.Log(1, withUnmasked(files, candidates))
 	if _, cutOff := errors.AsType[*text.Error](err); cutOff || err == nil && len(commits) == 0 {
 		return nil, audit(nothing + " and there is no earlier commit here, so every file is reviewed as if it were new")
 	} else if err != nil {
 		return nil, err
 	}
-	last, err := t.repo.Range(commits[0].ID)
+	last, err := t.Repo.Range(commits[0].ID)
 	if _, cutOff := errors.AsType[*text.Error](err); cutOff {
 		return nil, audit(nothing + " and this clone has no earlier commit, so every file is reviewed as if it were new")
 	} else if err != nil {
@@ -207,17 +207,17 @@ func (t *target) fallBack(ctx context.Context, j *judges) (inventory []change.St
 }
 
 // Facts returns what is known about the files at the paths, and which were read.
-func Facts(ctx context.Context, paths []string) (*fact.Change, error) {
+func Facts(ctx context.Context, proj *project.Project, paths []string) (*fact.Change, error) {
 	for _, name := range paths {
 		if !project.Exists(name) {
 			return nil, &text.Error{File: name, Cause: "no such file or folder", Hint: "check the spelling"}
 		}
 	}
-	t, err := resolve(ctx, Request{Args: paths, All: true})
+	t, err := resolve(ctx, proj, Request{Args: paths, All: true})
 	if err != nil {
 		return nil, err
 	}
-	defer t.close()
+	defer t.Close()
 	_, c, err := t.build(ctx)
 	return c, err
 }

@@ -36,10 +36,9 @@ type ScanRequest struct {
 	Full      bool
 	// In a workspace, lessons are written unless they are to be staged, or this is a dry run.
 	Stage, DryRun bool
-	// Reader gets the first Read of the ranking, and Sample others. Its answers are kept in DB.
+	// Reader gets the first Read of the ranking, and Sample others.
 	Reader       Reader
 	Read, Sample int
-	DB           string
 	// Found is given each finding, in the order of the input. Progress is given bytes. Either may be nil.
 	Found    func(rules.Finding) error
 	Progress func(done, total int64)
@@ -80,9 +79,9 @@ func (s *Scan) Gravest() rules.Severity {
 }
 
 // RunScan applies the mechanical tier, and then has a reader read if one is asked for.
-func RunScan(ctx context.Context, r ScanRequest) (*Scan, error) {
-	now := time.Now().UTC()
-	w, c, err := workspaceHere(ctx)
+func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, error) {
+	now := proj.Now().UTC()
+	w, c, err := workspaceHere(ctx, proj)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +94,7 @@ func RunScan(ctx context.Context, r ScanRequest) (*Scan, error) {
 	if err != nil {
 		return nil, err
 	}
-	inWorkspace, err := r.findLogs(w)
+	inWorkspace, err := r.findLogs(proj, w)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +104,7 @@ func RunScan(ctx context.Context, r ScanRequest) (*Scan, error) {
 			r.Top = max(r.Top, r.Read)
 		}
 	}
-	if options.Since, options.Until, err = project.Window(r.Since, r.Until, now); err != nil {
+	if options.Since, options.Until, err = proj.Window(r.Since, r.Until); err != nil {
 		return nil, err
 	}
 	scanner, err := rules.New(c, options)
@@ -133,15 +132,15 @@ func RunScan(ctx context.Context, r ScanRequest) (*Scan, error) {
 	}
 	if reader != nil {
 		reader.prices = c.Prices
-		if err := r.consult(ctx, reader, w, outcome, announce); err != nil {
+		if err := r.consult(ctx, proj, reader, w, outcome, announce); err != nil {
 			return nil, err
 		}
 		outcome.Conversations = outcome.Conversations[:min(len(outcome.Conversations), cmp.Or(shown, len(outcome.Conversations)))]
 	}
 	if learner != nil {
-		outcome.Learned, outcome.NotLearned = learner.learn(ctx, outcome, r.Since)
+		outcome.Learned, outcome.NotLearned = learner.learn(ctx, proj, outcome, r.Since)
 		if outcome.Reading != nil && outcome.NotLearned == nil && !r.DryRun {
-			outcome.NotLearned = stageReading(ctx, w, outcome.Reading)
+			outcome.NotLearned = stageReading(ctx, proj, w, outcome.Reading)
 		}
 	}
 	if !r.Full { // they were only for staging
@@ -179,8 +178,8 @@ func (r ScanRequest) read(ctx context.Context, source transcript.Source, scanner
 }
 
 // scannerHere takes the configuration of the project that the command is run in.
-func scannerHere(ctx context.Context, options rules.Options) (*rules.Scanner, error) {
-	w, c, err := workspaceHere(ctx)
+func scannerHere(ctx context.Context, proj *project.Project, options rules.Options) (*rules.Scanner, error) {
+	w, c, err := workspaceHere(ctx, proj)
 	if err != nil {
 		return nil, err
 	}

@@ -20,8 +20,8 @@ import (
 const GlobalScope = store.Global
 
 // ListScopes returns all but the global one, and nil only outside a workspace.
-func ListScopes(ctx context.Context) ([]string, error) {
-	w, _, err := workspaceHere(ctx)
+func ListScopes(ctx context.Context, proj *project.Project) ([]string, error) {
+	w, _, err := workspaceHere(ctx, proj)
 	if err != nil || w == nil {
 		return nil, err
 	}
@@ -64,8 +64,8 @@ func aboutAt(ctx context.Context, file string, line int) (found about) {
 }
 
 // ScopesFor returns where a lesson from a conversation can go, its own scope first.
-func ScopesFor(ctx context.Context, talk rules.Summary) ([]string, error) {
-	w, _, err := workspaceHere(ctx)
+func ScopesFor(ctx context.Context, proj *project.Project, talk rules.Summary) ([]string, error) {
+	w, _, err := workspaceHere(ctx, proj)
 	if err != nil || w == nil {
 		return nil, err
 	}
@@ -77,8 +77,8 @@ func ScopesFor(ctx context.Context, talk rules.Summary) ([]string, error) {
 }
 
 // scopeOfCorrections returns the scope that the agent's reply names, or else that of the turn that it came from, or "".
-func scopeOfCorrections(ctx context.Context, a Addition) string {
-	w, _, err := workspaceHere(ctx)
+func scopeOfCorrections(ctx context.Context, proj *project.Project, a Addition) string {
+	w, _, err := workspaceHere(ctx, proj)
 	if err != nil || w == nil {
 		return "" // the command says what is wrong
 	}

@@ -19,15 +19,15 @@ const MaxUpload = 16 << 20
 
 // SendLogs reads logs here, where files that belong together can be joined and
 // masked, and uploads their conversations. A dry run only counts them.
-func SendLogs(ctx context.Context, r ScanRequest, upload func(context.Context, []byte) (*Receipt, error)) (*Receipt, error) {
-	w, c, err := workspaceHere(ctx)
+func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload func(context.Context, []byte) (*Receipt, error)) (*Receipt, error) {
+	w, c, err := workspaceHere(ctx, proj)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.findLogs(w); err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
+	if _, err := r.findLogs(proj, w); err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
 		return &Receipt{Coverage: coverageOf(transcript.Coverage{})}, err
 	}
-	since, until, err := project.Window(r.Since, r.Until, time.Now().UTC())
+	since, until, err := proj.Window(r.Since, r.Until)
 	if err != nil {
 		return nil, err
 	}

@@ -6,11 +6,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/conversations/rules"
-	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team/archive"
 )
 
@@ -29,7 +27,7 @@ type Shelf struct {
 
 // Conversations lists stored ones.
 func (v *Visit) Conversations(ctx context.Context, s Search) (*Shelf, error) {
-	since, until, err := project.Window(s.Since, s.Until, time.Now().UTC())
+	since, until, err := v.office.Window(s.Since, s.Until)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
@@ -20,14 +19,14 @@ const soloLine = "solo: true\n"
 
 // InitSolo declares the project solo, in septet.yaml and on the record. It
 // returns the file if it wrote it, and whether the declaration counts before it is merged.
-func InitSolo(ctx context.Context, db string) (written string, counts bool, err error) {
-	counts, err = withDesk(ctx, db, func(d *desk) (bool, error) {
+func InitSolo(ctx context.Context, proj *project.Project) (written string, counts bool, err error) {
+	counts, err = withDesk(ctx, proj, func(d *desk) (bool, error) {
 		actor := d.person
-		if written, err = declareSolo(d.root); err != nil || actor == "" {
+		if written, err = declareSolo(proj, d.Root); err != nil || actor == "" {
 			return false, err
 		}
 		_, err := d.Update(ctx, "", func(*gate.Proposal) ([]ledger.Draft, error) {
-			return []ledger.Draft{{Event: gate.Event{Action: gate.Solo, Time: time.Now(), Actor: actor}}}, nil
+			return []ledger.Draft{{Event: gate.Event{Action: gate.Solo, Time: d.Now(), Actor: actor}}}, nil
 		})
 		if err != nil {
 			return false, err
@@ -37,10 +36,10 @@ func InitSolo(ctx context.Context, db string) (written string, counts bool, err 
 	return written, counts, err
 }
 
-func declareSolo(root string) (string, error) {
+func declareSolo(proj *project.Project, root string) (string, error) {
 	was, err := os.ReadFile(filepath.Join(root, config.FileName))
 	if os.IsNotExist(err) {
-		return project.CreateFile(root, config.FileName, []byte(strings.Replace(config.Starter, "# "+soloLine, soloLine, 1)))
+		return proj.CreateFile(root, config.FileName, []byte(strings.Replace(config.Starter, "# "+soloLine, soloLine, 1)))
 	}
 	c, err := project.ReadConfig(snapshot.OpenFolder(root))
 	if err != nil || c.Solo {
@@ -57,7 +56,7 @@ func declareSolo(root string) (string, error) {
 	if edited, err := config.Parse(source); err != nil || !edited.Solo || c.Document.Root.Has("solo") {
 		return "", &text.Error{File: config.FileName, Cause: "a line cannot simply be added to it, so it was left as it is", Hint: "set solo: true there, and run this again"}
 	}
-	return project.ReplaceFile(root, config.FileName, was, append(slices.Clip(was), line...))
+	return proj.ReplaceFile(root, config.FileName, was, append(slices.Clip(was), line...))
 }
 
 // worksAlone lets a lone developer approve the very change that declares the
@@ -68,16 +67,16 @@ func (d *desk) worksAlone(ctx context.Context, actor string) (bool, error) {
 	if err != nil || !slices.ContainsFunc(declared.History, func(e gate.Event) bool { return e.Action == gate.Solo && e.Actor == actor }) {
 		return false, err
 	}
-	if c, _ := project.ReadConfig(snapshot.OpenFolder(d.root)); c == nil || !c.Solo { // a broken file declares nothing
+	if c, _ := project.ReadConfig(d.Files()); c == nil || !c.Solo { // a broken file declares nothing
 		return false, nil
 	}
-	if d.repo == nil {
+	if d.Repo == nil {
 		return true, nil
 	}
-	trunk, err := d.repo.Trunk()
+	trunk, err := d.Repo.Trunk()
 	if err != nil {
 		return false, err
 	}
-	everyone, err := d.repo.Contributors(trunk.Commit)
+	everyone, err := d.Repo.Contributors(trunk.Commit)
 	return err == nil && !slices.ContainsFunc(everyone, func(who string) bool { return who != actor }), err
 }

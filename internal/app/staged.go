@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // Staged is a file in a pile.
@@ -68,9 +69,9 @@ func (b *bench) stateOf(item string) string {
 }
 
 // ListStaging returns the files of the baseline and of every pile, or those of one source.
-func ListStaging(ctx context.Context, in InScope, source string) ([]Staged, error) {
+func ListStaging(ctx context.Context, proj *project.Project, in InScope, source string) ([]Staged, error) {
 	list := []Staged{}
-	_, err := atBench(ctx, in.untouched(), toRead, func(b *bench) error {
+	_, err := atBench(ctx, proj, in.untouched(), toRead, func(b *bench) error {
 		for _, pile := range []string{baselinePile, reviewsPile, savedPile, proposalsPile, graduationsPile} {
 			for _, path := range b.List(b.pile(pile)) {
 				name, _ := filepath.Rel(b.pile(pile), path) // it was listed from there

@@ -26,9 +26,9 @@ type Pick struct {
 
 // Promote makes staged lessons live, once the reviewers have seen them. The
 // name may also be the path of a Markdown file of lessons.
-func Promote(ctx context.Context, p Pick) (*Done, error) {
+func Promote(ctx context.Context, proj *project.Project, p Pick) (*Done, error) {
 	loadReviewers()
-	return atBench(ctx, p.InScope, toWrite, func(b *bench) error {
+	return atBench(ctx, proj, p.InScope, toWrite, func(b *bench) error {
 		name, v, err := b.promotable(p.Name)
 		if err != nil {
 			return err
@@ -97,8 +97,8 @@ func (b *bench) promotable(given string) (name string, v stagedView, err error) 
 }
 
 // Retract takes a staged file's lessons out of the live ones, and keeps the file in saved/.
-func Retract(ctx context.Context, p Pick) (*Done, error) {
-	return atBench(ctx, p.InScope, toWrite, func(b *bench) error {
+func Retract(ctx context.Context, proj *project.Project, p Pick) (*Done, error) {
+	return atBench(ctx, proj, p.InScope, toWrite, func(b *bench) error {
 		var v stagedView
 		path, err := b.find("review", p.Name, reviewsPile, savedPile)
 		if err == nil {
@@ -162,8 +162,8 @@ func fileName(given, extension string) (string, error) {
 }
 
 // Save moves a review to saved/, where a reset leaves it alone.
-func Save(ctx context.Context, p Pick, as string) (*Done, error) {
-	return atBench(ctx, p.InScope, toWrite, func(b *bench) error {
+func Save(ctx context.Context, proj *project.Project, p Pick, as string) (*Done, error) {
+	return atBench(ctx, proj, p.InScope, toWrite, func(b *bench) error {
 		path, err := b.find("review", p.Name, reviewsPile)
 		if err != nil {
 			return err
@@ -192,11 +192,11 @@ func slug(title string) string {
 }
 
 // Observe writes a process_observation to saved/.
-func Observe(ctx context.Context, o Observation) (*Done, error) {
+func Observe(ctx context.Context, proj *project.Project, o Observation) (*Done, error) {
 	if strings.TrimSpace(o.Title) == "" {
 		return nil, &text.Error{Cause: "an observation needs a title", Hint: `septet staging observe "what you noticed"`}
 	}
-	return atBench(ctx, o.InScope, toWrite, func(b *bench) error {
+	return atBench(ctx, proj, o.InScope, toWrite, func(b *bench) error {
 		name, err := fileName(cmp.Or(o.Name, slug(o.Title)), ".json")
 		if err != nil {
 			return err
@@ -207,11 +207,11 @@ func Observe(ctx context.Context, o Observation) (*Done, error) {
 }
 
 // Propose writes free Markdown to proposals/.
-func Propose(ctx context.Context, in InScope, name, markdown string) (*Done, error) {
+func Propose(ctx context.Context, proj *project.Project, in InScope, name, markdown string) (*Done, error) {
 	if strings.TrimSpace(markdown) == "" {
 		return nil, &text.Error{Cause: "the proposal is empty", Hint: "give it as a file, on standard input, or in quotes"}
 	}
-	return atBench(ctx, in, toWrite, func(b *bench) error {
+	return atBench(ctx, proj, in, toWrite, func(b *bench) error {
 		path, err := b.propose(name, markdown)
 		if err != nil {
 			return err

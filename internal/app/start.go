@@ -11,8 +11,8 @@ import (
 
 // StartLessons gives a project its lessons file, if it has none. It returns the
 // path that it wrote, and how the lessons reach the agent's prompt.
-func StartLessons(ctx context.Context) (written, how string, err error) {
-	w, _, err := workspaceHere(ctx)
+func StartLessons(ctx context.Context, proj *project.Project) (written, how string, err error) {
+	w, _, err := workspaceHere(ctx, proj)
 	if err != nil || w == nil || w.CareSupport {
 		return "", "CareSupport's handler reads its lessons already", err
 	}
@@ -22,7 +22,7 @@ func StartLessons(ctx context.Context) (written, how string, err error) {
 	}
 	name := w.Show(scope.Lessons)
 	if !project.Exists(scope.Lessons) {
-		written, err = project.CreateFile(w.Root, name, []byte(lessonfile.Header))
+		written, err = proj.CreateFile(w.Root, name, []byte(lessonfile.Header))
 	}
 	switch prompt := w.MainPrompt(); {
 	case project.Exists(filepath.Join(w.Root, "CLAUDE.md")):

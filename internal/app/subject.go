@@ -30,7 +30,7 @@ func subjectOf(t *target, c *fact.Change) finding.Subject {
 	subject := finding.Subject{Kind: "change", DiffRef: "git:repo@" + short(t.BaseCommit, t.BaseName) + ".." + short(t.HeadCommit, t.HeadName)}
 	if t.submitted != nil {
 		subject.DiffRef = t.submitted.DiffRef
-	} else if t.repo == nil || project.IsFolder(t.BaseName) && t.BaseCommit == "" {
+	} else if t.Repo == nil || project.IsFolder(t.BaseName) && t.BaseCommit == "" {
 		subject.DiffRef = "folder:" + t.BaseName + ".." + t.HeadName
 	}
 	if t.audit {

@@ -12,7 +12,6 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
-	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -69,9 +68,7 @@ func (a *assessment) submit(ctx context.Context, send func(context.Context, *Sub
 	if err != nil {
 		return err
 	}
-	if repo := a.target.repo; repo != nil {
-		s.Origin = repo.Name()
-	}
+	s.Origin = a.target.RepositoryName()
 	review, err := send(ctx, s)
 	if err != nil {
 		return err
@@ -122,33 +119,20 @@ func (a *assessment) submission() (*Submission, error) {
 }
 
 // NamesProposal reports whether an argument is the id of a proposal or a review, and not a path or a commit here.
-func NamesProposal(ctx context.Context, arg string) bool {
+func NamesProposal(ctx context.Context, proj *project.Project, arg string) bool {
 	if id := strings.ToLower(arg); !proposalID().MatchString(id) && !envelopeID().MatchString(id) || project.Exists(arg) {
 		return false
 	}
-	repo, err := git.Open(ctx, ".")
-	if err != nil {
-		return true
-	}
-	defer repo.Close()
-	return len(arg) < 7 || !repo.IsRange(arg) // a shorter one could be either, and is meant as an id
+	here, _ := proj.Open(ctx) // with no repository to ask, it names no commit
+	defer here.Close()
+	return here.Repo == nil || len(arg) < 7 || !here.Repo.IsRange(arg) // a shorter one could be either, and is meant as an id
 }
 
 // DigestOf returns that of a change here, by which a server knows it.
-func DigestOf(ctx context.Context, r Request) (string, error) {
-	t, digest, err := settled(ctx, r)
+func DigestOf(ctx context.Context, proj *project.Project, r Request) (string, error) {
+	t, digest, err := settled(ctx, proj, r)
 	if err == nil {
-		t.close()
+		t.Close()
 	}
 	return digest, err
-}
-
-// Origin names the repository here as a shared ledger does, or is "".
-func Origin(ctx context.Context) string {
-	repo, err := git.Open(ctx, ".")
-	if err != nil {
-		return ""
-	}
-	defer repo.Close()
-	return repo.Name()
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha1"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/extract"
@@ -26,9 +26,7 @@ type Request struct {
 	// Observed are logs on which the cost of a decision is measured.
 	Observed []string
 	// Pins, as NAME@VERSION, must be the versions in force.
-	Pins []string
-	// DB is where the ledger is, if not in its usual place.
-	DB       string
+	Pins     []string
 	NoRecord bool
 	Reader   Reader
 	// Job is the CI job that this runs in, if any.
@@ -40,8 +38,7 @@ type Request struct {
 // target is a request resolved to trees.
 type target struct {
 	git.Comparison
-	root  string
-	repo  *git.Repo // nil outside git
+	project.Checkout
 	named []string
 	audit bool
 	// guessed means that the user did not say what to compare.
@@ -82,26 +79,20 @@ func (s source) request(root string) Request {
 	return r
 }
 
-func (t *target) close() {
-	if t.repo != nil {
-		_ = t.repo.Close() // it only read
-	}
-}
-
-func resolve(ctx context.Context, r Request) (t *target, err error) {
+func resolve(ctx context.Context, proj *project.Project, r Request) (t *target, err error) {
 	if r.All && (r.Staged || r.Base != "") {
 		return nil, &text.Error{Cause: "--all compares nothing, so it takes neither --base nor --staged", Hint: "use one or the other"}
 	}
 	t = &target{source: source{Base: r.Base, Staged: r.Staged, All: r.All}}
-	start := "."
+	start := proj.Dir
 	if len(r.Args) > 0 && project.Exists(r.Args[0]) {
 		start = project.FolderOf(r.Args[0])
 	}
-	if t.repo, err = git.Open(ctx, start); err != nil && !errors.Is(err, git.ErrNoRepository) {
+	if t.Checkout, err = proj.OpenAt(ctx, start); err != nil {
 		return nil, err
 	}
 	if err := t.compare(r); err != nil {
-		t.close()
+		t.Close()
 		return nil, err
 	}
 	t.source.Paths = t.named
@@ -110,17 +101,17 @@ func resolve(ctx context.Context, r Request) (t *target, err error) {
 
 func (t *target) compare(r Request) error {
 	spec, paths := "", r.Args
-	if len(paths) > 0 && !project.Exists(paths[0]) && t.repo != nil && (isDotted(paths[0]) || t.repo.IsRange(paths[0])) {
+	if len(paths) > 0 && !project.Exists(paths[0]) && t.Repo != nil && (isDotted(paths[0]) || t.Repo.IsRange(paths[0])) {
 		spec, paths, t.source.Range = paths[0], paths[1:], paths[0]
 	}
 	switch {
 	case spec != "" && (r.All || r.Staged || r.Base != ""):
 		return &text.Error{Cause: "a range says what to compare, so it takes none of --all, --base and --staged", Hint: "use one or the other"}
-	case project.IsFolder(r.Base) && !r.Staged && (t.repo == nil || !t.repo.IsRange(r.Base) || isDotted(r.Base) || strings.HasPrefix(r.Base, ".")):
+	case project.IsFolder(r.Base) && !r.Staged && (t.Repo == nil || !t.Repo.IsRange(r.Base) || isDotted(r.Base) || strings.HasPrefix(r.Base, ".")):
 		return t.compareFolders(r.Base, paths)
-	case t.repo == nil && (r.Staged || r.Base != "" || len(paths) == 0 && !r.All || len(paths) > 0 && !project.Exists(paths[0]) && isDotted(paths[0])):
+	case t.Repo == nil && (r.Staged || r.Base != "" || len(paths) == 0 && !r.All || len(paths) > 0 && !project.Exists(paths[0]) && isDotted(paths[0])):
 		return &text.Error{Cause: "this is not a git repository, so there is no change to review", Hint: "septet review --all reviews the files as they are, and --base FOLDER compares them with another folder"}
-	case t.repo == nil:
+	case t.Repo == nil:
 		return t.auditFolder(paths)
 	}
 	if applies, err := t.follow(r.Job, spec == "" && !r.All && !r.Staged && r.Base == ""); err != nil {
@@ -132,18 +123,18 @@ func (t *target) compare(r Request) error {
 	var err error
 	switch {
 	case spec != "":
-		comparison, err = t.repo.Range(spec)
+		comparison, err = t.Repo.Range(spec)
 	case r.All:
-		comparison, err = t.repo.Everything()
+		comparison, err = t.Repo.Everything()
 	case r.Staged:
-		comparison, err = t.repo.Staged(r.Base)
+		comparison, err = t.Repo.Staged(r.Base)
 	default:
-		comparison, err = t.repo.WorkingTree(r.Base)
+		comparison, err = t.Repo.WorkingTree(r.Base)
 	}
 	if err != nil {
 		return err
 	}
-	t.Comparison, t.root, t.audit, t.guessed = *comparison, t.repo.Root, r.All, spec == "" && !r.All && !r.Staged && r.Base == ""
+	t.Comparison, t.audit, t.guessed = *comparison, r.All, spec == "" && !r.All && !r.Staged && r.Base == ""
 	switch {
 	case t.guessed && t.BaseName == "HEAD":
 		t.notes = append(t.notes, "no default branch was found, so earlier commits are not reviewed; name one with --base")
@@ -162,10 +153,10 @@ func (t *target) compareFolders(base string, paths []string) (err error) {
 	if len(paths) > 0 && project.IsFolder(paths[0]) {
 		head, paths = paths[0], paths[1:]
 	}
-	t.root, t.BaseName, t.HeadName = project.Absolute(head), filepath.ToSlash(filepath.Clean(base)), filepath.ToSlash(filepath.Clean(head))
-	was, now := snapshot.OpenFolder(project.Absolute(base)), snapshot.OpenFolder(t.root)
+	t.Root, t.BaseName, t.HeadName = project.Absolute(head), filepath.ToSlash(filepath.Clean(base)), filepath.ToSlash(filepath.Clean(head))
+	was, now := snapshot.OpenFolder(project.Absolute(base)), snapshot.OpenFolder(t.Root)
 	t.Base, t.Head, t.Target, t.BaseStamps, t.HeadStamps = was, now, was, was.Stamps(sha1.New), now.Stamps(sha1.New)
-	t.source.Base, t.source.Head = project.Absolute(base), t.root
+	t.source.Base, t.source.Head = project.Absolute(base), t.Root
 	if t.Paths, err = snapshot.Paths(t.Base, t.Head); err != nil {
 		return err
 	}
@@ -173,9 +164,9 @@ func (t *target) compareFolders(base string, paths []string) (err error) {
 }
 
 func (t *target) auditFolder(paths []string) (err error) {
-	t.root, t.audit = rootFor(paths), true
-	folder := snapshot.OpenFolder(t.root)
-	t.Base, t.Head, t.Target, t.HeadName, t.HeadStamps = snapshot.Memory(nil), folder, folder, filepath.Base(t.root), folder.Stamps(sha1.New)
+	t.Root, t.audit = rootFor(t.Dir, paths), true
+	folder := snapshot.OpenFolder(t.Root)
+	t.Base, t.Head, t.Target, t.HeadName, t.HeadStamps = snapshot.Memory(nil), folder, folder, filepath.Base(t.Root), folder.Stamps(sha1.New)
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -188,10 +179,10 @@ func (t *target) auditFolder(paths []string) (err error) {
 
 // rootFor chooses the root outside git: the folder named, if it is the only
 // path and stands on its own; else the nearest folder that holds every path.
-func rootFor(paths []string) string {
-	root := project.Absolute(".")
+func rootFor(here string, paths []string) string {
+	root := here
 	if len(paths) > 0 {
-		if _, below := project.Relative(root, paths[0]); !below || len(paths) == 1 && project.IsFolder(paths[0]) && !project.Exists("septet.yaml") {
+		if _, below := project.Relative(root, paths[0]); !below || len(paths) == 1 && project.IsFolder(paths[0]) && !project.Exists(filepath.Join(here, config.FileName)) {
 			root = project.FolderOf(project.Absolute(paths[0]))
 		}
 	}
@@ -210,9 +201,9 @@ func rootFor(paths []string) string {
 // narrow keeps only the named paths. With fromDisk, one that git ignores is read all the same.
 func (t *target) narrow(paths []string, fromDisk bool) error {
 	for _, given := range paths {
-		name, below := project.Relative(t.root, given)
+		name, below := project.Relative(t.Root, given)
 		if !below {
-			return &text.Error{File: given, Cause: "lies outside " + t.root, Hint: "review one repository at a time"}
+			return &text.Error{File: given, Cause: "lies outside " + t.Root, Hint: "review one repository at a time"}
 		}
 		inHead, err := snapshot.Stat(t.Head, name)
 		inBase, baseErr := snapshot.Stat(t.Base, name)
@@ -237,7 +228,7 @@ func (t *target) narrow(paths []string, fromDisk bool) error {
 }
 
 func (t *target) addFromDisk(name string) error {
-	folder := snapshot.OpenFolder(t.root)
+	folder := snapshot.OpenFolder(t.Root)
 	files, err := filesAt(folder, []string{name})
 	edits := map[string]snapshot.Mode{}
 	for _, file := range files {

@@ -29,7 +29,7 @@ func (o *Office) HasTokens(ctx context.Context) (bool, error) {
 // OpenToTeam makes it a team's: many repositories, people who prove who they are,
 // and work in the background. From then on it reads nothing from the folder that it runs in.
 func (o *Office) OpenToTeam(ctx context.Context, reader Reader, log *slog.Logger) (err error) {
-	o.inGit, o.root, o.reader = false, "", reader
+	o.reader = reader
 	if c, err := reader.open(); err != nil {
 		return err
 	} else if c != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // Example is one line of training data.
@@ -36,13 +37,13 @@ func exampleOf(r lessonfile.Record) Example {
 
 // ExportTraining returns what a person added, promoted or merged, and has not taken
 // back. Unless they are asked for, CareSupport's are written where its own script put them.
-func ExportTraining(ctx context.Context, in InScope, asked bool) (examples []Example, written *Done, err error) {
-	w, _, err := workspaceHere(ctx)
+func ExportTraining(ctx context.Context, proj *project.Project, in InScope, asked bool) (examples []Example, written *Done, err error) {
+	w, _, err := workspaceHere(ctx, proj)
 	toFile := err == nil && w != nil && w.CareSupport && !asked
 	if !toFile {
 		in = in.untouched()
 	}
-	written, err = atBench(ctx, in, toFile, func(b *bench) error {
+	written, err = atBench(ctx, proj, in, toFile, func(b *bench) error {
 		records := slices.DeleteFunc(b.recordsInForce(), func(r lessonfile.Record) bool { return !r.Via.IsAccepted() })
 		for _, r := range append(records, b.mergedElsewhere(records)...) {
 			examples = append(examples, exampleOf(r))

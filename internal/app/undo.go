@@ -8,6 +8,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
 )
 
 // changesLive reports whether an operation of some kind touches more than staging.
@@ -17,8 +18,8 @@ func changesLive(kind string) bool {
 
 // Undo reverses an operation, or with no number the latest that changed a live file. What has been edited
 // or has graduated since stays. The operation then counts as not undone, so that a later undo can finish it.
-func Undo(ctx context.Context, in InScope, number int) (*Done, error) {
-	return atBench(ctx, in, toWrite, func(b *bench) error {
+func Undo(ctx context.Context, proj *project.Project, in InScope, number int) (*Done, error) {
+	return atBench(ctx, proj, in, toWrite, func(b *bench) error {
 		op, err := b.operationToUndo(number)
 		if err != nil {
 			return err

@@ -70,7 +70,7 @@ func (b *bench) vet(ctx context.Context, lessons []lessonfile.Lesson, conflicts 
 			growth += len(strings.Join(added, "\n")) // no token is shorter than a byte
 		}
 	}
-	live := &target{root: b.Root}
+	live := &target{}
 	live.Base, live.Head, live.Target, live.BaseName, live.HeadName = snapshot.Memory(base), snapshot.Memory(head), snapshot.Memory(base), "live", "proposed"
 	uncounted := growth < quietGrowth && settings.Budget.Tokens == nil && len(t.members) == 0
 	c, err := j.build(ctx, change.Input{Base: live.Base, Head: live.Head, Paths: slices.Sorted(maps.Keys(head)), Uncounted: uncounted})

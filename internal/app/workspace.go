@@ -3,8 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -19,40 +17,37 @@ import (
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
-	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/fact"
 )
 
-// workspaceHere returns the workspace that the command is run in, or nil, and the configuration that applies.
-func workspaceHere(ctx context.Context) (*store.Workspace, *config.Config, error) {
-	top, state := project.Absolute("."), ""
-	repo, err := git.Open(ctx, ".")
-	if err == nil {
-		top, state = repo.Root, filepath.Join(repo.Dir, "septet")
-		_ = repo.Close() // it only read
-	} else if !errors.Is(err, git.ErrNoRepository) {
-		return nil, nil, err
-	}
-	w, err := store.Find(".", top)
+// workspaceHere returns the workspace that the project's folder is in, or nil, and the configuration that applies.
+func workspaceHere(ctx context.Context, proj *project.Project) (*store.Workspace, *config.Config, error) {
+	here, err := proj.Open(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	if w != nil && (w.CareSupport && project.Exists(filepath.Join(w.Root, config.FileName)) || !project.Exists(filepath.Join(top, config.FileName)) || !w.CareSupport) {
-		top = w.Root
+	here.Close()
+	w, err := store.Find(proj.Dir, here.Root, proj.Getenv)
+	if err != nil {
+		return nil, nil, err
 	}
-	c, err := project.ReadConfig(snapshot.OpenFolder(top))
-	if w == nil || err != nil {
+	if w == nil {
+		c, err := project.ReadConfig(here.Files())
 		return nil, c, err
 	}
-	own := ""
-	if _, inRepo := project.Relative(filepath.Dir(filepath.Dir(state)), w.Data); state == "" || !inRepo && os.Getenv("CARESUPPORT_ROOT") != "" {
-		home, _ := os.UserHomeDir() // without one, the journal's own error says what to set
-		state = filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(cmp.Or(home, os.DevNull), ".local", "state")), "septet")
-		// A copy made for testing keeps the workspace's id, and must not share its journal.
-		own = finding.Fingerprint(w.Data)
+	w.Config, err = project.ReadConfig(snapshot.OpenFolder(w.ConfigDir(here.Root)))
+	if err != nil {
+		return nil, nil, err
 	}
-	w.Config, w.StateHome = c, filepath.Join(state, "lessons", own)
-	return w, c, nil
+	w.Now = proj.Now
+	// A copy made for testing keeps the workspace's id, and must not share its journal.
+	w.StateHome = filepath.Join(proj.StateDir(), "lessons", finding.Fingerprint(w.Data))
+	if here.Repo != nil {
+		if _, inRepo := project.Relative(filepath.Dir(here.Repo.Dir), w.Data); inRepo || !w.IsRedirected {
+			w.StateHome = filepath.Join(here.Repo.Dir, "septet", "lessons")
+		}
+	}
+	return w, w.Config, nil
 }
 
 // InScope says where a command on lessons works.
@@ -104,6 +99,7 @@ type Act struct {
 type bench struct {
 	*store.Edit
 	scope   store.Scope
+	proj    *project.Project
 	now     time.Time
 	done    *Done
 	corpora map[string]corpus
@@ -121,8 +117,8 @@ const (
 )
 
 // atBench runs a command on one scope.
-func atBench(ctx context.Context, in InScope, writes bool, work func(*bench) error) (*Done, error) {
-	w, _, err := workspaceHere(ctx)
+func atBench(ctx context.Context, proj *project.Project, in InScope, writes bool, work func(*bench) error) (*Done, error) {
+	w, _, err := workspaceHere(ctx, proj)
 	switch {
 	case err != nil:
 		return nil, err
@@ -131,10 +127,10 @@ func atBench(ctx context.Context, in InScope, writes bool, work func(*bench) err
 	case in.Scope == "" && w.CareSupport:
 		return nil, &text.Error{Cause: "say whose lessons are meant", Hint: "add --family ID, or --scope global"}
 	}
-	return benchIn(ctx, w, in, writes, work)
+	return benchIn(ctx, proj, w, in, writes, work)
 }
 
-func benchIn(ctx context.Context, w *store.Workspace, in InScope, writes bool, work func(*bench) error) (*Done, error) {
+func benchIn(ctx context.Context, proj *project.Project, w *store.Workspace, in InScope, writes bool, work func(*bench) error) (*Done, error) {
 	scope, err := w.Scope(cmp.Or(in.Scope, store.Global))
 	if in.Start {
 		scope = w.Start(in.Scope)
@@ -142,7 +138,7 @@ func benchIn(ctx context.Context, w *store.Workspace, in InScope, writes bool, w
 		return nil, err
 	}
 	in.DryRun = in.DryRun || in.Preview
-	b := &bench{Edit: w.Look(), scope: scope, now: time.Now().UTC(), done: &Done{Scope: scope.ID, DryRun: in.DryRun, Acts: []Act{}}}
+	b := &bench{Edit: w.Look(), scope: scope, proj: proj, now: w.Now().UTC(), done: &Done{Scope: scope.ID, DryRun: in.DryRun, Acts: []Act{}}}
 	// Even a command that only reads first finishes what was cut off, where it may.
 	if !in.DryRun && (writes || w.HasHistory()) {
 		switch edit, err := w.Begin(ctx, scope); {

@@ -2,7 +2,6 @@ package project
 
 import (
 	"bytes"
-	"context"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -11,27 +10,15 @@ import (
 	"path/filepath"
 
 	"github.com/septet/septet/internal/base/text"
-	"github.com/septet/septet/internal/project/git"
 )
 
-// Root is the top of the repository, or outside git the current folder.
-func Root(ctx context.Context) (string, error) {
-	repo, err := git.Open(ctx, ".")
-	if errors.Is(err, git.ErrNoRepository) {
-		return Absolute("."), nil
-	} else if err != nil {
-		return "", err
-	}
-	return repo.Root, repo.Close()
-}
-
-func CreateFile(root, name string, content []byte) (string, error) {
-	return create(root, name, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
+func (p *Project) CreateFile(root, name string, content []byte) (string, error) {
+	return p.create(root, name, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
 }
 
 // ReplaceFile swaps a file's content whole or not at all, unless it is no longer what was read.
-func ReplaceFile(root, name string, was, content []byte) (shown string, err error) {
-	shown, _ = Relative(Absolute("."), filepath.Join(root, name))
+func (p *Project) ReplaceFile(root, name string, was, content []byte) (shown string, err error) {
+	shown, _ = Relative(p.Dir, filepath.Join(root, name))
 	dir, err := os.OpenRoot(root)
 	if err != nil {
 		return "", err
@@ -43,8 +30,8 @@ func ReplaceFile(root, name string, was, content []byte) (shown string, err erro
 	return shown, install(dir, name, shown, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
 }
 
-func CreateFolder(root, name string, files map[string][]byte) (string, error) {
-	return create(root, name, func(dir *os.Root, draft string) error {
+func (p *Project) CreateFolder(root, name string, files map[string][]byte) (string, error) {
+	return p.create(root, name, func(dir *os.Root, draft string) error {
 		for file, content := range files {
 			if err := dir.MkdirAll(path.Dir(path.Join(draft, file)), 0o755); err != nil {
 				return err
@@ -59,8 +46,8 @@ func CreateFolder(root, name string, files map[string][]byte) (string, error) {
 
 // create makes a file or folder appear whole or not at all, replaces nothing,
 // and follows no link out of root. It returns the path as seen from here.
-func create(root, name string, write func(dir *os.Root, draft string) error) (shown string, err error) {
-	shown, _ = Relative(Absolute("."), filepath.Join(root, name))
+func (p *Project) create(root, name string, write func(dir *os.Root, draft string) error) (shown string, err error) {
+	shown, _ = Relative(p.Dir, filepath.Join(root, name))
 	dir, err := os.OpenRoot(root)
 	if err != nil {
 		return "", err

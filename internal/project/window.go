@@ -12,7 +12,8 @@ import (
 var timeUnits = map[byte]time.Duration{'m': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
 
 // Window reads both bounds. A bare date is in UTC, and the window includes that day.
-func Window(since, until string, now time.Time) (from, to time.Time, err error) {
+func (p *Project) Window(since, until string) (from, to time.Time, err error) {
+	now := p.Now().UTC()
 	if from, err = moment("--since", since, now); err != nil {
 		return from, to, err
 	}

@@ -120,7 +120,7 @@ func (e *Edit) Commit(s Scope, entry Entry, summary string) (*Operation, error) 
 }
 
 func (e *Edit) announce(s Scope, entry Entry, summary string) (*Operation, error) {
-	op := &Operation{Version: journalVersion, Scope: s.ID, Entry: entry, Time: time.Now().UTC(), Summary: summary, Changes: e.Changes()}
+	op := &Operation{Version: journalVersion, Scope: s.ID, Entry: entry, Time: e.Now().UTC(), Summary: summary, Changes: e.Changes()}
 	if e.changes = nil; e.err != nil || len(op.Changes) == 0 && entry.Undoes == 0 || e.lock == nil {
 		return nil, e.err
 	}

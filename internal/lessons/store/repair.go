@@ -37,7 +37,7 @@ func (e *Edit) repair(s Scope) error {
 		if err != nil {
 			return err
 		}
-		if time.Since(op.Time) > raceWindow {
+		if e.Now().Sub(op.Time) > raceWindow {
 			newest = op.Number
 		}
 		ops = append(ops, op)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
@@ -21,17 +22,20 @@ type Workspace struct {
 	Config      *config.Config
 	// StateHome is where journals are kept: somewhere that no commit can reach.
 	StateHome string
+	Now       func() time.Time
+	// IsRedirected means that the environment said where the data is.
+	IsRedirected bool
 }
 
-// DataRoot returns the folder that CARESUPPORT_ROOT names, in the environment or in a .env in dir, or "".
-func DataRoot(dir string) string {
-	if root := os.Getenv("CARESUPPORT_ROOT"); root != "" {
-		return root
-	}
+// rootVariable names the folder that holds CareSupport's families.
+const rootVariable = "CARESUPPORT_ROOT"
+
+// rootInDotEnv returns the folder that a .env in dir gives as that variable, or "".
+func rootInDotEnv(dir string) string {
 	raw, _ := os.ReadFile(filepath.Join(dir, ".env")) // most projects have none
 	source, _ := text.Decode(raw)
 	for line := range strings.Lines(source) {
-		if key, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "="); strings.TrimSpace(key) == "CARESUPPORT_ROOT" {
+		if key, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "="); strings.TrimSpace(key) == rootVariable {
 			root := strings.Trim(strings.TrimSpace(value), `"'`)
 			if filepath.IsAbs(root) || root == "" {
 				return root
@@ -58,20 +62,13 @@ func resolve(path string) string {
 var signs = []string{config.FileName, "lessons.md", "AGENTS.md", "CLAUDE.md"}
 
 // Find returns the workspace that dir is in, looking no higher than top, or nil.
-// Its configuration and state are the caller's to fill in.
-func Find(dir, top string) (*Workspace, error) {
+// Its configuration, state and clock are the caller's to fill in.
+func Find(dir, top string, getenv func(string) string) (*Workspace, error) {
 	dir, top = resolve(dir), resolve(top)
 	var nearest *Workspace
 	for at := dir; ; at = filepath.Dir(at) {
-		if root := DataRoot(at); root != "" && !exists(root, "families") {
-			return nil, &text.Error{File: root, Cause: "CARESUPPORT_ROOT names no workspace", Hint: "point it at the folder that holds families/"}
-		} else if root != "" {
-			return careSupport(at, resolve(root)), nil
-		}
-		for _, data := range []string{".", "fork/workspace", "workspace", "runtime"} {
-			if hasFamilies(filepath.Join(at, data)) {
-				return careSupport(at, resolve(filepath.Join(at, data))), nil
-			}
+		if w, err := findCareSupport(at, getenv(rootVariable)); w != nil || err != nil {
+			return w, err
 		}
 		// A scope's folder has lessons too, so the project's configuration wins over what is nearer.
 		if exists(at, config.FileName) || nearest == nil && slices.ContainsFunc(signs, func(name string) bool { return exists(at, name) }) {
@@ -99,16 +96,32 @@ func hasFamilies(data string) bool {
 	})
 }
 
-// careSupport finds the code's folder, which the learning files hang off.
-func careSupport(here, data string) *Workspace {
-	w := &Workspace{Root: data, Data: data, CareSupport: true}
+// findCareSupport returns the workspace whose families are in or below dir, or where a variable says, or nil.
+func findCareSupport(dir, fromEnvironment string) (*Workspace, error) {
+	if root := cmp.Or(fromEnvironment, rootInDotEnv(dir)); root != "" {
+		if !exists(root, "families") {
+			return nil, &text.Error{File: root, Cause: rootVariable + " names no workspace", Hint: "point it at the folder that holds families/"}
+		}
+		return careSupportAt(dir, resolve(root), fromEnvironment != ""), nil
+	}
+	for _, data := range []string{".", "fork/workspace", "workspace", "runtime"} {
+		if hasFamilies(filepath.Join(dir, data)) {
+			return careSupportAt(dir, resolve(filepath.Join(dir, data)), false), nil
+		}
+	}
+	return nil, nil
+}
+
+// careSupportAt finds the code's folder, which the learning files hang off.
+func careSupportAt(here, data string, isRedirected bool) *Workspace {
+	w := &Workspace{Root: data, Data: data, CareSupport: true, IsRedirected: isRedirected}
 	for _, root := range []string{here, data, filepath.Dir(data), filepath.Dir(filepath.Dir(data))} {
 		if exists(root, "runtime", "learning") || exists(root, "SOUL.md") {
 			w.Root = root
 			return w
 		}
 	}
-	if isUnder(data, here) && os.Getenv("CARESUPPORT_ROOT") == "" {
+	if isUnder(data, here) && !isRedirected {
 		w.Root = here
 	}
 	return w
@@ -164,4 +177,12 @@ func (w *Workspace) confine(path string) (string, error) {
 		return "", &text.Error{File: w.Show(path), Cause: "it leads outside the workspace", Hint: "use a plain file or folder inside it"}
 	}
 	return resolved, nil
+}
+
+// ConfigDir returns the folder whose septet.yaml applies, given the top of the repository.
+func (w *Workspace) ConfigDir(top string) string {
+	if w.CareSupport && !exists(w.Root, config.FileName) && exists(top, config.FileName) {
+		return top
+	}
+	return w.Root
 }

@@ -10,10 +10,11 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newBacktest() *cobra.Command {
+func newBacktest(proj *project.Project) *cobra.Command {
 	var request app.BacktestRequest
 	format := oneOf("text", "json")
 	cmd := &cobra.Command{
@@ -40,7 +41,7 @@ Nothing is recorded or written. The exit code is 0 whatever the verdicts, and 2 
 			if strings.Contains(request.Range, "..") && !cmd.Flags().Changed("last") {
 				request.Last = 0
 			}
-			backtest, err := backtestWithProgress(cmd, request)
+			backtest, err := backtestWithProgress(cmd, proj, request)
 			if err != nil {
 				return err
 			}
@@ -52,7 +53,7 @@ Nothing is recorded or written. The exit code is 0 whatever the verdicts, and 2 
 	return cmd
 }
 
-func backtestWithProgress(cmd *cobra.Command, request app.BacktestRequest) (*app.Backtest, error) {
+func backtestWithProgress(cmd *cobra.Command, proj *project.Project, request app.BacktestRequest) (*app.Backtest, error) {
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		line := ""
 		request.Progress = func(done, total int) {
@@ -62,5 +63,5 @@ func backtestWithProgress(cmd *cobra.Command, request app.BacktestRequest) (*app
 		// Spaces erase it on any terminal.
 		defer func() { fmt.Fprint(os.Stderr, "\r", strings.Repeat(" ", len(line)), "\r") }()
 	}
-	return app.RunBacktest(cmd.Context(), request)
+	return app.RunBacktest(cmd.Context(), proj, request)
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -83,13 +84,14 @@ func Root(args ...string) *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.Var(oneOf("auto", "always", "never"), "color", "when to use colour; auto honours NO_COLOR")
 	flags.BoolP("verbose", "v", false, "list everything that is otherwise summed up")
-	commands := map[string]func() *cobra.Command{
+	commands := map[string]func(*project.Project) *cobra.Command{
 		"review": newReview, "scan": newScan, "backtest": newBacktest, "facts": newFacts, "explain": newExplain, "init": newInit, "version": newVersion, "reviewers": newReviewers, "gate": newGate,
 		"replay": newReplay, "metrics": newMetrics, "ledger": newLedger, "staging": newStaging, "lessons": newLessons, "serve": newServe, "team": newTeam, "mcp": newMCP,
 	}
+	proj := project.Here()
 	for name, command := range commands {
 		if len(args) == 0 || commands[args[0]] == nil || args[0] == name {
-			root.AddCommand(command())
+			root.AddCommand(command(proj))
 		}
 	}
 	completeChoices(root)
@@ -145,14 +147,14 @@ func emit[T any](cmd *cobra.Command, result T, asText func(io.Writer, T, report.
 }
 
 // withLedger gives a command --db and --format.
-func withLedger(cmd *cobra.Command, db *string) *cobra.Command {
-	addDB(cmd, db)
+func withLedger(cmd *cobra.Command, proj *project.Project) *cobra.Command {
+	addDB(cmd, proj)
 	cmd.Flags().Var(oneOf("text", "json"), "format", "how to write the result")
 	return cmd
 }
 
-func addDB(cmd *cobra.Command, db *string) {
-	cmd.Flags().StringVar(db, "db", "", "keep the ledger in this file or at this postgres:// `URL`; also SEPTET_DB")
+func addDB(cmd *cobra.Command, proj *project.Project) {
+	cmd.Flags().StringVar(&proj.DB, "db", "", "keep the ledger in this file or at this postgres:// `URL`; also SEPTET_DB")
 }
 
 // choice is a flag with a fixed set of values.

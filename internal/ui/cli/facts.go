@@ -5,11 +5,12 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newFacts() *cobra.Command {
+func newFacts(proj *project.Project) *cobra.Command {
 	format := oneOf("text", "json")
 	cmd := &cobra.Command{
 		Use:     "facts [PATH…]",
@@ -17,7 +18,7 @@ func newFacts() *cobra.Command {
 		Long:    "Show the tools, prompts, grants and other facts that policies are given.\nThe exit code is 3 if an agent file could not be read.",
 		Example: "  septet facts .claude/\n  septet facts tools.json --format json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			c, err := app.Facts(cmd.Context(), paths)
+			c, err := app.Facts(cmd.Context(), proj, paths)
 			if err != nil {
 				return err
 			}

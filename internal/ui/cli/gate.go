@@ -10,21 +10,22 @@ import (
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/client"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newGate() *cobra.Command {
-	cmd := group("gate", "Decide about changes, and roll them out", newList(), newShow(), newCheck(),
-		newStep(gate.Approve, "[PROPOSAL|RANGE]", "Approve this content, and start its rollout at 0%_shadow", "  septet gate approve 3f2a"),
-		newStep(gate.Reject, "[PROPOSAL|RANGE]", "Reject this content for good", `  septet gate reject 3f2a --reason "too broad"`),
-		newStep(gate.Overturn, "[PROPOSAL|RANGE] FINGERPRINT|FILE…", "Call a blocker a false positive, or accept what could not be read",
+func newGate(proj *project.Project) *cobra.Command {
+	cmd := group("gate", "Decide about changes, and roll them out", newList(proj), newShow(proj), newCheck(proj),
+		newStep(proj, gate.Approve, "[PROPOSAL|RANGE]", "Approve this content, and start its rollout at 0%_shadow", "  septet gate approve 3f2a"),
+		newStep(proj, gate.Reject, "[PROPOSAL|RANGE]", "Reject this content for good", `  septet gate reject 3f2a --reason "too broad"`),
+		newStep(proj, gate.Overturn, "[PROPOSAL|RANGE] FINGERPRINT|FILE…", "Call a blocker a false positive, or accept what could not be read",
 			"  septet gate overturn 3f2a 7c41e9 --reason \"it only deletes its own cache\"\n  septet gate overturn tools.json --reason \"read by eye\""),
-		newDefer(),
-		newStep(gate.Advance, "[PROPOSAL|RANGE]", "Move a rollout to its next stage", "  septet gate advance 3f2a"),
-		newStep(gate.Rollback, "[PROPOSAL|RANGE]", "End a rollout; nothing can hold this up", `  septet gate rollback 3f2a --reason "refunds doubled"`),
-		newStep(gate.Emergency, "[PROPOSAL|RANGE]", "Let this content through now, and owe a post-hoc review", `  septet gate emergency --reason "refunds are failing"`),
-		newStep(gate.Incident, "PROPOSAL|REVIEW", "Tie an incident to the review that missed it", `  septet gate incident 3f2a --reviewer security --reason "the tool mailed a customer list"`))
+		newDefer(proj),
+		newStep(proj, gate.Advance, "[PROPOSAL|RANGE]", "Move a rollout to its next stage", "  septet gate advance 3f2a"),
+		newStep(proj, gate.Rollback, "[PROPOSAL|RANGE]", "End a rollout; nothing can hold this up", `  septet gate rollback 3f2a --reason "refunds doubled"`),
+		newStep(proj, gate.Emergency, "[PROPOSAL|RANGE]", "Let this content through now, and owe a post-hoc review", `  septet gate emergency --reason "refunds are failing"`),
+		newStep(proj, gate.Incident, "PROPOSAL|REVIEW", "Tie an incident to the review that missed it", `  septet gate incident 3f2a --reviewer security --reason "the tool mailed a customer list"`))
 	cmd.Long = `Decide about changes, and roll them out.
 
 A proposal is one content of a change. Name it by the start of its id, or name
@@ -32,8 +33,7 @@ the change as you would to septet review. You are whoever git says you are.`
 	return cmd
 }
 
-func newList() *cobra.Command {
-	var db string
+func newList(proj *project.Project) *cobra.Command {
 	var states []string
 	var filter ledger.Filter
 	cmd := &cobra.Command{
@@ -44,7 +44,7 @@ func newList() *cobra.Command {
 			for _, state := range states {
 				filter.States = append(filter.States, gate.State(state))
 			}
-			queue, err := hereOrThere(cmd, func() (*app.Queue, error) { return app.ListProposals(cmd.Context(), db, filter) },
+			queue, err := hereOrThere(cmd, proj, func() (*app.Queue, error) { return app.ListProposals(cmd.Context(), proj, filter) },
 				func(server *client.Client) (*app.Queue, error) { return server.Proposals(cmd.Context(), filter) })
 			if err != nil {
 				return err
@@ -55,17 +55,17 @@ func newList() *cobra.Command {
 	cmd.Flags().IntVarP(&filter.Limit, "limit", "n", 50, "how many to list; 0 for all")
 	cmd.Flags().StringSliceVar(&states, "state", nil, "list only these `states`")
 	cmd.Flags().BoolVar(&filter.Superseded, "all", false, "also list undecided ones whose branch has moved on")
-	return withServer(withLedger(cmd, &db))
+	return withServer(withLedger(cmd, proj))
 }
 
-func newShow() *cobra.Command {
+func newShow(proj *project.Project) *cobra.Command {
 	var request app.Request
 	cmd := &cobra.Command{
 		Use:   "show [PROPOSAL|REVIEW|RANGE]",
 		Short: "Show a proposal's review and history; --verbose adds the diff",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Args = args
-			standing, err := hereOrThere(cmd, func() (*app.Standing, error) { return app.ShowProposal(cmd.Context(), request) },
+			standing, err := hereOrThere(cmd, proj, func() (*app.Standing, error) { return app.ShowProposal(cmd.Context(), proj, request) },
 				func(server *client.Client) (*app.Standing, error) { return server.Show(cmd.Context(), request) })
 			if err != nil {
 				return err
@@ -74,10 +74,10 @@ func newShow() *cobra.Command {
 		},
 	}
 	addChangeFlags(cmd, &request)
-	return withServer(withLedger(cmd, &request.DB))
+	return withServer(withLedger(cmd, proj))
 }
 
-func newCheck() *cobra.Command {
+func newCheck(proj *project.Project) *cobra.Command {
 	const anyStage = "any"
 	var request app.Request
 	var stage string
@@ -102,7 +102,7 @@ Exit codes: 0 it passes, 1 it does not, 2 error, 3 something could not be read.`
 				}
 			}
 			request.Args = args
-			check, err := hereOrThere(cmd, func() (*app.Check, error) { return app.RunCheck(cmd.Context(), request, least) },
+			check, err := hereOrThere(cmd, proj, func() (*app.Check, error) { return app.RunCheck(cmd.Context(), proj, request, least) },
 				func(server *client.Client) (*app.Check, error) { return server.Check(cmd.Context(), request, least) })
 			if err != nil {
 				return err
@@ -126,7 +126,7 @@ Exit codes: 0 it passes, 1 it does not, 2 error, 3 something could not be read.`
 	addChangeFlags(cmd, &request)
 	cmd.Flags().StringVar(&stage, "stage", "", "print the rollout's stage; given a `stage`, also fail below it")
 	cmd.Flag("stage").NoOptDefVal = anyStage
-	return withServer(withLedger(cmd, &request.DB))
+	return withServer(withLedger(cmd, proj))
 }
 
 func isStage(arg string) bool {
@@ -134,13 +134,13 @@ func isStage(arg string) bool {
 	return err == nil || strings.Contains(arg, "%")
 }
 
-func newStep(action gate.Action, arguments, short, example string) *cobra.Command {
+func newStep(proj *project.Project, action gate.Action, arguments, short, example string) *cobra.Command {
 	step := app.Step{Action: action}
 	cmd := &cobra.Command{
 		Use: string(action) + " " + arguments, Short: short, Example: example,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			step.Args = args
-			standing, err := hereOrThere(cmd, func() (*app.Standing, error) { return app.Decide(cmd.Context(), step) },
+			standing, err := hereOrThere(cmd, proj, func() (*app.Standing, error) { return app.Decide(cmd.Context(), proj, step) },
 				func(server *client.Client) (*app.Standing, error) { return server.Decide(cmd.Context(), step) })
 			if err != nil {
 				return err
@@ -170,10 +170,10 @@ func newStep(action gate.Action, arguments, short, example string) *cobra.Comman
 	} else {
 		addChangeFlags(cmd, &step.Request)
 	}
-	return withServer(withLedger(cmd, &step.DB))
+	return withServer(withLedger(cmd, proj))
 }
 
-func newDefer() *cobra.Command {
+func newDefer(proj *project.Project) *cobra.Command {
 	var deferral app.Deferral
 	cmd := &cobra.Command{
 		Use:     "defer FINGERPRINT [RANGE] [PATH…]",
@@ -183,7 +183,7 @@ func newDefer() *cobra.Command {
 		Args:    needs("a fingerprint"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			deferral.Fingerprint, deferral.Args = args[0], args[1:]
-			path, f, err := app.Defer(cmd.Context(), deferral)
+			path, f, err := app.Defer(cmd.Context(), proj, deferral)
 			if err != nil {
 				return err
 			}
@@ -191,7 +191,7 @@ func newDefer() *cobra.Command {
 		},
 	}
 	addChangeFlags(cmd, &deferral.Request)
-	addDB(cmd, &deferral.DB)
+	addDB(cmd, proj)
 	cmd.Flags().StringVar(&deferral.Reason, "reason", "", "why it can wait")
 	cmd.Flags().StringVar(&deferral.Expires, "expires", "", "the last `date` on which it counts, as YEAR-MM-DD")
 	return cmd

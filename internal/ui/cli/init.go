@@ -10,9 +10,8 @@ import (
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newInit() *cobra.Command {
+func newInit(proj *project.Project) *cobra.Command {
 	var solo, workflow bool
-	var db string
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a septet.yaml and a lessons.md to start from",
@@ -20,19 +19,19 @@ func newInit() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if solo {
-				return initSolo(cmd, db)
+				return initSolo(cmd, proj)
 			} else if workflow {
-				return initWorkflow(cmd)
+				return initWorkflow(cmd, proj)
 			}
-			settings, settingsErr := project.Init(cmd.Context())
-			lessons, how, err := app.StartLessons(cmd.Context())
+			settings, settingsErr := proj.Init(cmd.Context())
+			lessons, how, err := app.StartLessons(cmd.Context(), proj)
 			if lessons == "" && settingsErr != nil { // there was nothing left to start
 				return settingsErr
 			} else if err != nil {
 				return err
 			}
 			next := []string{"uncomment what you need, then run septet review --all", how}
-			if project.LacksWorkflow(cmd.Context()) {
+			if proj.LacksWorkflow(cmd.Context()) {
 				next = append(next, "to review every pull request on GitHub, run septet init --workflow")
 			}
 			return report.Created(cmd.OutOrStdout(), written(settings, lessons), next...)
@@ -41,20 +40,20 @@ func newInit() *cobra.Command {
 	cmd.Flags().BoolVar(&solo, "solo", false, "declare that you work alone, and so may approve your own changes")
 	cmd.Flags().BoolVar(&workflow, "workflow", false, "write only a GitHub Actions workflow that reviews every pull request")
 	cmd.MarkFlagsMutuallyExclusive("solo", "workflow")
-	addDB(cmd, &db)
+	addDB(cmd, proj)
 	return cmd
 }
 
-func initWorkflow(cmd *cobra.Command) error {
-	workflow, err := project.StartWorkflow(cmd.Context())
+func initWorkflow(cmd *cobra.Command, proj *project.Project) error {
+	workflow, err := proj.StartWorkflow(cmd.Context())
 	if err != nil {
 		return err
 	}
 	return report.Created(cmd.OutOrStdout(), written(workflow), "commit it, then require the septet check and one approval in the default branch's rules")
 }
 
-func initSolo(cmd *cobra.Command, db string) error {
-	settings, counts, err := app.InitSolo(cmd.Context(), db)
+func initSolo(cmd *cobra.Command, proj *project.Project) error {
+	settings, counts, err := app.InitSolo(cmd.Context(), proj)
 	if err != nil {
 		return err
 	}

@@ -14,17 +14,18 @@ import (
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/client"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newLedger() *cobra.Command {
-	return group("ledger", "Verify and move the record of decisions", newVerify(), newExport(), newImport(),
-		newStep(gate.Erase, "PROPOSAL", "Erase a proposal's text for good, and keep its place in the chain", "  septet ledger erase 3f2a"))
+func newLedger(proj *project.Project) *cobra.Command {
+	return group("ledger", "Verify and move the record of decisions", newVerify(proj), newExport(proj), newImport(proj),
+		newStep(proj, gate.Erase, "PROPOSAL", "Erase a proposal's text for good, and keep its place in the chain", "  septet ledger erase 3f2a"))
 }
 
-func newVerify() *cobra.Command {
-	var db, anchor string
+func newVerify(proj *project.Project) *cobra.Command {
+	var anchor string
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Check every hash, and name the first entry that was altered",
@@ -34,8 +35,8 @@ Whoever can write the ledger can also rewrite its hashes. Keep the head that thi
 prints somewhere else, and give it to --head later.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			result, err := hereOrThere(cmd, func() (report.Verified, error) {
-				return report.VerifiedOf(app.VerifyLedger(cmd.Context(), db, anchor))
+			result, err := hereOrThere(cmd, proj, func() (report.Verified, error) {
+				return report.VerifiedOf(app.VerifyLedger(cmd.Context(), proj, anchor))
 			}, func(server *client.Client) (report.Verified, error) {
 				return client.Call[report.Verified](cmd.Context(), server, http.MethodGet, "/ledger", url.Values{"head": {anchor}}, nil)
 			})
@@ -49,11 +50,10 @@ prints somewhere else, and give it to --head later.`,
 		},
 	}
 	cmd.Flags().StringVar(&anchor, "head", "", "a head `hash` from an earlier run, which the chain must hold")
-	return withServer(withLedger(cmd, &db))
+	return withServer(withLedger(cmd, proj))
 }
 
-func newExport() *cobra.Command {
-	var db string
+func newExport(proj *project.Project) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "export",
 		Short:   "Write the chain and its text as JSON Lines",
@@ -61,16 +61,15 @@ func newExport() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			out := bufio.NewWriter(cmd.OutOrStdout())
-			err := app.ExportLedger(cmd.Context(), db, func(line any) error { return report.JSONLine(out, line) })
+			err := app.ExportLedger(cmd.Context(), proj, func(line any) error { return report.JSONLine(out, line) })
 			return errors.Join(err, out.Flush())
 		},
 	}
-	addDB(cmd, &db)
+	addDB(cmd, proj)
 	return cmd
 }
 
-func newImport() *cobra.Command {
-	var db string
+func newImport(proj *project.Project) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "import [FILE]",
 		Short:   "Add an export's entries to an empty ledger, or to an earlier copy of it",
@@ -87,13 +86,13 @@ func newImport() *cobra.Command {
 				return needs("a file")(cmd, args)
 			}
 			defer export.Close()
-			added, err := app.ImportLedger(cmd.Context(), db, name, export)
+			added, err := app.ImportLedger(cmd.Context(), proj, name, export)
 			if err == nil {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), "imported", text.Count(added, "entry"))
 			}
 			return err
 		},
 	}
-	addDB(cmd, &db)
+	addDB(cmd, proj)
 	return cmd
 }

@@ -9,22 +9,23 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newLessons() *cobra.Command {
-	return group("lessons", "Keep, graduate and measure what the agent has learned", newLessonsList(), newAdd(),
-		plainInScope("graduate", "Propose a permanent place for each lesson", app.Graduate),
-		newMerge(), newUndo(), newHistory(), newEffect(), newExportTraining())
+func newLessons(proj *project.Project) *cobra.Command {
+	return group("lessons", "Keep, graduate and measure what the agent has learned", newLessonsList(proj), newAdd(proj),
+		plainInScope(proj, "graduate", "Propose a permanent place for each lesson", app.Graduate),
+		newMerge(proj), newUndo(proj), newHistory(proj), newEffect(proj), newExportTraining(proj))
 }
 
-func newLessonsList() *cobra.Command {
+func newLessonsList(proj *project.Project) *cobra.Command {
 	var in app.InScope
 	var archived bool
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the live lessons, and where each came from", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			list, err := app.ListLessons(cmd.Context(), in, archived)
+			list, err := app.ListLessons(cmd.Context(), proj, in, archived)
 			if err != nil {
 				return err
 			}
@@ -35,7 +36,7 @@ func newLessonsList() *cobra.Command {
 	return inScope(cmd, &in)
 }
 
-func newAdd() *cobra.Command {
+func newAdd(proj *project.Project) *cobra.Command {
 	var a app.Addition
 	category := &choice{allowed: []string{"behavioral", "factual", "operational"}}
 	cmd := &cobra.Command{
@@ -72,11 +73,11 @@ func newAdd() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		return app.AddLesson(ctx, a)
+		return app.AddLesson(ctx, proj, a)
 	})
 }
 
-func newMerge() *cobra.Command {
+func newMerge(proj *project.Project) *cobra.Command {
 	var m app.Merging
 	cmd := &cobra.Command{
 		Use: "merge [GRADUATION]", Short: "Move lessons to their permanent places, once the reviewers have seen the result",
@@ -87,10 +88,10 @@ func newMerge() *cobra.Command {
 	cmd.Flags().BoolVar(&m.Force, "force", false, "allow a change to SOUL.md, or another protected file")
 	cmd.Flags().StringVar(&m.Into, "into", "", "merge into this `file[#section]` instead")
 	cmd.Flags().StringVar(&m.Reword, "reword", "", "merge this `text` in place of one item's")
-	return picking(cmd, "graduation", &m.Pick, func(ctx context.Context) (*app.Done, error) { return app.Merge(ctx, m) })
+	return picking(cmd, "graduation", &m.Pick, func(ctx context.Context) (*app.Done, error) { return app.Merge(ctx, proj, m) })
 }
 
-func newUndo() *cobra.Command {
+func newUndo(proj *project.Project) *cobra.Command {
 	var in app.InScope
 	cmd := &cobra.Command{Use: "undo [NUMBER]", Short: "Reverse the last change to live files, or any in the history", Args: cobra.MaximumNArgs(1)}
 	return acting(cmd, &in, func(ctx context.Context, args []string) (*app.Done, error) {
@@ -98,17 +99,17 @@ func newUndo() *cobra.Command {
 		if len(args) > 0 && (err != nil || number < 1) {
 			return nil, &text.Error{Cause: strconv.Quote(args[0]) + " is not an operation's number", Hint: "septet lessons history lists them"}
 		}
-		return app.Undo(ctx, in, number)
+		return app.Undo(ctx, proj, in, number)
 	})
 }
 
-func newHistory() *cobra.Command {
+func newHistory(proj *project.Project) *cobra.Command {
 	var in app.InScope
 	var limit int
 	cmd := &cobra.Command{
 		Use: "history", Short: "List what Septet has done to a scope's files", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			history, err := app.LessonHistory(cmd.Context(), in, limit)
+			history, err := app.LessonHistory(cmd.Context(), proj, in, limit)
 			if err != nil {
 				return err
 			}
@@ -119,14 +120,14 @@ func newHistory() *cobra.Command {
 	return inScope(cmd, &in)
 }
 
-func newEffect() *cobra.Command {
+func newEffect(proj *project.Project) *cobra.Command {
 	var r app.EffectRequest
 	cmd := &cobra.Command{
 		Use: "effect [LOGS…]", Short: "Show whether each lesson worked",
 		Example: "  septet lessons effect logs/\n  septet lessons effect --before march.jsonl --after april.jsonl",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r.Logs = args
-			effects, err := app.MeasureEffect(cmd.Context(), r)
+			effects, err := app.MeasureEffect(cmd.Context(), proj, r)
 			if err != nil {
 				return err
 			}
@@ -138,13 +139,13 @@ func newEffect() *cobra.Command {
 	return inScope(cmd, &r.InScope)
 }
 
-func newExportTraining() *cobra.Command {
+func newExportTraining(proj *project.Project) *cobra.Command {
 	var in app.InScope
 	var toOutput bool
 	cmd := &cobra.Command{
 		Use: "export-training", Short: "Write the lessons that a person accepted as chat JSON Lines", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			examples, written, err := app.ExportTraining(cmd.Context(), in, toOutput)
+			examples, written, err := app.ExportTraining(cmd.Context(), proj, in, toOutput)
 			if written != nil {
 				return emit(cmd, written, report.Done)
 			}

@@ -6,10 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/mcp"
 )
 
-func newMCP() *cobra.Command {
+func newMCP(proj *project.Project) *cobra.Command {
 	var options mcp.Options
 	cmd := &cobra.Command{
 		Use:   "mcp",
@@ -26,10 +27,10 @@ It may name paths only in this folder and in those given with --logs.`,
 			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM)
 			defer stop()
 			options.Version = version()
-			return mcp.Serve(ctx, options)
+			return mcp.Serve(ctx, proj, options)
 		},
 	}
 	cmd.Flags().StringArrayVar(&options.Logs, "logs", nil, "let the agent scan the logs at this `path` too; may be repeated")
-	addDB(cmd, &options.DB)
+	addDB(cmd, proj)
 	return cmd
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/client"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newMetrics() *cobra.Command {
-	var db, since, until string
+func newMetrics(proj *project.Project) *cobra.Command {
+	var since, until string
 	period := oneOf("month", "day", "week", "quarter")
 	cmd := &cobra.Command{
 		Use:     "metrics",
@@ -20,8 +21,8 @@ func newMetrics() *cobra.Command {
 		Example: "  septet metrics --since 90d\n  septet metrics --period week --verbose",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			metrics, err := hereOrThere(cmd, func() (*app.Metrics, error) {
-				return app.RunMetrics(cmd.Context(), db, since, until, period.value)
+			metrics, err := hereOrThere(cmd, proj, func() (*app.Metrics, error) {
+				return app.RunMetrics(cmd.Context(), proj, since, until, period.value)
 			}, func(server *client.Client) (*app.Metrics, error) {
 				metrics, err := client.Call[app.Metrics](cmd.Context(), server, http.MethodGet, "/reviewers", url.Values{"since": {since}, "until": {until}, "period": {period.value}}, nil)
 				return &metrics, err
@@ -35,5 +36,5 @@ func newMetrics() *cobra.Command {
 	cmd.Flags().StringVar(&since, "since", "", "start on the day of this `time`: 30d, 12w or a date")
 	cmd.Flags().StringVar(&until, "until", "", "end on the day of this `time`")
 	cmd.Flags().Var(period, "period", "the length of the periods that are compared")
-	return withServer(withLedger(cmd, &db))
+	return withServer(withLedger(cmd, proj))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -68,12 +69,12 @@ func (f *readerFlags) isOnlyOutput(dryRun bool) bool {
 }
 
 // deliver saves or shows packets that were not sent.
-func (f *readerFlags) deliver(cmd *cobra.Command, outbox *app.Outbox, dryRun bool) error {
+func (f *readerFlags) deliver(cmd *cobra.Command, proj *project.Project, outbox *app.Outbox, dryRun bool) error {
 	switch {
 	case outbox == nil:
 		return nil
 	case !f.isOnlyOutput(dryRun):
-		if err := outbox.Save(f.packetFile); err != nil {
+		if err := outbox.Save(proj, f.packetFile); err != nil {
 			return err
 		}
 		return report.Created(cmd.ErrOrStderr(), []string{f.packetFile + ", with " + text.Count(len(outbox.Packets), "packet")}, "have it answered, then run the same command with --answers FILE in place of --packet")

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/client"
 )
 
@@ -14,16 +15,16 @@ func withServer(cmd *cobra.Command) *cobra.Command {
 }
 
 // serverOf returns nil if the command is to work here. A --db outranks the environment's server.
-func serverOf(cmd *cobra.Command) (*client.Client, error) {
+func serverOf(cmd *cobra.Command, proj *project.Project) (*client.Client, error) {
 	if cmd.Flag("db").Changed {
 		return nil, nil
 	}
-	return client.Open(cmd.Context(), cmd.Flag("server").Value.String())
+	return client.Open(cmd.Context(), proj, cmd.Flag("server").Value.String())
 }
 
 // hereOrThere runs a use case in this program, or at the server if one is named.
-func hereOrThere[T any](cmd *cobra.Command, here func() (T, error), there func(*client.Client) (T, error)) (none T, err error) {
-	server, err := serverOf(cmd)
+func hereOrThere[T any](cmd *cobra.Command, proj *project.Project, here func() (T, error), there func(*client.Client) (T, error)) (none T, err error) {
+	server, err := serverOf(cmd, proj)
 	switch {
 	case err != nil:
 		return none, err

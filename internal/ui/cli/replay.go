@@ -4,10 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newReplay() *cobra.Command {
+func newReplay(proj *project.Project) *cobra.Command {
 	var request app.ReplayRequest
 	cmd := &cobra.Command{
 		Use:   "replay REVIEW|PROPOSAL",
@@ -20,7 +21,7 @@ Exit codes: 0 identical, 1 different, 2 error, 3 its text was erased.`,
 		Args:    cobra.MatchAll(needs("a review's or a proposal's id"), cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.ID = args[0]
-			replay, err := app.RunReplay(cmd.Context(), request)
+			replay, err := app.RunReplay(cmd.Context(), proj, request)
 			if err == nil {
 				err = emit(cmd, replay, report.Replay)
 			}
@@ -35,5 +36,5 @@ Exit codes: 0 identical, 1 different, 2 error, 3 its text was erased.`,
 	}
 	cmd.Flags().BoolVar(&request.Current, "current", false, "use today's reviewers and configuration")
 	cmd.Flags().StringArrayVar(&request.Pins, "pin", nil, "use this recorded `reviewer@version`")
-	return withLedger(cmd, &request.DB)
+	return withLedger(cmd, proj)
 }

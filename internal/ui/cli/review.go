@@ -8,11 +8,12 @@ import (
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/ci"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newReview() *cobra.Command {
+func newReview(proj *project.Project) *cobra.Command {
 	var request app.Request
 	var reader *readerFlags
 	var dryRun, post bool
@@ -41,7 +42,7 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 			if request.Reader, err = reader.reader(cmd, dryRun); err != nil {
 				return err
 			}
-			if server, err := serverOf(cmd); err != nil {
+			if server, err := serverOf(cmd, proj); err != nil {
 				return err
 			} else if server != nil && reader.isAsked() {
 				return &text.Error{Cause: "a server chooses its own reader", Hint: "give the model to septet serve, or review here with --db"}
@@ -54,11 +55,11 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 				pull, err = job.Connect(cmd.Context(), cmd.ErrOrStderr())
 				warn(cmd, "no overturn is read, and nothing is posted: ", err)
 			}
-			review, err := app.RunReview(cmd.Context(), request)
+			review, err := app.RunReview(cmd.Context(), proj, request)
 			if err != nil {
 				return err
 			}
-			if err := reader.deliver(cmd, review.Outbox, dryRun); err != nil || reader.isOnlyOutput(dryRun) {
+			if err := reader.deliver(cmd, proj, review.Outbox, dryRun); err != nil || reader.isOnlyOutput(dryRun) {
 				return err
 			}
 			report.Warnings(cmd.ErrOrStderr(), "this review is not on the record: ", review.Warnings)
@@ -81,7 +82,7 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 		},
 	}
 	addChangeFlags(cmd, &request)
-	addDB(cmd, &request.DB)
+	addDB(cmd, proj)
 	reader = addReaderFlags(withServer(cmd))
 	flags := cmd.Flags()
 	flags.BoolVar(&dryRun, "dry-run", false, "record nothing; with a model, show what would be sent and its cost")

@@ -8,16 +8,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newReviewers() *cobra.Command {
-	return group("reviewers", "Write, test and improve reviewers", newReviewersTest(), newReviewersNew(), newGaps(), newDraft())
+func newReviewers(proj *project.Project) *cobra.Command {
+	return group("reviewers", "Write, test and improve reviewers", newReviewersTest(proj), newReviewersNew(proj), newGaps(proj), newDraft(proj))
 }
 
-func newReviewersTest() *cobra.Command {
+func newReviewersTest(proj *project.Project) *cobra.Command {
 	var reader *readerFlags
-	var db string
 	var dryRun bool
 	cmd := withLedger(&cobra.Command{
 		Use:   "test [NAME…]",
@@ -27,7 +27,7 @@ With a reader, their rubrics are scored instead, on the cases that no policy can
 The exit code is 1 for any false positive, false negative or drift in severity.`,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if !reader.isAsked() {
-				results, err := app.TestReviewers(cmd.Context(), names)
+				results, err := app.TestReviewers(cmd.Context(), proj, names)
 				if err != nil {
 					return err
 				}
@@ -37,16 +37,16 @@ The exit code is 1 for any false positive, false negative or drift in severity.`
 			if err != nil {
 				return err
 			}
-			scores, err := app.TestRubrics(cmd.Context(), names, asked, db)
+			scores, err := app.TestRubrics(cmd.Context(), proj, names, asked)
 			if err != nil {
 				return err
 			} else if scores.Outbox != nil {
-				return reader.deliver(cmd, scores.Outbox, dryRun)
+				return reader.deliver(cmd, proj, scores.Outbox, dryRun)
 			}
 			defer report.Reading(cmd.ErrOrStderr(), scores.Reading, layout(cmd)) //nolint:errcheck // there is nowhere left to report it
 			return showScores(cmd, scores.Results)
 		},
-	}, &db)
+	}, proj)
 	reader = addReaderFlags(cmd)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "with a model, show what would be sent and its cost")
 	return cmd
@@ -60,7 +60,7 @@ func showScores(cmd *cobra.Command, results []app.GoldenResult) error {
 	return err
 }
 
-func newReviewersNew() *cobra.Command {
+func newReviewersNew(proj *project.Project) *cobra.Command {
 	var owner string
 	cmd := &cobra.Command{
 		Use:     "new NAME",
@@ -68,7 +68,7 @@ func newReviewersNew() *cobra.Command {
 		Example: "  septet reviewers new house-style --owner docs-team\n  septet reviewers new security      adds policies to the built-in reviewer",
 		Args:    needs("a name"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			paths, err := app.NewReviewer(cmd.Context(), args[0], cmp.Or(strings.TrimSpace(owner), "this team"))
+			paths, err := app.NewReviewer(cmd.Context(), proj, args[0], cmp.Or(strings.TrimSpace(owner), "this team"))
 			if err != nil {
 				return err
 			}
@@ -79,30 +79,28 @@ func newReviewersNew() *cobra.Command {
 	return cmd
 }
 
-func newGaps() *cobra.Command {
-	var db string
+func newGaps(proj *project.Project) *cobra.Command {
 	return withLedger(&cobra.Command{
 		Use:   "gaps",
 		Short: "List what reviewers should learn from misses, overturns and denials",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			insights, err := app.Gaps(cmd.Context(), db)
+			insights, err := app.Gaps(cmd.Context(), proj)
 			if err != nil {
 				return err
 			}
 			return emit(cmd, insights, report.Gaps)
 		},
-	}, &db)
+	}, proj)
 }
 
-func newDraft() *cobra.Command {
-	var db string
+func newDraft(proj *project.Project) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "draft INSIGHT",
 		Short: "Add a gap's fixture and golden entry to its reviewer",
 		Args:  cobra.MatchAll(needs("an id from septet reviewers gaps"), cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			drafted, err := app.DraftGap(cmd.Context(), db, args[0])
+			drafted, err := app.DraftGap(cmd.Context(), proj, args[0])
 			if err != nil {
 				return err
 			}
@@ -113,6 +111,6 @@ func newDraft() *cobra.Command {
 			return report.Created(cmd.OutOrStdout(), drafted.Paths, next)
 		},
 	}
-	addDB(cmd, &db)
+	addDB(cmd, proj)
 	return cmd
 }

@@ -12,10 +12,11 @@ import (
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newScan() *cobra.Command {
+func newScan(proj *project.Project) *cobra.Command {
 	var request app.ScanRequest
 	var asJSON bool
 	var reader *readerFlags
@@ -63,10 +64,10 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 			}
 			request.Stdin, request.Piped = cmd.InOrStdin(), isPiped(os.Stdin)
 			if cmd.Flag("server").Changed {
-				return sendLogs(cmd, request)
+				return sendLogs(cmd, proj, request)
 			}
 			erase := showProgress(&request, stream.Found != nil)
-			outcome, err := app.RunScan(cmd.Context(), request)
+			outcome, err := app.RunScan(cmd.Context(), proj, request)
 			if erase(); err != nil {
 				return err
 			}
@@ -74,7 +75,7 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 			if format.value != "text" || reader.isOnlyOutput(request.DryRun) {
 				report.LogGaps(cmd.ErrOrStderr(), outcome.Coverage, outcome.Unchecked, layout(cmd))
 			}
-			if err := reader.deliver(cmd, outcome.Outbox, request.DryRun); err != nil {
+			if err := reader.deliver(cmd, proj, outcome.Outbox, request.DryRun); err != nil {
 				return err
 			} else if reader.isOnlyOutput(request.DryRun) {
 				return exitForScan(outcome, rules.Off)
@@ -92,7 +93,7 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 		},
 	}
 	reader = addReaderFlags(cmd)
-	addDB(cmd, &request.DB)
+	addDB(cmd, proj)
 	flags := cmd.Flags()
 	flags.IntVar(&request.Read, "read", 10, "how `many` conversations a reader gets from the top of the ranking")
 	flags.IntVar(&request.Sample, "sample", 3, "how `many` others it gets, at random")

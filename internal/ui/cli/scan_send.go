@@ -5,21 +5,22 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func sendLogs(cmd *cobra.Command, request app.ScanRequest) error {
+func sendLogs(cmd *cobra.Command, proj *project.Project, request app.ScanRequest) error {
 	if format := cmd.Flag("format").Value.String(); format != "text" && format != "json" {
 		return &text.Error{Cause: "with --server, the findings are made there", Hint: "use --format text or json, for a count of what was sent"}
 	}
-	server, err := serverOf(cmd)
+	server, err := serverOf(cmd, proj)
 	if err != nil {
 		return err
 	} else if server == nil {
 		return &text.Error{Cause: "--server names no server", Hint: "give its URL"}
 	}
 	erase := showProgress(&request, false)
-	receipt, err := app.SendLogs(cmd.Context(), request, server.Upload)
+	receipt, err := app.SendLogs(cmd.Context(), proj, request, server.Upload)
 	if erase(); err != nil {
 		return err
 	}

@@ -12,13 +12,14 @@ import (
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/web"
 )
 
 const usualAddress = "127.0.0.1:7707"
 
-func newServe() *cobra.Command {
-	var db, address string
+func newServe(proj *project.Project) *cobra.Command {
+	var address string
 	var logs []string
 	var demo bool
 	var team *teamFlags
@@ -38,9 +39,9 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 				return &text.Error{Cause: fmt.Sprintf("%q is not an address", address), Hint: "write one such as " + usualAddress}
 			}
 			if demo {
-				return serveDemo(cmd, address)
+				return serveDemo(cmd, proj, address)
 			}
-			office, err := app.OpenOffice(ctx, db)
+			office, err := app.OpenOffice(ctx, proj)
 			if err != nil {
 				return err
 			}
@@ -65,7 +66,7 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 			return serveAlone(ctx, cmd, listener, office)
 		},
 	}
-	addDB(cmd, &db)
+	addDB(cmd, proj)
 	team = addTeamFlags(cmd)
 	cmd.Flags().StringVar(&address, "addr", usualAddress, "listen on this `HOST:PORT`; port 0 takes any")
 	cmd.Flags().StringArrayVar(&logs, "logs", nil, "show the conversations in this file or `folder`, and pick up new lines")

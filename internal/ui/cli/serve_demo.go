@@ -10,11 +10,12 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/web"
 )
 
 // serveDemo serves a made-up project from a folder that it removes again.
-func serveDemo(cmd *cobra.Command, address string) (err error) {
+func serveDemo(cmd *cobra.Command, proj *project.Project, address string) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if f.Name != "demo" && f.Name != "addr" && cmd.LocalFlags().Lookup(f.Name) != nil {
 			err = &text.Error{Cause: fmt.Sprintf("the demo has data of its own and is for one person, so it takes no --%s", f.Name), Hint: "leave out one or the other"}
@@ -32,12 +33,12 @@ func serveDemo(cmd *cobra.Command, address string) (err error) {
 		return err
 	}
 	defer listener.Close()
-	leave, err := app.EnterDemo()
+	madeUp, remove, err := app.NewDemo(proj.Now)
 	if err != nil {
 		return err
 	}
-	defer leave()
-	office, err := app.OpenOffice(ctx, "")
+	defer remove()
+	office, err := app.OpenOffice(ctx, madeUp)
 	if err != nil {
 		return err
 	}

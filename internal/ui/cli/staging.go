@@ -13,16 +13,18 @@ import (
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newStaging() *cobra.Command {
-	restore := func(reset bool) func(context.Context, app.InScope) (*app.Done, error) {
-		return func(ctx context.Context, in app.InScope) (*app.Done, error) { return app.Restore(ctx, in, reset) }
+func newStaging(proj *project.Project) *cobra.Command {
+	restore := func(reset bool) func(context.Context, *project.Project, app.InScope) (*app.Done, error) {
+		return func(ctx context.Context, proj *project.Project, in app.InScope) (*app.Done, error) {
+			return app.Restore(ctx, proj, in, reset)
+		}
 	}
 	return group("staging", "Try lessons out before any is live",
-		plainInScope("snapshot", "Lock the starting point of a test cycle", app.Snapshot),
-		plainInScope("restore", "Go back to the baseline, keeping promotions and saving what is new", restore(false)),
-		plainInScope("reset", "Restore, and empty reviews/", restore(true)),
-		plainInScope("diff", "Show how the live files differ from the baseline", app.Diff),
-		newStagingList(), newSave(), newPromote(), newRetract(), newObserve(), newPropose())
+		plainInScope(proj, "snapshot", "Lock the starting point of a test cycle", app.Snapshot),
+		plainInScope(proj, "restore", "Go back to the baseline, keeping promotions and saving what is new", restore(false)),
+		plainInScope(proj, "reset", "Restore, and empty reviews/", restore(true)),
+		plainInScope(proj, "diff", "Show how the live files differ from the baseline", app.Diff),
+		newStagingList(proj), newSave(proj), newPromote(proj), newRetract(proj), newObserve(proj), newPropose(proj))
 }
 
 // inScope gives a command --scope, --family and --format.
@@ -51,9 +53,9 @@ func acting(cmd *cobra.Command, in *app.InScope, run func(ctx context.Context, a
 	return inScope(cmd, in)
 }
 
-func plainInScope(name, short string, run func(context.Context, app.InScope) (*app.Done, error)) *cobra.Command {
+func plainInScope(proj *project.Project, name, short string, run func(context.Context, *project.Project, app.InScope) (*app.Done, error)) *cobra.Command {
 	var in app.InScope
-	return acting(&cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}, &in, func(ctx context.Context, _ []string) (*app.Done, error) { return run(ctx, in) })
+	return acting(&cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}, &in, func(ctx context.Context, _ []string) (*app.Done, error) { return run(ctx, proj, in) })
 }
 
 // picking makes a command that takes a staged file, by a flag or as its argument.
@@ -78,13 +80,13 @@ func addSettlement(cmd *cobra.Command, s *app.Settlement) {
 	cmd.MarkFlagsMutuallyExclusive("replace", "keep-both")
 }
 
-func newStagingList() *cobra.Command {
+func newStagingList(proj *project.Project) *cobra.Command {
 	var in app.InScope
 	var source string
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the baseline and the piles", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			list, err := app.ListStaging(cmd.Context(), in, source)
+			list, err := app.ListStaging(cmd.Context(), proj, in, source)
 			if err != nil {
 				return err
 			}
@@ -95,15 +97,15 @@ func newStagingList() *cobra.Command {
 	return inScope(cmd, &in)
 }
 
-func newSave() *cobra.Command {
+func newSave(proj *project.Project) *cobra.Command {
 	var pick app.Pick
 	var name string
 	cmd := &cobra.Command{Use: "save [REVIEW]", Short: "Move a review to saved/, where a reset leaves it"}
 	cmd.Flags().StringVar(&name, "name", "", "what to call it")
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Save(ctx, pick, name) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Save(ctx, proj, pick, name) })
 }
 
-func newPromote() *cobra.Command {
+func newPromote(proj *project.Project) *cobra.Command {
 	var pick app.Pick
 	cmd := &cobra.Command{
 		Use: "promote [REVIEW|FILE.md]", Short: "Make staged lessons live, once the reviewers have seen them",
@@ -112,17 +114,17 @@ func newPromote() *cobra.Command {
 	addItems(cmd, &pick)
 	addSettlement(cmd, &pick.Settlement)
 	cmd.Flags().StringArrayVar(&pick.Try, "try", nil, "first count how often these `logs` break each lesson")
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Promote(ctx, pick) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Promote(ctx, proj, pick) })
 }
 
-func newRetract() *cobra.Command {
+func newRetract(proj *project.Project) *cobra.Command {
 	var pick app.Pick
 	cmd := &cobra.Command{Use: "retract [REVIEW]", Short: "Take a review's lessons or corrections out of the live ones"}
 	addItems(cmd, &pick)
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Retract(ctx, pick) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Retract(ctx, proj, pick) })
 }
 
-func newObserve() *cobra.Command {
+func newObserve(proj *project.Project) *cobra.Command {
 	var o app.Observation
 	cmd := &cobra.Command{
 		Use: "observe TITLE", Short: "Save something that you noticed, and keep testing", Args: needs("a title"),
@@ -133,11 +135,11 @@ func newObserve() *cobra.Command {
 	cmd.Flags().StringVar(&o.Recommendation, "recommendation", "", "what might be done")
 	return acting(cmd, &o.InScope, func(ctx context.Context, args []string) (*app.Done, error) {
 		o.Title = strings.Join(args, " ")
-		return app.Observe(ctx, o)
+		return app.Observe(ctx, proj, o)
 	})
 }
 
-func newPropose() *cobra.Command {
+func newPropose(proj *project.Project) *cobra.Command {
 	var in app.InScope
 	var name string
 	cmd := &cobra.Command{Use: "propose [FILE|TEXT]", Short: "Add free Markdown to proposals/, from a file or standard input"}
@@ -153,7 +155,7 @@ func newPropose() *cobra.Command {
 				return nil, &text.Error{Cause: "the proposal is not text", Hint: "write it in Markdown"}
 			}
 		}
-		return app.Propose(ctx, in, name, given)
+		return app.Propose(ctx, proj, in, name, given)
 	})
 }
 

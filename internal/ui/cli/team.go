@@ -13,23 +13,24 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/team/roster"
 	"github.com/septet/septet/internal/ui/client"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func newTeam() *cobra.Command {
-	cmd := group("team", "Set up a team's server: repositories, people and tokens", newTeamList(), newRepository(), newPerson(), newToken(), newRevoke(), newEraseScope())
+func newTeam(proj *project.Project) *cobra.Command {
+	cmd := group("team", "Set up a team's server: repositories, people and tokens", newTeamList(proj), newRepository(proj), newPerson(proj), newToken(proj), newRevoke(proj), newEraseScope(proj))
 	cmd.Long = "Set up a team's server. Run these at its database with --db, or as an admin with --server."
 	return cmd
 }
 
 // administer runs one of an admin's commands, at the database or through the server, and shows its result.
-func administer[Out any](cmd *cobra.Command, here func(app.Administration, context.Context) (Out, error), method, path string, in any, asText func(io.Writer, Out, report.Options) error) error {
+func administer[Out any](cmd *cobra.Command, proj *project.Project, here func(app.Administration, context.Context) (Out, error), method, path string, in any, asText func(io.Writer, Out, report.Options) error) error {
 	ctx := cmd.Context()
-	out, err := hereOrThere(cmd, func() (Out, error) {
-		return app.Administer(ctx, cmd.Flag("db").Value.String(), func(a app.Administration) (Out, error) { return here(a, ctx) })
+	out, err := hereOrThere(cmd, proj, func() (Out, error) {
+		return app.Administer(ctx, proj, func(a app.Administration) (Out, error) { return here(a, ctx) })
 	}, func(server *client.Client) (Out, error) {
 		return client.Call[Out](ctx, server, method, "/team"+path, nil, in)
 	})
@@ -39,11 +40,11 @@ func administer[Out any](cmd *cobra.Command, here func(app.Administration, conte
 	return emit(cmd, out, asText)
 }
 
-func teamCommand(cmd *cobra.Command, what string) *cobra.Command {
+func teamCommand(proj *project.Project, cmd *cobra.Command, what string) *cobra.Command {
 	if cmd.Args = cobra.NoArgs; what != "" {
 		cmd.Args = cobra.MatchAll(needs(what), cobra.MaximumNArgs(1))
 	}
-	return withServer(withLedger(cmd, new("")))
+	return withServer(withLedger(cmd, proj))
 }
 
 // ifGiven returns nil for a flag that was left out, which then changes nothing.
@@ -62,18 +63,18 @@ func rolesOf(names []string) []roster.Role {
 	return roles
 }
 
-func newTeamList() *cobra.Command {
-	return teamCommand(&cobra.Command{Use: "list", Short: "List the repositories, people and tokens", RunE: func(cmd *cobra.Command, _ []string) error {
-		return administer(cmd, app.Administration.Team, http.MethodGet, "", nil, report.Team)
+func newTeamList(proj *project.Project) *cobra.Command {
+	return teamCommand(proj, &cobra.Command{Use: "list", Short: "List the repositories, people and tokens", RunE: func(cmd *cobra.Command, _ []string) error {
+		return administer(cmd, proj, app.Administration.Team, http.MethodGet, "", nil, report.Team)
 	}}, "")
 }
 
-func newRepository() *cobra.Command {
+func newRepository(proj *project.Project) *cobra.Command {
 	var solo bool
 	var days int
 	var webhook, rules string
 	var require []string
-	cmd := teamCommand(&cobra.Command{
+	cmd := teamCommand(proj, &cobra.Command{
 		Use:   "repository NAME",
 		Short: "Add a repository, or change its settings",
 		Long:  "Add a repository, or change its settings. Name it by the address of its origin, with no scheme.",
@@ -110,7 +111,7 @@ func newRepository() *cobra.Command {
 			here := func(a app.Administration, ctx context.Context) (roster.Repository, error) {
 				return a.EditRepository(ctx, edit)
 			}
-			return administer(cmd, here, http.MethodPost, "/repositories", edit, report.Repository)
+			return administer(cmd, proj, here, http.MethodPost, "/repositories", edit, report.Repository)
 		},
 	}, "a name")
 	flags := cmd.Flags()
@@ -122,11 +123,11 @@ func newRepository() *cobra.Command {
 	return cmd
 }
 
-func newPerson() *cobra.Command {
+func newPerson(proj *project.Project) *cobra.Command {
 	var roles, aliases []string
 	var repository string
 	var remove bool
-	cmd := teamCommand(&cobra.Command{
+	cmd := teamCommand(proj, &cobra.Command{
 		Use:   "person EMAIL",
 		Short: "Give someone roles, in place of those they had there",
 		Long: `Give someone roles in one repository, or in all, in place of those they had there.
@@ -140,7 +141,7 @@ approver:NAME also holds a role that a repository can require.`,
 				edit.Roles = roster.Grants{cmp.Or(repository, roster.Everywhere): rolesOf(roles)}
 			}
 			here := func(a app.Administration, ctx context.Context) (roster.Person, error) { return a.EditPerson(ctx, edit) }
-			return administer(cmd, here, http.MethodPost, "/people", edit, report.Person)
+			return administer(cmd, proj, here, http.MethodPost, "/people", edit, report.Person)
 		},
 	}, "an e-mail address")
 	flags := cmd.Flags()
@@ -152,23 +153,23 @@ approver:NAME also holds a role that a repository can require.`,
 	return cmd
 }
 
-func newToken() *cobra.Command {
+func newToken(proj *project.Project) *cobra.Command {
 	var request app.TokenRequest
 	var roles []string
 	var days int
-	cmd := teamCommand(&cobra.Command{
+	cmd := teamCommand(proj, &cobra.Command{
 		Use:     "token NAME",
 		Short:   "Make a token, for a person or for a program in one repository",
 		Long:    "Make a token. Standard output is its secret alone, which is shown only this once.",
 		Example: "  septet team token ci --repository example.com/shop/agent --role submitter\n  septet team token laptop --person ada@example.com --days 90",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if request.Name, request.Roles = args[0], rolesOf(roles); days != 0 {
-				request.Expires = time.Now().UTC().AddDate(0, 0, days).Truncate(time.Second)
+				request.Expires = proj.Now().UTC().AddDate(0, 0, days).Truncate(time.Second)
 			}
 			here := func(a app.Administration, ctx context.Context) (roster.Token, error) {
 				return a.IssueToken(ctx, request)
 			}
-			return administer(cmd, here, http.MethodPost, "/tokens", request, report.Secret)
+			return administer(cmd, proj, here, http.MethodPost, "/tokens", request, report.Secret)
 		},
 	}, "a name")
 	flags := cmd.Flags()
@@ -179,23 +180,23 @@ func newToken() *cobra.Command {
 	return cmd
 }
 
-func newRevoke() *cobra.Command {
-	return teamCommand(&cobra.Command{Use: "revoke ID", Short: "End a token at once", RunE: func(cmd *cobra.Command, args []string) error {
+func newRevoke(proj *project.Project) *cobra.Command {
+	return teamCommand(proj, &cobra.Command{Use: "revoke ID", Short: "End a token at once", RunE: func(cmd *cobra.Command, args []string) error {
 		here := func(a app.Administration, ctx context.Context) (roster.Token, error) {
 			return a.RevokeToken(ctx, args[0])
 		}
-		return administer(cmd, here, http.MethodDelete, "/tokens/"+url.PathEscape(args[0]), nil, report.Token)
+		return administer(cmd, proj, here, http.MethodDelete, "/tokens/"+url.PathEscape(args[0]), nil, report.Token)
 	}}, "a token's id from septet team list")
 }
 
-func newEraseScope() *cobra.Command {
-	return teamCommand(&cobra.Command{
+func newEraseScope(proj *project.Project) *cobra.Command {
+	return teamCommand(proj, &cobra.Command{
 		Use:     "erase SCOPE",
 		Short:   "Delete one customer's or family's conversations for good",
 		Long:    "Delete a scope's conversations and traces for good. Give it in full, as it was sent. SEPTET_REPOSITORY chooses among repositories.",
 		Example: "  septet team erase customer-1042 --server https://septet.example.com",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			erased, err := hereOrThere(cmd, func() (*app.Erased, error) {
+			erased, err := hereOrThere(cmd, proj, func() (*app.Erased, error) {
 				return nil, &text.Error{Cause: "erasing takes a running server, which first scans what is waiting", Hint: "give --server, with an admin's token"}
 			}, func(server *client.Client) (*app.Erased, error) { return server.EraseScope(cmd.Context(), args[0]) })
 			if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -44,7 +45,7 @@ func thisBuild() build {
 
 func version() string { return thisBuild().Version }
 
-func newVersion() *cobra.Command {
+func newVersion(*project.Project) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "version",
 		Short: "Show the version, and what it was built from",

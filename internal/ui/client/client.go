@@ -13,19 +13,19 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 )
 
 // Client is one caller of one server, about one repository.
 type Client struct {
-	base  *url.URL
-	token string
+	project *project.Project
+	base    *url.URL
+	token   string
 	// repository is the one that the user named, and origin the one that the command is run in.
 	repository, origin string
 	http               *http.Client
@@ -33,22 +33,27 @@ type Client struct {
 
 // Open returns nil if no server is named. The address and the token come from
 // the flag and the environment, and never from the repository under review.
-func Open(ctx context.Context, address string) (*Client, error) {
-	if address = cmp.Or(address, os.Getenv("SEPTET_SERVER")); address == "" {
+func Open(ctx context.Context, proj *project.Project, address string) (*Client, error) {
+	if address = cmp.Or(address, proj.Getenv("SEPTET_SERVER")); address == "" {
 		return nil, nil
 	}
 	base, err := url.Parse(address)
-	token := strings.TrimSpace(os.Getenv("SEPTET_TOKEN"))
+	token := strings.TrimSpace(proj.Getenv("SEPTET_TOKEN"))
 	switch {
 	case err != nil || base.Host == "" || base.User != nil || base.Scheme != "https" && base.Scheme != "http":
 		return nil, &text.Error{Cause: "the server's address is not a plain URL", Hint: "write one such as https://septet.example.com, and put the token in SEPTET_TOKEN"}
-	case base.Scheme == "http" && base.Hostname() != "localhost" && !net.ParseIP(base.Hostname()).IsLoopback() && os.Getenv("SEPTET_ALLOW_HTTP") == "":
+	case base.Scheme == "http" && base.Hostname() != "localhost" && !net.ParseIP(base.Hostname()).IsLoopback() && proj.Getenv("SEPTET_ALLOW_HTTP") == "":
 		return nil, &text.Error{File: address, Cause: "the token would cross the network unencrypted", Hint: "use https, or on a private network set SEPTET_ALLOW_HTTP=1"}
 	case token == "":
 		return nil, &text.Error{File: address, Cause: "there is no token for it", Hint: "set SEPTET_TOKEN; an admin makes one with septet team token"}
 	}
 	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{base, token, os.Getenv("SEPTET_REPOSITORY"), app.Origin(ctx), &http.Client{Timeout: 3 * time.Minute, CheckRedirect: noRedirects}}, nil
+	here, _ := proj.Open(ctx) // a folder that git cannot use has no origin
+	defer here.Close()
+	return &Client{
+		project: proj, base: base, token: token, repository: proj.Getenv("SEPTET_REPOSITORY"), origin: here.RepositoryName(),
+		http: &http.Client{Timeout: 3 * time.Minute, CheckRedirect: noRedirects},
+	}, nil
 }
 
 // Refusal is a server's answer to a request that it did not carry out.

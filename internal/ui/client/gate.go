@@ -78,11 +78,11 @@ func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*app.Queu
 }
 
 // named returns the id that a request starts with, or else the digest of the change that it names.
-func named(ctx context.Context, r app.Request) (string, error) {
-	if len(r.Args) == 1 && app.NamesProposal(ctx, r.Args[0]) {
+func (c *Client) named(ctx context.Context, r app.Request) (string, error) {
+	if len(r.Args) == 1 && app.NamesProposal(ctx, c.project, r.Args[0]) {
 		return r.Args[0], nil
 	}
-	return app.DigestOf(ctx, r)
+	return app.DigestOf(ctx, c.project, r)
 }
 
 // unsubmitted explains a digest that the server does not know.
@@ -95,7 +95,7 @@ func unsubmitted(id string, err error) error {
 
 // Show is app.ShowProposal.
 func (c *Client) Show(ctx context.Context, r app.Request) (*app.Standing, error) {
-	id, err := named(ctx, r)
+	id, err := c.named(ctx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (c *Client) Show(ctx context.Context, r app.Request) (*app.Standing, error)
 
 // Check is app.RunCheck, by the server's latest review.
 func (c *Client) Check(ctx context.Context, r app.Request, stage string) (*app.Check, error) {
-	id, err := named(ctx, r)
+	id, err := c.named(ctx, r)
 	if errors.Is(err, app.ErrEmpty) {
 		return app.NothingToCheck(), nil
 	} else if err != nil {
@@ -123,7 +123,7 @@ func (c *Client) Decide(ctx context.Context, s app.Step) (*app.Standing, error) 
 		count := min(len(s.Args)-1, 1)
 		s.Args, d.Items = s.Args[:count], s.Args[count:]
 	}
-	id, err := named(ctx, s.Request)
+	id, err := c.named(ctx, s.Request)
 	if err != nil {
 		return nil, err
 	}

@@ -17,8 +17,8 @@ type bounds struct {
 	logs []string
 }
 
-func newBounds(logs []string) (b bounds, err error) {
-	if b.home, err = realPath("."); err != nil {
+func newBounds(dir string, logs []string) (b bounds, err error) {
+	if b.home, err = realPath(dir); err != nil {
 		return b, err
 	}
 	for _, name := range logs {

@@ -26,7 +26,7 @@ type changeInput struct {
 
 // changeRequest asks for a review that is not recorded.
 func (s *server) changeRequest(in changeInput) (app.Request, error) {
-	r := app.Request{Base: in.Base, Staged: in.Staged, All: in.All, DB: s.db, NoRecord: true}
+	r := app.Request{Base: in.Base, Staged: in.Staged, All: in.All, NoRecord: true}
 	// A range or a base may turn out to be a path.
 	for _, name := range slices.Concat(slices.DeleteFunc([]string{in.Range, in.Base}, func(s string) bool { return s == "" }), in.Paths) {
 		if err := s.admit(name); err != nil {
@@ -42,7 +42,7 @@ func (s *server) changeRequest(in changeInput) (app.Request, error) {
 		}
 		r.Args = append(r.Args, name)
 	}
-	if _, err := os.Lstat(".git"); err != nil && len(in.Paths) == 0 {
+	if _, err := os.Lstat(filepath.Join(s.home, ".git")); err != nil && len(in.Paths) == 0 {
 		r.Args = append(r.Args, ".") // the rest of the repository is out of bounds
 	}
 	return r, nil
@@ -58,7 +58,7 @@ func (s *server) reviewChange(ctx context.Context, in reviewInput) (*sdk.CallToo
 	if err != nil {
 		return nil, err
 	}
-	review, err := app.RunReview(ctx, request)
+	review, err := app.RunReview(ctx, s.project, request)
 	if err != nil {
 		return nil, err
 	}

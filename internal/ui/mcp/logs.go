@@ -37,7 +37,7 @@ func (s *server) scanRequest(ctx context.Context, in logsInput) (app.ScanRequest
 	if len(r.Paths) > 0 {
 		return r, nil
 	}
-	own, err := app.WorkspaceLogs(ctx, in.Scope)
+	own, err := app.WorkspaceLogs(ctx, s.project, in.Scope)
 	for _, name := range own {
 		err = cmp.Or(err, s.contain(name, nil))
 	}
@@ -65,7 +65,7 @@ func (s *server) scanLogs(ctx context.Context, in scanInput) (*sdk.CallToolResul
 		return nil, err
 	}
 	request.Top = cmp.Or(in.Top, 10)
-	outcome, err := app.RunScan(ctx, request)
+	outcome, err := app.RunScan(ctx, s.project, request)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ func (s *server) readTranscript(ctx context.Context, in transcriptInput) (*sdk.C
 		return nil, err
 	}
 	request.Full = true
-	outcome, err := app.RunScan(ctx, request)
+	outcome, err := app.RunScan(ctx, s.project, request)
 	if err != nil {
 		return nil, err
 	}

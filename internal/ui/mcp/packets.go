@@ -44,7 +44,7 @@ func (s *server) readChange(ctx context.Context, in changeInput, answers *app.An
 		return nil, err
 	}
 	request.Reader, request.NoRecord = readerWith(answers), !record
-	return app.RunReview(ctx, request)
+	return app.RunReview(ctx, s.project, request)
 }
 
 // readLogs is readChange for conversations. It writes nothing.
@@ -55,7 +55,7 @@ func (s *server) readLogs(ctx context.Context, in selection, answers *app.Answer
 	}
 	request.Reader, request.Read, request.Sample = readerWith(answers), cmp.Or(in.Top, 3), *cmp.Or(in.Sample, new(1))
 	request.Top = request.Read
-	return app.RunScan(ctx, request)
+	return app.RunScan(ctx, s.project, request)
 }
 
 func readerWith(answers *app.Answers) app.Reader {

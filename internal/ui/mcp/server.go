@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -19,7 +20,6 @@ import (
 type Options struct {
 	// Logs may be scanned, besides the working folder.
 	Logs    []string
-	DB      string
 	Version string
 }
 
@@ -35,19 +35,19 @@ const callsAtOnce = 4
 type server struct {
 	*sdk.Server
 	bounds
-	db string
+	project *project.Project
 	// life ends when the server is told to stop, and turns has a place for each running call.
 	life  context.Context
 	turns chan struct{}
 }
 
 // Serve speaks MCP on standard input and output, until the input or the context ends.
-func Serve(ctx context.Context, options Options) error {
-	b, err := newBounds(options.Logs)
+func Serve(ctx context.Context, proj *project.Project, options Options) error {
+	b, err := newBounds(proj.Dir, options.Logs)
 	if err != nil {
 		return err
 	}
-	s := &server{bounds: b, db: options.DB, life: ctx, turns: make(chan struct{}, callsAtOnce)}
+	s := &server{bounds: b, project: proj, life: ctx, turns: make(chan struct{}, callsAtOnce)}
 	s.Server = sdk.NewServer(&sdk.Implementation{Name: "septet", Title: "Septet", Version: options.Version},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
 	s.addTools()

@@ -40,7 +40,7 @@ func (s *server) stage(ctx context.Context, in conversationInput, cited packet.A
 	if err != nil {
 		return nil, err
 	}
-	done, err := app.StageCited(ctx, request, cited)
+	done, err := app.StageCited(ctx, s.project, request, cited)
 	if err != nil {
 		return nil, err
 	}

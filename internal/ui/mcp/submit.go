@@ -120,7 +120,7 @@ func (s *server) submitOnLogs(ctx context.Context, in selection, byPacket map[st
 	if read.Failed == read.Packets {
 		return nil, &text.Error{Cause: "no answer fits a packet of these logs, so nothing was submitted", Hint: askAgain}
 	}
-	if err := app.StageReading(ctx, read); errors.Is(err, app.ErrNowhereToStage) {
+	if err := app.StageReading(ctx, s.project, read); errors.Is(err, app.ErrNowhereToStage) {
 		read.Notes = append(read.Notes, "nothing was staged; "+app.ErrNowhereToStage.Hint)
 	} else if err != nil {
 		return nil, err

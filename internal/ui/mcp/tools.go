@@ -31,7 +31,7 @@ func (s *server) addTools() {
 	add(s, adding("stage_proposal", "Stage a proposal",
 		"Stage a Markdown proposal for what no lesson would mend, such as a missing tool or procedure, for a person to read. It must quote what the user or the agent said at one turn."), s.stageProposal)
 	add(s, reading("explain_policy", "Explain a policy",
-		"Explain a policy, a reviewer or a rule for logs: why it matters, how to satisfy it, and examples. With no name, lists them all."), explain)
+		"Explain a policy, a reviewer or a rule for logs: why it matters, how to satisfy it, and examples. With no name, lists them all."), s.explain)
 }
 
 // reading describes a tool that changes nothing.
@@ -49,8 +49,8 @@ type explainInput struct {
 	paged
 }
 
-func explain(ctx context.Context, in explainInput) (*sdk.CallToolResult, error) {
-	explanation, err := app.Explain(ctx, in.Name)
+func (s *server) explain(ctx context.Context, in explainInput) (*sdk.CallToolResult, error) {
+	explanation, err := app.Explain(ctx, s.project, in.Name)
 	if err != nil {
 		return nil, err
 	}

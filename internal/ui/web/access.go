@@ -162,9 +162,9 @@ func (c *call) identify() (err error) {
 		known = c.door.knows(session)
 	case strings.EqualFold(scheme, "Bearer"):
 		session = ""
-		c.caller, err = c.office.Roster.ByToken(c.r.Context(), strings.TrimSpace(secret), time.Now())
+		c.caller, err = c.office.Roster.ByToken(c.r.Context(), strings.TrimSpace(secret), c.office.Now())
 	case session != "":
-		c.caller, err = c.office.Roster.BySession(c.r.Context(), session, time.Now())
+		c.caller, err = c.office.Roster.BySession(c.r.Context(), session, c.office.Now())
 	}
 	switch {
 	case err != nil:

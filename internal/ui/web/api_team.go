@@ -19,7 +19,7 @@ func getMe(c *call) error {
 }
 
 func (c *call) administration() app.Administration {
-	return app.Administration{Roster: c.office.Roster}
+	return app.Administration{Roster: c.office.Roster, Now: c.office.Now}
 }
 
 func getTeam(c *call) error { return c.reply(c.administration().Team(c.r.Context())) }

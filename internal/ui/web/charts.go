@@ -80,12 +80,12 @@ func (c *call) addEffects(data map[string]any) error {
 	if len(c.office.Logs().Paths) == 0 {
 		return nil
 	}
-	scopes, err := app.ListScopes(c.r.Context())
+	scopes, err := app.ListScopes(c.r.Context(), c.office.Project)
 	if err != nil || scopes == nil {
 		return err
 	}
 	data["Scopes"] = offered(scopes)
-	live, err := app.ListLessons(c.r.Context(), c.scope(), false)
+	live, err := app.ListLessons(c.r.Context(), c.office.Project, c.scope(), false)
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,7 @@ func transcriptPage(c *call) error {
 		v.Bubbles = append(v.Bubbles, b)
 	}
 	if v.Chosen >= 0 {
-		if v.Scopes, err = app.ScopesFor(c.r.Context(), t.Summary); err != nil {
+		if v.Scopes, err = app.ScopesFor(c.r.Context(), c.office.Project, t.Summary); err != nil {
 			return err
 		}
 	}
@@ -117,7 +117,7 @@ func writeFromTurn(c *call) error {
 		return problem.Changed("that turn is no longer what it was: the log has changed", "nothing was written; read it again")
 	}
 	in, words, place := app.InScope{Scope: c.Sent("scope")}, strings.TrimSpace(c.Sent("words")), placeOf(t, t.Lines[at])
-	scopes, err := app.ScopesFor(ctx, t.Summary)
+	scopes, err := app.ScopesFor(ctx, c.office.Project, t.Summary)
 	if err != nil {
 		return err
 	}
@@ -128,13 +128,13 @@ func writeFromTurn(c *call) error {
 	case words == "":
 		return &text.Error{Cause: "there is nothing to keep", Hint: "write what should be learned from this turn"}
 	case kind == "observation":
-		done, err = app.Observe(ctx, app.Observation{InScope: in, Title: strings.TrimSpace(title), Context: strings.TrimSpace(rest + "\n\nFrom " + place)})
+		done, err = app.Observe(ctx, c.office.Project, app.Observation{InScope: in, Title: strings.TrimSpace(title), Context: strings.TrimSpace(rest + "\n\nFrom " + place)})
 	case kind == "proposal":
-		done, err = app.Propose(ctx, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
+		done, err = app.Propose(ctx, c.office.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
 	case !slices.Contains(lessonfile.Categories, lessonfile.Category(c.Sent("category"))):
 		return &text.Error{Cause: "a lesson needs a category", Hint: "choose one of the three"}
 	default:
-		done, err = app.AddLesson(ctx, app.Addition{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place})
+		done, err = app.AddLesson(ctx, c.office.Project, app.Addition{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place})
 	}
 	if err != nil {
 		return err

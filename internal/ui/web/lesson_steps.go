@@ -9,6 +9,7 @@ import (
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
 )
 
 // lessonStep is a command on lessons. Each is shown as a dry run first, and then taken on just those files.
@@ -19,30 +20,40 @@ type lessonStep struct {
 	run   func(context.Context, *call, app.Pick) (*app.Done, error)
 }
 
-func onScope(run func(context.Context, app.InScope) (*app.Done, error)) func(context.Context, *call, app.Pick) (*app.Done, error) {
-	return func(ctx context.Context, _ *call, p app.Pick) (*app.Done, error) { return run(ctx, p.InScope) }
+func onScope(run func(context.Context, *project.Project, app.InScope) (*app.Done, error)) func(context.Context, *call, app.Pick) (*app.Done, error) {
+	return func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
+		return run(ctx, c.office.Project, p.InScope)
+	}
 }
 
 var lessonSteps = map[string]lessonStep{
 	"promote": {"Promote", "The reviewers see each lesson first. Once promoted, it is in the agent's prompt.", "Promote", true,
-		func(ctx context.Context, _ *call, p app.Pick) (*app.Done, error) { return app.Promote(ctx, p) }},
+		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
+			return app.Promote(ctx, c.office.Project, p)
+		}},
 	"retract": {"Retract", "This takes the lessons out of the live file again.", "Retract", true,
-		func(ctx context.Context, _ *call, p app.Pick) (*app.Done, error) { return app.Retract(ctx, p) }},
+		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
+			return app.Retract(ctx, c.office.Project, p)
+		}},
 	"save": {"Save", "A saved review outlasts a reset.", "Save", false,
-		func(ctx context.Context, _ *call, p app.Pick) (*app.Done, error) { return app.Save(ctx, p, "") }},
+		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
+			return app.Save(ctx, c.office.Project, p, "")
+		}},
 	"graduate": {"Plan a graduation", "This finds a permanent place for each lesson. Nothing live changes until you merge.", "Keep this plan", false, onScope(app.Graduate)},
 	"merge": {"Merge", "Each lesson moves to its permanent place, once the reviewers have seen it.", "Merge", false,
 		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
-			return app.Merge(ctx, app.Merging{Pick: p, Force: c.Field("force") != "", Reword: strings.TrimSpace(c.Field("reword"))})
+			return app.Merge(ctx, c.office.Project, app.Merging{Pick: p, Force: c.Field("force") != "", Reword: strings.TrimSpace(c.Field("reword"))})
 		}},
 	"undo": {"Undo", "This reverses one operation line by line, so later edits survive.", "Undo", false,
 		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
-			return app.Undo(ctx, p.InScope, c.number("operation", -1))
+			return app.Undo(ctx, c.office.Project, p.InScope, c.number("operation", -1))
 		}},
 	"snapshot": {"Take a baseline", "A reset brings the scope back to this point.", "Take it", false, onScope(app.Snapshot)},
 	"diff":     {"Changes since the baseline", "", "", false, onScope(app.Diff)},
 	"reset": {"Reset", "This goes back to the baseline. Promotions stay, and all else that is new moves to the saved pile.", "Reset", false,
-		onScope(func(ctx context.Context, in app.InScope) (*app.Done, error) { return app.Restore(ctx, in, true) })},
+		onScope(func(ctx context.Context, proj *project.Project, in app.InScope) (*app.Done, error) {
+			return app.Restore(ctx, proj, in, true)
+		})},
 }
 
 func (c *call) pick() app.Pick {
@@ -55,11 +66,11 @@ func (c *call) pick() app.Pick {
 
 // choices returns the items of the file that a step picks from. Its name is
 // one of the piles' here, and never a path as it may be on the command line.
-func (s lessonStep) choices(ctx context.Context, pick app.Pick) ([]string, error) {
+func (s lessonStep) choices(c *call, pick app.Pick) ([]string, error) {
 	if !s.Picks {
 		return nil, nil
 	}
-	staged, err := app.ListStaging(ctx, pick.InScope, "")
+	staged, err := app.ListStaging(c.r.Context(), c.office.Project, pick.InScope, "")
 	for _, file := range staged {
 		if file.Path() == pick.Name && len(file.Items) > 0 && (file.Pile == "reviews" || file.Pile == "saved") {
 			return file.Items, nil
@@ -94,7 +105,7 @@ func previewPage(c *call) error {
 	if !ok {
 		return notFound(c)
 	}
-	choices, err := step.choices(ctx, pick)
+	choices, err := step.choices(c, pick)
 	if err != nil {
 		return err
 	}
@@ -121,7 +132,7 @@ func takeStep(c *call) error {
 	case pick.Seen == nil:
 		return problem.Changed("that preview is too old to act on", "nothing was written; this is what would happen now")
 	}
-	if _, err := step.choices(c.r.Context(), pick); err != nil {
+	if _, err := step.choices(c, pick); err != nil {
 		return err
 	}
 	done, err := step.run(c.r.Context(), c, pick)

@@ -21,21 +21,21 @@ func offered(scopes []string) []string {
 
 func lessonsPage(c *call) error {
 	ctx, in := c.r.Context(), c.scope()
-	scopes, err := app.ListScopes(ctx)
+	scopes, err := app.ListScopes(ctx, c.office.Project)
 	if err != nil {
 		return err
 	} else if scopes == nil {
 		return c.render("lessons", "Lessons", nil)
 	}
-	live, err := app.ListLessons(ctx, in, false)
+	live, err := app.ListLessons(ctx, c.office.Project, in, false)
 	if err != nil {
 		return err
 	}
-	staged, err := app.ListStaging(ctx, in, "")
+	staged, err := app.ListStaging(ctx, c.office.Project, in, "")
 	if err != nil {
 		return err
 	}
-	history, err := app.LessonHistory(ctx, in, 15)
+	history, err := app.LessonHistory(ctx, c.office.Project, in, 15)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (c *call) showDone(done *app.Done) error {
 }
 
 func stagedFilePage(c *call) error {
-	content, err := app.ReadStaged(c.r.Context(), c.scope(), c.Field("name"))
+	content, err := app.ReadStaged(c.r.Context(), c.office.Project, c.scope(), c.Field("name"))
 	if err != nil {
 		return err
 	}

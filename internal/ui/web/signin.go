@@ -33,7 +33,7 @@ func (c *call) askToSignIn(status int, advice, next string) error {
 func signInPage(c *call) error { return c.askToSignIn(http.StatusOK, "", c.Field("next")) }
 
 func signInWithToken(c *call) error {
-	caller, err := c.office.Roster.ByToken(c.r.Context(), strings.TrimSpace(c.Sent("secret")), time.Now())
+	caller, err := c.office.Roster.ByToken(c.r.Context(), strings.TrimSpace(c.Sent("secret")), c.office.Now())
 	switch {
 	case err != nil:
 		return err
@@ -50,7 +50,7 @@ func (c *call) startSession(caller *roster.Caller, next string) error {
 	if err := c.limits.spend(cmp.Or(caller.Email, caller.Token)); err != nil {
 		return err
 	}
-	session, err := c.office.Roster.StartSession(c.r.Context(), caller, time.Now())
+	session, err := c.office.Roster.StartSession(c.r.Context(), caller, c.office.Now())
 	if err != nil {
 		return err
 	}
