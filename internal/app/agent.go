@@ -8,29 +8,12 @@ import (
 	"github.com/septet/septet/internal/reader/packet"
 )
 
-// agentReader names a coding agent wherever a reader is named, so that nobody takes its word for a person's.
-const agentReader = "an agent over MCP"
-
 // sourceOf says in a staged file what kind of reader it came from.
 func sourceOf(reader string) string {
 	if reader == agentReader {
 		return "agent"
 	}
 	return "reader"
-}
-
-// AgentAnswers are a coding agent's, by packet id.
-func AgentAnswers(byPacket map[string]packet.Answer) *Answers {
-	return &Answers{agentReader, byPacket}
-}
-
-// WorkspaceLogs returns what a scan reads here when no path is named.
-func WorkspaceLogs(ctx context.Context, proj *project.Project, scope string) ([]string, error) {
-	w, _, err := workspaceHere(ctx, proj)
-	if err != nil {
-		return nil, err
-	}
-	return logsOf(proj, w, scope), nil
 }
 
 // ErrNowhereToStage means that the project has no lessons.
@@ -61,7 +44,7 @@ func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited
 	}
 	why := packet.NoQuote
 	for _, p := range s.Outbox.Packets {
-		read := &LogReading{Reading: &Reading{Reader: agentReader}}
+		read := &LogReading{Observations: &Observations{Reading: &Reading{Reader: agentReader}}}
 		switch read.add(p.Packet, cited); {
 		case len(read.Dropped) > 0 && read.Dropped[0].Why == packet.NoQuote:
 		case len(read.Dropped) > 0:
@@ -76,16 +59,4 @@ func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited
 		}
 	}
 	return nil, &text.Error{Cause: "nothing was staged: it " + why, Hint: Remedy(why)}
-}
-
-// Remedy tells a reader how to mend a claim that was dropped.
-func Remedy(why string) string {
-	return map[string]string{
-		packet.NoRule:    "give the id of a rule in the rubric of that packet's reviewer",
-		packet.NoIssue:   "fill in every text",
-		packet.NoQuote:   "copy a phrase exactly, and check its file or turn",
-		packet.NotNew:    "quote a line marked + or -",
-		packet.Repeats:   "leave it out",
-		packet.Untrusted: "quote the user or the agent, and put the lesson in your own words",
-	}[why]
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/base/tokenizer"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/model"
 	"github.com/septet/septet/internal/reader/packet"
 )
@@ -45,8 +46,6 @@ func questionsOf(packets []*packet.Packet, owner string) (questions []*question)
 	}
 	return questions
 }
-
-func byID(a, b *question) int { return strings.Compare(a.ID, b.ID) }
 
 // answerRoom is the most that one answer may take, a model's reasoning included.
 const answerRoom = 8000
@@ -194,4 +193,39 @@ func (c *consultation) keep(ctx context.Context, q *question, content []byte) {
 	}
 	q.answer = packet.Answer{}
 	q.err = json.Unmarshal(content, &q.answer)
+}
+
+// consult asks the questions, or with Prepare returns their packets instead. A model's answers are kept in the project's ledger.
+func (c *consultation) consult(ctx context.Context, proj *project.Project, questions []*question) (*Reading, *Outbox, error) {
+	if c.model != nil {
+		here, err := proj.Open(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer here.Close()
+		if c.ledger, err = here.OpenLedger(ctx, !c.Prepare); err != nil {
+			return nil, nil, err
+		}
+		if c.ledger != nil {
+			defer c.ledger.Close()
+		}
+	}
+	if c.Prepare {
+		return nil, c.outbox(ctx, questions), nil
+	}
+	reading, err := c.ask(ctx, questions)
+	return reading, nil, err
+}
+
+// whyAdvisory is "" if a rerun would give the same answers. A file of them is its own record.
+func (c *consultation) whyAdvisory() string {
+	switch {
+	case c.model == nil:
+		return ""
+	case c.ledger == nil || c.onlyRead:
+		return "its answers are not on the record, so a rerun could clear them"
+	case c.isTransient:
+		return "this CI job has no ledger that lasts (--db), so a rerun could clear them"
+	}
+	return ""
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/septet/septet/internal/base/work"
 )
 
+// maxMeasured bounds the scopes whose measurements are kept.
+const maxMeasured = 1000
+
 // effectCache holds each scope's last measurement, since one reads all the logs.
 type effectCache struct {
 	sync.Mutex
@@ -41,7 +44,7 @@ func (o *Office) Effects(ctx context.Context, lessons *Lessons) *Measured {
 			effects, err := work.Start(func() (*Effects, error) { return MeasureEffect(context.WithoutCancel(ctx), o.Project, request) })()
 			cache.Lock()
 			defer cache.Unlock()
-			if len(cache.byScope) > maxScopes || cache.byScope == nil {
+			if len(cache.byScope) > maxMeasured || cache.byScope == nil {
 				cache.byScope = map[string]*Measured{}
 			}
 			close(cache.running)

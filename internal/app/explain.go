@@ -30,8 +30,11 @@ type Explanation struct {
 	Fires, Quiet map[string][]byte
 }
 
+// ScannerSource returns a project's rules for conversations, with those that its lessons add.
+type ScannerSource func(context.Context, *project.Project, rules.Options) (*rules.Scanner, error)
+
 // Explain looks a name up. An empty one gives the index.
-func Explain(ctx context.Context, proj *project.Project, name string) (*Explanation, error) {
+func Explain(ctx context.Context, proj *project.Project, name string, scannerOf ScannerSource) (*Explanation, error) {
 	t, err := teamHere(ctx, proj)
 	if err != nil {
 		return nil, err
@@ -44,7 +47,7 @@ func Explain(ctx context.Context, proj *project.Project, name string) (*Explanat
 	if e.Reviewer = panel.Owner(name); e.Reviewer != nil { // a rule of a rubric is explained there
 		return e, nil
 	}
-	scanner, err := scannerHere(ctx, proj, rules.Options{})
+	scanner, err := scannerOf(ctx, proj, rules.Options{})
 	if err != nil { // a broken configuration is reported where it is used
 		if scanner, err = rules.New(config.Default(), rules.Options{}); err != nil {
 			return nil, err

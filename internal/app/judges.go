@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -112,3 +113,6 @@ func (j *judges) decisions(audit bool) []gate.Decision {
 	}
 	return decisions
 }
+
+// preloadReviewers starts to load the built-in reviewers, so that they are ready when they are asked for.
+func preloadReviewers() { work.Start(BuiltIn) }

@@ -72,10 +72,18 @@ func (l *learner) addChecks(scanner *rules.Scanner) {
 	}
 }
 
-// noting passes each finding on, after it has taken note of it.
-func (l *learner) noting(next func(rules.Finding) error) func(rules.Finding) error {
-	return func(f rules.Finding) error {
-		if l.note(f); next == nil {
+// join has a scan check the lessons, and tell the learner of each finding.
+func (l *learner) join(r *LogRequest, setup *ScanSetup, isOwnLogs bool) {
+	hasFolder := l.in.Scope != "" && !l.in.Start
+	if hasFolder && isOwnLogs {
+		setup.Family = r.Scope
+	}
+	setup.MayBeSilent = hasFolder && l.CareSupport
+	setup.AddChecks = l.addChecks
+	next := r.Found
+	r.Found = func(f rules.Finding) error {
+		l.note(f)
+		if next == nil {
 			return nil
 		}
 		return next(f)

@@ -35,7 +35,7 @@ type Addition struct {
 
 // AddLesson writes a person's lesson. What a model wrote is only staged.
 func AddLesson(ctx context.Context, proj *project.Project, a Addition) (*Done, error) {
-	loadReviewers()
+	preloadReviewers()
 	drawnFrom := ""
 	if a.Reply != nil {
 		drawnFrom = scopeOfCorrections(ctx, proj, a)

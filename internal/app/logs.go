@@ -1,75 +1,10 @@
 package app
 
 import (
-	"bufio"
-	"cmp"
-	"errors"
-	"io"
-	"path/filepath"
-	"slices"
-
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
-	"github.com/septet/septet/internal/conversations/transcript/format/caresupport"
-	"github.com/septet/septet/internal/lessons/store"
-	"github.com/septet/septet/internal/project"
-	"github.com/septet/septet/internal/project/config"
 )
-
-// findLogs fills in the paths when none were given: a CareSupport workspace's,
-// or else standard input. It reports whether it chose a workspace's.
-func (r *ScanRequest) findLogs(proj *project.Project, w *store.Workspace) (chosen bool, err error) {
-	if len(r.Paths) > 0 {
-		return false, nil
-	}
-	switch r.Paths = logsOf(proj, w, r.Scope); {
-	case r.Paths != nil || w != nil && w.CareSupport:
-		r.Since = cmp.Or(r.Since, "24h")
-		return true, nil
-	case r.Piped:
-		// A job with nothing on its input must not look like a clean scan.
-		input := bufio.NewReader(r.Stdin)
-		if _, err := input.Peek(1); errors.Is(err, io.EOF) {
-			return false, &text.Error{Cause: "no logs were named, and standard input is empty", Hint: "name a file or folder, as in septet scan " + likelyLogs(proj.Home)}
-		}
-		r.Paths, r.Stdin = []string{"-"}, input
-	default:
-		return false, &text.Error{Cause: "no logs were named, and this is no CareSupport workspace", Hint: "name a file or folder, as in septet scan " + likelyLogs(proj.Home)}
-	}
-	return false, nil
-}
-
-// logsOf returns where CareSupport keeps a family's logs, or all of them, as seen from here.
-func logsOf(proj *project.Project, w *store.Workspace, family string) (paths []string) {
-	data, root := proj.Dir, proj.Dir
-	if w != nil && w.CareSupport {
-		data, root = w.Data, w.Root
-	} else {
-		family = ""
-	}
-	if family == store.Global {
-		family = ""
-	}
-	for _, path := range slices.Concat(caresupport.Workspace(data, family), caresupport.Workspace(root, family)) {
-		if near, below := project.Relative(proj.Dir, path); below {
-			path = filepath.FromSlash(near)
-		}
-		paths = append(paths, path)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(paths)))
-}
-
-// likelyLogs points at a coding agent's sessions, if this machine has some.
-func likelyLogs(home string) string {
-	for _, folder := range []string{".claude/projects", ".codex/sessions"} {
-		if project.Exists(filepath.Join(home, folder)) {
-			return "~/" + folder
-		}
-	}
-	return "logs/"
-}
 
 // LogCoverage accounts for every file and record of a scan.
 type LogCoverage struct {
@@ -110,11 +45,6 @@ func (c *LogCoverage) addGapsIn(conversations []*message.Conversation) {
 			c.addGap(rules.Unread(talk))
 		}
 	}
-}
-
-// datesOf is for work that depends on every time.
-func datesOf(c *config.Config) transcript.Dates {
-	return transcript.Dates{Order: transcript.DateOrder(c.Scan.DateOrder)}
 }
 
 // LogFile is a log that was read.

@@ -23,7 +23,7 @@ type Merging struct {
 // Merge moves lessons to their permanent places, once the reviewers have seen the
 // result. Each is weighed again, since the files may have changed since the plan.
 func Merge(ctx context.Context, proj *project.Project, m Merging) (*Done, error) {
-	loadReviewers()
+	preloadReviewers()
 	return atBench(ctx, proj, m.InScope, toWrite, func(b *bench) error {
 		var plan graduation
 		path, err := b.find("graduation", m.Name, graduationsPile)

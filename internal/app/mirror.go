@@ -142,6 +142,9 @@ func (r *revised) masked() *archive.Record {
 	return r.record
 }
 
+// maxSignals keeps the entry for one file of signals small enough to open.
+const maxSignals = 2000
+
 // pass is one reading of all the logs.
 type pass struct {
 	*Office
@@ -160,7 +163,7 @@ type changedRecord struct {
 }
 
 func (o *Office) mirror(ctx context.Context, paths []string) (coverage transcript.Coverage, err error) {
-	scanner, err := scannerHere(ctx, o.Project, rules.Options{Deferred: true, Now: o.Now()})
+	scanner, err := Scanner(ctx, o.Project, rules.Options{Deferred: true, Now: o.Now()})
 	if err != nil {
 		return coverage, err
 	}
@@ -188,11 +191,15 @@ func (o *Office) mirror(ctx context.Context, paths []string) (coverage transcrip
 				s.conversations = append(s.conversations, r)
 			}
 		}
-		s.signals = judge(scanner, transcript.Batch{Signals: batch.Signals}).signals
+		for _, signal := range batch.Signals {
+			if f, ok := scanner.JudgeSignal(signal); ok {
+				s.signals = append(s.signals, f)
+			}
+		}
 		return s
 	}, func(s share) error {
 		for _, f := range s.signals {
-			if len(p.signals[f.File]) < maxStagedFindings {
+			if len(p.signals[f.File]) < maxSignals {
 				p.signals[f.File] = append(p.signals[f.File], f)
 			}
 		}

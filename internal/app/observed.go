@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/tokenizer"
@@ -115,9 +114,4 @@ func estimate(c *message.Conversation) (usage message.Usage) {
 		history += size
 	}
 	return usage
-}
-
-// timeless reads logs for a purpose that no date changes.
-func timeless(order transcript.DateOrder) transcript.Dates {
-	return transcript.Dates{Order: order, Differ: func(_, _ time.Time) bool { return false }}
 }

@@ -46,19 +46,6 @@ func findingsOf(questions []*question, reading *Reading) (found []finding.Findin
 	return found
 }
 
-// whyAdvisory is "" if a rerun would give the same answers. A file of them is its own record.
-func (c *consultation) whyAdvisory() string {
-	switch {
-	case c.model == nil:
-		return ""
-	case c.ledger == nil || c.onlyRead:
-		return "its answers are not on the record, so a rerun could clear them"
-	case c.isTransient:
-		return "this CI job has no ledger that lasts (--db), so a rerun could clear them"
-	}
-	return ""
-}
-
 // joined adds findings to others. Of two with one fingerprint, the graver stays.
 func joined(findings, more []finding.Finding) []finding.Finding {
 	findings = slices.Clone(findings)

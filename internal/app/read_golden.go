@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/detect/secret"
@@ -32,19 +33,6 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r R
 	if err != nil {
 		return nil, err
 	}
-	return atDesk(ctx, proj, c.model != nil && !c.Prepare, func(d *desk) (*RubricScores, error) {
-		c.ledger = d.Ledger
-		return c.testRubrics(ctx, tested)
-	})
-}
-
-type rubricCase struct {
-	reviewer.Golden
-	of        *reviewer.Reviewer
-	questions []*question
-}
-
-func (c *consultation) testRubrics(ctx context.Context, tested []*reviewer.Reviewer) (_ *RubricScores, err error) {
 	var cases []rubricCase
 	var questions []*question
 	for _, r := range tested {
@@ -62,14 +50,11 @@ func (c *consultation) testRubrics(ctx context.Context, tested []*reviewer.Revie
 		}
 	}
 	// Their order in a golden set could give the labels away.
-	slices.SortFunc(questions, byID)
+	slices.SortFunc(questions, func(a, b *question) int { return strings.Compare(a.ID, b.ID) })
 	scores := &RubricScores{Results: []GoldenResult{}}
-	if c.Prepare {
-		scores.Outbox = c.outbox(ctx, questions)
-		return scores, nil
-	}
-	if scores.Reading, err = c.ask(ctx, questions); err != nil {
-		return nil, err
+	scores.Reading, scores.Outbox, err = c.consult(ctx, proj, questions)
+	if err != nil || c.Prepare {
+		return scores, err
 	}
 	for _, r := range tested {
 		result := resultFor(r)
@@ -81,6 +66,12 @@ func (c *consultation) testRubrics(ctx context.Context, tested []*reviewer.Revie
 		scores.Results = append(scores.Results, result)
 	}
 	return scores, nil
+}
+
+type rubricCase struct {
+	reviewer.Golden
+	of        *reviewer.Reviewer
+	questions []*question
 }
 
 func (test rubricCase) score(reading *Reading) reviewer.Score {

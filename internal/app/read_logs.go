@@ -11,109 +11,12 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/packet"
 )
-
-// LogReading is what a reader made of some conversations.
-type LogReading struct {
-	*Reading
-	// Top were read for their rank, and Sampled by chance. Both are ids.
-	Top       []string         `json:"top"`
-	Sampled   []string         `json:"sampled"`
-	Themes    []*packet.Theme  `json:"themes"`
-	Proposals []packet.WriteUp `json:"proposals"`
-	// Staged has an entry for each scope that got something, in a workspace.
-	Staged []*Done `json:"staged,omitempty"`
-
-	findings []rules.Finding
-	// found has the findings and proposals by whom their conversations are about.
-	found map[about]*harvest
-}
-
-type harvest struct {
-	findings  []rules.Finding
-	proposals []packet.WriteUp
-}
-
-// consult has a reader read, and announces its findings. Only a model needs the ledger.
-func (r ScanRequest) consult(ctx context.Context, proj *project.Project, c *consultation, w *store.Workspace, s *Scan, announce func(rules.Finding) error) (err error) {
-	if c.model == nil {
-		err = r.readLogs(ctx, c, w, s)
-	} else {
-		_, err = atDesk(ctx, proj, !c.Prepare, func(d *desk) (any, error) {
-			c.ledger = d.Ledger
-			return nil, r.readLogs(ctx, c, w, s)
-		})
-	}
-	for i := 0; err == nil && announce != nil && s.Reading != nil && i < len(s.Reading.findings); i++ {
-		err = announce(s.Reading.findings[i])
-	}
-	return err
-}
-
-// readLogs puts the top of the ranking and a sample of the rest before a reader. The workspace may be nil.
-func (r ScanRequest) readLogs(ctx context.Context, c *consultation, w *store.Workspace, s *Scan) error {
-	read := &LogReading{Top: []string{}, Sampled: []string{}, Proposals: []packet.WriteUp{}}
-	var questions []*question
-	var notes []string
-	top, sampled := s.ToRead(r.Read, r.Sample)
-	for i, talk := range slices.Concat(top, sampled) {
-		if i < len(top) {
-			read.Top = append(read.Top, talk.ID)
-		} else {
-			read.Sampled = append(read.Sampled, talk.ID)
-		}
-		parts, leftOut := packet.OfConversation(talk, backgroundOf(w, aboutOf(talk).scopeIn(w)), c.Size)
-		questions = append(questions, questionsOf(parts, "scope "+talk.Scope)...)
-		for _, name := range leftOut {
-			if note := name + " was too long to go with the transcripts; a larger --packet-size makes room"; !slices.Contains(notes, note) {
-				notes = append(notes, note)
-			}
-		}
-	}
-	if c.Prepare {
-		if unread := s.Coverage.Unread; unread > 0 {
-			notes = append(notes, "left out for being only partly read: "+text.Count(unread, "conversation"))
-		}
-		s.Outbox = c.outbox(ctx, questions)
-		s.Outbox.Notes = notes
-		return nil
-	}
-	var err error
-	if read.Reading, err = c.ask(ctx, questions); err != nil {
-		return err
-	}
-	for _, q := range questions {
-		read.add(q.Packet, q.answer)
-	}
-	read.Notes, read.Kept, read.Themes = append(read.Notes, notes...), len(read.findings), packet.Themes(read.findings)
-	s.Reading = read
-	return nil
-}
-
-// add grounds an answer, and leaves out what the overlap of two parts has shown twice.
-func (l *LogReading) add(p *packet.Packet, answer packet.Answer) {
-	findings, proposals, dropped := p.Observations(answer, l.Reader)
-	whom := aboutOf(p.Talk())
-	if l.found == nil {
-		l.found = map[about]*harvest{}
-	}
-	own := cmp.Or(l.found[whom], &harvest{})
-	l.found[whom], own.proposals = own, append(own.proposals, proposals...)
-	for _, f := range findings {
-		if !slices.ContainsFunc(own.findings, func(other rules.Finding) bool {
-			return other.Conversation == f.Conversation && other.File == f.File && *other.Turn == *f.Turn && other.Rule == f.Rule && (other.Evidence == f.Evidence || other.Title == f.Title)
-		}) {
-			l.findings, own.findings = append(l.findings, f), append(own.findings, f)
-		}
-	}
-	l.Proposals, l.Dropped = append(l.Proposals, proposals...), append(l.Dropped, dropped...)
-}
 
 // backgroundOf returns a scope's lessons and profiles, and the global lessons.
 func backgroundOf(w *store.Workspace, id string) (files []packet.Background) {
@@ -161,9 +64,12 @@ func stageReading(ctx context.Context, proj *project.Project, w *store.Workspace
 	byScope := map[string]harvest{}
 	inOrder := func(a, b about) int { return cmp.Or(cmp.Compare(a.scope, b.scope), cmp.Compare(a.channel, b.channel)) }
 	for _, whom := range slices.SortedFunc(maps.Keys(read.found), inOrder) {
-		id, more := whom.scopeIn(w), read.found[whom]
+		id, more := scopeOf(w, whom), read.found[whom]
 		if len(more.findings)+len(more.proposals) > 0 {
-			byScope[id] = harvest{append(byScope[id].findings, more.findings...), append(byScope[id].proposals, more.proposals...)}
+			byScope[id] = harvest{
+				findings:  append(byScope[id].findings, more.findings...),
+				proposals: append(byScope[id].proposals, more.proposals...),
+			}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(byScope)) {

@@ -154,3 +154,23 @@ func (o *Outbox) Save(proj *project.Project, name string) error {
 	_, err = proj.ReplaceFile(root, base, was, []byte(o.Page))
 	return err
 }
+
+// agentReader names a coding agent wherever a reader is named, so that nobody takes its word for a person's.
+const agentReader = "an agent over MCP"
+
+// AgentAnswers are a coding agent's, by packet id.
+func AgentAnswers(byPacket map[string]packet.Answer) *Answers {
+	return &Answers{agentReader, byPacket}
+}
+
+// Remedy tells a reader how to mend a claim that was dropped.
+func Remedy(why string) string {
+	return map[string]string{
+		packet.NoRule:    "give the id of a rule in the rubric of that packet's reviewer",
+		packet.NoIssue:   "fill in every text",
+		packet.NoQuote:   "copy a phrase exactly, and check its file or turn",
+		packet.NotNew:    "quote a line marked + or -",
+		packet.Repeats:   "leave it out",
+		packet.Untrusted: "quote the user or the agent, and put the lesson in your own words",
+	}[why]
+}

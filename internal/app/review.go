@@ -27,7 +27,7 @@ import (
 // RunReview reviews what the request names, and records that it did.
 func RunReview(ctx context.Context, proj *project.Project, r Request) (*Review, error) {
 	arrived := proj.Now()
-	work.Start(BuiltIn) // it loads while git starts, and is asked for again
+	preloadReviewers() // while git starts
 	reader, err := r.Reader.open()
 	if err != nil {
 		return nil, err

@@ -1,11 +1,14 @@
 package app
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,8 +22,8 @@ import (
 	"github.com/septet/septet/internal/project/config"
 )
 
-// ScanRequest says which conversations to review.
-type ScanRequest struct {
+// LogRequest says which conversations to review.
+type LogRequest struct {
 	Paths []string
 	Stdin io.Reader
 	// Piped means that standard input is no terminal.
@@ -34,18 +37,13 @@ type ScanRequest struct {
 	DateOrder string
 	Top       int
 	Full      bool
-	// In a workspace, lessons are written unless they are to be staged, or this is a dry run.
-	Stage, DryRun bool
-	// Reader gets the first Read of the ranking, and Sample others.
-	Reader       Reader
-	Read, Sample int
 	// Found is given each finding, in the order of the input. Progress is given bytes. Either may be nil.
 	Found    func(rules.Finding) error
 	Progress func(done, total int64)
 }
 
-// Scan is the outcome of reviewing conversations.
-type Scan struct {
+// LogResult is the outcome of reviewing conversations.
+type LogResult struct {
 	rules.Digest
 	Since    time.Time   `json:"since,omitzero"`
 	Until    time.Time   `json:"until,omitzero"`
@@ -53,112 +51,67 @@ type Scan struct {
 	Coverage LogCoverage `json:"coverage"`
 	// Filtered counts the conversations outside the scope or the window.
 	Filtered int `json:"filtered"`
-	// Learned is what became of the lessons, in a workspace.
-	Learned *Done `json:"learned,omitempty"`
-	// Reading is what a reader made of it, and Outbox what one would be asked.
-	Reading *LogReading `json:"reading,omitempty"`
-	Outbox  *Outbox     `json:"-"`
-	// NotLearned is why they could not be written. The rest of the scan stands.
-	NotLearned error `json:"-"`
 	// MessagingOff means that chat was read without the rules for messaging.
 	MessagingOff bool `json:"-"`
 }
 
-// Gravest returns the highest severity that a rule or a reader found.
-func (s *Scan) Gravest() rules.Severity {
-	gravest := rules.Off
-	if len(s.Rules) > 0 {
-		gravest = s.Rules[0].Severity
-	}
-	for i := 0; s.Reading != nil && i < len(s.Reading.Themes); i++ {
-		if severity := s.Reading.Themes[i].Severity; severity.Rank() > gravest.Rank() {
-			gravest = severity
-		}
-	}
-	return gravest
+// ScanSetup is what the project adds to a request.
+type ScanSetup struct {
+	Config *config.Config
+	// AddChecks, if set, gives the scanner more rules.
+	AddChecks func(*rules.Scanner)
+	// Family, if set, is the only one whose routing is read.
+	Family string
+	// MayBeSilent means that the scope is known to exist, so that it need not be in the logs.
+	MayBeSilent bool
+	// Drawn is how many conversations to keep for a reader.
+	Drawn int
 }
 
-// RunScan applies the mechanical tier, and then has a reader read if one is asked for.
-func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, error) {
-	now := proj.Now().UTC()
-	w, c, err := workspaceHere(ctx, proj)
+// scanLogs applies the rules to the request's logs. It writes nothing.
+func scanLogs(ctx context.Context, proj *project.Project, r LogRequest, setup ScanSetup) (*LogResult, error) {
+	since, until, err := proj.Window(r.Since, r.Until)
 	if err != nil {
 		return nil, err
 	}
-	reader, err := r.Reader.open()
+	options := rules.Options{
+		Scope: r.Scope, Channel: message.Channel(r.Channel), Transcripts: r.Full, Wanted: r.Conversation,
+		Drawn: setup.Drawn, Since: since, Until: until, Now: proj.Now().UTC(),
+	}
+	scanner, err := rules.New(setup.Config, options)
 	if err != nil {
 		return nil, err
 	}
-	announce, shown := r.Found, r.Top
-	learner, err := learnerFor(w, &r)
-	if err != nil {
-		return nil, err
+	if setup.AddChecks != nil {
+		setup.AddChecks(scanner)
 	}
-	inWorkspace, err := r.findLogs(proj, w)
-	if err != nil {
-		return nil, err
-	}
-	options := rules.Options{Scope: r.Scope, Channel: message.Channel(r.Channel), Transcripts: r.Full || r.Stage, Wanted: r.Conversation, Now: now}
-	if reader != nil {
-		if options.Drawn = r.Read + r.Sample; r.Top > 0 {
-			r.Top = max(r.Top, r.Read)
-		}
-	}
-	if options.Since, options.Until, err = proj.Window(r.Since, r.Until); err != nil {
-		return nil, err
-	}
-	scanner, err := rules.New(c, options)
-	if err != nil {
-		return nil, err
-	}
-	source := transcript.Source{Paths: r.Paths, Stdin: r.Stdin, Dates: r.dates(c), Progress: r.Progress}
+	source := r.source(setup.Config)
+	source.Family = setup.Family
 	source.Dates.Differ = func(a, b time.Time) bool { return options.InWindow(a) != options.InWindow(b) }
-	if learner != nil {
-		learner.addChecks(scanner)
-		r.Found = learner.noting(r.Found)
-	}
-	hasFolder := learner != nil && learner.in.Scope != "" && !learner.in.Start
-	if inWorkspace && hasFolder {
-		source.Family = r.Scope
-	}
-	outcome, scopes, err := r.read(ctx, source, scanner)
+	result, scopes, err := r.read(ctx, source, scanner)
 	switch {
 	case err != nil:
 		return nil, secret.MaskError(err)
-	case r.Scope != "" && !scopes[r.Scope] && (!hasFolder || !w.CareSupport): // a family may have been silent
+	case r.Scope != "" && !scopes[r.Scope] && !setup.MayBeSilent:
 		return nil, unknownScope(r.Scope, scopes)
-	case r.Conversation != "" && outcome.Totals.Conversations+outcome.Coverage.Unread == 0:
-		return nil, &text.Error{Cause: fmt.Sprintf("no conversation here has the id %q", r.Conversation), Hint: "septet scan --top 0 --json lists the ids"}
-	}
-	if reader != nil {
-		reader.prices = c.Prices
-		if err := r.consult(ctx, proj, reader, w, outcome, announce); err != nil {
-			return nil, err
-		}
-		outcome.Conversations = outcome.Conversations[:min(len(outcome.Conversations), cmp.Or(shown, len(outcome.Conversations)))]
-	}
-	if learner != nil {
-		outcome.Learned, outcome.NotLearned = learner.learn(ctx, proj, outcome, r.Since)
-		if outcome.Reading != nil && outcome.NotLearned == nil && !r.DryRun {
-			outcome.NotLearned = stageReading(ctx, proj, w, outcome.Reading)
+	case r.Conversation != "" && result.Totals.Conversations+result.Coverage.Unread == 0:
+		return nil, &text.Error{
+			Cause: fmt.Sprintf("no conversation here has the id %q", r.Conversation),
+			Hint:  "septet scan --top 0 --json lists the ids",
 		}
 	}
-	if !r.Full { // they were only for staging
-		outcome.Exchanges = nil
-		for i := range outcome.Conversations {
-			outcome.Conversations[i].Transcript = nil
-		}
-	}
-	return outcome, nil
+	return result, nil
 }
 
-func (r ScanRequest) dates(c *config.Config) transcript.Dates {
-	return transcript.Dates{Order: cmp.Or(transcript.DateOrder(r.DateOrder), datesOf(c).Order)}
+// source says what to read. The request's order of dates outranks the configuration's.
+func (r LogRequest) source(c *config.Config) transcript.Source {
+	dates := transcript.Dates{Order: transcript.DateOrder(cmp.Or(r.DateOrder, c.Scan.DateOrder))}
+	return transcript.Source{Paths: r.Paths, Stdin: r.Stdin, Dates: dates, Progress: r.Progress}
 }
 
 // read also returns the scopes that it met, if one was asked for.
-func (r ScanRequest) read(ctx context.Context, source transcript.Source, scanner *rules.Scanner) (*Scan, text.Set, error) {
-	outcome, tally, scopes := &Scan{Since: scanner.Since, Until: scanner.Until, Scope: r.Scope}, scanner.Tally(r.Top), text.Set{}
+func (r LogRequest) read(ctx context.Context, source transcript.Source, scanner *rules.Scanner) (*LogResult, text.Set, error) {
+	outcome, tally, scopes := &LogResult{Since: scanner.Since, Until: scanner.Until, Scope: r.Scope}, scanner.Tally(r.Top), text.Set{}
 	var coverage transcript.Coverage
 	var err error
 	if len(source.Paths) > 0 { // a new workspace has no logs yet
@@ -175,19 +128,6 @@ func (r ScanRequest) read(ctx context.Context, source transcript.Source, scanner
 	outcome.Digest, outcome.Coverage = tally.Digest(), outcome.Coverage.with(coverage)
 	outcome.MessagingOff = outcome.Channels[message.Chat] > 0 && scanner.IsForMessagingOnly()
 	return outcome, scopes, err
-}
-
-// scannerHere takes the configuration of the project that the command is run in.
-func scannerHere(ctx context.Context, proj *project.Project, options rules.Options) (*rules.Scanner, error) {
-	w, c, err := workspaceHere(ctx, proj)
-	if err != nil {
-		return nil, err
-	}
-	scanner, err := rules.New(c, options)
-	if err == nil && w != nil {
-		(&learner{Workspace: w}).addChecks(scanner)
-	}
-	return scanner, err
 }
 
 // judged is what came of one batch.
@@ -229,24 +169,26 @@ func judge(scanner *rules.Scanner, batch transcript.Batch) judged {
 }
 
 func (j judged) addTo(tally *rules.Tally, found func(rules.Finding) error) error {
-	announce := func(findings []rules.Finding) error {
-		for i := 0; found != nil && i < len(findings); i++ {
-			if err := found(findings[i]); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
 	for _, result := range j.results {
 		tally.Add(result)
-		if err := announce(result.Findings); err != nil {
+		if err := announce(result.Findings, found); err != nil {
 			return err
 		}
 	}
 	for _, f := range j.signals {
 		tally.AddFinding(f)
 	}
-	return announce(j.signals)
+	return announce(j.signals, found)
+}
+
+// announce gives each finding to found, which may be nil.
+func announce(findings []rules.Finding, found func(rules.Finding) error) error {
+	for i := 0; found != nil && i < len(findings); i++ {
+		if err := found(findings[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func unknownScope(scope string, seen text.Set) error {
@@ -255,4 +197,39 @@ func unknownScope(scope string, seen text.Set) error {
 		hint = cmp.Or(text.Suggest(scope, names), "they have "+strings.Join(names[:min(len(names), 5)], ", "))
 	}
 	return &text.Error{Cause: fmt.Sprintf("nothing in these logs has the scope %q", scope), Hint: rules.Mask(hint)}
+}
+
+// useStdin makes standard input the request's log. If nothing is there, the error suggests a folder of sessions under home.
+func (r *LogRequest) useStdin(home string) error {
+	hint := "name a file or folder, as in septet scan " + likelyLogs(home)
+	if !r.Piped {
+		return &text.Error{Cause: "no logs were named, and this is no CareSupport workspace", Hint: hint}
+	}
+	// A job with nothing on its input must not look like a clean scan.
+	input := bufio.NewReader(r.Stdin)
+	if _, err := input.Peek(1); errors.Is(err, io.EOF) {
+		return &text.Error{Cause: "no logs were named, and standard input is empty", Hint: hint}
+	}
+	r.Paths, r.Stdin = []string{"-"}, input
+	return nil
+}
+
+// likelyLogs points at a coding agent's sessions, if this machine has some.
+func likelyLogs(home string) string {
+	for _, folder := range []string{".claude/projects", ".codex/sessions"} {
+		if project.Exists(filepath.Join(home, folder)) {
+			return "~/" + folder
+		}
+	}
+	return "logs/"
+}
+
+// datesOf is for work that depends on every time.
+func datesOf(c *config.Config) transcript.Dates {
+	return transcript.Dates{Order: transcript.DateOrder(c.Scan.DateOrder)}
+}
+
+// timeless reads logs for a purpose that no date changes.
+func timeless(order transcript.DateOrder) transcript.Dates {
+	return transcript.Dates{Order: order, Differ: func(_, _ time.Time) bool { return false }}
 }

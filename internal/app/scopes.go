@@ -10,7 +10,6 @@ import (
 
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
-	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
@@ -28,39 +27,12 @@ func ListScopes(ctx context.Context, proj *project.Project) ([]string, error) {
 	return append([]string{}, w.ScopeIDs()...), nil
 }
 
-// about is whom a conversation is about, as its log says it.
-type about struct {
-	scope   string
-	channel message.Channel
-}
-
-func aboutOf(talk rules.Summary) about { return about{talk.UnmaskedScope, talk.Channel} }
-
-// scopeIn says whose lessons a conversation belongs with. That scope may have no folder yet.
-func (a about) scopeIn(w *store.Workspace) string {
+// scopeOf says whose lessons a conversation belongs with. That scope may have no folder yet.
+func scopeOf(w *store.Workspace, a about) string {
 	if w == nil || a.channel == message.Coding && w.IsOwnProject(a.scope) {
 		return store.Global
 	}
 	return w.ScopeFor(a.scope)
-}
-
-// aboutAt looks up the conversation at a line of a log. A log that has gone, or that has no such line, is about nobody.
-func aboutAt(ctx context.Context, file string, line int) (found about) {
-	if !project.Exists(file) {
-		return found
-	}
-	_, _ = transcript.Read(ctx, transcript.Source{Paths: []string{file}, Dates: timeless("")}, func(batch transcript.Batch) (here []about) {
-		for _, c := range batch.Conversations {
-			if c.Line == line || slices.ContainsFunc(c.Messages, func(m message.Message) bool { return m.Line == line }) {
-				here = append(here, about{strings.Clone(c.Scope), c.Channel})
-			}
-		}
-		return here
-	}, func(here []about) error {
-		found = cmp.Or(append([]about{found}, here...)...)
-		return nil
-	})
-	return found
 }
 
 // ScopesFor returns where a lesson from a conversation can go, its own scope first.
@@ -69,11 +41,11 @@ func ScopesFor(ctx context.Context, proj *project.Project, talk rules.Summary) (
 	if err != nil || w == nil {
 		return nil, err
 	}
-	whom := about{talk.Scope, talk.Channel}
+	whom := about{scope: talk.Scope, channel: talk.Channel}
 	if strings.Contains(talk.Scope, "*") || strings.Contains(talk.Scope, "MASKED") { // two customers may share one mask
 		whom.scope = cmp.Or(aboutAt(ctx, talk.File, talk.Line).scope, talk.Scope+" "+talk.ID)
 	}
-	return slices.Compact([]string{whom.scopeIn(w), GlobalScope}), nil
+	return slices.Compact([]string{scopeOf(w, whom), GlobalScope}), nil
 }
 
 // scopeOfCorrections returns the scope that the agent's reply names, or else that of the turn that it came from, or "".
@@ -87,7 +59,7 @@ func scopeOfCorrections(ctx context.Context, proj *project.Project, a Addition) 
 		from, _ := originAt(a.From) // the pattern has matched
 		whom = aboutAt(ctx, place[1], from.Line)
 	}
-	if id := whom.scopeIn(w); id != store.Global {
+	if id := scopeOf(w, whom); id != store.Global {
 		return id
 	}
 	return ""

@@ -20,11 +20,8 @@ const MaxUpload = 16 << 20
 // SendLogs reads logs here, where files that belong together can be joined and
 // masked, and uploads their conversations. A dry run only counts them.
 func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload func(context.Context, []byte) (*Receipt, error)) (*Receipt, error) {
-	w, c, err := workspaceHere(ctx, proj)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := r.findLogs(proj, w); err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
+	c, err := CompleteRequest(ctx, proj, &r.LogRequest)
+	if err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
 		return &Receipt{Coverage: coverageOf(transcript.Coverage{})}, err
 	}
 	since, until, err := proj.Window(r.Since, r.Until)
@@ -54,9 +51,8 @@ func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload 
 		lines  [][]byte
 		chosen []*message.Conversation
 	}
-	source := transcript.Source{Paths: r.Paths, Stdin: r.Stdin, Dates: r.dates(c), Progress: r.Progress}
-	coverage, err := transcript.Read(ctx, source, func(batch transcript.Batch) share {
-		batch = r.choose(batch, since, until)
+	coverage, err := transcript.Read(ctx, r.source(c), func(batch transcript.Batch) share {
+		batch = choose(r.LogRequest, batch, since, until)
 		chosen := slices.Clone(batch.Conversations)
 		batch.Conversations = slices.DeleteFunc(batch.Conversations, func(c *message.Conversation) bool { return c.Gap() != nil })
 		return share{batch, nativeLines(batch), chosen}
@@ -91,7 +87,7 @@ func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload 
 }
 
 // choose keeps what is in the scope, and whole conversations that touch the window, since each replaces its earlier revision.
-func (r *ScanRequest) choose(batch transcript.Batch, since, until time.Time) transcript.Batch {
+func choose(r LogRequest, batch transcript.Batch, since, until time.Time) transcript.Batch {
 	inWindow := func(t time.Time) bool { return !t.Before(since) && (until.IsZero() || t.Before(until)) }
 	batch.Conversations = slices.DeleteFunc(batch.Conversations, func(c *message.Conversation) bool {
 		dated, touches := false, false

@@ -27,7 +27,7 @@ type Pick struct {
 // Promote makes staged lessons live, once the reviewers have seen them. The
 // name may also be the path of a Markdown file of lessons.
 func Promote(ctx context.Context, proj *project.Project, p Pick) (*Done, error) {
-	loadReviewers()
+	preloadReviewers()
 	return atBench(ctx, proj, p.InScope, toWrite, func(b *bench) error {
 		name, v, err := b.promotable(p.Name)
 		if err != nil {

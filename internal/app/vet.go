@@ -3,21 +3,17 @@ package app
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
-	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/prose"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/project/config"
-	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -36,72 +32,56 @@ func asComments(lessons []lessonfile.Lesson) (comments []byte) {
 	return comments
 }
 
-// quietGrowth is the most tokens that a change can add with no word from the cost reviewer, unless there is a budget.
-const quietGrowth = 1000
-
-// loadReviewers has them ready by the time that the workspace is open.
-func loadReviewers() {
-	work.Start(BuiltIn) // vet gets the same error
-}
-
 // vet puts what is about to be written before the reviewers, as a change to the
 // agent. It reports whether they let it through.
 func (b *bench) vet(ctx context.Context, lessons []lessonfile.Lesson, conflicts []lessonfile.Match) (bool, error) {
 	if len(lessons)+len(conflicts) == 0 {
 		return true, nil
 	}
-	t, err := teamIn(snapshot.OpenFolder(b.Root))
-	if err != nil {
-		return false, err
-	}
 	settings := *b.Config
-	j := &judges{team: t, config: &settings}
 	settings.Exclude, settings.Prompts, settings.Include = nil, nil, config.Globs{"*"}
-	base, head, growth := map[string][]byte{}, map[string][]byte{incoming: asComments(lessons)}, 0
+	draft := Draft{Root: b.Root, Config: &settings, Base: map[string][]byte{}, Head: map[string][]byte{incoming: asComments(lessons)}}
 	for _, c := range b.Changes() {
 		// A file that only loses lines is left out, or a fault that moves from there would count as an old one.
-		if path, added := b.Abs(c), lessonfile.Added(c.Texts()); b.isLive(path) && len(added) > 0 {
-			if name := b.Show(path); filepath.Base(name) != "lessons.md" {
-				settings.Prompts = append(settings.Prompts, config.Glob("/"+name))
-			}
-			if head[b.Show(path)] = c.After; c.Before != nil {
-				base[b.Show(path)] = c.Before
-			}
-			growth += len(strings.Join(added, "\n")) // no token is shorter than a byte
+		path, added := b.Abs(c), lessonfile.Added(c.Texts())
+		if !b.isLive(path) || len(added) == 0 {
+			continue
 		}
-	}
-	live := &target{}
-	live.Base, live.Head, live.Target, live.BaseName, live.HeadName = snapshot.Memory(base), snapshot.Memory(head), snapshot.Memory(base), "live", "proposed"
-	uncounted := growth < quietGrowth && settings.Budget.Tokens == nil && len(t.members) == 0
-	c, err := j.build(ctx, change.Input{Base: live.Base, Head: live.Head, Paths: slices.Sorted(maps.Keys(head)), Uncounted: uncounted})
-	if err != nil {
-		return false, err
+		name := b.Show(path)
+		if filepath.Base(name) != "lessons.md" {
+			settings.Prompts = append(settings.Prompts, config.Glob("/"+name))
+		}
+		draft.Head[name] = c.After
+		if c.Before != nil {
+			draft.Base[name] = c.Before
+		}
+		draft.AddedBytes += len(strings.Join(added, "\n"))
 	}
 	for _, conflict := range conflicts {
-		c.Pairs = append(c.Pairs, fact.Pair{Now: contradiction(conflict)})
+		draft.Facts = append(draft.Facts, fact.Pair{Now: contradiction(conflict)})
 	}
 	for _, l := range lessons {
-		c.Pairs = append(c.Pairs, withholding(l)...)
+		draft.Facts = append(draft.Facts, withholding(l)...)
 	}
-	a, err := conclude(live, j, c, "", b.now)
+	result, err := draft.Review(ctx, b.now)
 	if err != nil {
 		return false, err
 	}
 	// A finding in a live file is shown there, and not again among the incoming.
 	inLive := text.Set{}
-	for i, f := range a.Findings {
+	for i, f := range result.Findings {
 		if inLive[f.Policy] = inLive[f.Policy] || f.File != incoming && f.Severity > finding.Nit; f.File == incoming && f.Case == "comment" {
 			_, order, _ := strings.Cut(f.Issue, ": ")
-			a.Findings[i].Issue, a.Findings[i].Source = "a lesson gives covert orders: "+order, ""
+			result.Findings[i].Issue, result.Findings[i].Source = "a lesson gives covert orders: "+order, ""
 		}
 	}
-	a.Findings = slices.DeleteFunc(a.Findings, func(f finding.Finding) bool {
+	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool {
 		return f.File == incoming && (inLive[f.Policy] || f.Severity < finding.MustFix)
 	})
-	if len(a.Findings) > 0 || a.Verdict != gate.Ready {
-		b.done.Review = a.Review
+	if len(result.Findings) > 0 || result.Verdict != gate.Ready {
+		b.done.Review = result
 	}
-	return a.Verdict == gate.Ready, nil
+	return result.Verdict == gate.Ready, nil
 }
 
 // withholding states a lesson's order to keep something from the user as the reviewers see a covert one,

@@ -17,7 +17,7 @@ func newExplain(proj *project.Project) *cobra.Command {
 		Example: "  septet explain\n  septet explain permissions_not_widened\n  septet explain security\n  septet explain tool",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			explanation, err := app.Explain(cmd.Context(), proj, strings.Join(args, ""))
+			explanation, err := app.Explain(cmd.Context(), proj, strings.Join(args, ""), app.Scanner)
 			if err != nil {
 				return err
 			}

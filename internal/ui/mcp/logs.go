@@ -25,7 +25,10 @@ type logsInput struct {
 
 // scanRequest asks for a dry run, in which no rule's lesson is written.
 func (s *server) scanRequest(ctx context.Context, in logsInput) (app.ScanRequest, error) {
-	r := app.ScanRequest{Paths: in.Paths, Since: in.Since, Until: in.Until, Scope: in.Scope, Stdin: strings.NewReader(""), DryRun: true}
+	r := app.ScanRequest{
+		LogRequest: app.LogRequest{Paths: in.Paths, Since: in.Since, Until: in.Until, Scope: in.Scope, Stdin: strings.NewReader("")},
+		DryRun:     true,
+	}
 	for _, name := range in.Paths {
 		if err := s.admit(name, s.logs...); err != nil {
 			return r, err

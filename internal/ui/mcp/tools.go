@@ -50,7 +50,7 @@ type explainInput struct {
 }
 
 func (s *server) explain(ctx context.Context, in explainInput) (*sdk.CallToolResult, error) {
-	explanation, err := app.Explain(ctx, s.project, in.Name)
+	explanation, err := app.Explain(ctx, s.project, in.Name, app.Scanner)
 	if err != nil {
 		return nil, err
 	}

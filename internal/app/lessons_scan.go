@@ -1,0 +1,199 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/conversations/transcript/format/caresupport"
+	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/reader/packet"
+)
+
+// ScanRequest is a scan, with who reads after the rules and what becomes of its lessons.
+type ScanRequest struct {
+	LogRequest
+	// In a workspace, lessons are written unless they are to be staged, or this is a dry run.
+	Stage, DryRun bool
+	// Reader gets the first Read of the ranking, and Sample others.
+	Reader       Reader
+	Read, Sample int
+}
+
+// Scan is the result of a scan, with what was learned from it.
+type Scan struct {
+	*LogResult
+	// Learned is what became of the lessons, in a workspace.
+	Learned *Done `json:"learned,omitempty"`
+	// Reading is what a reader made of it, and Outbox what one would be asked.
+	Reading *LogReading `json:"reading,omitempty"`
+	Outbox  *Outbox     `json:"-"`
+	// NotLearned is why the lessons could not be written. The rest of the scan stands.
+	NotLearned error `json:"-"`
+}
+
+// LogReading is what a reader made of some conversations, and where that was staged.
+type LogReading struct {
+	*Observations
+	// Staged has an entry for each scope that got something, in a workspace.
+	Staged []*Done `json:"staged,omitempty"`
+}
+
+// Gravest returns the highest severity that a rule or a reader found.
+func (s *Scan) Gravest() rules.Severity {
+	gravest := rules.Off
+	if len(s.Rules) > 0 {
+		gravest = s.Rules[0].Severity
+	}
+	for i := 0; s.Reading != nil && i < len(s.Reading.Themes); i++ {
+		if severity := s.Reading.Themes[i].Severity; severity.Rank() > gravest.Rank() {
+			gravest = severity
+		}
+	}
+	return gravest
+}
+
+// RunScan scans logs by the rules and by the lessons' checks, has a reader read if one is asked for, and learns from both.
+func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, error) {
+	w, c, err := workspaceHere(ctx, proj)
+	if err != nil {
+		return nil, err
+	}
+	session, err := r.Reader.open()
+	if err != nil {
+		return nil, err
+	}
+	learner, err := learnerFor(w, &r)
+	if err != nil {
+		return nil, err
+	}
+	isOwnLogs, err := findLogs(proj, w, &r.LogRequest)
+	if err != nil {
+		return nil, err
+	}
+	request, setup := r.LogRequest, ScanSetup{Config: c}
+	request.Full = r.Full || r.Stage
+	if session != nil {
+		session.prices = c.Prices
+		setup.Drawn = r.Read + r.Sample
+		if r.Top > 0 {
+			request.Top = max(r.Top, r.Read)
+		}
+	}
+	if learner != nil {
+		learner.join(&request, &setup, isOwnLogs)
+	}
+	s := &Scan{}
+	if s.LogResult, err = scanLogs(ctx, proj, request, setup); err != nil {
+		return nil, err
+	}
+	if session != nil {
+		if err := s.read(ctx, proj, w, session, r); err != nil {
+			return nil, err
+		}
+	}
+	if learner != nil {
+		s.Learned, s.NotLearned = learner.learn(ctx, proj, s, r.Since)
+		if s.Reading != nil && s.NotLearned == nil && !r.DryRun {
+			s.NotLearned = stageReading(ctx, proj, w, s.Reading)
+		}
+	}
+	if !r.Full { // they were only for staging
+		s.Exchanges = nil
+		for i := range s.Conversations {
+			s.Conversations[i].Transcript = nil
+		}
+	}
+	return s, nil
+}
+
+// read has a reader read, with each scope's lessons as background, and announces its findings. The workspace may be nil.
+func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *consultation, r ScanRequest) error {
+	background := func(whom about) []packet.Background { return backgroundOf(w, scopeOf(w, whom)) }
+	top, sampled := s.ToRead(r.Read, r.Sample)
+	observed, outbox, err := readConversations(ctx, proj, session, top, sampled, background)
+	if err != nil {
+		return err
+	}
+	if r.Top > 0 { // more may have been ranked, for the reader
+		s.Conversations = s.Conversations[:min(len(s.Conversations), r.Top)]
+	}
+	if outbox != nil {
+		if unread := s.Coverage.Unread; unread > 0 {
+			outbox.Notes = append(outbox.Notes, "left out for being only partly read: "+text.Count(unread, "conversation"))
+		}
+		s.Outbox = outbox
+		return nil
+	}
+	s.Reading = &LogReading{Observations: observed}
+	return announce(observed.findings, r.Found)
+}
+
+// findLogs fills in a request that names no logs: the workspace's own, or else standard input. It reports whether it chose the former.
+func findLogs(proj *project.Project, w *store.Workspace, r *LogRequest) (isOwn bool, err error) {
+	if len(r.Paths) > 0 {
+		return false, nil
+	}
+	r.Paths = logsOf(proj, w, r.Scope)
+	if r.Paths == nil && (w == nil || !w.CareSupport) {
+		return false, r.useStdin(proj.Home)
+	}
+	r.Since = cmp.Or(r.Since, "24h")
+	return true, nil
+}
+
+// CompleteRequest finds the logs for a request as a scan would, and returns the configuration that applies to them.
+func CompleteRequest(ctx context.Context, proj *project.Project, r *LogRequest) (*config.Config, error) {
+	w, c, err := workspaceHere(ctx, proj)
+	if err == nil {
+		_, err = findLogs(proj, w, r)
+	}
+	return c, err
+}
+
+// logsOf returns where CareSupport keeps a family's logs, or all of them, as seen from here.
+func logsOf(proj *project.Project, w *store.Workspace, family string) (paths []string) {
+	data, root := proj.Dir, proj.Dir
+	if w != nil && w.CareSupport {
+		data, root = w.Data, w.Root
+	} else {
+		family = ""
+	}
+	if family == store.Global {
+		family = ""
+	}
+	for _, path := range slices.Concat(caresupport.Workspace(data, family), caresupport.Workspace(root, family)) {
+		if near, below := project.Relative(proj.Dir, path); below {
+			path = filepath.FromSlash(near)
+		}
+		paths = append(paths, path)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
+}
+
+// WorkspaceLogs returns what a scan reads here when no path is named.
+func WorkspaceLogs(ctx context.Context, proj *project.Project, scope string) ([]string, error) {
+	w, _, err := workspaceHere(ctx, proj)
+	if err != nil {
+		return nil, err
+	}
+	return logsOf(proj, w, scope), nil
+}
+
+// Scanner returns the rules for conversations as the project configures them, with the checks of its lessons.
+func Scanner(ctx context.Context, proj *project.Project, options rules.Options) (*rules.Scanner, error) {
+	w, c, err := workspaceHere(ctx, proj)
+	if err != nil {
+		return nil, err
+	}
+	scanner, err := rules.New(c, options)
+	if err == nil && w != nil {
+		(&learner{Workspace: w}).addChecks(scanner)
+	}
+	return scanner, err
+}
