@@ -37,9 +37,9 @@ func learnerFor(w *store.Workspace, r *ScanRequest) (*learner, error) {
 	}
 	l := &learner{Workspace: w, in: InScope{DryRun: r.DryRun}, stage: r.Stage, findings: []rules.Finding{}}
 	switch {
-	case w.CareSupport && r.Stage && r.Scope == "":
+	case w.NeedsScope && r.Stage && r.Scope == "":
 		return nil, &text.Error{Cause: "--stage needs to know whose review it is", Hint: "add --family ID, or --scope global"}
-	case r.Scope != "" && (w.CareSupport && len(r.Paths) == 0 || w.HasScope(r.Scope)):
+	case r.Scope != "" && (w.KeepsLogs && len(r.Paths) == 0 || w.HasScope(r.Scope)):
 		if _, err := w.Scope(r.Scope); err != nil {
 			return nil, err
 		}
@@ -78,7 +78,7 @@ func (l *learner) join(r *LogRequest, setup *ScanSetup, isOwnLogs bool) {
 	if hasFolder && isOwnLogs {
 		setup.Family = r.Scope
 	}
-	setup.MayBeSilent = hasFolder && l.CareSupport
+	setup.MayBeSilent = hasFolder && l.KeepsLogs
 	setup.AddChecks = l.addChecks
 	next := r.Found
 	r.Found = func(f rules.Finding) error {

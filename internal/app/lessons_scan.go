@@ -140,7 +140,7 @@ func findLogs(proj *project.Project, w *store.Workspace, r *LogRequest) (isOwn b
 		return false, nil
 	}
 	r.Paths = logsOf(proj, w, r.Scope)
-	if r.Paths == nil && (w == nil || !w.CareSupport) {
+	if r.Paths == nil && (w == nil || !w.KeepsLogs) {
 		return false, r.useStdin(proj.Home)
 	}
 	r.Since = cmp.Or(r.Since, "24h")
@@ -156,10 +156,10 @@ func CompleteRequest(ctx context.Context, proj *project.Project, r *LogRequest) 
 	return c, err
 }
 
-// logsOf returns where CareSupport keeps a family's logs, or all of them, as seen from here.
+// logsOf returns where the workspace keeps a scope's logs, or all of them, as seen from here.
 func logsOf(proj *project.Project, w *store.Workspace, family string) (paths []string) {
 	data, root := proj.Dir, proj.Dir
-	if w != nil && w.CareSupport {
+	if w != nil && w.KeepsLogs {
 		data, root = w.Data, w.Root
 	} else {
 		family = ""

@@ -149,7 +149,7 @@ func (b *bench) mayMerge(g *graduand, path string, m Merging) bool {
 	case protected(path) || protected(filepath.Join(b.Root, *g.Target)) || m.Replace && slices.ContainsFunc(g.Matches, func(old lessonfile.Match) bool { return protected(b.Locate(old.File)) }):
 		g.Action, g.Matches, g.Reason = toAppend, nil, new("It would change the agent's core identity")
 		b.advise("add --force to change the identity deliberately")
-	case !b.Exists(path) && (b.CareSupport || m.Into != "" || strings.HasPrefix(*g.Target, "members/")):
+	case !b.Exists(path) && (b.HasFixedFiles || m.Into != "" || strings.HasPrefix(*g.Target, "members/")):
 		g.Action, g.Matches, g.Reason = toAppend, nil, new("There is no such file")
 		b.advise("create the file, or name another with --into")
 	default:

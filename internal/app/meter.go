@@ -60,7 +60,7 @@ func (b *bench) meterFor(records []lessonfile.Record) (*meter, error) {
 // read gives count each event of some logs.
 func (m *meter) read(ctx context.Context, logs []string, count func(event)) error {
 	source := transcript.Source{Paths: logs, Dates: datesOf(m.Config)}
-	if m.CareSupport && m.scope.ID != store.Global && slices.Equal(logs, logsOf(m.proj, m.Workspace, m.scope.ID)) {
+	if m.KeepsLogs && m.scope.ID != store.Global && slices.Equal(logs, logsOf(m.proj, m.Workspace, m.scope.ID)) {
 		source.Family = m.scope.ID // no other's routing need be read
 	}
 	covers := m.covers()

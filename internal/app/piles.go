@@ -125,7 +125,7 @@ func (b *bench) put(pile, name string, review stagedReview) string {
 
 // keepFromGit has git ignore a scope's new staging, which quotes its conversations, as it ignores the global one.
 func (b *bench) keepFromGit() {
-	if b.scope.ID != store.Global && !b.CareSupport && len(b.List(b.scope.Staging)) == 0 {
+	if b.scope.ID != store.Global && b.IgnoresStaging && len(b.List(b.scope.Staging)) == 0 {
 		b.Write(filepath.Join(b.scope.Staging, ".gitignore"), "*\n")
 	}
 }

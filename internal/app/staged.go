@@ -29,7 +29,7 @@ const ScopesPile = "scopes"
 
 // otherScopesStaged points from a project's global staging to its scopes', where a reader's lessons go.
 func (b *bench) otherScopesStaged(source string) (others []Staged) {
-	if b.scope.ID != store.Global || b.CareSupport {
+	if b.scope.ID != store.Global || b.NeedsScope {
 		return nil
 	}
 	for _, id := range b.ScopeIDs() {

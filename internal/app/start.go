@@ -13,8 +13,11 @@ import (
 // path that it wrote, and how the lessons reach the agent's prompt.
 func StartLessons(ctx context.Context, proj *project.Project) (written, how string, err error) {
 	w, _, err := workspaceHere(ctx, proj)
-	if err != nil || w == nil || w.CareSupport {
-		return "", "CareSupport's handler reads its lessons already", err
+	if w == nil {
+		return "", "", err
+	}
+	if w.AlreadyLoaded != "" {
+		return "", w.AlreadyLoaded, nil
 	}
 	scope, err := w.Scope(store.Global)
 	if err != nil {

@@ -36,10 +36,10 @@ func exampleOf(r lessonfile.Record) Example {
 }
 
 // ExportTraining returns what a person added, promoted or merged, and has not taken
-// back. Unless they are asked for, CareSupport's are written where its own script put them.
+// back. Unless they are asked for, they are written to the layout's folder for them, if it has one.
 func ExportTraining(ctx context.Context, proj *project.Project, in InScope, asked bool) (examples []Example, written *Done, err error) {
 	w, _, err := workspaceHere(ctx, proj)
-	toFile := err == nil && w != nil && w.CareSupport && !asked
+	toFile := err == nil && w != nil && w.TrainingDir != "" && !asked
 	if !toFile {
 		in = in.untouched()
 	}
@@ -65,7 +65,7 @@ func (b *bench) writeTraining(examples []Example) error {
 		line, _ := json.Marshal(example) // strings always encode
 		lines.WriteString(string(line) + "\n")
 	}
-	path := filepath.Join(b.Root, "fine-tuning", "examples", b.scope.ID, "training.jsonl")
+	path := filepath.Join(b.Root, b.TrainingDir, b.scope.ID, "training.jsonl")
 	b.Write(path, lines.String())
 	b.act(Act{Action: "wrote", File: path, Detail: text.Count(len(examples), "example")})
 	return b.commit(store.Entry{Kind: "export"}, "training examples")

@@ -124,7 +124,7 @@ func atBench(ctx context.Context, proj *project.Project, in InScope, writes bool
 		return nil, err
 	case w == nil:
 		return nil, &text.Error{Cause: "there are no lessons here", Hint: "septet init starts them; for CareSupport, run this in its repository or set CARESUPPORT_ROOT"}
-	case in.Scope == "" && w.CareSupport:
+	case in.Scope == "" && w.NeedsScope:
 		return nil, &text.Error{Cause: "say whose lessons are meant", Hint: "add --family ID, or --scope global"}
 	}
 	return benchIn(ctx, proj, w, in, writes, work)
@@ -223,12 +223,4 @@ func (b *bench) addDiff(name, from, to, before, after string) {
 }
 
 // flag is how the user names this scope again.
-func (b *bench) flag() string {
-	switch {
-	case b.scope.ID == store.Global && !b.CareSupport:
-		return ""
-	case b.scope.ID != store.Global && b.CareSupport:
-		return " --family " + b.scope.ID
-	}
-	return " --scope " + b.scope.ID
-}
+func (b *bench) flag() string { return b.Flag(b.scope.ID) }

@@ -19,10 +19,9 @@ type Places struct {
 	Profile Place
 	// These three are shared by every scope.
 	Operational, Scheduling, Behavioral Place
+	// SchedulingWords are those that send a behavioral lesson to Scheduling.
+	SchedulingWords text.Set
 }
-
-var scheduling = text.SetOf(`schedule schedules scheduled scheduling reschedule shift shifts ride rides drive drives driving driver
-	appointment appointments availability relay relays relaying outreach confirm`)
 
 // Route returns a lesson's permanent place, and whether other scopes share it.
 func (p Places) Route(l Lesson) (place Place, shared bool) {
@@ -34,7 +33,7 @@ func (p Places) Route(l Lesson) (place Place, shared bool) {
 		return p.Profile, false
 	case l.Category == Operational:
 		return p.Operational, true
-	case scheduling.Any(text.Words(l.Text)) && p.Scheduling.File != "":
+	case p.SchedulingWords.Any(text.Words(l.Text)) && p.Scheduling.File != "":
 		return p.Scheduling, true
 	}
 	return p.Behavioral, true

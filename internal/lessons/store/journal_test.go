@@ -23,7 +23,7 @@ type project struct {
 }
 
 func projectIn(t rapid.TB, dir string) project {
-	p := project{t: t, Workspace: &Workspace{Root: resolve(dir), Data: resolve(dir), Config: config.Default(), StateHome: filepath.Join(dir, "state"), Now: time.Now}}
+	p := project{t: t, Workspace: &Workspace{Layout: plainLayout, Root: resolve(dir), Data: resolve(dir), Config: config.Default(), StateHome: filepath.Join(dir, "state"), Now: time.Now}}
 	var err error
 	p.scope, err = p.Scope(Global)
 	p.check(err)

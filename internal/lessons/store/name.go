@@ -22,7 +22,7 @@ func (w *Workspace) ScopeFor(id string) string {
 	switch {
 	case id == "":
 		return Global
-	case w.HasScope(id), plainName().MatchString(id) && masked == id && (id != "template" || !w.CareSupport):
+	case w.HasScope(id), plainName().MatchString(id) && masked == id && id != w.templateScope:
 		return id
 	}
 	readable := strings.Trim(notPlain().ReplaceAllString(id, "-"), "-")

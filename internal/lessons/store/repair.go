@@ -18,14 +18,14 @@ const Repair = "repair"
 // raceWindow is how long after a write the live handler may still hold an older copy of the file.
 const raceWindow = 2 * time.Minute
 
-// repair looks at each write until it has outlived the race. Only CareSupport has
-// a writer that takes no lock; elsewhere a line that is gone was meant to go.
+// repair looks at each write until it has outlived the race. In a layout with
+// no unlocked writer, a line that is gone was meant to go.
 func (e *Edit) repair(s Scope) error {
 	marker := filepath.Join(e.journalOf(s.ID), "settled")
 	raw, _ := os.ReadFile(marker) // with none, nothing is settled
 	settled, _ := strconv.Atoi(string(raw))
 	history := slices.DeleteFunc(e.History(s), func(entry Entry) bool { return entry.Number <= settled })
-	if !e.CareSupport || len(history) == 0 {
+	if !e.hasUnlockedWriter || len(history) == 0 {
 		return nil
 	}
 	var writes []*Change

@@ -36,10 +36,7 @@ func (s Scope) Holds(path string) bool {
 func IsSameFile(a, b string) bool { return a == b || resolve(a) == resolve(b) }
 
 func (w *Workspace) scopesDir() string {
-	if w.CareSupport {
-		return filepath.Join(w.Data, cmp.Or(w.Config.Lessons.Scopes, "families"))
-	}
-	return filepath.Join(w.Data, cmp.Or(w.Config.Lessons.Scopes, "scopes"))
+	return filepath.Join(w.Data, cmp.Or(w.Config.Lessons.Scopes, w.scopesFolder))
 }
 
 // IsName reports whether a name can be that of one file or folder.
@@ -50,14 +47,14 @@ func IsName(name string) bool {
 // HasScope reports whether a scope has its folder.
 func (w *Workspace) HasScope(id string) bool {
 	info, err := os.Stat(filepath.Join(w.scopesDir(), id))
-	return id == Global || IsName(id) && err == nil && info.IsDir() && (id != "template" || !w.CareSupport)
+	return id == Global || IsName(id) && err == nil && info.IsDir() && id != w.templateScope
 }
 
 // ScopeIDs lists the scopes other than the global one.
 func (w *Workspace) ScopeIDs() (ids []string) {
 	entries, _ := os.ReadDir(w.scopesDir()) // there may be none
 	for _, entry := range entries {
-		if entry.IsDir() && IsName(entry.Name()) && entry.Name() != Global && (entry.Name() != "template" || !w.CareSupport) {
+		if entry.IsDir() && IsName(entry.Name()) && entry.Name() != Global && entry.Name() != w.templateScope {
 			ids = append(ids, entry.Name())
 		}
 	}
@@ -82,21 +79,18 @@ func (w *Workspace) Start(id string) Scope {
 	settings := w.Config.Lessons
 	s := Scope{ID: id, Dir: filepath.Join(w.scopesDir(), id), Cap: *cmp.Or(settings.Cap, new(30))}
 	s.Lessons, s.Staging = filepath.Join(s.Dir, "lessons.md"), filepath.Join(s.Dir, "staging")
-	switch {
-	case id == Global && w.CareSupport:
-		s.Lessons, s.Cap = w.globalLessons(), *cmp.Or(settings.GlobalCap, new(50))
-		s.Dir, s.Staging = filepath.Dir(s.Lessons), filepath.Join(filepath.Dir(s.Lessons), "staging")
-	case id == Global:
-		s.Lessons, s.Cap = w.globalLessons(), *cmp.Or(settings.GlobalCap, &s.Cap)
+	if id == Global {
+		s.Lessons = w.globalLessons()
+		s.Cap = *cmp.Or(settings.GlobalCap, new(cmp.Or(w.globalCap, s.Cap)))
 		s.Dir, s.Staging = w.Root, filepath.Join(w.Root, ownDir, "staging")
+		if w.learningDir != "" {
+			s.Dir = filepath.Dir(s.Lessons)
+			s.Staging = filepath.Join(s.Dir, "staging")
+		}
 	}
 	stem := strings.TrimSuffix(s.Lessons, filepath.Ext(s.Lessons))
 	s.Archive, s.Records = stem+".archive.md", stem+".jsonl"
 	return s
-}
-
-var mainPrompts = []string{
-	"AGENTS.md", "CLAUDE.md", "GEMINI.md", "prompts/system*.md", "prompts/system*.txt", "prompts/*.md", "prompts/*.txt",
 }
 
 // MainPrompt returns the file that a project's agent always reads, or "".
@@ -109,19 +103,11 @@ func (w *Workspace) MainPrompt() string {
 	return ""
 }
 
-var otherPrompts = []string{
-	"SOUL.md", "system*.md", "system*.txt", "prompt.md", "prompt.txt", ".github/copilot-instructions.md", ".claude/CLAUDE.md",
-	".claude/rules/*.md", ".cursor/rules/*.mdc",
-}
-
 // Instructions names the shared files that the agent may read beside a scope's lessons, by names that Target resolves.
 func (w *Workspace) Instructions(s Scope) []string {
 	places := w.Places(s)
 	names := []string{places.Behavioral.File, places.Scheduling.File, places.Operational.File}
-	patterns := slices.Concat(mainPrompts, otherPrompts)
-	if w.CareSupport { // its AGENTS.md is for those who work on its code
-		patterns = []string{"SOUL.md"}
-	}
+	patterns := slices.Clone(w.prompts)
 	for _, declared := range w.Config.Prompts {
 		patterns = append(patterns, strings.TrimPrefix(string(declared), "/"), strings.Trim(string(declared), "/")+"/*")
 	}
@@ -142,21 +128,20 @@ func (w *Workspace) Places(s Scope) lessonfile.Places {
 	choose := func(configured string, usual, otherwise lessonfile.Place) lessonfile.Place {
 		if file, section, _ := strings.Cut(configured, "#"); file != "" {
 			return lessonfile.Place{File: file, Section: section}
-		} else if path, _, err := w.Target(s, usual.File); w.CareSupport || err == nil && exists(path) {
+		} else if path, _, err := w.Target(s, usual.File); w.HasFixedFiles || err == nil && exists(path) {
 			return usual
 		}
 		return otherwise
 	}
 	targets := w.Config.Lessons.Targets
-	p := lessonfile.Places{
-		Members:     map[string]lessonfile.Place{},
-		Profile:     choose("", lessonfile.Place{File: "family.md", Section: "Care Preferences & Personality"}, lessonfile.Place{File: "profile.md", Section: "Facts"}),
-		Behavioral:  choose(targets.Behavioral, lessonfile.Place{File: "skills/social.md"}, main),
-		Scheduling:  choose(targets.Scheduling, lessonfile.Place{File: "skills/scheduling.md"}, lessonfile.Place{}),
-		Operational: choose(targets.Operational, lessonfile.Place{File: "capabilities.md", Section: "KNOWN LIMITATIONS (testing mode)"}, main),
-	}
+	p := careSupportPlaces
+	p.Members = map[string]lessonfile.Place{}
+	p.Profile = choose("", p.Profile, lessonfile.Place{File: "profile.md", Section: "Facts"})
+	p.Behavioral = choose(targets.Behavioral, p.Behavioral, main)
+	p.Scheduling = choose(targets.Scheduling, p.Scheduling, lessonfile.Place{})
+	p.Operational = choose(targets.Operational, p.Operational, main)
 	if s.ID == Global && (targets.Factual != "" || !exists(s.Dir, p.Profile.File)) {
-		if p.Profile = choose(targets.Factual, lessonfile.Place{}, main); p.Profile.File == "" && !w.CareSupport {
+		if p.Profile = choose(targets.Factual, lessonfile.Place{}, main); p.Profile.File == "" && !w.HasFixedFiles {
 			p.Profile = main
 		}
 	}
@@ -178,8 +163,8 @@ func (w *Workspace) Target(s Scope, name string) (path string, shared bool, err 
 	switch {
 	case name == "family.md", name == "profile.md", strings.HasPrefix(name, "members/"):
 		path = filepath.Join(s.Dir, name)
-	case w.CareSupport && (name == "capabilities.md" || strings.HasPrefix(name, "skills/")):
-		path = filepath.Join(w.Root, "runtime", "learning", name)
+	case name == "capabilities.md", strings.HasPrefix(name, "skills/"):
+		path = filepath.Join(w.Root, w.learningDir, name)
 	default:
 		path = filepath.Join(w.Root, name)
 	}
