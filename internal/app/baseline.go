@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
@@ -17,9 +18,12 @@ import (
 // alone: other scopes use them too, and a change to them is what a test cycle tries out.
 const sharedDir = "shared/"
 
+// baseline is the copy of a scope's live files that a test cycle starts from.
+type baseline struct{ *scopeEdit }
+
 // watched returns the live files that a baseline covers, by their names in it.
-func (b *bench) watched() map[string]string {
-	s, places := b.scope, b.Places(b.scope)
+func (b baseline) watched() map[string]string {
+	s, places := b.Scope, b.Places(b.Scope)
 	files := map[string]string{filepath.Base(s.Lessons): s.Lessons}
 	for _, path := range b.List(filepath.Join(s.Dir, "members")) {
 		if name, _ := filepath.Rel(s.Dir, path); !strings.HasPrefix(filepath.ToSlash(name), "members/backups/") { // it was listed from there
@@ -33,65 +37,76 @@ func (b *bench) watched() map[string]string {
 			files[name] = path
 		}
 	}
-	if global, err := b.Scope(store.Global); err == nil && s.ID != store.Global {
-		files[sharedDir+"lessons.md"] = global.Lessons
+	if s.ID != store.Global {
+		files[sharedDir+"lessons.md"] = b.Start(store.Global).Lessons
 	}
 	// A profile that has gone since is still in the baseline.
-	for _, path := range b.List(filepath.Join(b.pile(baselinePile), "members")) {
-		if name, _ := filepath.Rel(b.pile(baselinePile), path); !strings.HasPrefix(filepath.ToSlash(name), "members/backups/") {
+	for _, path := range b.List(filepath.Join(b.staging.Dir(staging.BaselineDir), "members")) {
+		if name, _ := filepath.Rel(b.staging.Dir(staging.BaselineDir), path); !strings.HasPrefix(filepath.ToSlash(name), "members/backups/") {
 			files[filepath.ToSlash(name)] = filepath.Join(s.Dir, name)
 		}
 	}
 	return files
 }
 
-func (b *bench) inBaseline(name string) string { return filepath.Join(b.pile(baselinePile), name) }
+func (b baseline) path(name string) string {
+	return filepath.Join(b.staging.Dir(staging.BaselineDir), name)
+}
 
 // automaticMark is there if nobody asked for the baseline.
-func (b *bench) automaticMark() string { return b.inBaseline(".automatic") }
+func (b baseline) automaticMark() string { return b.path(".automatic") }
 
-func (b *bench) takeBaseline(automatic bool) {
-	for _, path := range b.List(b.pile(baselinePile)) {
+func (b baseline) take(automatic bool) {
+	for _, path := range b.List(b.staging.Dir(staging.BaselineDir)) {
 		b.Remove(path)
 	}
 	for name, path := range b.watched() {
-		b.Copy(path, b.inBaseline(name))
+		b.Copy(path, b.path(name))
 	}
 	// An empty list is a baseline too.
-	if name := b.inBaseline(filepath.Base(b.scope.Lessons)); !b.Exists(name) {
+	if name := b.path(filepath.Base(b.Scope.Lessons)); !b.Exists(name) {
 		b.Write(name, lessonfile.Header)
 	}
 	if b.Remove(b.automaticMark()); automatic {
 		b.Write(b.automaticMark(), "")
 	}
-	b.Write(b.inBaseline(".taken"), b.now.Format(instantLayout)+"\n")
-	b.act(Act{Action: "snapshot", File: b.pile(baselinePile)})
+	b.Write(b.path(".taken"), b.Time.Format(staging.InstantLayout)+"\n")
+	b.act(Act{Action: "snapshot", File: b.staging.Dir(staging.BaselineDir)})
+}
+
+// renew takes a baseline if there is none, or if nobody asked for the last and nothing has been staged since.
+func (b baseline) renew() {
+	isStale := b.Exists(b.automaticMark()) && len(b.List(b.staging.Dir(staging.ReviewsDir))) == 0
+	if isStale || len(b.List(b.staging.Dir(staging.BaselineDir))) == 0 {
+		b.take(true)
+	}
 }
 
 // Snapshot locks the starting point of a test cycle.
 func Snapshot(ctx context.Context, proj *project.Project, in InScope) (*Done, error) {
-	return atBench(ctx, proj, in, toWrite, func(b *bench) error {
-		b.takeBaseline(false)
-		return b.commit(store.Entry{Kind: "snapshot"}, "the baseline")
+	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
+		baseline{e}.take(false)
+		return e.commit(store.Entry{Kind: "snapshot"}, "the baseline")
 	})
 }
 
-func (b *bench) needBaseline() error {
-	if len(b.List(b.pile(baselinePile))) == 0 {
-		return &text.Error{Cause: b.scope.ID + " has no baseline", Hint: "septet staging snapshot" + b.flag() + " takes one"}
+func (b baseline) require() error {
+	if len(b.List(b.staging.Dir(staging.BaselineDir))) == 0 {
+		return &text.Error{Cause: b.Scope.ID + " has no baseline", Hint: "septet staging snapshot" + b.ScopeFlag() + " takes one"}
 	}
 	return nil
 }
 
 // Diff shows how the live files differ from the baseline.
 func Diff(ctx context.Context, proj *project.Project, in InScope) (*Done, error) {
-	return atBench(ctx, proj, in, toRead, func(b *bench) error {
-		if err := b.needBaseline(); err != nil {
+	return editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
+		b := baseline{e}
+		if err := b.require(); err != nil {
 			return err
 		}
-		files, hasShared := b.watched(), b.Exists(b.inBaseline(".taken"))
+		files, hasShared := b.watched(), b.Exists(b.path(".taken"))
 		for _, name := range slices.Sorted(maps.Keys(files)) {
-			if was := b.Read(b.inBaseline(name)); (hasShared || !strings.HasPrefix(name, sharedDir)) && (was != lessonfile.Header || b.Exists(files[name])) {
+			if was := b.Read(b.path(name)); (hasShared || !strings.HasPrefix(name, sharedDir)) && (was != lessonfile.Header || b.Exists(files[name])) {
 				b.addDiff(name, "baseline", "live", was, b.Read(files[name]))
 			}
 		}
@@ -106,33 +121,34 @@ func Diff(ctx context.Context, proj *project.Project, in InScope) (*Done, error)
 // promoted, merged or retracted, and moves all else that is new to saved/. With
 // reset, it also empties reviews/.
 func Restore(ctx context.Context, proj *project.Project, in InScope, reset bool) (*Done, error) {
-	return atBench(ctx, proj, in, toWrite, func(b *bench) error {
-		if err := b.needBaseline(); err != nil {
+	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
+		b := baseline{e}
+		if err := b.require(); err != nil {
 			return err
 		}
-		decided, err := b.decidedSinceBaseline()
+		decided, err := b.decidedSince()
 		if err != nil {
 			return err
 		}
-		files, since := b.watched(), stagedReview{Source: "restore", Files: map[string][]string{}}
+		files, since := b.watched(), staging.Review{Source: "restore", Files: map[string][]string{}}
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			path := files[name]
-			if strings.HasPrefix(name, sharedDir) || !b.Exists(path) && b.Read(b.inBaseline(name)) == lessonfile.Header {
+			if strings.HasPrefix(name, sharedDir) || !b.Exists(path) && b.Read(b.path(name)) == lessonfile.Header {
 				continue
-			} else if !b.Exists(b.inBaseline(name)) && path != b.scope.Lessons {
+			} else if !b.Exists(b.path(name)) && path != b.Scope.Lessons {
 				if b.Exists(path) {
 					b.act(Act{Action: "kept", File: path, Detail: "it is new since the snapshot, and other files may name it"})
 				}
 				continue
 			}
 			live := b.Read(path)
-			b.Copy(b.inBaseline(name), path)
+			b.Copy(b.path(name), path)
 			for _, c := range decided {
 				if store.IsSameFile(b.Abs(c), path) {
 					b.Replay(c, path)
 				}
 			}
-			if lines := lessonfile.Added(b.Read(path), live); path == b.scope.Lessons {
+			if lines := lessonfile.Added(b.Read(path), live); path == b.Scope.Lessons {
 				b.setAside(&since, lines)
 			} else if len(lines) > 0 {
 				since.Files[name] = lines
@@ -140,7 +156,7 @@ func Restore(ctx context.Context, proj *project.Project, in InScope, reset bool)
 		}
 		b.showChanges()
 		if len(since.Lessons)+len(since.Files) > 0 {
-			b.act(Act{Action: "saved", File: b.put(savedPile, "since_snapshot_"+b.now.Format(stampLayout), since), Detail: "it holds what was written since the snapshot"})
+			b.act(Act{Action: "saved", File: b.staging.Put(staging.SavedDir, "since_snapshot_"+b.Time.Format(staging.StampLayout), since), Detail: "it holds what was written since the snapshot"})
 		}
 		kind := "restore"
 		if reset {
@@ -155,8 +171,8 @@ func Restore(ctx context.Context, proj *project.Project, in InScope, reset bool)
 }
 
 // setAside makes the lessons that a restore takes out ready to be promoted again.
-func (b *bench) setAside(since *stagedReview, lines []string) {
-	records, name := b.records(), filepath.Base(b.scope.Lessons)
+func (b baseline) setAside(since *staging.Review, lines []string) {
+	records, name := b.Records(), filepath.Base(b.Scope.Lessons)
 	for _, line := range lines {
 		entries := lessonfile.Parse(line)
 		if len(entries) == 0 {
@@ -166,23 +182,23 @@ func (b *bench) setAside(since *stagedReview, lines []string) {
 		since.Lessons = append(since.Lessons, entries[0].Content())
 		if i := slices.IndexFunc(records, func(r lessonfile.Record) bool { return r.Text() == entries[0].Text }); i >= 0 {
 			since.Records = append(since.Records, records[i])
-			b.forget(entries[0])
+			b.Forget(entries[0])
 		}
 	}
 }
 
-// decidedSinceBaseline returns the changes that a person made on purpose since the baseline was taken.
-func (b *bench) decidedSinceBaseline() (changes []*store.Change, err error) {
-	taken := strings.TrimSpace(b.Read(b.inBaseline(".taken")))
-	for _, entry := range slices.Backward(b.History(b.scope)) {
+// decidedSince returns the changes that a person made on purpose since the baseline was taken.
+func (b baseline) decidedSince() (changes []*store.Change, err error) {
+	taken := strings.TrimSpace(b.Read(b.path(".taken")))
+	for _, entry := range slices.Backward(b.History(b.Scope)) {
 		isPartUndone := entry.Kind == "undo" && entry.Undoes == 0
 		if entry.Undone || !slices.Contains([]string{"promote", "merge", "retract"}, entry.Kind) && !isPartUndone {
 			continue
 		}
-		op, err := b.Load(b.scope, entry)
+		op, err := b.Load(b.Scope, entry)
 		if err != nil {
 			return nil, err
-		} else if op.Time.Format(instantLayout) < taken {
+		} else if op.Time.Format(staging.InstantLayout) < taken {
 			break
 		}
 		changes = append(op.Changes, changes...)
@@ -191,11 +207,11 @@ func (b *bench) decidedSinceBaseline() (changes []*store.Change, err error) {
 }
 
 // clearReviews keeps the records of real corrections, which are no test output.
-func (b *bench) clearReviews() {
+func (b baseline) clearReviews() {
 	cleared := 0
-	for _, path := range b.List(b.pile(reviewsPile)) {
-		var v stagedView
-		if b.decode(path, &v) != nil || v.Source == "live" || v.Source == "person" {
+	for _, path := range b.List(b.staging.Dir(staging.ReviewsDir)) {
+		var v staging.View
+		if b.staging.Decode(path, &v) != nil || v.Source == "live" || v.Source == "person" {
 			b.keep(path, filepath.Base(path))
 		} else {
 			b.Remove(path)
@@ -203,6 +219,6 @@ func (b *bench) clearReviews() {
 		}
 	}
 	if cleared > 0 {
-		b.act(Act{Action: "cleared", File: b.pile(reviewsPile), Detail: text.Count(cleared, "review")})
+		b.act(Act{Action: "cleared", File: b.staging.Dir(staging.ReviewsDir), Detail: text.Count(cleared, "review")})
 	}
 }

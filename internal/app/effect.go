@@ -12,19 +12,18 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
-	"github.com/septet/septet/internal/lessons/store"
+	"github.com/septet/septet/internal/lessons/meter"
 	"github.com/septet/septet/internal/project"
-	"github.com/septet/septet/internal/project/config"
 )
 
-// checkOf gives a lesson the check that its wording implies, unless it has one, and refuses one that cannot work.
-func (b *bench) checkOf(c *candidate) error {
+// completeCheck gives a lesson the check that its wording implies, unless it has one, and refuses one that cannot work.
+func completeCheck(e *scopeEdit, c *candidate) error {
 	check := &c.record.Check
 	if c.record.RuleID() == "" {
 		implied := lessonfile.ImpliedCheck(c.Lesson)
 		check.Rule, check.NeverSay = implied.Rule, implied.NeverSay
 	}
-	scanner, err := rules.New(b.Config, rules.Options{})
+	scanner, err := rules.New(e.Config, rules.Options{})
 	switch {
 	case err != nil:
 		return err
@@ -38,19 +37,8 @@ func (b *bench) checkOf(c *candidate) error {
 	return nil
 }
 
-func addCheck(scanner *rules.Scanner, r lessonfile.Record, covers func(scope string) bool) {
-	order := config.OrderRule{Tool: r.Tool, Requires: r.Requires, NeverAfter: r.NeverAfter, Same: r.Same}
-	scanner.AddLesson(r.RuleID(), secret.Mask(r.Text()), covers, r.NeverSay, order)
-}
-
-// covers returns a test of whether this scope's lessons hold in a conversation with some scope id.
-func (b *bench) covers() func(id string) bool {
-	w, name := b.Workspace, b.scope.ID
-	return func(id string) bool { return name == store.Global || w.IsScopeOf(name, id) }
-}
-
-// try says how often past logs break each lesson that has a check.
-func (b *bench) try(ctx context.Context, candidates []candidate, logs []string) error {
+// tryOnLogs says how often past logs break each lesson that has a check.
+func tryOnLogs(ctx context.Context, e *scopeEdit, candidates []candidate, logs []string) error {
 	var records []lessonfile.Record
 	for _, c := range candidates {
 		if c.record.RuleID() != "" && (len(logs) > 0 || c.record.IsOwn()) {
@@ -58,25 +46,25 @@ func (b *bench) try(ctx context.Context, candidates []candidate, logs []string) 
 		}
 	}
 	if len(logs) == 0 && len(records) > 0 {
-		if logs = logsOf(b.proj, b.Workspace, b.scope.ID); len(logs) == 0 {
-			b.done.Notes = append(b.done.Notes, "its rule was not tried on past conversations; --try LOGS does that")
+		if logs = e.ownLogs(); len(logs) == 0 {
+			e.Remarks = append(e.Remarks, "its rule was not tried on past conversations; --try LOGS does that")
 		}
 	}
 	if len(logs) == 0 || len(records) == 0 {
 		return nil
 	}
-	m, err := b.meterFor(records)
+	m, err := meter.New(e.ScopeFiles, e.ownLogs(), records)
 	if err != nil {
 		return err
 	}
-	counts := map[event]int{}
-	if err := m.read(ctx, logs, func(e event) { counts[event{kind: e.kind, rule: e.rule}]++ }); err != nil {
+	counts := map[meter.Event]int{}
+	if err := m.Read(ctx, logs, func(seen meter.Event) { counts[meter.Event{Kind: seen.Kind, Rule: seen.Rule}]++ }); err != nil {
 		return err
 	}
-	turns := text.Count(counts[event{kind: agentTurn}], "past agent turn")
+	turns := text.Count(counts[meter.Event{Kind: meter.AgentTurn}], "past agent turn")
 	for _, r := range records {
-		violations := text.Count(counts[event{kind: violation, rule: r.RuleID()}], "violation")
-		b.act(Act{Action: "tried", Lesson: r.Lesson, Detail: "its rule finds " + violations + " in " + turns})
+		violations := text.Count(counts[meter.Event{Kind: meter.Violation, Rule: r.RuleID()}], "violation")
+		e.act(Act{Action: "tried", Lesson: r.Lesson, Detail: "its rule finds " + violations + " in " + turns})
 	}
 	return nil
 }
@@ -111,54 +99,54 @@ func MeasureEffect(ctx context.Context, proj *project.Project, r EffectRequest) 
 	if (len(r.Before) == 0) != (len(r.After) == 0) || len(r.Before) > 0 && len(r.Logs) > 0 {
 		return nil, &text.Error{Cause: "give logs that have times, or both --before and --after", Hint: "septet lessons effect --before march.jsonl --after april.jsonl"}
 	}
-	e := &Effects{Lessons: []LessonEffect{}, Unmeasured: []string{}}
-	_, err := atBench(ctx, proj, r.untouched(), toRead, func(b *bench) error {
-		m, err := b.meterFor(b.measurable(e))
+	effects := &Effects{Lessons: []LessonEffect{}, Unmeasured: []string{}}
+	_, err := editScope(ctx, proj, r.untouched(), toRead, func(e *scopeEdit) error {
+		m, err := meter.New(e.ScopeFiles, e.ownLogs(), measurable(e, effects))
 		if err != nil {
 			return err
 		}
-		for i := range e.Lessons {
-			e.Lessons[i].Opportunity = m.opportunities[e.Lessons[i].Rule].Name
+		for i := range effects.Lessons {
+			effects.Lessons[i].Opportunity = m.Opportunities[effects.Lessons[i].Rule].Name
 		}
 		if len(r.Before) > 0 {
-			return cmp.Or(m.read(ctx, r.Before, e.counter(func(l *LessonEffect, _ time.Time) *lessonfile.Rate { return &l.Before })),
-				m.read(ctx, r.After, e.counter(func(l *LessonEffect, _ time.Time) *lessonfile.Rate { return &l.After })))
+			return cmp.Or(m.Read(ctx, r.Before, effects.counter(func(l *LessonEffect, _ time.Time) *lessonfile.Rate { return &l.Before })),
+				m.Read(ctx, r.After, effects.counter(func(l *LessonEffect, _ time.Time) *lessonfile.Rate { return &l.After })))
 		}
 		if len(r.Logs) == 0 {
-			if r.Logs = logsOf(b.proj, b.Workspace, b.scope.ID); len(r.Logs) == 0 {
+			if r.Logs = e.ownLogs(); len(r.Logs) == 0 {
 				return &text.Error{Cause: "no logs were named", Hint: "septet lessons effect logs/"}
 			}
 		}
-		dated, byTime := 0, e.counter((*LessonEffect).sideOf)
-		err = m.read(ctx, r.Logs, func(seen event) {
+		dated, byTime := 0, effects.counter((*LessonEffect).sideOf)
+		err = m.Read(ctx, r.Logs, func(seen meter.Event) {
 			byTime(seen)
-			if seen.kind == agentTurn && seen.when.IsZero() {
-				e.Undated++
-			} else if seen.kind == agentTurn {
+			if seen.Kind == meter.AgentTurn && seen.Time.IsZero() {
+				effects.Undated++
+			} else if seen.Kind == meter.AgentTurn {
 				dated++
 			}
 		})
-		if err == nil && dated == 0 && e.Undated > 0 {
+		if err == nil && dated == 0 && effects.Undated > 0 {
 			return &text.Error{File: r.Logs[0], Cause: "these logs have no times, so nothing says what came before a lesson", Hint: "give --before LOGS --after LOGS"}
 		}
 		return err
 	})
-	for i := range e.Lessons {
-		e.Lessons[i].conclude()
+	for i := range effects.Lessons {
+		effects.Lessons[i].conclude()
 	}
-	return e, err
+	return effects, err
 }
 
 // counter returns what adds an event to one side of each lesson.
-func (e *Effects) counter(side func(*LessonEffect, time.Time) *lessonfile.Rate) func(event) {
-	return func(seen event) {
-		for i := range e.Lessons {
-			switch rate := side(&e.Lessons[i], seen.when); {
+func (effects *Effects) counter(side func(*LessonEffect, time.Time) *lessonfile.Rate) func(meter.Event) {
+	return func(seen meter.Event) {
+		for i := range effects.Lessons {
+			switch rate := side(&effects.Lessons[i], seen.Time); {
 			case rate == nil:
-			case seen.kind == agentTurn:
+			case seen.Kind == meter.AgentTurn:
 				rate.Turns++
-			case seen.rule != e.Lessons[i].Rule:
-			case seen.kind == opportunity:
+			case seen.Rule != effects.Lessons[i].Rule:
+			case seen.Kind == meter.Opportunity:
 				rate.Opportunities++
 			default:
 				rate.Violations++
@@ -186,9 +174,9 @@ func (l *LessonEffect) sideOf(when time.Time) *lessonfile.Rate {
 }
 
 // measurable lists the live and graduated lessons, and returns the records of those that have a rule.
-func (b *bench) measurable(e *Effects) (measured []lessonfile.Record) {
-	known, all := b.records(), []lessonfile.Record{}
-	for _, l := range lessonfile.Parse(b.Read(b.scope.Lessons)) {
+func measurable(e *scopeEdit, effects *Effects) (measured []lessonfile.Record) {
+	known, all := e.Records(), []lessonfile.Record{}
+	for _, l := range lessonfile.Parse(e.Read(e.Scope.Lessons)) {
 		r := lessonfile.Record{Lesson: l.Content()}
 		if i := slices.IndexFunc(known, func(r lessonfile.Record) bool { return r.Text() == l.Text }); i >= 0 {
 			r = known[i]
@@ -210,10 +198,10 @@ func (b *bench) measurable(e *Effects) (measured []lessonfile.Record) {
 			}
 		}
 		if r.RuleID() == "" {
-			e.Unmeasured = append(e.Unmeasured, secret.Mask(r.Text()))
+			effects.Unmeasured = append(effects.Unmeasured, secret.Mask(r.Text()))
 			continue
 		}
-		measured, e.Lessons = append(measured, r), append(e.Lessons, LessonEffect{Lesson: secret.Mask(r.Text()), Rule: r.RuleID(), Since: r.Time})
+		measured, effects.Lessons = append(measured, r), append(effects.Lessons, LessonEffect{Lesson: secret.Mask(r.Text()), Rule: r.RuleID(), Since: r.Time})
 	}
 	return measured
 }

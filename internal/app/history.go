@@ -20,19 +20,19 @@ type Past struct {
 // LessonHistory returns a scope's latest operations, oldest first. A limit of 0 means all.
 func LessonHistory(ctx context.Context, proj *project.Project, in InScope, limit int) ([]Past, error) {
 	history := []Past{}
-	_, err := atBench(ctx, proj, in, toRead, func(b *bench) error {
-		entries := b.History(b.scope)
+	_, err := editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
+		entries := e.History(e.Scope)
 		if limit > 0 {
 			entries = entries[max(0, len(entries)-limit):]
 		}
 		for _, entry := range entries {
-			op, err := b.Load(b.scope, entry)
+			op, err := e.Load(e.Scope, entry)
 			if err != nil {
 				return err
 			}
 			past := Past{op.Number, op.Kind, op.Time.Truncate(time.Second), op.Summary, op.Undone, []string{}}
 			for _, c := range op.Changes {
-				past.Files = append(past.Files, b.Show(b.Abs(c)))
+				past.Files = append(past.Files, e.Show(e.Abs(c)))
 			}
 			history = append(history, past)
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/meter"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
@@ -62,10 +64,10 @@ func (l *learner) addChecks(scanner *rules.Scanner) {
 	}
 	for _, id := range ids {
 		if scope, err := l.Scope(id); err == nil && project.Exists(scope.Records) {
-			b := &bench{Edit: l.Look(), scope: scope, done: &Done{}} // lessons list reports a broken line
-			for _, r := range b.recordsInForce() {
+			files := l.Look().In(scope) // lessons list reports a broken line
+			for _, r := range files.RecordsInForce() {
 				if r.IsOwn() {
-					addCheck(scanner, r, b.covers())
+					meter.AddCheck(scanner, r, files.Covers())
 				}
 			}
 		}
@@ -102,39 +104,39 @@ func (l *learner) note(f rules.Finding) {
 
 // learn writes each rule's lesson once, or stages them all with the transcript.
 func (l *learner) learn(ctx context.Context, proj *project.Project, s *Scan, since string) (*Done, error) {
-	return benchIn(ctx, proj, l.Workspace, l.in, l.stage || len(l.records) > 0, func(b *bench) error {
+	return editScopeIn(ctx, proj, l.Workspace, l.in, l.stage || len(l.records) > 0, func(e *scopeEdit) error {
 		if l.stage {
-			return b.stage(stagedReview{Since: since, ExchangeCount: &s.ExchangeCount, Findings: l.findings, Lessons: s.Lessons, Exchanges: s.Exchanges, Records: l.records}, "")
+			return e.stage(staging.Review{Since: since, ExchangeCount: &s.ExchangeCount, Findings: l.findings, Lessons: s.Lessons, Exchanges: s.Exchanges, Records: l.records}, "")
 		}
-		return b.learn(l.records)
+		return addRuleLessons(e, l.records)
 	})
 }
 
-// learn writes the rules' lessons that are new. Nobody is here to decide, so one that opposes
+// addRuleLessons writes the rules' lessons that are new. Nobody is here to decide, so one that opposes
 // a line is left out, and one that would push another past the cap is staged.
-func (b *bench) learn(records []lessonfile.Record) error {
+func addRuleLessons(e *scopeEdit, records []lessonfile.Record) error {
 	var added []lessonfile.Lesson
-	waiting := stagedReview{Source: "cap", Title: b.Show(b.scope.Lessons) + " was full"}
+	waiting := staging.Review{Source: "cap", Title: e.Show(e.Scope.Lessons) + " was full"}
 	for _, r := range records {
-		fresh, err := lessonfile.New(r.Lesson, b.now)
+		fresh, err := lessonfile.New(r.Lesson, e.Time)
 		if err != nil {
 			return err
 		}
-		switch where := b.alreadyTaught(fresh); {
+		switch where := alreadyTaught(e, fresh); {
 		case where != "":
-			b.act(Act{Action: "known", Lesson: fresh.Content(), File: where})
-		case len(b.setAgainstPrompts([]lessonfile.Lesson{fresh}, Settlement{})) > 0:
-		case len(lessonfile.Parse(b.Read(b.scope.Lessons))) < b.scope.Cap:
-			admitted, _ := b.admit([]candidate{{Lesson: fresh, record: r}}, lessonfile.ByRule, Settlement{})
+			e.act(Act{Action: "known", Lesson: fresh.Content(), File: where})
+		case len(setAgainstPrompts(e, []lessonfile.Lesson{fresh}, Settlement{})) > 0:
+		case len(lessonfile.Parse(e.Read(e.Scope.Lessons))) < e.Scope.Cap:
+			admitted, _ := admission{scopeEdit: e, via: lessonfile.ByRule}.admit([]candidate{{Lesson: fresh, record: r}})
 			added = append(added, admitted...)
-		case b.stagedAs(fresh, "") != "":
-			b.act(Act{Action: "staged", Lesson: fresh.Content(), File: b.stagedAs(fresh, "")})
+		case stagedAs(e, fresh, "") != "":
+			e.act(Act{Action: "staged", Lesson: fresh.Content(), File: stagedAs(e, fresh, "")})
 		default:
 			waiting.Lessons, waiting.Records = append(waiting.Lessons, r.Lesson), append(waiting.Records, r)
 		}
 	}
 	if len(added) > 0 {
-		if err := b.commit(store.Entry{Kind: "scan"}, added[0].Text+andMore(len(added)-1)); err != nil {
+		if err := e.commit(store.Entry{Kind: "scan"}, added[0].Text+andMore(len(added)-1)); err != nil {
 			return err
 		}
 	}
@@ -142,33 +144,33 @@ func (b *bench) learn(records []lessonfile.Record) error {
 		return nil
 	}
 	const full = "%s is at its cap of %d, and a scan evicts nothing; septet lessons graduate%s makes room"
-	b.done.Notes = append(b.done.Notes, fmt.Sprintf(full, b.Show(b.scope.Lessons), b.scope.Cap, b.flag()))
-	return b.stage(waiting, "")
+	e.Remarks = append(e.Remarks, fmt.Sprintf(full, e.Show(e.Scope.Lessons), e.Scope.Cap, e.ScopeFlag()))
+	return e.stage(waiting, "")
 }
 
 // stagedAs returns a staged file that holds a lesson and whose name starts so, or "".
-func (b *bench) stagedAs(l lessonfile.Lesson, prefix string) string {
-	isIt := func(item string) bool { return lessonText(item) == l.Text }
-	for _, v := range b.stagedIn(b.scope) {
-		if strings.HasPrefix(filepath.Base(v.path), prefix) && slices.ContainsFunc(v.items(), isIt) {
-			return v.path
+func stagedAs(e *scopeEdit, l lessonfile.Lesson, prefix string) string {
+	isIt := func(item string) bool { return staging.LessonText(item) == l.Text }
+	for _, v := range e.staging.ReviewsIn(e.Scope) {
+		if strings.HasPrefix(filepath.Base(v.Path), prefix) && slices.ContainsFunc(v.Items(), isIt) {
+			return v.Path
 		}
 	}
 	return ""
 }
 
 // alreadyTaught returns where a rule's lesson is or has been, in any wording that has the same check.
-func (b *bench) alreadyTaught(l lessonfile.Lesson) string {
+func alreadyTaught(e *scopeEdit, l lessonfile.Lesson) string {
 	implied := lessonfile.ImpliedCheck(l)
 	saysSo := func(other lessonfile.Lesson) bool {
 		check := lessonfile.ImpliedCheck(other)
 		return other.Text == l.Text || implied.Rule != "" && check.Rule == implied.Rule || implied.IsOwn() && slices.EqualFunc(check.NeverSay, implied.NeverSay, strings.EqualFold)
 	}
-	if slices.ContainsFunc(lessonfile.Parse(b.Read(b.scope.Lessons)), saysSo) {
-		return b.scope.Lessons
+	if slices.ContainsFunc(lessonfile.Parse(e.Read(e.Scope.Lessons)), saysSo) {
+		return e.Scope.Lessons
 	}
-	if slices.ContainsFunc(b.records(), func(r lessonfile.Record) bool { return saysSo(lessonfile.Lesson{Text: r.Text()}) }) {
-		return b.scope.Records // it was evicted, graduated or taken out
+	if slices.ContainsFunc(e.Records(), func(r lessonfile.Record) bool { return saysSo(lessonfile.Lesson{Text: r.Text()}) }) {
+		return e.Scope.Records // it was evicted, graduated or taken out
 	}
-	return b.stagedAs(l, "retracted_")
+	return stagedAs(e, l, "retracted_")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
@@ -43,34 +44,34 @@ func AddLesson(ctx context.Context, proj *project.Project, a Addition) (*Done, e
 	if a.Scope == "" && drawnFrom != "" {
 		a.Scope, a.Start = drawnFrom, true
 	}
-	return atBench(ctx, proj, a.InScope, toWrite, func(b *bench) error {
+	return editScope(ctx, proj, a.InScope, toWrite, func(e *scopeEdit) error {
 		from, err := originAt(a.From)
 		if err != nil {
 			return err
 		} else if a.Reply != nil {
-			return b.stageCorrections(a.ReplyName, a.Reply, from, drawnFrom)
+			return stageCorrections(e, a.ReplyName, a.Reply, from, drawnFrom)
 		}
-		l, err := lessonfile.New(secret.MaskAccounts(a.Text), b.now)
+		l, err := lessonfile.New(secret.MaskAccounts(a.Text), e.Time)
 		if err != nil {
 			return err
 		}
 		if a.Category != "" {
 			l = l.As(lessonfile.Category(a.Category))
 		}
-		if from != nil && b.scope.ID != store.Global {
-			from.Scope = b.scope.ID
+		if from != nil && e.Scope.ID != store.Global {
+			from.Scope = e.Scope.ID
 		}
 		c := candidate{Lesson: l, record: lessonfile.Record{Lesson: l.Content(), From: from, Check: a.Check}}
-		if err := b.checkOf(&c); err != nil {
+		if err := completeCheck(e, &c); err != nil {
 			return err
 		}
-		if err := b.try(ctx, []candidate{c}, a.Try); err != nil {
+		if err := tryOnLogs(ctx, e, []candidate{c}, a.Try); err != nil {
 			return err
 		}
 		if a.Stage {
-			return b.stage(stagedReview{Source: "person", Lessons: []string{secret.Mask(l.Content())}, Records: []lessonfile.Record{maskedRecord(c.record)}}, "")
+			return e.stage(staging.Review{Source: "person", Lessons: []string{secret.Mask(l.Content())}, Records: []lessonfile.Record{maskedRecord(c.record)}}, "")
 		}
-		return b.bringIn(ctx, []candidate{c}, lessonfile.ByPerson, "add", a.Settlement)
+		return admission{e, a.Settlement, lessonfile.ByPerson}.bringIn(ctx, []candidate{c}, "add")
 	})
 }
 
@@ -120,15 +121,15 @@ type Lessons struct {
 // ListLessons returns the live lessons, or those in the archive.
 func ListLessons(ctx context.Context, proj *project.Project, in InScope, archived bool) (*Lessons, error) {
 	list := &Lessons{Lessons: []Listed{}}
-	done, err := atBench(ctx, proj, in, toRead, func(b *bench) error {
-		path := b.scope.Lessons
-		if list.Cap = b.scope.Cap; archived {
-			path, list.Cap = b.scope.Archive, 0
+	done, err := editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
+		path := e.Scope.Lessons
+		if list.Cap = e.Scope.Cap; archived {
+			path, list.Cap = e.Scope.Archive, 0
 		}
-		list.File = b.Show(path)
-		records := b.records()
-		for _, l := range lessonfile.Parse(b.Read(path)) {
-			listed := Listed{Lesson: l, Age: l.Age(b.now)}
+		list.File = e.Show(path)
+		records := e.Records()
+		for _, l := range lessonfile.Parse(e.Read(path)) {
+			listed := Listed{Lesson: l, Age: l.Age(e.Time)}
 			if i := slices.IndexFunc(records, func(r lessonfile.Record) bool { return r.Text() == l.Text }); i >= 0 {
 				listed.Via, listed.From, listed.Rule = records[i].Via, records[i].From, records[i].RuleID()
 			}
@@ -142,47 +143,6 @@ func ListLessons(ctx context.Context, proj *project.Project, in InScope, archive
 	}
 	list.Scope, list.Notes = done.Scope, done.Notes
 	return list, nil
-}
-
-func (b *bench) records() []lessonfile.Record {
-	records, broken := lessonfile.Records(b.Read(b.scope.Records))
-	if note := fmt.Sprintf("%s:%d is no record of a lesson, and was passed over", b.Show(b.scope.Records), broken); broken > 0 && !slices.Contains(b.done.Notes, note) {
-		b.done.Notes = append(b.done.Notes, note)
-	}
-	return records
-}
-
-// notedRecords is a file of records, by their lessons.
-type notedRecords struct {
-	content string
-	byText  map[string]lessonfile.Record
-}
-
-// recordOf returns what is known of a lesson, which may be nothing.
-func (b *bench) recordOf(s store.Scope, words string) lessonfile.Record {
-	if content := b.Read(s.Records); content != b.noted.content {
-		records, _ := lessonfile.Records(content) // lessons list reports a broken line
-		b.noted = notedRecords{content, map[string]lessonfile.Record{}}
-		for _, r := range records {
-			b.noted.byText[r.Text()] = r
-		}
-	}
-	return b.noted.byText[words]
-}
-
-// isStock reports whether a record is of a rule's fixed lesson, written by a scan or promoted from one.
-func isStock(r lessonfile.Record) bool {
-	wasFound := r.From != nil && r.From.Conversation != "" && r.From.Scope == "" && r.Rule != ""
-	return r.Via == lessonfile.ByRule || wasFound && r.Via != lessonfile.ByPerson
-}
-
-// recordsInForce leaves out those of lessons that someone deleted by hand.
-func (b *bench) recordsInForce() []lessonfile.Record {
-	written := text.Set{}
-	for _, l := range slices.Concat(lessonfile.Parse(b.Read(b.scope.Lessons)), lessonfile.Parse(b.Read(b.scope.Archive))) {
-		written[l.Text] = true
-	}
-	return slices.DeleteFunc(b.records(), func(r lessonfile.Record) bool { return r.Via != lessonfile.ByGraduate && !written[r.Text()] })
 }
 
 // chosenItems reads a list of 0-based indexes. None means all.

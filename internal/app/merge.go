@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
@@ -24,16 +25,16 @@ type Merging struct {
 // result. Each is weighed again, since the files may have changed since the plan.
 func Merge(ctx context.Context, proj *project.Project, m Merging) (*Done, error) {
 	preloadReviewers()
-	return atBench(ctx, proj, m.InScope, toWrite, func(b *bench) error {
-		var plan graduation
-		path, err := b.find("graduation", m.Name, graduationsPile)
-		if err != nil && len(b.Notes) > 0 { // the run that was cut off was this very merge
-			if _, finished := b.find("graduation", "graduated_"+m.Name, savedPile); finished == nil {
+	return editScope(ctx, proj, m.InScope, toWrite, func(e *scopeEdit) error {
+		var plan staging.Plan
+		path, err := e.find("graduation", m.Name, staging.GraduationsDir)
+		if err != nil && len(e.Notes) > 0 { // the run that was cut off was this very merge
+			if _, finished := e.find("graduation", "graduated_"+m.Name, staging.SavedDir); finished == nil {
 				return nil
 			}
 		}
 		if err == nil {
-			err = b.decode(path, &plan)
+			err = e.staging.Decode(path, &plan)
 		}
 		if err != nil {
 			return err
@@ -46,115 +47,121 @@ func Merge(ctx context.Context, proj *project.Project, m Merging) (*Done, error)
 		}
 		var merged []lessonfile.Lesson
 		for _, i := range chosen {
-			if l, err := b.mergeOne(&plan.Proposals[i], i, m); err != nil {
+			if l, err := (merger{e, m}).mergeOne(&plan.Proposals[i], i); err != nil {
 				return err
 			} else if l != nil {
 				merged = append(merged, *l)
 			}
 		}
-		if passes, err := b.vet(ctx, merged, nil); err != nil || !passes {
-			b.stop(rewordIt)
+		if passes, err := vet(ctx, e, merged, nil); err != nil || !passes {
+			e.stop(rewordIt)
 			return err
 		}
-		b.showChanges()
-		if len(b.Changes()) > 0 {
-			b.Write(path, encodeStaged(plan))
+		e.showChanges()
+		if len(e.Changes()) > 0 {
+			e.Write(path, staging.Encode(plan))
 		}
-		if !slices.ContainsFunc(plan.Proposals, graduand.isOpen) {
-			b.keep(path, "graduated_"+filepath.Base(path))
+		if !slices.ContainsFunc(plan.Proposals, staging.PlanItem.IsOpen) {
+			e.keep(path, "graduated_"+filepath.Base(path))
 		}
-		return b.commit(store.Entry{Kind: "merge"}, stem(path))
+		return e.commit(store.Entry{Kind: "merge"}, staging.Stem(path))
 	})
 }
 
+// merger applies the items of a plan, as a person asked.
+type merger struct {
+	*scopeEdit
+	request Merging
+}
+
 // mergeOne returns the lesson if it was written to its target.
-func (b *bench) mergeOne(g *graduand, item int, m Merging) (*lessonfile.Lesson, error) {
-	from := b.scope
-	if global, err := b.Scope(store.Global); err == nil && g.Source == b.Show(global.Lessons) { // as CareSupport's own script proposes
+func (m merger) mergeOne(g *staging.PlanItem, item int) (*lessonfile.Lesson, error) {
+	from := m.Scope
+	if global := m.Start(store.Global); g.Source == m.Show(global.Lessons) { // as CareSupport's own script proposes
 		from = global
 	}
-	live, isLive := lessonfile.Find(b.Read(from.Lessons), g.Lesson)
+	live, isLive := lessonfile.Find(m.Read(from.Lessons), g.Lesson)
 	switch {
 	case g.Merged:
 		return nil, nil
-	case !g.isOpen():
-		b.act(g.act(item))
+	case !g.IsOpen():
+		m.act(actOf(*g, item))
 		return nil, nil
 	case !isLive:
-		g.settle(toSkip, false, "It is no longer in "+b.Show(from.Lessons), nil)
-		b.act(g.act(item))
+		g.Settle(staging.ToSkip, false, "It is no longer in "+m.Show(from.Lessons), nil)
+		m.act(actOf(*g, item))
 		return nil, nil
-	case g.Action == toSkip && !g.Remove && m.Items == "":
-		b.act(g.act(item))
-		b.advise(readBoth)
-		b.done.Unfinished = true
+	case g.Action == staging.ToSkip && !g.Remove && m.request.Items == "":
+		m.act(actOf(*g, item))
+		m.advise(readBoth)
+		m.done.Unfinished = true
 		return nil, nil
 	}
-	l, err := lessonfile.New(cmp.Or(m.Reword, g.Content, live.Text), b.now)
+	l, err := lessonfile.New(cmp.Or(m.request.Reword, g.Content, live.Text), m.Time)
 	if err != nil {
 		return nil, err
 	}
-	l, keepLive := l.As(live.Category), g.Action == toAppend && !g.Remove
-	place, _ := b.Places(b.scope).Route(l)
-	if g.Target != nil && (m.Reword == "" || g.Action != toReword) {
+	l, keepLive := l.As(live.Category), g.Action == staging.ToAppend && !g.Remove
+	place, _ := m.Places(m.Scope).Route(l)
+	if g.Target != nil && (m.request.Reword == "" || g.Action != staging.ToReword) {
 		place = lessonfile.Place{File: *g.Target, Section: *cmp.Or(g.Section, new(""))}
 	}
-	if m.Into != "" {
-		place.File, place.Section, _ = strings.Cut(m.Into, "#")
+	if m.request.Into != "" {
+		place.File, place.Section, _ = strings.Cut(m.request.Into, "#")
 	}
 	if g.Target, g.Section, g.Content = &place.File, nil, "- "+l.Text; place.Section != "" {
 		g.Section = &place.Section
 	}
 	// A person rewords with the flag, or in the plan's own file.
-	path, err := b.weigh(g, l, live, from, m.Reword != "" || l.Text != lessonText(live.Text))
+	path, err := weigh(m.scopeEdit, g, l, live, from, m.request.Reword != "" || l.Text != staging.LessonText(live.Text))
 	if err != nil {
 		return nil, err
 	}
-	if g.Action == toSkip && g.Remove {
-		b.archive("Duplicates", live.Entry())
-		b.leave(from, g, nil)
-		b.act(g.act(item))
+	if g.Action == staging.ToSkip && g.Remove {
+		m.Archive("Duplicates", live.Entry())
+		m.leave(from, g, nil)
+		m.act(actOf(*g, item))
 		return nil, nil
 	}
-	if !b.mayMerge(g, path, m) {
-		b.act(g.act(item))
-		b.done.Unfinished = true
+	if !m.mayMerge(g, path) {
+		m.act(actOf(*g, item))
+		m.done.Unfinished = true
 		return nil, nil
 	}
-	b.Write(path, lessonfile.Insert(b.Read(path), place.Section, g.Content))
-	if g.Action, g.Reason, g.Matches, g.Merged = toAppend, nil, nil, true; !keepLive {
-		b.leave(from, g, &lessonfile.Record{Lesson: live.Content(), Time: live.InForce(), Via: lessonfile.ByGraduate})
+	m.Write(path, lessonfile.Insert(m.Read(path), place.Section, g.Content))
+	if g.Action, g.Reason, g.Matches, g.Merged = staging.ToAppend, nil, nil, true; !keepLive {
+		m.leave(from, g, &lessonfile.Record{Lesson: live.Content(), Time: live.InForce(), Via: lessonfile.ByGraduate})
 	}
-	merged := g.act(item)
+	merged := actOf(*g, item)
 	merged.Action, merged.Lesson = "merged", l.Text
-	b.act(merged)
+	m.act(merged)
 	return &l, nil
 }
 
 const readBoth = "if two lines on one subject agree, merge with --items N --keep-both"
 
 // mayMerge applies the person's flags to what stands in a lesson's way, and says what is left.
-func (b *bench) mayMerge(g *graduand, path string, m Merging) bool {
-	protected := func(path string) bool { return b.IsProtected(path) && !m.Force }
-	isShared := func(old lessonfile.Match) bool { return b.ScopeHolding(b.Locate(old.File)) == "" }
+func (m merger) mayMerge(g *staging.PlanItem, path string) bool {
+	protected := func(path string) bool { return m.IsProtected(path) && !m.request.Force }
+	isShared := func(old lessonfile.Match) bool { return m.ScopeHolding(m.Locate(old.File)) == "" }
 	switch {
-	case g.Action == toReword:
-		b.advise(`reword with --items N --reword "…"`)
-	case g.Action == inConflict && !m.Replace && !m.KeepBoth:
-		b.advise("settle a conflict with --items N, and --replace or --keep-both")
-	case m.Replace && b.ScopeHolding(path) != "" && slices.ContainsFunc(g.Matches, isShared):
-		b.advise("one scope's fact replaces no line that all read, so add --keep-both or edit that line")
-	case g.Action == toSkip && (!m.KeepBoth || m.Items == ""):
-		b.advise(readBoth)
-	case protected(path) || protected(filepath.Join(b.Root, *g.Target)) || m.Replace && slices.ContainsFunc(g.Matches, func(old lessonfile.Match) bool { return protected(b.Locate(old.File)) }):
-		g.Action, g.Matches, g.Reason = toAppend, nil, new("It would change the agent's core identity")
-		b.advise("add --force to change the identity deliberately")
-	case !b.Exists(path) && (b.HasFixedFiles || m.Into != "" || strings.HasPrefix(*g.Target, "members/")):
-		g.Action, g.Matches, g.Reason = toAppend, nil, new("There is no such file")
-		b.advise("create the file, or name another with --into")
+	case g.Action == staging.ToReword:
+		m.advise(`reword with --items N --reword "…"`)
+	case g.Action == staging.InConflict && !m.request.Replace && !m.request.KeepBoth:
+		m.advise("settle a conflict with --items N, and --replace or --keep-both")
+	case m.request.Replace && m.ScopeHolding(path) != "" && slices.ContainsFunc(g.Matches, isShared):
+		m.advise("one scope's fact replaces no line that all read, so add --keep-both or edit that line")
+	case g.Action == staging.ToSkip && (!m.request.KeepBoth || m.request.Items == ""):
+		m.advise(readBoth)
+	case protected(path) || protected(filepath.Join(m.Root, *g.Target)) || m.request.Replace && slices.ContainsFunc(g.Matches, func(old lessonfile.Match) bool { return protected(m.Locate(old.File)) }):
+		g.Action, g.Matches, g.Reason = staging.ToAppend, nil, new("It would change the agent's core identity")
+		m.advise("add --force to change the identity deliberately")
+	case !m.Exists(path) && (m.HasFixedFiles || m.request.Into != "" || strings.HasPrefix(*g.Target, "members/")):
+		g.Action, g.Matches, g.Reason = staging.ToAppend, nil, new("There is no such file")
+		m.advise("create the file, or name another with --into")
 	default:
-		for i := len(g.Matches) - 1; i >= 0 && m.Replace && g.Action == inConflict; i-- {
-			b.supersede(b.Locate(g.Matches[i].File), g.Matches[i:i+1])
+		for i := len(g.Matches) - 1; i >= 0 && m.request.Replace && g.Action == staging.InConflict; i-- {
+			supersede(m.scopeEdit, m.Locate(g.Matches[i].File), g.Matches[i:i+1])
 		}
 		return true
 	}
@@ -162,11 +169,11 @@ func (b *bench) mayMerge(g *graduand, path string, m Merging) bool {
 }
 
 // leave takes a lesson out of the list that it graduated from.
-func (b *bench) leave(from store.Scope, g *graduand, record *lessonfile.Record) {
-	if l, ok := lessonfile.Find(b.Read(from.Lessons), g.Lesson); ok {
-		b.Write(from.Lessons, lessonfile.Remove(b.Read(from.Lessons), l))
+func (m merger) leave(from store.Scope, g *staging.PlanItem, record *lessonfile.Record) {
+	if l, ok := lessonfile.Find(m.Read(from.Lessons), g.Lesson); ok {
+		m.Write(from.Lessons, lessonfile.Remove(m.Read(from.Lessons), l))
 	}
 	if g.Merged = true; record != nil {
-		b.Write(from.Records, lessonfile.Note(b.Read(from.Records), *record))
+		m.Write(from.Records, lessonfile.Note(m.Read(from.Records), *record))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -25,15 +26,15 @@ type Outdated struct {
 func (o *Outdated) Unwrap() error { return o.error }
 
 // refuseIfChanged runs under the workspace's lock.
-func (b *bench) refuseIfChanged(seen Seen) error {
+func (e *scopeEdit) refuseIfChanged(seen Seen) error {
 	for _, path := range slices.Sorted(maps.Keys(seen)) {
-		b.addDiff(b.Show(path), "seen", "now", seen[path], b.Read(path))
+		e.addDiff(e.Show(path), "seen", "now", seen[path], e.Read(path))
 	}
-	if len(b.done.Diffs) == 0 {
+	if len(e.done.Diffs) == 0 {
 		return nil
 	}
-	cause := b.done.Diffs[0].Path + andMore(len(b.done.Diffs)-1) + " changed while you were reading"
-	return &Outdated{problem.Changed(cause, "nothing was written; look at what changed, and decide again"), b.done.Diffs}
+	cause := e.done.Diffs[0].Path + andMore(len(e.done.Diffs)-1) + " changed while you were reading"
+	return &Outdated{problem.Changed(cause, "nothing was written; look at what changed, and decide again"), e.done.Diffs}
 }
 
 // Path names a staged file apart from those of other piles.
@@ -41,12 +42,12 @@ func (s Staged) Path() string { return s.Pile + "/" + s.Name }
 
 // ReadStaged returns the masked text of a staged file.
 func ReadStaged(ctx context.Context, proj *project.Project, in InScope, name string) (content string, err error) {
-	_, err = atBench(ctx, proj, in.untouched(), toRead, func(b *bench) error {
-		path, err := b.find("file", name, reviewsPile, savedPile, proposalsPile, graduationsPile)
+	_, err = editScope(ctx, proj, in.untouched(), toRead, func(e *scopeEdit) error {
+		path, err := e.find("file", name, staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir, staging.GraduationsDir)
 		if err != nil {
 			return problem.WithCode(problem.NotFound, err)
 		}
-		content = secret.Mask(b.Read(path))
+		content = secret.Mask(e.Read(path))
 		return nil
 	})
 	return content, err

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/packet"
@@ -73,8 +74,8 @@ func stageReading(ctx context.Context, proj *project.Project, w *store.Workspace
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(byScope)) {
-		done, err := benchIn(ctx, proj, w, InScope{Scope: id, Start: true}, toWrite, func(b *bench) error {
-			return b.stageFindings(read.Reader, byScope[id].findings, byScope[id].proposals)
+		done, err := editScopeIn(ctx, proj, w, InScope{Scope: id, Start: true}, toWrite, func(e *scopeEdit) error {
+			return stageFindings(e, read.Reader, byScope[id].findings, byScope[id].proposals)
 		})
 		if err != nil {
 			return err
@@ -84,36 +85,36 @@ func stageReading(ctx context.Context, proj *project.Project, w *store.Workspace
 	return nil
 }
 
-func (b *bench) stageFindings(reader string, findings []rules.Finding, proposals []packet.WriteUp) error {
+func stageFindings(e *scopeEdit, reader string, findings []rules.Finding, proposals []packet.WriteUp) error {
 	// Recorded answers give the same again, which is not staged twice.
 	content, _ := json.Marshal([]any{findings, proposals}) // both are plain data
 	prefix := "read_" + finding.Fingerprint(string(content))[:6] + "_"
-	for _, path := range slices.Concat(b.List(b.pile(reviewsPile)), b.List(b.pile(savedPile))) {
+	for _, path := range slices.Concat(e.List(e.staging.Dir(staging.ReviewsDir)), e.List(e.staging.Dir(staging.SavedDir))) {
 		if strings.Contains(filepath.Base(path), prefix) {
-			b.done.Next = "this was staged before, as " + stem(path)
+			e.done.Next = "this was staged before, as " + staging.Stem(path)
 			return nil
 		}
 	}
 	for _, proposal := range proposals {
-		if _, err := b.propose("", proposal.Markdown); err != nil {
+		if _, err := propose(e, "", proposal.Markdown); err != nil {
 			return err
 		}
 	}
-	review := stagedReview{Source: sourceOf(reader), Title: "as read by " + reader, Findings: findings, Lessons: []string{}}
+	review := staging.Review{Source: sourceOf(reader), Title: "as read by " + reader, Findings: findings, Lessons: []string{}}
 	taught := map[string]string{} // each theme's lessons, as a list
 	for _, f := range findings {
 		if f.Lesson == nil || slices.Contains(review.Lessons, *f.Lesson) || isTaught(*f.Lesson, taught[f.Group]) {
 			continue
 		}
 		from := &lessonfile.Origin{Conversation: f.Conversation, File: f.File, Line: f.Line, Turn: f.Turn}
-		if b.scope.ID != store.Global {
-			from.Scope = b.scope.ID
+		if e.Scope.ID != store.Global {
+			from.Scope = e.Scope.ID
 		}
 		review.Lessons = append(review.Lessons, *f.Lesson)
 		review.Records = append(review.Records, lessonfile.Record{Lesson: *f.Lesson, From: from})
-		taught[f.Group] += "- " + lessonText(*f.Lesson) + "\n"
+		taught[f.Group] += "- " + staging.LessonText(*f.Lesson) + "\n"
 	}
-	return b.stage(review, prefix)
+	return e.stage(review, prefix)
 }
 
 // isTaught reports whether a theme has a way to behave in nearly the same words. Each fact is its own.

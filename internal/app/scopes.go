@@ -3,14 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
-	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
@@ -61,68 +58,6 @@ func scopeOfCorrections(ctx context.Context, proj *project.Project, a Addition) 
 	}
 	if id := scopeOf(w, whom); id != store.Global {
 		return id
-	}
-	return ""
-}
-
-// drawnFrom returns the scope of the conversation that a staged item was drawn from. A rule's fixed lesson has none.
-func (b *bench) drawnFrom(v stagedView, item string) string {
-	from := v.recordOf(item).From
-	if from != nil && from.Scope != "" {
-		return from.Scope
-	}
-	// CareSupport's files and the first release's say it only by where they are, or in a reader's finding.
-	isDrawn := v.isModels() || v.Source == "person" && from != nil || filepath.Ext(v.path) == ".md"
-	if id := b.ScopeHolding(v.path); id != "" && isDrawn {
-		return id
-	}
-	for _, raw := range v.Findings {
-		var f struct{ Lesson, Scope, Reader string }
-		isReaders := json.Unmarshal(raw, &f) == nil && f.Reader != "" && f.Lesson == item
-		if isReaders && b.ScopeFor(f.Scope) != GlobalScope && !b.IsOwnProject(f.Scope) {
-			return b.ScopeFor(f.Scope)
-		}
-	}
-	return ""
-}
-
-// learnedFrom is drawnFrom for a live lesson.
-func (b *bench) learnedFrom(l lessonfile.Lesson, s store.Scope) string {
-	r := b.recordOf(s, l.Text)
-	switch {
-	case r.From != nil && r.From.Scope != "":
-		return r.From.Scope
-	case isStock(r):
-		return ""
-	case r.From != nil && r.From.File != "" && s.ID != store.Global:
-		return s.ID
-	}
-	for _, v := range b.stagedIn(s) {
-		for _, item := range v.items() {
-			if lessonText(item) == l.Text && b.drawnFrom(v, item) != "" {
-				return b.drawnFrom(v, item)
-			}
-		}
-	}
-	if s.ID != store.Global && r.Lesson == "" { // it may be one of those, edited by hand
-		for _, drawn := range b.records() {
-			isScoped := drawn.From != nil && drawn.From.Scope != ""
-			if isScoped && len(lessonfile.Resembling(lessonfile.Lesson{Text: drawn.Text()}, []lessonfile.Lesson{l})) > 0 {
-				return drawn.From.Scope
-			}
-		}
-	}
-	return ""
-}
-
-// keptFromAll says why a staged lesson may not go live in this scope, or is "".
-func (b *bench) keptFromAll(l lessonfile.Lesson, drawnFrom string, isModels bool) string {
-	if drawnFrom != "" && drawnFrom != b.scope.ID {
-		return "It was learned from " + drawnFrom + ", and stays in that scope"
-	}
-	details := slices.Concat(lessonfile.PrivateDetails(l), lessonfile.Names(l.Text, nil))
-	if isModels && b.scope.ID == store.Global && len(details) > 0 {
-		return "It gives " + strings.Join(details, " and ") + ", and every conversation reads " + b.Show(b.scope.Lessons)
 	}
 	return ""
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/lessons/lookup"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
@@ -28,17 +30,17 @@ type Staged struct {
 const ScopesPile = "scopes"
 
 // otherScopesStaged points from a project's global staging to its scopes', where a reader's lessons go.
-func (b *bench) otherScopesStaged(source string) (others []Staged) {
-	if b.scope.ID != store.Global || b.NeedsScope {
+func otherScopesStaged(e *scopeEdit, source string) (others []Staged) {
+	if e.Scope.ID != store.Global || e.NeedsScope {
 		return nil
 	}
-	for _, id := range b.ScopeIDs() {
+	for _, id := range e.ScopeIDs() {
 		// One scope's trouble is reported there, and spoils no other's list.
-		other := &bench{Edit: b.Look(), scope: b.Start(id), done: &Done{}}
+		other := &lookup.Locator{Area: staging.In(e.Look().In(e.Start(id)))}
 		waiting := 0
-		for _, path := range other.List(other.pile(reviewsPile)) {
+		for _, path := range other.List(other.Dir(staging.ReviewsDir)) {
 			var staged Staged
-			other.describe(&staged, path)
+			describe(other, &staged, path)
 			if (source == "" || staged.Source == source) && (len(staged.Items) == 0 || slices.Contains(staged.States, "staged")) {
 				waiting++
 			}
@@ -50,53 +52,35 @@ func (b *bench) otherScopesStaged(source string) (others []Staged) {
 	return others
 }
 
-// whereIs returns where the agent reads a staged item, or nil.
-func (b *bench) whereIs(item string) *sighting {
-	if l, isLive := b.liveAs(item); isLive {
-		return &sighting{b.scope.Lessons, l}
-	}
-	return b.graduatedAs(lessonText(item))
-}
-
-func (b *bench) stateOf(item string) string {
-	switch seen := b.whereIs(item); {
-	case seen == nil:
-		return "staged"
-	case seen.path == b.scope.Lessons:
-		return "promoted"
-	}
-	return "graduated"
-}
-
 // ListStaging returns the files of the baseline and of every pile, or those of one source.
 func ListStaging(ctx context.Context, proj *project.Project, in InScope, source string) ([]Staged, error) {
 	list := []Staged{}
-	_, err := atBench(ctx, proj, in.untouched(), toRead, func(b *bench) error {
-		for _, pile := range []string{baselinePile, reviewsPile, savedPile, proposalsPile, graduationsPile} {
-			for _, path := range b.List(b.pile(pile)) {
-				name, _ := filepath.Rel(b.pile(pile), path) // it was listed from there
+	_, err := editScope(ctx, proj, in.untouched(), toRead, func(e *scopeEdit) error {
+		for _, pile := range []string{staging.BaselineDir, staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir, staging.GraduationsDir} {
+			for _, path := range e.List(e.staging.Dir(pile)) {
+				name, _ := filepath.Rel(e.staging.Dir(pile), path) // it was listed from there
 				staged := Staged{Pile: pile, Name: filepath.ToSlash(name)}
-				if pile != baselinePile {
-					b.describe(&staged, path)
+				if pile != staging.BaselineDir {
+					describe(e.locator, &staged, path)
 				}
 				if source == "" || staged.Source == source {
 					list = append(list, staged)
 				}
 			}
 		}
-		list = append(list, b.otherScopesStaged(source)...)
+		list = append(list, otherScopesStaged(e, source)...)
 		return nil
 	})
 	return list, err
 }
 
-func (b *bench) describe(staged *Staged, path string) {
-	var v stagedView
+func describe(locator *lookup.Locator, staged *Staged, path string) {
+	var v staging.View
 	if filepath.Ext(path) != ".json" {
-		title, _, _ := strings.Cut(strings.TrimLeft(b.Read(path), "# \r\n\ufeff"), "\n")
+		title, _, _ := strings.Cut(strings.TrimLeft(locator.Read(path), "# \r\n\ufeff"), "\n")
 		staged.Summary = secret.Mask(strings.TrimSpace(title))
 		return
-	} else if b.decode(path, &v) != nil {
+	} else if locator.Decode(path, &v) != nil {
 		staged.Summary = "unreadable"
 		return
 	}
@@ -109,7 +93,7 @@ func (b *bench) describe(staged *Staged, path string) {
 	case staged.Source == "batch":
 		staged.Summary = text.Count(v.Exchanges, "exchange") + ", " + text.Count(len(v.Findings), "finding")
 	}
-	for _, item := range v.items() {
-		staged.Items, staged.States = append(staged.Items, secret.Mask(item)), append(staged.States, b.stateOf(item))
+	for _, item := range v.Items() {
+		staged.Items, staged.States = append(staged.Items, secret.Mask(item)), append(staged.States, locator.StateOf(item))
 	}
 }

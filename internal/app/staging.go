@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
@@ -28,63 +29,63 @@ type Pick struct {
 // name may also be the path of a Markdown file of lessons.
 func Promote(ctx context.Context, proj *project.Project, p Pick) (*Done, error) {
 	preloadReviewers()
-	return atBench(ctx, proj, p.InScope, toWrite, func(b *bench) error {
-		name, v, err := b.promotable(p.Name)
+	return editScope(ctx, proj, p.InScope, toWrite, func(e *scopeEdit) error {
+		name, v, err := promotable(e, p.Name)
 		if err != nil {
 			return err
 		}
-		chosen, err := chosenItems(p.Items, len(v.items()))
-		if len(v.items()) == 0 {
-			return &text.Error{File: name, Cause: "it holds no lesson", Hint: "read its transcript, and write one with septet lessons add" + b.flag()}
+		chosen, err := chosenItems(p.Items, len(v.Items()))
+		if len(v.Items()) == 0 {
+			return &text.Error{File: name, Cause: "it holds no lesson", Hint: "read its transcript, and write one with septet lessons add" + e.ScopeFlag()}
 		} else if err != nil {
 			return err
 		}
 		var candidates []candidate
 		for _, i := range chosen {
-			l, err := lessonfile.New(v.items()[i], b.now)
-			if strings.TrimSpace(v.items()[i]) == "" {
+			l, err := lessonfile.New(v.Items()[i], e.Time)
+			if strings.TrimSpace(v.Items()[i]) == "" {
 				continue
 			} else if err != nil {
 				return err
 			}
-			c := candidate{Lesson: l, item: &i, record: v.recordOf(v.items()[i])}
+			c := candidate{Lesson: l, item: &i, record: v.RecordOf(v.Items()[i])}
 			c.record.Lesson, c.record.From = l.Content(), cmp.Or(c.record.From, &lessonfile.Origin{})
-			c.record.From.Review, c.record.From.Scope = name, b.drawnFrom(v, v.items()[i])
-			if why := b.keptFromAll(l, c.record.From.Scope, v.isModels()); why != "" {
-				b.act(Act{Action: toReword, Item: &i, Lesson: l.Content(), Detail: why})
-				b.stop("add it in its own scope with septet lessons add --scope ID, or in words that suit everyone with septet lessons add")
+			c.record.From.Review, c.record.From.Scope = name, e.provenance.DrawnFrom(v, v.Items()[i])
+			if why := e.provenance.KeptFromAll(l, c.record.From.Scope, v.IsModels()); why != "" {
+				e.act(Act{Action: staging.ToReword, Item: &i, Lesson: l.Content(), Detail: why})
+				e.stop("add it in its own scope with septet lessons add --scope ID, or in words that suit everyone with septet lessons add")
 			}
-			if err := b.checkOf(&c); err != nil {
+			if err := completeCheck(e, &c); err != nil {
 				return err
 			}
 			candidates = append(candidates, c)
 		}
-		if b.done.Unfinished {
+		if e.done.Unfinished {
 			return nil
 		}
-		if err := b.try(ctx, candidates, p.Try); err != nil {
+		if err := tryOnLogs(ctx, e, candidates, p.Try); err != nil {
 			return err
 		}
-		return b.bringIn(ctx, candidates, lessonfile.ByPromote, "promote", p.Settlement)
+		return admission{e, p.Settlement, lessonfile.ByPromote}.bringIn(ctx, candidates, "promote")
 	})
 }
 
-func (b *bench) promotable(given string) (name string, v stagedView, err error) {
-	path, err := b.find("review", given, reviewsPile, savedPile, proposalsPile)
+func promotable(e *scopeEdit, given string) (name string, v staging.View, err error) {
+	path, err := e.find("review", given, staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir)
 	content := ""
-	v.path = path
+	v.Path = path
 	switch {
 	case err == nil && filepath.Ext(path) == ".json":
-		return stem(path), v, b.decode(path, &v)
+		return staging.Stem(path), v, e.staging.Decode(path, &v)
 	case err == nil:
-		content = b.Read(path)
+		content = e.Read(path)
 	case filepath.Ext(given) == ".md" && project.Exists(given):
 		raw, err := project.ReadGiven(given, nil)
 		if err != nil {
 			return "", v, err
 		}
 		content, err = text.Decode(raw)
-		if path, v.path = given, project.Absolute(given); err != nil {
+		if path, v.Path = given, project.Absolute(given); err != nil {
 			return "", v, &text.Error{File: given, Cause: err.Error(), Hint: "save it as text that can be read"}
 		}
 	default:
@@ -98,58 +99,58 @@ func (b *bench) promotable(given string) (name string, v stagedView, err error) 
 
 // Retract takes a staged file's lessons out of the live ones, and keeps the file in saved/.
 func Retract(ctx context.Context, proj *project.Project, p Pick) (*Done, error) {
-	return atBench(ctx, proj, p.InScope, toWrite, func(b *bench) error {
-		var v stagedView
-		path, err := b.find("review", p.Name, reviewsPile, savedPile)
+	return editScope(ctx, proj, p.InScope, toWrite, func(e *scopeEdit) error {
+		var v staging.View
+		path, err := e.find("review", p.Name, staging.ReviewsDir, staging.SavedDir)
 		if err == nil {
-			err = b.decode(path, &v)
+			err = e.staging.Decode(path, &v)
 		}
 		if err != nil {
 			return err
 		}
-		chosen, err := chosenItems(p.Items, len(v.items()))
+		chosen, err := chosenItems(p.Items, len(v.Items()))
 		if err != nil {
 			return err
 		}
-		s := b.scope
+		s := e.Scope
 		for _, i := range chosen {
-			l, found := b.liveAs(v.items()[i])
+			l, found := e.locator.LiveAs(v.Items()[i])
 			if !found {
-				b.notRetracted(i, v.items()[i])
+				notRetracted(e, i, v.Items()[i])
 				continue
 			}
-			b.Write(s.Lessons, lessonfile.Remove(b.Read(s.Lessons), l))
-			b.forget(l)
-			b.act(Act{Action: "retracted", Item: &i, Lesson: l.Content(), File: s.Lessons})
+			e.Write(s.Lessons, lessonfile.Remove(e.Read(s.Lessons), l))
+			e.Forget(l)
+			e.act(Act{Action: "retracted", Item: &i, Lesson: l.Content(), File: s.Lessons})
 		}
-		if !b.done.Unfinished && !strings.HasPrefix(filepath.Base(path), "retracted_") {
-			b.keep(path, "retracted_"+filepath.Base(path))
+		if !e.done.Unfinished && !strings.HasPrefix(filepath.Base(path), "retracted_") {
+			e.keep(path, "retracted_"+filepath.Base(path))
 		}
-		return b.commit(store.Entry{Kind: "retract"}, stem(path))
+		return e.commit(store.Entry{Kind: "retract"}, staging.Stem(path))
 	})
 }
 
 // notRetracted says what became of an item that is not in the scope's file as it was staged.
-func (b *bench) notRetracted(i int, item string) {
-	words := lessonText(item)
-	seen := b.graduatedAs(words)
+func notRetracted(e *scopeEdit, i int, item string) {
+	words := staging.LessonText(item)
+	seen := e.locator.GraduatedAs(words)
 	// An edit by hand leaves the old record behind, and a line that has none.
-	if edited := b.seenIn(words, b.scope.Lessons); seen == nil && edited != nil && b.recordOf(b.scope, edited.Text).Lesson == "" {
+	if edited := e.locator.SeenIn(words, e.Scope.Lessons); seen == nil && edited != nil && e.RecordOf(e.Scope, edited.Text).Lesson == "" {
 		seen = edited
 	}
 	if seen == nil {
-		b.act(Act{Action: "skipped", Item: &i, Lesson: item, Detail: "it is not in " + b.Show(b.scope.Lessons)})
+		e.act(Act{Action: "skipped", Item: &i, Lesson: item, Detail: "it is not in " + e.Show(e.Scope.Lessons)})
 		return
 	}
-	b.remains(&i, words, seen)
-	b.advise("delete what remains by hand, or undo its merge")
+	e.remains(&i, words, seen)
+	e.advise("delete what remains by hand, or undo its merge")
 }
 
 // keep moves a staged file to saved/, under a name that is free.
-func (b *bench) keep(path, name string) {
-	to := b.Unused(filepath.Join(b.pile(savedPile), name))
-	b.Move(path, to)
-	b.act(Act{Action: "saved", File: to})
+func (e *scopeEdit) keep(path, name string) {
+	to := e.Unused(filepath.Join(e.staging.Dir(staging.SavedDir), name))
+	e.Move(path, to)
+	e.act(Act{Action: "saved", File: to})
 }
 
 // fileName makes a name that a person gave safe for a file.
@@ -163,20 +164,20 @@ func fileName(given, extension string) (string, error) {
 
 // Save moves a review to saved/, where a reset leaves it alone.
 func Save(ctx context.Context, proj *project.Project, p Pick, as string) (*Done, error) {
-	return atBench(ctx, proj, p.InScope, toWrite, func(b *bench) error {
-		path, err := b.find("review", p.Name, reviewsPile)
+	return editScope(ctx, proj, p.InScope, toWrite, func(e *scopeEdit) error {
+		path, err := e.find("review", p.Name, staging.ReviewsDir)
 		if err != nil {
 			return err
 		}
-		name, err := fileName(cmp.Or(as, stem(path)), ".json")
-		if to := filepath.Join(b.pile(savedPile), name); err == nil && b.Exists(to) {
-			err = &text.Error{File: b.Show(to), Cause: "it exists already, and was left as it is", Hint: "choose another --name"}
+		name, err := fileName(cmp.Or(as, staging.Stem(path)), ".json")
+		if to := filepath.Join(e.staging.Dir(staging.SavedDir), name); err == nil && e.Exists(to) {
+			err = &text.Error{File: e.Show(to), Cause: "it exists already, and was left as it is", Hint: "choose another --name"}
 		}
 		if err != nil {
 			return err
 		}
-		b.keep(path, name)
-		return b.commit(store.Entry{Kind: "save"}, stem(name))
+		e.keep(path, name)
+		return e.commit(store.Entry{Kind: "save"}, staging.Stem(name))
 	})
 }
 
@@ -196,13 +197,13 @@ func Observe(ctx context.Context, proj *project.Project, o Observation) (*Done, 
 	if strings.TrimSpace(o.Title) == "" {
 		return nil, &text.Error{Cause: "an observation needs a title", Hint: `septet staging observe "what you noticed"`}
 	}
-	return atBench(ctx, proj, o.InScope, toWrite, func(b *bench) error {
+	return editScope(ctx, proj, o.InScope, toWrite, func(e *scopeEdit) error {
 		name, err := fileName(cmp.Or(o.Name, slug(o.Title)), ".json")
 		if err != nil {
 			return err
 		}
-		b.act(Act{Action: "wrote", File: b.put(savedPile, stem(name), stagedReview{Type: "process_observation", Title: secret.MaskPrivate(o.Title), Context: secret.MaskPrivate(o.Context), Recommendation: secret.MaskPrivate(o.Recommendation)})})
-		return b.commit(store.Entry{Kind: "observe"}, secret.MaskPrivate(o.Title))
+		e.act(Act{Action: "wrote", File: e.staging.Put(staging.SavedDir, staging.Stem(name), staging.Review{Type: "process_observation", Title: secret.MaskPrivate(o.Title), Context: secret.MaskPrivate(o.Context), Recommendation: secret.MaskPrivate(o.Recommendation)})})
+		return e.commit(store.Entry{Kind: "observe"}, secret.MaskPrivate(o.Title))
 	})
 }
 
@@ -211,24 +212,24 @@ func Propose(ctx context.Context, proj *project.Project, in InScope, name, markd
 	if strings.TrimSpace(markdown) == "" {
 		return nil, &text.Error{Cause: "the proposal is empty", Hint: "give it as a file, on standard input, or in quotes"}
 	}
-	return atBench(ctx, proj, in, toWrite, func(b *bench) error {
-		path, err := b.propose(name, markdown)
+	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
+		path, err := propose(e, name, markdown)
 		if err != nil {
 			return err
 		}
-		return b.commit(store.Entry{Kind: "propose"}, stem(path))
+		return e.commit(store.Entry{Kind: "propose"}, staging.Stem(path))
 	})
 }
 
-func (b *bench) propose(name, markdown string) (string, error) {
+func propose(e *scopeEdit, name, markdown string) (string, error) {
 	title, _, _ := strings.Cut(strings.TrimSpace(markdown), "\n")
 	name, err := fileName(cmp.Or(name, slug(title)), ".md")
 	if err != nil {
 		return "", err
 	}
-	b.keepFromGit()
-	path := b.Unused(filepath.Join(b.pile(proposalsPile), name))
-	b.Write(path, strings.TrimRight(secret.MaskPrivate(markdown), "\n")+"\n")
-	b.act(Act{Action: "wrote", File: path})
+	e.staging.KeepFromGit()
+	path := e.Unused(filepath.Join(e.staging.Dir(staging.ProposalsDir), name))
+	e.Write(path, strings.TrimRight(secret.MaskPrivate(markdown), "\n")+"\n")
+	e.act(Act{Action: "wrote", File: path})
 	return path, nil
 }

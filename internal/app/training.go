@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
@@ -43,13 +44,13 @@ func ExportTraining(ctx context.Context, proj *project.Project, in InScope, aske
 	if !toFile {
 		in = in.untouched()
 	}
-	written, err = atBench(ctx, proj, in, toFile, func(b *bench) error {
-		records := slices.DeleteFunc(b.recordsInForce(), func(r lessonfile.Record) bool { return !r.Via.IsAccepted() })
-		for _, r := range append(records, b.mergedElsewhere(records)...) {
+	written, err = editScope(ctx, proj, in, toFile, func(e *scopeEdit) error {
+		records := slices.DeleteFunc(e.RecordsInForce(), func(r lessonfile.Record) bool { return !r.Via.IsAccepted() })
+		for _, r := range append(records, mergedElsewhere(e, records)...) {
 			examples = append(examples, exampleOf(r))
 		}
 		if toFile {
-			return b.writeTraining(examples)
+			return writeTraining(e, examples)
 		}
 		return nil
 	})
@@ -59,31 +60,31 @@ func ExportTraining(ctx context.Context, proj *project.Project, in InScope, aske
 	return examples, written, err
 }
 
-func (b *bench) writeTraining(examples []Example) error {
+func writeTraining(e *scopeEdit, examples []Example) error {
 	var lines strings.Builder
 	for _, example := range examples {
 		line, _ := json.Marshal(example) // strings always encode
 		lines.WriteString(string(line) + "\n")
 	}
-	path := filepath.Join(b.Root, b.TrainingDir, b.scope.ID, "training.jsonl")
-	b.Write(path, lines.String())
-	b.act(Act{Action: "wrote", File: path, Detail: text.Count(len(examples), "example")})
-	return b.commit(store.Entry{Kind: "export"}, "training examples")
+	path := filepath.Join(e.Root, e.TrainingDir, e.Scope.ID, "training.jsonl")
+	e.Write(path, lines.String())
+	e.act(Act{Action: "wrote", File: path, Detail: text.Count(len(examples), "example")})
+	return e.commit(store.Entry{Kind: "export"}, "training examples")
 }
 
 // mergedElsewhere finds what another tool merged. Its files do not say which items it took, so their targets are asked.
-func (b *bench) mergedElsewhere(known []lessonfile.Record) (records []lessonfile.Record) {
-	for _, path := range b.List(b.pile(savedPile)) {
-		var plan graduation
-		if !strings.HasPrefix(filepath.Base(path), "graduated_") || b.decode(path, &plan) != nil {
+func mergedElsewhere(e *scopeEdit, known []lessonfile.Record) (records []lessonfile.Record) {
+	for _, path := range e.List(e.staging.Dir(staging.SavedDir)) {
+		var plan staging.Plan
+		if !strings.HasPrefix(filepath.Base(path), "graduated_") || e.staging.Decode(path, &plan) != nil {
 			continue
 		}
 		for _, g := range plan.Proposals {
 			r := lessonfile.Record{Lesson: g.Lesson, Via: lessonfile.ByGraduate}
-			if g.Target == nil || g.Action != toAppend || slices.ContainsFunc(slices.Concat(known, records), func(other lessonfile.Record) bool { return other.Text() == r.Text() }) {
+			if g.Target == nil || g.Action != staging.ToAppend || slices.ContainsFunc(slices.Concat(known, records), func(other lessonfile.Record) bool { return other.Text() == r.Text() }) {
 				continue
 			}
-			if target, _, err := b.Target(b.scope, *g.Target); err == nil && strings.Contains(b.Read(target), r.Text()) {
+			if target, _, err := e.Target(e.Scope, *g.Target); err == nil && strings.Contains(e.Read(target), r.Text()) {
 				records = append(records, r)
 			}
 		}

@@ -34,20 +34,20 @@ func asComments(lessons []lessonfile.Lesson) (comments []byte) {
 
 // vet puts what is about to be written before the reviewers, as a change to the
 // agent. It reports whether they let it through.
-func (b *bench) vet(ctx context.Context, lessons []lessonfile.Lesson, conflicts []lessonfile.Match) (bool, error) {
+func vet(ctx context.Context, e *scopeEdit, lessons []lessonfile.Lesson, conflicts []lessonfile.Match) (bool, error) {
 	if len(lessons)+len(conflicts) == 0 {
 		return true, nil
 	}
-	settings := *b.Config
+	settings := *e.Config
 	settings.Exclude, settings.Prompts, settings.Include = nil, nil, config.Globs{"*"}
-	draft := Draft{Root: b.Root, Config: &settings, Base: map[string][]byte{}, Head: map[string][]byte{incoming: asComments(lessons)}}
-	for _, c := range b.Changes() {
+	draft := Draft{Root: e.Root, Config: &settings, Base: map[string][]byte{}, Head: map[string][]byte{incoming: asComments(lessons)}}
+	for _, c := range e.Changes() {
 		// A file that only loses lines is left out, or a fault that moves from there would count as an old one.
-		path, added := b.Abs(c), lessonfile.Added(c.Texts())
-		if !b.isLive(path) || len(added) == 0 {
+		path, added := e.Abs(c), lessonfile.Added(c.Texts())
+		if !e.IsLive(path) || len(added) == 0 {
 			continue
 		}
-		name := b.Show(path)
+		name := e.Show(path)
 		if filepath.Base(name) != "lessons.md" {
 			settings.Prompts = append(settings.Prompts, config.Glob("/"+name))
 		}
@@ -63,7 +63,7 @@ func (b *bench) vet(ctx context.Context, lessons []lessonfile.Lesson, conflicts 
 	for _, l := range lessons {
 		draft.Facts = append(draft.Facts, withholding(l)...)
 	}
-	result, err := draft.Review(ctx, b.now)
+	result, err := draft.Review(ctx, e.Time)
 	if err != nil {
 		return false, err
 	}
@@ -79,7 +79,7 @@ func (b *bench) vet(ctx context.Context, lessons []lessonfile.Lesson, conflicts 
 		return f.File == incoming && (inLive[f.Policy] || f.Severity < finding.MustFix)
 	})
 	if len(result.Findings) > 0 || result.Verdict != gate.Ready {
-		b.done.Review = result
+		e.done.Review = result
 	}
 	return result.Verdict == gate.Ready, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -14,6 +13,8 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/lookup"
+	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -95,20 +96,20 @@ type Act struct {
 	Matches []lessonfile.Match `json:"matches,omitempty"`
 }
 
-// bench is one scope, open for a command.
-type bench struct {
-	*store.Edit
-	scope   store.Scope
-	proj    *project.Project
-	now     time.Time
-	done    *Done
-	corpora map[string]corpus
-	// These are read once: each scope's staged reviews, and the merged items of this one's plans by their lesson.
-	staged map[string][]stagedView
-	merged map[string][]graduand
-	// noted is the records as they were last read.
-	noted notedRecords
+// scopeEdit is one command at work in one scope: the files as it will leave them, and its account of what it did.
+type scopeEdit struct {
+	*store.ScopeFiles
+	proj *project.Project
+	done *Done
+
+	staging    *staging.Area
+	comparer   *lookup.Comparer
+	locator    *lookup.Locator
+	provenance lookup.Provenance
 }
+
+// ownLogs returns the logs that the workspace keeps for this scope.
+func (e *scopeEdit) ownLogs() []string { return logsOf(e.proj, e.Workspace, e.Scope.ID) }
 
 // The ways to open a scope.
 const (
@@ -116,8 +117,8 @@ const (
 	toWrite = true
 )
 
-// atBench runs a command on one scope.
-func atBench(ctx context.Context, proj *project.Project, in InScope, writes bool, work func(*bench) error) (*Done, error) {
+// editScope runs a command on one scope.
+func editScope(ctx context.Context, proj *project.Project, in InScope, writes bool, work func(*scopeEdit) error) (*Done, error) {
 	w, _, err := workspaceHere(ctx, proj)
 	switch {
 	case err != nil:
@@ -127,10 +128,13 @@ func atBench(ctx context.Context, proj *project.Project, in InScope, writes bool
 	case in.Scope == "" && w.NeedsScope:
 		return nil, &text.Error{Cause: "say whose lessons are meant", Hint: "add --family ID, or --scope global"}
 	}
-	return benchIn(ctx, proj, w, in, writes, work)
+	return editScopeIn(ctx, proj, w, in, writes, work)
 }
 
-func benchIn(ctx context.Context, proj *project.Project, w *store.Workspace, in InScope, writes bool, work func(*bench) error) (*Done, error) {
+// editScopeIn is editScope for a workspace that is open already.
+func editScopeIn(
+	ctx context.Context, proj *project.Project, w *store.Workspace, in InScope, writes bool, work func(*scopeEdit) error,
+) (*Done, error) {
 	scope, err := w.Scope(cmp.Or(in.Scope, store.Global))
 	if in.Start {
 		scope = w.Start(in.Scope)
@@ -138,89 +142,88 @@ func benchIn(ctx context.Context, proj *project.Project, w *store.Workspace, in 
 		return nil, err
 	}
 	in.DryRun = in.DryRun || in.Preview
-	b := &bench{Edit: w.Look(), scope: scope, proj: proj, now: w.Now().UTC(), done: &Done{Scope: scope.ID, DryRun: in.DryRun, Acts: []Act{}}}
+	files := w.Look().In(scope)
 	// Even a command that only reads first finishes what was cut off, where it may.
 	if !in.DryRun && (writes || w.HasHistory()) {
 		switch edit, err := w.Begin(ctx, scope); {
 		case err == nil && writes:
-			b.Edit, b.done.Notes = edit, edit.Notes
+			files.Edit, files.Remarks = edit, edit.Notes
 			defer edit.Close()
 		case err == nil:
 			edit.Close() // reading logs can take minutes, and the agent must not wait
-			b.done.Notes = edit.Notes
+			files.Remarks = edit.Notes
 		case writes:
 			return nil, err
 		}
 	}
-	if err := b.refuseIfChanged(in.Seen); err != nil {
+	area := staging.In(files)
+	e := &scopeEdit{
+		ScopeFiles: files, proj: proj, done: &Done{Scope: scope.ID, DryRun: in.DryRun, Acts: []Act{}},
+		staging: area, comparer: lookup.NewComparer(files), locator: &lookup.Locator{Area: area}, provenance: lookup.Provenance{Area: area},
+	}
+	if err := e.refuseIfChanged(in.Seen); err != nil {
 		return nil, err
 	}
-	if err := work(b); b.Err() != nil || err != nil {
-		return nil, cmp.Or(b.Err(), err)
+	if err := work(e); e.Err() != nil || err != nil {
+		return nil, cmp.Or(e.Err(), err)
 	}
+	e.done.Notes = e.Remarks
 	if in.Preview {
-		if b.done.Seen = b.Seen(); len(b.done.Diffs) == 0 && !b.done.Unfinished {
-			b.showChanges()
+		e.done.Seen = e.Seen()
+		if len(e.done.Diffs) == 0 && !e.done.Unfinished {
+			e.showChanges()
 		}
 	}
-	return b.done, nil
+	return e.done, nil
 }
 
 // act notes something that was done.
-func (b *bench) act(a Act) {
+func (e *scopeEdit) act(a Act) {
 	a.Lesson, a.Detail = secret.Mask(a.Lesson), secret.Mask(a.Detail)
 	if filepath.IsAbs(a.File) {
-		a.File = b.Show(a.File)
+		a.File = e.Show(a.File)
 	}
 	for i := range a.Matches {
 		a.Matches[i].Text, a.Matches[i].Under = secret.Mask(a.Matches[i].Text), secret.Mask(a.Matches[i].Under)
 	}
-	b.done.Acts = append(b.done.Acts, a)
+	e.done.Acts = append(e.done.Acts, a)
 }
 
 // advise adds to what a person should do next, once.
-func (b *bench) advise(next string) {
-	if !strings.Contains(b.done.Next, next) {
-		b.done.Next = strings.TrimPrefix(b.done.Next+"; "+next, "; ")
+func (e *scopeEdit) advise(next string) {
+	if !strings.Contains(e.done.Next, next) {
+		e.done.Next = strings.TrimPrefix(e.done.Next+"; "+next, "; ")
 	}
 }
 
 // commit makes what was gathered, unless this is a dry run.
-func (b *bench) commit(entry store.Entry, summary string) error {
-	if b.done.DryRun {
+func (e *scopeEdit) commit(entry store.Entry, summary string) error {
+	if e.done.DryRun {
 		return nil
 	}
-	op, err := b.Commit(b.scope, entry, text.Clip(secret.Mask(summary), 100))
+	op, err := e.Commit(e.Scope, entry, text.Clip(secret.Mask(summary), 100))
 	if op != nil {
-		b.done.Operation = op.Number
+		e.done.Operation = op.Number
 	}
 	return err
 }
 
-// isLive reports whether the agent may read a file: it is neither staged nor Septet's own account.
-func (b *bench) isLive(path string) bool {
-	return filepath.Ext(path) != ".jsonl" && !b.scope.Holds(path)
-}
-
 // showChanges adds the diff of each live file that will change.
-func (b *bench) showChanges() {
-	for _, c := range b.Changes() {
-		if path := b.Abs(c); b.isLive(path) {
+func (e *scopeEdit) showChanges() {
+	for _, c := range e.Changes() {
+		if path := e.Abs(c); e.IsLive(path) {
 			before, after := c.Texts()
-			b.addDiff(b.Show(path), "live", "after", before, after)
+			e.addDiff(e.Show(path), "live", "after", before, after)
 		}
 	}
 }
 
-func (b *bench) addDiff(name, from, to, before, after string) {
+func (e *scopeEdit) addDiff(name, from, to, before, after string) {
 	plain := func(content string) string {
 		decoded, _ := text.Decode([]byte(content)) // binary data has no lines to show
 		return secret.Mask(decoded)
 	}
 	if diff := udiff.Unified(from+"/"+name, to+"/"+name, plain(before), plain(after)); diff != "" {
-		b.done.Diffs = append(b.done.Diffs, fact.File{Path: name, Action: fact.Changed, Diff: diff})
+		e.done.Diffs = append(e.done.Diffs, fact.File{Path: name, Action: fact.Changed, Diff: diff})
 	}
 }
-
-// flag is how the user names this scope again.
-func (b *bench) flag() string { return b.Flag(b.scope.ID) }

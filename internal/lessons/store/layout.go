@@ -47,8 +47,8 @@ var plainLayout = Layout{
 		".claude/rules/*.md", ".cursor/rules/*.mdc"),
 }
 
-// Flag returns the arguments that name a scope on the command line, with a space before them, or "" if none is needed.
-func (l Layout) Flag(scope string) string {
+// flag returns the arguments that name a scope on the command line, with a space before them, or "" if none is needed.
+func (l Layout) flag(scope string) string {
 	switch {
 	case scope != Global:
 		return " " + l.scopeFlag + " " + scope
