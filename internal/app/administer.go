@@ -21,12 +21,12 @@ type Administration struct {
 
 // Administer runs some of that at the database, which is how the first admin is made.
 func Administer[T any](ctx context.Context, proj *project.Project, work func(Administration) (T, error)) (T, error) {
-	return withDesk(ctx, proj, func(d *desk) (none T, err error) {
+	return withDesk(ctx, proj, func(d *Proposals) (none T, err error) {
 		r, err := roster.Open(ctx, d.Database())
 		if err != nil {
 			return none, err
 		}
-		return work(Administration{r, proj.Now})
+		return work(Administration{Roster: r, Now: proj.Now})
 	})
 }
 

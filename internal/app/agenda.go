@@ -8,7 +8,6 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
-	"github.com/septet/septet/internal/team/roster"
 )
 
 // Agenda is the queue as one person needs it, the most pressing first. No proposal is in two parts.
@@ -36,22 +35,19 @@ const (
 )
 
 // Agenda sorts proposals by what they need of this person.
-func (v *Visit) Agenda(ctx context.Context) (a *Agenda, err error) {
-	err = v.atDesk(ctx, func(d *desk) error {
-		me, err := d.eventBy(ctx, &gate.Proposal{Authors: []string{v.Person}}, gate.Approve)
-		if err != nil {
-			return err
-		}
-		s := &sorter{desk: d, ctx: ctx, me: me, isApprover: v.Person != "" && v.May(roster.Approver), listed: map[string]bool{}}
-		a = s.agenda()
-		return s.err
-	})
-	return a, err
+func (d *Proposals) Agenda(ctx context.Context) (*Agenda, error) {
+	me, err := eventBy(ctx, d, &gate.Proposal{Authors: []string{d.Person}}, gate.Approve)
+	if err != nil {
+		return nil, err
+	}
+	s := &sorter{Proposals: d, ctx: ctx, me: me, isApprover: d.Person != "" && d.mayApprove(), listed: map[string]bool{}}
+	a := s.agenda()
+	return a, s.err
 }
 
 // sorter fills the parts of one agenda. After its first error it does nothing.
 type sorter struct {
-	*desk
+	*Proposals
 	ctx        context.Context
 	me         gate.Event
 	isApprover bool
@@ -63,7 +59,7 @@ func (s *sorter) agenda() *Agenda {
 	a := &Agenda{}
 	ready, approved := []gate.State{gate.AwaitingApproval}, []gate.State{gate.Approved}
 	stopped := []gate.State{gate.ChangesRequested, gate.OnHold, gate.Unfinished}
-	notBy := s.person
+	notBy := s.Person
 	if s.me.Solo {
 		notBy = ""
 	}
@@ -73,19 +69,19 @@ func (s *sorter) agenda() *Agenda {
 	hasLapsed := func(p ledger.Summary) bool { return p.Obstacle != "" }
 	s.fill(&a.Lapsed, agendaRoom, ledger.Filter{States: approved, Lapsed: true}, hasLapsed)
 	if s.isApprover {
-		s.fill(&a.ToApprove, agendaRoom, ledger.Filter{States: ready, NotBy: notBy}, s.mayApprove)
+		s.fill(&a.ToApprove, agendaRoom, ledger.Filter{States: ready, NotBy: notBy}, s.canApprove)
 	}
-	mustWait := func(p ledger.Summary) bool { return !s.mayApprove(p) }
-	if s.person != "" {
-		s.fill(&a.ToFix, agendaRoom, ledger.Filter{States: stopped, By: s.person}, nil)
+	mustWait := func(p ledger.Summary) bool { return !s.canApprove(p) }
+	if s.Person != "" {
+		s.fill(&a.ToFix, agendaRoom, ledger.Filter{States: stopped, By: s.Person}, nil)
 	}
 	if notBy != "" {
-		s.fill(&a.Waiting, agendaRoom, ledger.Filter{States: ready, By: s.person}, mustWait)
+		s.fill(&a.Waiting, agendaRoom, ledger.Filter{States: ready, By: s.Person}, mustWait)
 	}
 	if !a.ToApprove.More { // else the search could be long, and that part's link lists all that are ready
 		s.fill(&a.Waiting, agendaRoom, ledger.Filter{States: ready}, mustWait)
 	}
-	s.fill(&a.Stopped, agendaRoom, ledger.Filter{States: stopped, NotBy: s.person}, nil)
+	s.fill(&a.Stopped, agendaRoom, ledger.Filter{States: stopped, NotBy: s.Person}, nil)
 	s.fill(&a.Live, math.MaxInt, ledger.Filter{States: approved, UnderWay: true}, nil)
 	s.fill(&a.Closed, closedRoom, ledger.Filter{States: []gate.State{gate.Approved, gate.Rejected, gate.RolledBack}}, nil)
 	// What lapsed with no new review was not found above.
@@ -127,7 +123,7 @@ func (s *sorter) fill(q *Queue, room int, f ledger.Filter, fits func(ledger.Summ
 	}
 }
 
-func (s *sorter) mayApprove(summary ledger.Summary) bool {
+func (s *sorter) canApprove(summary ledger.Summary) bool {
 	if !s.isApprover {
 		return false
 	}
@@ -135,22 +131,4 @@ func (s *sorter) mayApprove(summary ledger.Summary) bool {
 	s.err = cmp.Or(s.err, err)
 	why, _ := p.Objection(s.me)
 	return why == ""
-}
-
-// Proposals is ListProposals.
-func (v *Visit) Proposals(ctx context.Context, filter ledger.Filter) (q *Queue, err error) {
-	err = v.atDesk(ctx, func(d *desk) (err error) {
-		q, err = d.queue(ctx, filter)
-		return err
-	})
-	return q, err
-}
-
-// Metrics is RunMetrics.
-func (v *Visit) Metrics(ctx context.Context, since, until, period string) (m *Metrics, err error) {
-	err = v.atDesk(ctx, func(d *desk) (err error) {
-		m, err = d.metrics(ctx, since, until, period)
-		return err
-	})
-	return m, err
 }

@@ -17,22 +17,25 @@ type announcement struct{ Repository, ID, Body string }
 
 func (announcement) Kind() string { return "webhook" }
 
+// webhooks tells each repository's webhook what happens there.
+type webhooks struct{ *Office }
+
 // announce adds that job for each event of one kind, in the transaction of their cause, if the
 // repository has a webhook. An event holds ids, and never the text of a change or a message.
-func (o *Office) announce(ctx context.Context, tx *sql.Tx, repository, kind string, events ...any) error {
+func (w webhooks) announce(ctx context.Context, tx *sql.Tx, repository, kind string, events ...any) error {
 	if len(events) == 0 {
 		return nil
 	}
-	settings, err := o.Roster.Repository(ctx, tx, repository)
+	settings, err := w.Roster.Repository(ctx, tx, repository)
 	if settings == nil || settings.Webhook == "" {
 		return err
 	}
 	for _, event := range events {
-		body, err := json.Marshal(map[string]any{"type": kind, "timestamp": o.Now().UTC().Truncate(time.Millisecond), "repository": repository, "data": event})
+		body, err := json.Marshal(map[string]any{"type": kind, "timestamp": w.Now().UTC().Truncate(time.Millisecond), "repository": repository, "data": event})
 		if err != nil {
 			return err
 		}
-		if err := o.jobs.Add(ctx, tx, announcement{repository, "msg_" + rand.Text(), string(body)}); err != nil {
+		if err := w.Jobs.Add(ctx, tx, announcement{repository, "msg_" + rand.Text(), string(body)}); err != nil {
 			return err
 		}
 	}
@@ -40,12 +43,12 @@ func (o *Office) announce(ctx context.Context, tx *sql.Tx, repository, kind stri
 }
 
 // deliver goes by the settings as they now are, so that mending a wrong address saves what waits for it.
-func (o *Office) deliver(ctx context.Context, a announcement) error {
-	settings, err := o.Roster.Repository(ctx, nil, a.Repository)
+func (w webhooks) deliver(ctx context.Context, a announcement) error {
+	settings, err := w.Roster.Repository(ctx, nil, a.Repository)
 	if settings == nil || settings.Webhook == "" {
 		return err
 	}
-	return webhook.Send(ctx, settings.Webhook, settings.WebhookSecret, a.ID, []byte(a.Body), o.Now())
+	return webhook.Send(ctx, settings.Webhook, settings.WebhookSecret, a.ID, []byte(a.Body), w.Now())
 }
 
 // entryEvent is what a webhook is told of an entry. Seq puts events in order, which their delivery does not.
@@ -60,7 +63,7 @@ type entryEvent struct {
 	Item     *gate.Item   `json:"item,omitempty"`
 }
 
-func (o *Office) announceEntry(ctx context.Context, tx *sql.Tx, entry ledger.Appended) error {
+func (w webhooks) announceEntry(ctx context.Context, tx *sql.Tx, entry ledger.Appended) error {
 	e, kind := entry.Event, "proposal.decided"
 	switch e.Action {
 	case gate.Review:
@@ -69,5 +72,5 @@ func (o *Office) announceEntry(ctx context.Context, tx *sql.Tx, entry ledger.App
 		kind = "proposal.security_event"
 	}
 	told := entryEvent{entry.Seq, e.Proposal, e.Action, entry.Proposal.State(), entry.Proposal.Verdict(), e.Actor, e.Stage, e.Item}
-	return o.announce(ctx, tx, entry.Repository, kind, told)
+	return w.announce(ctx, tx, entry.Repository, kind, told)
 }

@@ -13,36 +13,36 @@ import (
 )
 
 // eventBy starts an event with who is acting, and in what capacity.
-func (d *desk) eventBy(ctx context.Context, p *gate.Proposal, action gate.Action) (gate.Event, error) {
-	e := gate.Event{Action: action, Time: d.Now(), Actor: d.person, AtServer: d.member != nil}
+func eventBy(ctx context.Context, d *Proposals, p *gate.Proposal, action gate.Action) (gate.Event, error) {
+	e := gate.Event{Action: action, Time: d.Now(), Actor: d.Person, AtServer: d.Member != nil}
 	if action != gate.Approve && action != gate.Overturn && action != gate.Reject {
 		return e, nil
 	}
-	if d.member != nil {
+	if d.Member != nil {
 		// An alias may have been added since the change was submitted. Under it, the gate refuses them.
-		alias := slices.IndexFunc(d.member.aliases, p.Involves)
-		e.Roles, e.Solo = d.member.roles, d.member.settings.Solo && (p.Involves(e.Actor) || alias >= 0)
+		alias := slices.IndexFunc(d.Member.Aliases, p.Involves)
+		e.Roles, e.Solo = d.Member.Roles, d.Member.Settings.Solo && (p.Involves(e.Actor) || alias >= 0)
 		if alias >= 0 && !e.Solo && action != gate.Reject && !p.Involves(e.Actor) {
-			e.Actor = d.member.aliases[alias]
+			e.Actor = d.Member.Aliases[alias]
 		}
 		return e, nil
 	}
-	c, err := d.authority(ctx, p)
+	c, err := authorityOver(ctx, d, p)
 	if err != nil {
 		return e, err
 	}
 	e.Roles = c.Gate.RolesOf(e.Actor)
 	if p.Involves(e.Actor) {
 		if e.Solo = c.Solo; !e.Solo {
-			e.Solo, err = d.worksAlone(ctx, e.Actor)
+			e.Solo, err = worksAlone(ctx, d, e.Actor)
 		}
 	}
 	return e, err
 }
 
-// authority says who may decide. It is the default branch's configuration, which
+// authorityOver says who may decide. It is the default branch's configuration, which
 // no choice of base can get round, or with none there the one that judged the proposal.
-func (d *desk) authority(ctx context.Context, p *gate.Proposal) (*config.Config, error) {
+func authorityOver(ctx context.Context, d *Proposals, p *gate.Proposal) (*config.Config, error) {
 	if d.Repo != nil {
 		trunk, err := d.Repo.Trunk()
 		if err == nil && trunk.Name != "HEAD" {

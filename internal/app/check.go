@@ -3,6 +3,8 @@ package app
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 )
@@ -36,7 +39,7 @@ type Check struct {
 // content. With a stage, its rollout must have got that far.
 func RunCheck(ctx context.Context, proj *project.Project, r Request, stage string) (*Check, error) {
 	arrived := proj.Now()
-	return withDesk(ctx, proj, func(d *desk) (*Check, error) {
+	return withDesk(ctx, proj, func(d *Proposals) (*Check, error) {
 		wanted, _, err := d.chosen(ctx, &r)
 		if err != nil {
 			return nil, err
@@ -46,7 +49,7 @@ func RunCheck(ctx context.Context, proj *project.Project, r Request, stage strin
 			if err == nil {
 				t.Close()
 			}
-			if t = d.findAgain(ctx, wanted, r); t == nil {
+			if t = findAgain(ctx, d, wanted, r); t == nil {
 				return checkOf(wanted).failing(&text.Error{Cause: "that content is not what is here now", Hint: "check it out, or name its range; any edit makes a new proposal"}), nil
 			}
 			digest, err = wanted.Digest, nil
@@ -60,17 +63,14 @@ func RunCheck(ctx context.Context, proj *project.Project, r Request, stage strin
 		notes := t.notes
 		p, err := d.Proposal(ctx, digest)
 		if err == nil && p.State() != gate.InEmergency {
-			var a *assessment
-			if a, err = t.assess(ctx, r, arrived); err == nil {
-				p, err = a.append(ctx, d.Ledger, true)
-			}
+			p, err = t.Record(ctx, d.Ledger, r, arrived)
 		}
 		if err != nil {
 			return nil, err
 		}
 		check := checkOf(p)
 		check.Notes = notes
-		return check.failing(d.obstacle(ctx, p, stage)), nil
+		return check.failing(obstacleTo(ctx, d, p, stage)), nil
 	})
 }
 
@@ -78,7 +78,7 @@ func RunCheck(ctx context.Context, proj *project.Project, r Request, stage strin
 func NothingToCheck() *Check { return (&Check{State: gate.Proposed, By: []string{}}).failing(ErrEmpty) }
 
 // findAgain looks for a proposal's content where it was reviewed, or returns nil.
-func (d *desk) findAgain(ctx context.Context, p *gate.Proposal, r Request) *target {
+func findAgain(ctx context.Context, d *Proposals, p *gate.Proposal, r Request) *target {
 	past, _ := recall(ctx, d.Ledger, p, "") // without its text there is nowhere else to look
 	if past == nil || len(r.Args) > 0 || r.Base != "" || r.Staged || r.All {
 		return nil
@@ -93,7 +93,7 @@ func (d *desk) findAgain(ctx context.Context, p *gate.Proposal, r Request) *targ
 	return t
 }
 
-func (d *desk) obstacle(ctx context.Context, p *gate.Proposal, stage string) *text.Error {
+func obstacleTo(ctx context.Context, d *Proposals, p *gate.Proposal, stage string) *text.Error {
 	obstacle := cmp.Or(p.Obstacle(), d.lapse(ctx, p))
 	if obstacle == nil && slices.Index(gate.Stages, p.Stage) < slices.Index(gate.Stages, stage) {
 		return &text.Error{Cause: fmt.Sprintf("it is at %s, not yet at %s", p.Stage, stage), Hint: "septet gate advance " + gate.Short(p.Digest)}
@@ -123,4 +123,24 @@ func (c *Check) failing(obstacle *text.Error) *Check {
 		c.Reason, c.Hint = obstacle.Cause, obstacle.Hint
 	}
 	return c
+}
+
+// Check says whether a person has approved a proposal's content, by its latest review. It reviews nothing again.
+func (d *Proposals) Check(ctx context.Context, id, stage string) (_ *Check, err error) {
+	if stage != "" {
+		if stage, err = StageNamed(stage); err != nil {
+			return nil, err
+		}
+	}
+	p, _, err := d.named(ctx, id)
+	isDigest := len(id) == hex.EncodedLen(sha256.Size) && hexadecimal().MatchString(id)
+	if isDigest && problem.CodeOf(err) == problem.NotFound {
+		return checkOf(&gate.Proposal{Digest: id}).failing(&text.Error{
+			Cause: "this content has not been submitted", Hint: "run septet review --server on it; any edit makes a new proposal",
+		}), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return checkOf(p).failing(obstacleTo(ctx, d, p, stage)), nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
-	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 )
 
@@ -21,7 +20,7 @@ var (
 
 // lookUp returns the proposal that an id or its start names, and the review if
 // the id is a review's. Anything else gives no proposal.
-func (d *desk) lookUp(ctx context.Context, id string) (p *gate.Proposal, review string, err error) {
+func (d *Proposals) lookUp(ctx context.Context, id string) (p *gate.Proposal, review string, err error) {
 	if id = strings.ToLower(id); envelopeID().MatchString(id) {
 		id = id[:min(len(id), reviewIDLength)]
 	} else if !proposalID().MatchString(id) {
@@ -43,7 +42,7 @@ func (d *desk) lookUp(ctx context.Context, id string) (p *gate.Proposal, review 
 }
 
 // named is lookUp for an id that has to name something.
-func (d *desk) named(ctx context.Context, id string) (*gate.Proposal, string, error) {
+func (d *Proposals) named(ctx context.Context, id string) (*gate.Proposal, string, error) {
 	p, review, err := d.lookUp(ctx, id)
 	if p == nil && err == nil {
 		err = noSuchProposal(text.Clip(id, 80))
@@ -59,7 +58,7 @@ func noSuchProposal(id string) error {
 }
 
 // chosen takes a proposal's id off the front of a request, if it has one.
-func (d *desk) chosen(ctx context.Context, r *Request) (p *gate.Proposal, review string, err error) {
+func (d *Proposals) chosen(ctx context.Context, r *Request) (p *gate.Proposal, review string, err error) {
 	if len(r.Args) == 0 {
 		return nil, "", nil
 	}
@@ -73,40 +72,25 @@ func (d *desk) chosen(ctx context.Context, r *Request) (p *gate.Proposal, review
 	return p, review, err
 }
 
-// settled resolves a change that has some content.
-func settled(ctx context.Context, proj *project.Project, r Request) (t *target, digest string, err error) {
-	if t, err = resolve(ctx, proj, r); err != nil {
-		return nil, "", err
-	}
-	if err = t.settle(ctx); err == nil {
-		if digest, err = t.content(); err != nil {
-			err = unidentified(err)
-		} else if digest == "" {
-			err = ErrEmpty
-		}
-	}
-	if err != nil {
-		t.Close()
-	}
-	t.notes = secret.MaskAll(t.notes) // the gate shows them with no review
-	return t, digest, err
-}
-
-// ErrEmpty means that a change has no content.
-var ErrEmpty = &text.Error{Cause: "nothing differs, so there is no proposal", Hint: "name a change as to septet review, or a proposal from septet gate list"}
-
-// reviewNow reviews and records a change.
-func (d *desk) reviewNow(ctx context.Context, r Request) (*gate.Proposal, error) {
+// reviewNow reviews and records a change. The notes say how it was taken, where that may surprise.
+func reviewNow(ctx context.Context, d *Proposals, r Request) (p *gate.Proposal, notes []string, err error) {
 	arrived := d.Now()
 	t, _, err := settled(ctx, d.Project, r)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer t.Close()
-	d.notes = t.notes
-	a, err := t.assess(ctx, r, arrived)
-	if err != nil {
-		return nil, err
+	notes = t.notes // a review adds those that are about its findings
+	p, err = t.Record(ctx, d.Ledger, r, arrived)
+	return p, notes, err
+}
+
+// NamesProposal reports whether an argument is the id of a proposal or a review, and not a path or a commit here.
+func NamesProposal(ctx context.Context, proj *project.Project, arg string) bool {
+	if id := strings.ToLower(arg); !proposalID().MatchString(id) && !envelopeID().MatchString(id) || project.Exists(arg) {
+		return false
 	}
-	return a.append(ctx, d.Ledger, true)
+	here, _ := proj.Open(ctx) // with no repository to ask, it names no commit
+	defer here.Close()
+	return here.Repo == nil || len(arg) < 7 || !here.Repo.IsRange(arg) // a shorter one could be either, and is meant as an id
 }

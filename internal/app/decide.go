@@ -3,14 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
@@ -32,10 +31,11 @@ func Decide(ctx context.Context, proj *project.Project, s Step) (*Standing, erro
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	return withDesk(ctx, proj, func(d *desk) (*Standing, error) {
-		standing, err := d.decide(ctx, s)
+	return withDesk(ctx, proj, func(d *Proposals) (*Standing, error) {
+		by := &decider{Proposals: d}
+		standing, err := by.decide(ctx, s)
 		if standing != nil {
-			standing.Notes = d.notes
+			standing.Notes = by.notes
 		}
 		return standing, err
 	})
@@ -52,7 +52,16 @@ func (s *Step) check() (err error) {
 	return err
 }
 
-func (d *desk) decide(ctx context.Context, s Step) (*Standing, error) {
+// decider takes one step of one person.
+type decider struct {
+	*Proposals
+	// seen, if set, is how far the proposal had got when the person saw it.
+	seen *Sighting
+	// notes say how a change was taken, where that may surprise.
+	notes []string
+}
+
+func (d *decider) decide(ctx context.Context, s Step) (*Standing, error) {
 	switch s.Action {
 	case gate.Emergency:
 		return d.emergency(ctx, s)
@@ -71,7 +80,7 @@ func (d *desk) decide(ctx context.Context, s Step) (*Standing, error) {
 	case s.Action == gate.Incident, s.Action == gate.Erase:
 		err = noSuchProposal(strings.Join(s.Args, " "))
 	default:
-		p, err = d.reviewNow(ctx, s.Request)
+		p, d.notes, err = reviewNow(ctx, d.Proposals, s.Request)
 	}
 	if err != nil {
 		return nil, err
@@ -93,8 +102,8 @@ func StageNamed(name string) (string, error) {
 	return "", &text.Error{Cause: fmt.Sprintf("no stage is called %q", name), Hint: "use one of " + strings.Join(gate.Stages, ", ")}
 }
 
-func (d *desk) take(ctx context.Context, p *gate.Proposal, review string, s Step) (*Standing, error) {
-	event, err := d.eventBy(ctx, p, s.Action)
+func (d *decider) take(ctx context.Context, p *gate.Proposal, review string, s Step) (*Standing, error) {
+	event, err := eventBy(ctx, d.Proposals, p, s.Action)
 	if err == nil && s.Action == gate.Incident {
 		if event.Item, err = d.missedBy(p, s); p.Review != nil {
 			event.Faulted = cmp.Or(review, p.Review.ID)
@@ -113,7 +122,7 @@ func (d *desk) take(ctx context.Context, p *gate.Proposal, review string, s Step
 }
 
 // recordStep appends a person's step, unless it only repeats their last, or the proposal has moved since they saw it.
-func (d *desk) recordStep(ctx context.Context, digest, reason string, drafts ...ledger.Draft) (*Standing, error) {
+func (d *decider) recordStep(ctx context.Context, digest, reason string, drafts ...ledger.Draft) (*Standing, error) {
 	var earlier *gate.Event
 	update := func(mayRepeat bool) (*gate.Proposal, error) {
 		return d.Update(ctx, digest, func(p *gate.Proposal) ([]ledger.Draft, error) {
@@ -153,10 +162,53 @@ func repeatedBy(drafts []ledger.Draft, p *gate.Proposal) *gate.Event {
 	return &step[0]
 }
 
-func withNote(e gate.Event, reason, subject string) ledger.Draft {
-	draft := ledger.Draft{Event: e, Texts: map[string][]byte{}}
-	if reason != "" {
-		draft.Texts[noteText], _ = json.Marshal(note{secret.Mask(reason), subject, rand.Text()}) // strings always encode
+// Decide records a step on the proposal that id names. Given the version that the
+// person saw, it fails with a Conflict if the proposal has moved since. A rollback always works.
+func (d *Proposals) Decide(ctx context.Context, id string, s Step, seen *Sighting) (*Standing, error) {
+	if err := s.check(); err != nil {
+		return nil, err
 	}
-	return draft
+	p, _, err := d.named(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	by := &decider{Proposals: d}
+	if seen != nil && s.Action != gate.Rollback {
+		by.seen = seen
+		if err := by.checkSeen(ctx, p, s.Action); err != nil {
+			return nil, err
+		}
+		if s.Action == gate.Advance {
+			s.Stage = cmp.Or(s.Stage, p.At(seen.Events).NextStage())
+		}
+	}
+	s.Request = Request{Args: append([]string{p.Digest}, s.Args...)}
+	return by.decide(ctx, s)
+}
+
+// checkSeen refuses a step on a proposal that has moved, unless it may be this person's last step again.
+// The transaction that records it settles that.
+func (d *decider) checkSeen(ctx context.Context, p *gate.Proposal, action gate.Action) error {
+	newer, err := d.newerThan(ctx, p)
+	mayRepeat := slices.ContainsFunc(p.LatestStep(), func(e gate.Event) bool { return e.Action == action && e.Actor == d.Person })
+	switch {
+	case err != nil:
+		return err
+	case newer != d.seen.Newer && newer != "":
+		return proposalMoved("its branch moved on to " + newer)
+	case p.HasMovedSince(d.seen.Events) && !mayRepeat:
+		return movedOn(p)
+	}
+	return nil
+}
+
+// movedOn names the latest thing that happened to a proposal.
+func movedOn(p *gate.Proposal) error {
+	last := p.History[len(p.History)-1]
+	how := strings.TrimSuffix(strings.ReplaceAll(string(last.Action), "_", " ")+" by "+last.Actor, " by ")
+	return proposalMoved(fmt.Sprintf("this proposal moved on (%s), and is now %s", how, strings.ReplaceAll(string(p.State()), "_", " ")))
+}
+
+func proposalMoved(how string) error {
+	return problem.Changed("while you were reading, "+how, "nothing of yours was recorded; look at what changed, and decide again")
 }

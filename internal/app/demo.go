@@ -47,10 +47,10 @@ func readStory(name string, into any) error {
 }
 
 // FillDemo acts out the story in examples/demo, in the project that NewDemo made.
-func (o *Office) FillDemo(ctx context.Context) error {
+func FillDemo(ctx context.Context, o *Office) error {
 	now := o.Now().UTC()
-	reviewed := work.Start(func() (any, error) { return nil, o.playChanges(ctx, now) })
-	err := o.playLessons(ctx, now)
+	reviewed := work.Start(func() (any, error) { return nil, playChanges(ctx, o, now) })
+	err := playLessons(ctx, o, now)
 	_, reviewErr := reviewed()
 	return cmp.Or(err, reviewErr)
 }

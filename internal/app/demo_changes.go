@@ -36,7 +36,7 @@ type demoStep struct {
 // demoDays is how far back the demo's history goes.
 const demoDays = 56
 
-func (o *Office) playChanges(ctx context.Context, now time.Time) error {
+func playChanges(ctx context.Context, o *Office, now time.Time) error {
 	var story struct{ Routine, Open []demoBranch }
 	if err := readStory("changes.yaml", &story); err != nil {
 		return err
@@ -57,15 +57,16 @@ func (o *Office) playChanges(ctx context.Context, now time.Time) error {
 	})
 	for n, b := range append(branches, story.Open...) {
 		if err == nil {
-			err = o.playBranch(ctx, b, trunk, strings.NewReplacer("{n}", fmt.Sprint(n+1), "{key}", fmt.Sprintf("%.16x", sha256.Sum256([]byte(b.Branch)))), now.Add(-time.Duration(b.HoursAgo)*time.Hour))
+			err = playBranch(ctx, o, b, trunk, strings.NewReplacer("{n}", fmt.Sprint(n+1), "{key}", fmt.Sprintf("%.16x", sha256.Sum256([]byte(b.Branch)))), now.Add(-time.Duration(b.HoursAgo)*time.Hour))
 		}
 	}
 	return err
 }
 
-func (o *Office) playBranch(ctx context.Context, b demoBranch, trunk map[string][]byte, fill *strings.Replacer, at time.Time) (err error) {
+func playBranch(ctx context.Context, o *Office, b demoBranch, trunk map[string][]byte, fill *strings.Replacer, at time.Time) (err error) {
 	const pause = 20 * time.Minute
 	head := maps.Clone(trunk)
+	from := git.Origin{Authors: []string{demoAddress(b.By)}, Branch: b.Branch, Subject: b.Subject}
 	var p *gate.Proposal
 	for _, push := range b.Pushes {
 		for _, edit := range push {
@@ -73,12 +74,12 @@ func (o *Office) playBranch(ctx context.Context, b demoBranch, trunk map[string]
 				return err
 			}
 		}
-		if p, err = o.reviewPush(ctx, b, snapshot.Memory(trunk), snapshot.Memory(head), at); err != nil {
+		if p, err = RecordMadeUp(ctx, o.Ledger, snapshot.Memory(trunk), snapshot.Memory(head), from, at); err != nil {
 			return err
 		}
 		at = at.Add(pause)
 	}
-	_, err = o.ledger.Update(ctx, p.Digest, func(*gate.Proposal) (drafts []ledger.Draft, _ error) {
+	_, err = o.Ledger.Update(ctx, p.Digest, func(*gate.Proposal) (drafts []ledger.Draft, _ error) {
 		stage := 0
 		for _, step := range b.Steps {
 			e := gate.Event{Action: step.Action, Time: at, Actor: demoAddress(step.By)}
@@ -88,7 +89,7 @@ func (o *Office) playBranch(ctx context.Context, b demoBranch, trunk map[string]
 				e.Stage = gate.Stages[stage]
 			case gate.Emergency:
 				e.Stage = gate.Stages[len(gate.Stages)-1]
-				drafts = append(drafts, emergencyDrafts(withNote(e, step.Reason, ""))...)
+				drafts = append(drafts, EmergencyDrafts(withNote(e, step.Reason, ""))...)
 				continue
 			default:
 			}
@@ -109,24 +110,4 @@ func (e demoEdit) apply(content string, fill *strings.Replacer) ([]byte, error) 
 		return nil, fmt.Errorf("the demo's %s does not hold %q", e.File, e.Old)
 	}
 	return []byte(strings.Replace(content, e.Old, fill.Replace(e.New), 1)), nil
-}
-
-// reviewPush records a real review, as if it had come from git at some time.
-func (o *Office) reviewPush(ctx context.Context, b demoBranch, base, head snapshot.Tree, at time.Time) (*gate.Proposal, error) {
-	paths, err := snapshot.Paths(base, head)
-	if err != nil {
-		return nil, err
-	}
-	t := &target{Comparison: git.Comparison{Base: base, Head: head, Target: base, Paths: paths, BaseName: "main", HeadName: b.Branch}}
-	t.BaseStamps.Executable = func(string) (bool, error) { return false, nil }
-	t.HeadStamps = t.BaseStamps
-	t.madeUp = &git.Origin{Authors: []string{demoAddress(b.By)}, Branch: b.Branch, Subject: b.Subject}
-	if err := t.settle(ctx); err != nil {
-		return nil, err
-	}
-	a, err := t.assess(ctx, Request{}, at)
-	if err != nil {
-		return nil, err
-	}
-	return a.append(ctx, o.ledger, false)
 }

@@ -32,7 +32,7 @@ var (
 	oneOf   = text.Pattern(`\{.*?\}`)
 )
 
-func (o *Office) playLessons(ctx context.Context, now time.Time) error {
+func playLessons(ctx context.Context, o *Office, now time.Time) error {
 	var story struct {
 		Files       map[string]string
 		Staged      []struct{ Text, Category, From string }
@@ -71,29 +71,29 @@ func (o *Office) playLessons(ctx context.Context, now time.Time) error {
 	for _, l := range story.Staged {
 		then(AddLesson(ctx, o.Project, Addition{InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true}))
 	}
-	if err = cmp.Or(err, o.UseLogs(ctx, []string{filepath.Join(o.Dir, "logs")})); err != nil {
+	if err = cmp.Or(err, o.Mirror.Use(ctx, []string{filepath.Join(o.Dir, "logs")})); err != nil {
 		return err
 	}
-	if _, err = o.mirror(ctx, o.Logs().Paths); err != nil { // so that the first page is not an empty one
+	if _, err = o.Mirror.Sync(ctx); err != nil { // so that the first page is not an empty one
 		return err
 	}
 	for rule, verdicts := range story.Labelled {
-		err = cmp.Or(err, o.Visit(ctx).labelFirst(ctx, rule, verdicts))
+		err = cmp.Or(err, labelFirst(ctx, o.Visit(ctx).Conversations, rule, verdicts))
 	}
 	return err
 }
 
 // labelFirst judges a rule's finding in each of the first conversations that have one.
-func (v *Visit) labelFirst(ctx context.Context, rule string, verdicts []bool) error {
-	shelf, err := v.Conversations(ctx, Search{Rule: rule, Limit: len(verdicts)})
+func labelFirst(ctx context.Context, stored StoredConversations, rule string, verdicts []bool) error {
+	shelf, err := stored.List(ctx, Search{Rule: rule, Limit: len(verdicts)})
 	for i := 0; err == nil && i < len(shelf.Conversations); i++ {
 		key := shelf.Conversations[i].Key.String()
-		t, err := v.Transcript(ctx, key, 1)
+		t, err := stored.Transcript(ctx, key, 1)
 		if err != nil {
 			return err
 		}
 		at := slices.IndexFunc(t.Labelled, func(f LabelledFinding) bool { return f.Rule == rule })
-		if err := v.Label(ctx, key, 1, t.Labelled[at].ID, &verdicts[i]); err != nil {
+		if err := stored.Label(ctx, key, 1, t.Labelled[at].ID, &verdicts[i]); err != nil {
 			return err
 		}
 	}

@@ -25,8 +25,9 @@ type Drafted struct {
 // DraftGap writes an insight's fixture and golden entry, and raises the reviewer's
 // version. What it writes is an ordinary change, for the gate to review.
 func DraftGap(ctx context.Context, proj *project.Project, id string) (*Drafted, error) {
-	return reading(ctx, proj, func(d *desk) (*Drafted, error) {
-		in, err := d.insightNamed(ctx, id)
+	return reading(ctx, proj, func(d *Proposals) (*Drafted, error) {
+		g := gapFinder{d}
+		in, err := g.insightNamed(ctx, id)
 		if err != nil {
 			return nil, err
 		}
@@ -36,9 +37,9 @@ func DraftGap(ctx context.Context, proj *project.Project, id string) (*Drafted, 
 		}
 		drafted := &Drafted{}
 		if own := t.member(in.Reviewer); own == nil {
-			drafted.Paths, err = d.startExtension(in, t.panel)
+			drafted.Paths, err = g.startExtension(in, t.panel)
 		} else {
-			drafted.Paths, err = d.addFixture(in, own)
+			drafted.Paths, err = g.addFixture(in, own)
 		}
 		if err == nil {
 			t, err = teamIn(d.Files())
@@ -52,8 +53,8 @@ func DraftGap(ctx context.Context, proj *project.Project, id string) (*Drafted, 
 	})
 }
 
-func (d *desk) insightNamed(ctx context.Context, id string) (*Insight, error) {
-	insights, err := d.insights(ctx)
+func (g gapFinder) insightNamed(ctx context.Context, id string) (*Insight, error) {
+	insights, err := g.insights(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -76,20 +77,20 @@ func (d *desk) insightNamed(ctx context.Context, id string) (*Insight, error) {
 }
 
 // startExtension gives a built-in reviewer a folder of the team's own.
-func (d *desk) startExtension(in *Insight, panel reviewer.Panel) (paths []string, err error) {
+func (g gapFinder) startExtension(in *Insight, panel reviewer.Panel) (paths []string, err error) {
 	i := slices.IndexFunc(panel, func(r *reviewer.Reviewer) bool { return r.Name == in.Reviewer })
 	if i < 0 {
 		return nil, &text.Error{Cause: "the " + in.Reviewer + " reviewer is not here any more", Hint: "septet reviewers new " + in.Reviewer + " starts one"}
 	}
 	files := panel[i].Extension(*in.Golden, in.Fixture)
-	folder, err := d.CreateFolder(d.Root, in.folder(), files)
+	folder, err := g.CreateFolder(g.Root, in.folder(), files)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		paths = append(paths, path.Join(folder, name))
 	}
 	return paths, err
 }
 
-func (d *desk) addFixture(in *Insight, own *reviewer.Reviewer) ([]string, error) {
+func (g gapFinder) addFixture(in *Insight, own *reviewer.Reviewer) ([]string, error) {
 	if own.Broken != nil {
 		return nil, own.Broken
 	}
@@ -97,18 +98,18 @@ func (d *desk) addFixture(in *Insight, own *reviewer.Reviewer) ([]string, error)
 	before, after := map[string][]byte{}, map[string][]byte{}
 	for file, edit := range edits {
 		name := path.Join(in.folder(), file)
-		was, err := os.ReadFile(filepath.Join(d.Root, name))
+		was, err := os.ReadFile(filepath.Join(g.Root, name))
 		edited, ok := edit(string(was))
 		if err != nil || !ok {
 			return nil, &text.Error{File: name, Cause: "it cannot be edited, so nothing was written", Hint: "take the draft from septet reviewers gaps --format json"}
 		}
 		before[name], after[name] = was, []byte(edited)
 	}
-	written, err := d.CreateFile(d.Root, path.Join(in.folder(), reviewer.FixturesDir, in.Golden.Fixture), []byte(in.Fixture))
+	written, err := g.CreateFile(g.Root, path.Join(in.folder(), reviewer.FixturesDir, in.Golden.Fixture), []byte(in.Fixture))
 	paths := []string{written}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if err == nil {
-			written, err = d.ReplaceFile(d.Root, name, before[name], after[name])
+			written, err = g.ReplaceFile(g.Root, name, before[name], after[name])
 			paths = append(paths, written)
 		}
 	}

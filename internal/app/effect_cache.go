@@ -30,8 +30,8 @@ type Measured struct {
 
 // Effects returns a scope's latest measurement, or nil while its first is under
 // way. It starts another if the logs or the lessons have changed.
-func (o *Office) Effects(ctx context.Context, lessons *Lessons) *Measured {
-	logs, cache := o.Logs(), &o.effects
+func (m *Mirror) Effects(ctx context.Context, lessons *Lessons) *Measured {
+	logs, cache := m.Status(), &m.effects
 	of := fmt.Sprint(logs.Passes)
 	for _, l := range lessons.Lessons {
 		of += l.Entry()
@@ -41,7 +41,7 @@ func (o *Office) Effects(ctx context.Context, lessons *Lessons) *Measured {
 		cache.running = make(chan struct{})
 		go func() {
 			request := EffectRequest{InScope: InScope{Scope: lessons.Scope}, Logs: logs.Paths}
-			effects, err := work.Start(func() (*Effects, error) { return MeasureEffect(context.WithoutCancel(ctx), o.Project, request) })()
+			effects, err := work.Start(func() (*Effects, error) { return MeasureEffect(context.WithoutCancel(ctx), m.proj, request) })()
 			cache.Lock()
 			defer cache.Unlock()
 			if len(cache.byScope) > maxMeasured || cache.byScope == nil {

@@ -10,19 +10,18 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
-	"github.com/septet/septet/internal/base/work"
 )
 
-// emergencyPatience is how long the reviewers get, after the emergency is on the record.
-const emergencyPatience = 3 * time.Second
+// emergencyReviewTime is how long the reviewers get, after the emergency is on the record.
+const emergencyReviewTime = 3 * time.Second
 
 // emergency lets one content through the gate. It is recorded before any reviewer runs.
-func (d *desk) emergency(ctx context.Context, s Step) (*Standing, error) {
+func (d *decider) emergency(ctx context.Context, s Step) (*Standing, error) {
 	p, _, err := d.chosen(ctx, &s.Request)
 	if err != nil {
 		return nil, err
 	}
-	event, _ := d.eventBy(ctx, p, gate.Emergency) // it reads no configuration for this
+	event, _ := eventBy(ctx, d.Proposals, p, gate.Emergency) // it reads no configuration for this
 	event.Stage = cmp.Or(s.Stage, gate.Stages[len(gate.Stages)-1])
 	draft := withNote(event, s.Reason, "")
 	var t *target
@@ -39,11 +38,11 @@ func (d *desk) emergency(ctx context.Context, s Step) (*Standing, error) {
 		draft.Authors, draft.Proposer, draft.Line, draft.Committed = origin.Authors, origin.Proposer, origin.Line, origin.Committed
 		draft.Texts[ledger.Title] = []byte(t.title)
 	}
-	standing, err := d.recordStep(ctx, digest, s.Reason, emergencyDrafts(draft)...)
+	standing, err := d.recordStep(ctx, digest, s.Reason, EmergencyDrafts(draft)...)
 	if err != nil || t == nil {
 		return standing, err
 	}
-	p, err = d.reviewInTime(ctx, t, event.Time)
+	p, err = t.RecordWithin(ctx, d.Ledger, event.Time, emergencyReviewTime)
 	if err != nil {
 		standing.Warnings = []error{&text.Error{
 			Cause: "the emergency stands, but its review did not finish: " + err.Error(), Hint: "run septet review before the post-hoc review",
@@ -55,35 +54,14 @@ func (d *desk) emergency(ctx context.Context, s Step) (*Standing, error) {
 	return reviewed, nil
 }
 
-// emergencyDrafts puts a security event beside an emergency.
-func emergencyDrafts(declared ledger.Draft) []ledger.Draft {
+// EmergencyDrafts puts a security event beside an emergency.
+func EmergencyDrafts(declared ledger.Draft) []ledger.Draft {
 	return []ledger.Draft{declared, {Event: gate.Event{Action: gate.Security, Time: declared.Time, Actor: declared.Actor}}}
-}
-
-func (d *desk) reviewInTime(ctx context.Context, t *target, arrived time.Time) (*gate.Proposal, error) {
-	type result struct {
-		*assessment
-		err error
-	}
-	done := make(chan result, 1)
-	go func() {
-		a, err := work.Start(func() (*assessment, error) { return t.assess(ctx, Request{}, arrived) })()
-		done <- result{a, err}
-	}()
-	select {
-	case r := <-done:
-		if r.err != nil {
-			return nil, r.err
-		}
-		return r.append(ctx, d.Ledger, true)
-	case <-time.After(emergencyPatience):
-		return nil, fmt.Errorf("it took more than %v", emergencyPatience)
-	}
 }
 
 // toRollBack finds what a rollback with no id means: the change here if it is
 // rolled out, or else the only proposal that is. It runs no reviewer.
-func (d *desk) toRollBack(ctx context.Context, r Request) (*gate.Proposal, error) {
+func (d *decider) toRollBack(ctx context.Context, r Request) (*gate.Proposal, error) {
 	here := &gate.Proposal{}
 	t, digest, err := settled(ctx, d.Project, r)
 	if err == nil {

@@ -39,6 +39,7 @@ func (r *Review) labels() (labels []*finding.Label) {
 	return labels
 }
 
+// excerpts returns the lines that Restore needs.
 func (r *Review) excerpts() (excerpts []Excerpt) {
 	for _, label := range r.labels() {
 		excerpts = append(excerpts, Excerpt{label.Source, label.SourceColumn})
@@ -46,15 +47,12 @@ func (r *Review) excerpts() (excerpts []Excerpt) {
 	return excerpts
 }
 
-// Restore makes a docket that came as JSON fit to be shown.
-func (d *Docket) Restore() {
-	if d.Standing == nil || d.Review == nil {
-		return
-	}
-	d.Review.gather(&fact.Change{})
-	for i, label := range d.Review.labels() {
-		if i < len(d.Excerpts) {
-			label.Source, label.SourceColumn = d.Excerpts[i].Source, d.Excerpts[i].Column
+// Restore makes a review that came as JSON fit to be shown.
+func (r *Review) Restore(excerpts []Excerpt) {
+	r.gather(&fact.Change{})
+	for i, label := range r.labels() {
+		if i < len(excerpts) {
+			label.Source, label.SourceColumn = excerpts[i].Source, excerpts[i].Column
 		}
 	}
 }

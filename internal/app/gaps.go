@@ -6,45 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/approval/metric"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/reviewer"
 )
-
-// unwritten names the policy that a miss calls for, until someone has written it.
-const unwritten = "to_be_written"
-
-var policyName = text.Pattern(`^[a-z][a-z0-9_]{0,79}$`)
-
-// missedBy says which of a proposal's reviewers an incident faults.
-func (d *desk) missedBy(p *gate.Proposal, s Step) (*gate.Item, error) {
-	item := &gate.Item{Reviewer: strings.TrimSuffix(s.Reviewer, "-reviewer"), Policy: cmp.Or(s.Policy, unwritten)}
-	if !policyName().MatchString(item.Policy) {
-		return nil, &text.Error{Cause: fmt.Sprintf("%q is not a policy id", s.Policy), Hint: "name one from septet explain, or a new one in lower case with underscores"}
-	}
-	t, _ := teamIn(d.Files()) // with what could be loaded
-	if owner := t.panel.Owner(item.Policy); owner != nil {
-		if item.Reviewer != "" && item.Reviewer != owner.Name {
-			return nil, &text.Error{Cause: fmt.Sprintf("%s is a policy of the %s reviewer", item.Policy, owner.Name), Hint: "leave --reviewer out"}
-		}
-		item.Reviewer = owner.Name
-	}
-	var names []string
-	for i := 0; p.Review != nil && i < len(p.Review.Reviewers); i++ {
-		names = append(names, p.Review.Reviewers[i].Name)
-	}
-	if p.Review != nil && !slices.Contains(names, item.Reviewer) {
-		return nil, &text.Error{Cause: "say which reviewer should have caught it", Hint: "add --reviewer with one of " + strings.Join(names, ", ")}
-	}
-	return item, nil
-}
 
 // Insight is a pattern that a reviewer should learn from.
 type Insight struct {
@@ -65,20 +35,23 @@ type Insight struct {
 
 // Gaps returns the insights: misses first, then overturns, then denials.
 func Gaps(ctx context.Context, proj *project.Project) ([]Insight, error) {
-	return reading(ctx, proj, func(d *desk) ([]Insight, error) { return d.insights(ctx) })
+	return reading(ctx, proj, func(d *Proposals) ([]Insight, error) { return gapFinder{d}.insights(ctx) })
 }
 
-func (d *desk) insights(ctx context.Context) ([]Insight, error) {
-	gaps, err := d.Gaps(ctx)
+// gapFinder turns the patterns in a ledger into insights, and those into fixtures.
+type gapFinder struct{ *Proposals }
+
+func (g gapFinder) insights(ctx context.Context) ([]Insight, error) {
+	gaps, err := g.Gaps(ctx)
 	if err != nil {
 		return nil, err
 	}
-	t, err := teamIn(d.Files())
+	t, err := teamIn(g.Files())
 	insights := []Insight{}
 	for i := 0; err == nil && i < len(gaps); i++ {
 		in := Insight{ID: "in_" + finding.Fingerprint(gaps[i].String())[:8], Kind: "gap_detected", Pattern: gaps[i].Pattern, Proposals: gaps[i].Proposals, EvidenceRefs: []string{}}
-		in.Landed = project.Exists(d.Root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
-		if err = d.addEvidence(ctx, &in, t.member(in.Reviewer)); len(in.EvidenceRefs) > 0 {
+		in.Landed = project.Exists(g.Root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
+		if err = g.addEvidence(ctx, &in, t.member(in.Reviewer)); len(in.EvidenceRefs) > 0 {
 			insights = append(insights, in)
 		}
 	}
@@ -95,21 +68,21 @@ func (in *Insight) fixtureName() string {
 	return in.Policy + "." + in.Source + "_" + in.ID[3:] + ".txtar"
 }
 
-func (d *desk) addEvidence(ctx context.Context, in *Insight, own *reviewer.Reviewer) error {
+func (g gapFinder) addEvidence(ctx context.Context, in *Insight, own *reviewer.Reviewer) error {
 	const latest = 5
-	digests, err := d.Evidence(ctx, in.Pattern, latest)
+	digests, err := g.Evidence(ctx, in.Pattern, latest)
 	for i := 0; err == nil && i < len(digests); i++ {
 		var p *gate.Proposal
-		if p, err = d.Proposal(ctx, digests[i]); err != nil {
+		if p, err = g.Proposal(ctx, digests[i]); err != nil {
 			break
 		}
 		event, review := in.latestIn(p)
-		in.EvidenceRefs, in.Reason = append(in.EvidenceRefs, review), cmp.Or(in.Reason, noteOf(ctx, d.Ledger, event).Reason)
+		in.EvidenceRefs, in.Reason = append(in.EvidenceRefs, review), cmp.Or(in.Reason, noteOf(ctx, g.Ledger, event).Reason)
 		if in.Golden != nil {
 			continue
 		}
 		var past *recalled
-		if past, err = recall(ctx, d.Ledger, p, review); errors.Is(err, ledger.ErrErased) {
+		if past, err = recall(ctx, g.Ledger, p, review); errors.Is(err, ledger.ErrErased) {
 			err = nil
 		} else if past != nil {
 			in.draft(p, past, own)

@@ -135,7 +135,7 @@ func (v *Visit) receive(ctx context.Context, all parcels) error {
 	if len(all) == 0 {
 		return nil
 	}
-	err := v.archive.Receive(ctx, all, func(tx *sql.Tx, last int64) error { return v.office.jobs.Add(ctx, tx, scanJob{v.Name, last}) })
+	err := v.Conversations.archive.Receive(ctx, all, func(tx *sql.Tx, last int64) error { return v.office.Jobs.Add(ctx, tx, scanJob{v.Name, last}) })
 	if errors.Is(err, archive.ErrBacklog) {
 		return &problem.Error{Code: problem.Overloaded, Cause: err.Error(), Hint: "nothing was stored; try again shortly"}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
@@ -22,12 +24,18 @@ type scanJob struct {
 
 func (scanJob) Kind() string { return "scan" }
 
-func (o *Office) scanInbox(ctx context.Context, j scanJob) error {
+// inbox moves what has arrived into the archive, and takes out what is erased or too old.
+type inbox struct {
+	server  *Office
+	filings *semaphore.Weighted
+}
+
+func (in inbox) scan(ctx context.Context, j scanJob) error {
 	for {
-		if waiting, err := o.archive.Of(j.Repository).IsWaiting(ctx, j.Parcel); err != nil || !waiting {
+		if waiting, err := in.server.archive.Of(j.Repository).IsWaiting(ctx, j.Parcel); err != nil || !waiting {
 			return err
 		}
-		if err := o.file(ctx, j.Repository, (*filing).takeParcels); err != nil {
+		if err := in.file(ctx, j.Repository, (*filing).takeParcels); err != nil {
 			return err
 		}
 	}
@@ -45,20 +53,20 @@ type filing struct {
 // filingsAtOnce bounds a copy's memory, and the connections that wait for a repository's lock.
 const filingsAtOnce = 2
 
-func (o *Office) file(ctx context.Context, repository string, work func(*filing) error) error {
-	if err := o.filings.Acquire(ctx, 1); err != nil {
+func (in inbox) file(ctx context.Context, repository string, work func(*filing) error) error {
+	if err := in.filings.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer o.filings.Release(1)
-	v, err := o.visitOf(ctx, repository)
+	defer in.filings.Release(1)
+	v, err := in.server.visitOf(ctx, repository)
 	if err != nil {
 		return err
 	}
-	scanner, err := scannerFor(v.settings.Rules, o.Now())
+	scanner, err := scannerFor(v.settings.Rules, in.server.Now())
 	if err != nil {
 		return err
 	}
-	return v.archive.Write(ctx, func(w *archive.Writer) error { return work(&filing{w, ctx, v, scanner}) })
+	return v.Conversations.archive.Write(ctx, func(w *archive.Writer) error { return work(&filing{w, ctx, v, scanner}) })
 }
 
 // scannerFor takes the text of a septet.yaml.
@@ -216,5 +224,5 @@ func (f *filing) announceCritical(all []*filed) error {
 			}
 		}
 	}
-	return f.visit.office.announce(f.ctx, f.Tx(), f.visit.Name, "conversation.critical_finding", events...)
+	return webhooks{f.visit.office}.announce(f.ctx, f.Tx(), f.visit.Name, "conversation.critical_finding", events...)
 }

@@ -3,13 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
-	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
@@ -17,17 +15,17 @@ import (
 )
 
 // lapse returns why an approved proposal no longer passes, or nil. Checks, pages and lists all ask it, so that they agree.
-func (d *desk) lapse(ctx context.Context, p *gate.Proposal) *text.Error {
+func (d *Proposals) lapse(ctx context.Context, p *gate.Proposal) *text.Error {
 	if lapse := p.Lapse(); lapse != nil || p.State() != gate.Approved {
 		return lapse
 	}
 	// What follows would be found by a new review, but a server has only the last that it was sent.
 	// With no text to go by, that review stands.
-	if expired := d.expiredAnswer(ctx, p); expired != nil {
+	if expired := expiredAnswer(ctx, d, p); expired != nil {
 		cause := fmt.Sprintf("the decision that set aside %s expired on %s", expired.Finding.Fingerprint, expired.Decision.Expires)
 		return &text.Error{Cause: cause, Hint: "fix the finding or renew the decision, and run septet review"}
 	}
-	if role := d.roleRequiredSince(ctx, p); role != "" {
+	if role := roleRequiredSince(ctx, d, p); role != "" {
 		cause := "it needs the approval of " + role + ", which its last review did not know"
 		return &text.Error{Cause: cause, Hint: "submit it again with septet review --server"}
 	}
@@ -35,7 +33,7 @@ func (d *desk) lapse(ctx context.Context, p *gate.Proposal) *text.Error {
 }
 
 // expiredAnswer returns a deferral or an ignore on which the latest review's verdict rested, and which counts no longer.
-func (d *desk) expiredAnswer(ctx context.Context, p *gate.Proposal) *gate.Answer {
+func expiredAnswer(ctx context.Context, d *Proposals, p *gate.Proposal) *gate.Answer {
 	var outcome struct {
 		Review struct{ Settled []gate.Answer }
 	}
@@ -51,14 +49,14 @@ func (d *desk) expiredAnswer(ctx context.Context, p *gate.Proposal) *gate.Answer
 }
 
 // roleRequiredSince returns a role that a server has come to require since the latest review, and that no approver held.
-func (d *desk) roleRequiredSince(ctx context.Context, p *gate.Proposal) string {
+func roleRequiredSince(ctx context.Context, d *Proposals, p *gate.Proposal) string {
 	isMissing := func(role string) bool {
 		return !slices.ContainsFunc(p.Approvals, func(e gate.Event) bool { return slices.Contains(e.Roles, role) })
 	}
-	if d.member == nil {
+	if d.Member == nil {
 		return ""
 	}
-	unmet := slices.DeleteFunc(slices.Clone(d.member.settings.Require), func(need config.Requirement) bool { return !isMissing(need.Role) })
+	unmet := slices.DeleteFunc(slices.Clone(d.Member.Settings.Require), func(need config.Requirement) bool { return !isMissing(need.Role) })
 	var change struct {
 		Files    []fact.File
 		Coverage fact.Coverage
@@ -74,25 +72,4 @@ func (d *desk) roleRequiredSince(ctx context.Context, p *gate.Proposal) string {
 		paths = append(paths, skip.File)
 	}
 	return strings.Join(config.Gate{Require: unmet}.Approvers(paths), " and ")
-}
-
-// withObstacles says of each approved proposal in a list why it no longer passes, if it does not.
-func (d *desk) withObstacles(ctx context.Context, list []ledger.Summary) error {
-	for i, s := range list {
-		if s.State != gate.Approved {
-			continue
-		}
-		p, err := d.Proposal(ctx, s.Digest)
-		if _, altered := errors.AsType[*ledger.Altered](err); altered {
-			list[i].Obstacle = "its record was altered"
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		if lapse := d.lapse(ctx, p); lapse != nil {
-			list[i].Obstacle = lapse.Cause
-		}
-	}
-	return nil
 }

@@ -22,12 +22,13 @@ type Metrics struct {
 	Gaps int `json:"gaps"`
 }
 
-// RunMetrics measures whole UTC days, by day, week, month or quarter.
+// RunMetrics returns the Metrics of a project's own ledger.
 func RunMetrics(ctx context.Context, proj *project.Project, since, until, period string) (*Metrics, error) {
-	return reading(ctx, proj, func(d *desk) (*Metrics, error) { return d.metrics(ctx, since, until, period) })
+	return reading(ctx, proj, func(d *Proposals) (*Metrics, error) { return d.Metrics(ctx, since, until, period) })
 }
 
-func (d *desk) metrics(ctx context.Context, since, until, period string) (*Metrics, error) {
+// Metrics measures whole UTC days, by day, week, month or quarter.
+func (d *Proposals) Metrics(ctx context.Context, since, until, period string) (*Metrics, error) {
 	now := d.Now().UTC()
 	from, to, err := d.Window(since, until)
 	if err != nil {

@@ -2,11 +2,8 @@ package app
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,13 +15,20 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/project/database"
 	"github.com/septet/septet/internal/team/archive"
 )
 
-// logMirror keeps the archive a copy of some logs.
-type logMirror struct {
-	sync.Mutex
-	LogStatus
+// Mirror keeps the archive a copy of one person's logs.
+type Mirror struct {
+	proj    *project.Project
+	archive *archive.Archive
+	db      *database.DB
+	effects effectCache
+
+	mu     sync.Mutex
+	status LogStatus
 }
 
 // LogStatus says how far the logs have been read.
@@ -45,101 +49,66 @@ func (s LogStatus) Remedy() string {
 	return ""
 }
 
-// Logs returns how far they have been read.
-func (o *Office) Logs() LogStatus {
-	o.logs.Lock()
-	defer o.logs.Unlock()
-	return o.logs.LogStatus
+// Status returns how far the logs have been read.
+func (m *Mirror) Status() LogStatus {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.status
 }
 
-func (m *logMirror) note(change func(*LogStatus)) {
-	m.Lock()
-	defer m.Unlock()
-	change(&m.LogStatus)
+func (m *Mirror) note(change func(*LogStatus)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	change(&m.status)
 }
 
-// UseLogs names the logs to follow. With none, those of a CareSupport workspace are.
-func (o *Office) UseLogs(ctx context.Context, paths []string) error {
+// Use names the logs to follow. With none, those of a CareSupport workspace are.
+func (m *Mirror) Use(ctx context.Context, paths []string) error {
 	if slices.Contains(paths, "-") {
 		return &text.Error{Cause: "standard input cannot be followed", Hint: "name a file or a folder"}
 	}
-	w, _, err := workspaceHere(ctx, o.Project)
+	own, err := WorkspaceLogs(ctx, m.proj, "")
 	if err != nil {
 		return err
 	}
-	if o.logs.Paths = paths; len(paths) == 0 {
-		o.logs.Paths = logsOf(o.Project, w, "")
+	if len(paths) == 0 {
+		paths = own
 	}
-	if len(o.logs.Paths) > 0 {
-		o.ledger.Database().KeepPrivate() // the logs may be closed to others
+	m.status.Paths = paths
+	if len(paths) > 0 {
+		m.db.KeepPrivate() // the logs may be closed to others
 	}
-	_, err = transcript.Stamp(o.logs.Paths)
+	_, err = transcript.Stamp(paths)
 	return secret.MaskError(err)
 }
 
-// FollowLogs reads the logs, and again whenever they change, until it is cancelled.
+// Follow reads the logs, and again whenever they change, until it is cancelled.
 // A conversation can span files, so all are read each time; only what differs is masked and stored.
-func (o *Office) FollowLogs(ctx context.Context) {
+func (m *Mirror) Follow(ctx context.Context) {
 	// Some rules go by the clock, and the configuration may be edited.
 	const atLeastEvery = 5 * time.Minute
 	var stamp string
 	var last time.Time
-	for paths := o.Logs().Paths; len(paths) > 0; {
-		started := o.Now()
+	for paths := m.Status().Paths; len(paths) > 0; {
+		started := m.proj.Now()
 		if now, err := transcript.Stamp(paths); err != nil {
 			stamp = ""
-			o.logs.note(func(s *LogStatus) { s.Fault = secret.MaskError(err) })
+			m.note(func(s *LogStatus) { s.Fault = secret.MaskError(err) })
 		} else if now != stamp || started.Sub(last) > atLeastEvery {
-			coverage, err := o.mirror(ctx, paths)
-			if stamp, last = now, o.Now(); err != nil {
+			coverage, err := m.Sync(ctx)
+			if stamp, last = now, m.proj.Now(); err != nil {
 				last = last.Add(10*time.Second - atLeastEvery)
 			}
-			o.logs.note(func(s *LogStatus) {
+			m.note(func(s *LogStatus) {
 				s.Passes, s.Coverage, s.Fault = s.Passes+1, coverageOf(coverage), secret.MaskError(err)
 			})
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(min(max(time.Second, 3*o.Now().Sub(started)), 30*time.Second)): // leaves most of the machine to the pages
+		case <-time.After(min(max(time.Second, 3*m.proj.Now().Sub(started)), 30*time.Second)): // leaves most of the machine to the pages
 		}
 	}
-}
-
-// revised is a judged conversation. Its record is nil until its text has been masked.
-type revised struct {
-	*rules.Result
-	// source is nil for a file's signals.
-	source   *message.Conversation
-	revision archive.Key
-	record   *archive.Record
-}
-
-// revise returns nil if there is nothing in a conversation to judge.
-func revise(scanner *rules.Scanner, c *message.Conversation) *revised {
-	result := scanner.Judge(c)
-	if result == nil {
-		return nil
-	}
-	result.Summary.Rank()
-	sum := sha256.New()
-	for _, m := range c.Messages {
-		fmt.Fprintln(sum, m.Origin, m.Speaker, m.ToolName, m.Turn, m.File, m.Line, m.Time.Unix(), len(m.Text))
-		_, _ = io.WriteString(sum, m.Text) // a hash takes anything
-		for _, call := range m.Calls {
-			_, _ = io.WriteString(sum, call.Name+call.Arguments)
-		}
-	}
-	_ = json.NewEncoder(sum).Encode(result)
-	return &revised{Result: result, source: c, revision: archive.KeyFrom(sum.Sum(nil))}
-}
-
-func (r *revised) masked() *archive.Record {
-	if r.record == nil {
-		r.record = archive.NewRecord(r.Summary.WithTranscript(), r.Findings)
-		r.record.Revision = r.revision
-	}
-	return r.record
 }
 
 // maxSignals keeps the entry for one file of signals small enough to open.
@@ -147,7 +116,7 @@ const maxSignals = 2000
 
 // pass is one reading of all the logs.
 type pass struct {
-	*Office
+	*Mirror
 	keys    *mirrorKeys
 	pending []*archive.Record
 	size    int
@@ -162,27 +131,28 @@ type changedRecord struct {
 	candidates []archive.Key
 }
 
-func (o *Office) mirror(ctx context.Context, paths []string) (coverage transcript.Coverage, err error) {
-	scanner, err := Scanner(ctx, o.Project, rules.Options{Deferred: true, Now: o.Now()})
+// Sync reads all the logs once, and stores what differs.
+func (m *Mirror) Sync(ctx context.Context) (coverage transcript.Coverage, err error) {
+	scanner, err := Scanner(ctx, m.proj, rules.Options{Deferred: true, Now: m.proj.Now()})
 	if err != nil {
 		return coverage, err
 	}
-	keys, err := loadMirrorKeys(ctx, o.archive)
+	keys, err := loadMirrorKeys(ctx, m.archive)
 	if err != nil {
 		return coverage, err
 	}
-	p := &pass{Office: o, keys: keys, signals: map[string][]rules.Finding{}}
+	p := &pass{Mirror: m, keys: keys, signals: map[string][]rules.Finding{}}
 	type share struct {
 		conversations []*revised
 		signals       []rules.Finding
 	}
-	source := transcript.Source{Paths: paths, Dates: datesOf(scanner.Config()), Progress: func(done, total int64) {
-		o.logs.note(func(s *LogStatus) { s.Percent = int(100 * done / max(total, 1)) })
+	source := transcript.Source{Paths: m.Status().Paths, Dates: datesOf(scanner.Config()), Progress: func(done, total int64) {
+		m.note(func(s *LogStatus) { s.Percent = int(100 * done / max(total, 1)) })
 	}}
 	coverage, err = transcript.Read(ctx, source, func(batch transcript.Batch) (s share) {
 		for _, c := range batch.Conversations {
-			if o.DemoUser != "" {
-				nameFilesFrom(o.Dir, c)
+			if m.proj.DemoUser != "" {
+				nameFilesFrom(m.proj.Dir, c)
 			}
 			if r := revise(scanner, c); r != nil {
 				if keys.byRevision[r.revision] == 0 {
@@ -248,7 +218,7 @@ func (p *pass) flush(ctx context.Context) error {
 	if len(p.pending) == 0 {
 		return nil
 	}
-	if err := p.archive.Write(ctx, func(w *archive.Writer) error { return w.Put(p.pending, p.Now()) }); err != nil {
+	if err := p.archive.Write(ctx, func(w *archive.Writer) error { return w.Put(p.pending, p.proj.Now()) }); err != nil {
 		return err
 	}
 	p.pending, p.size = nil, 0

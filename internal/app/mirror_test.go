@@ -44,7 +44,7 @@ func (f *followed) start(logs string) {
 	f.must(err)
 	f.Cleanup(func() { office.Close() })
 	f.Office = office
-	f.must(office.UseLogs(f.Context(), []string{logs}))
+	f.must(office.Mirror.Use(f.Context(), []string{logs}))
 }
 
 func (f *followed) append(name string, lines ...string) {
@@ -62,7 +62,7 @@ func chat(id string, more ...string) string {
 }
 
 func (f *followed) stored() (entries []archive.Entry, ids string) {
-	shelf, err := f.Visit(f.Context()).Conversations(f.Context(), Search{Limit: 100})
+	shelf, err := f.Visit(f.Context()).Conversations.List(f.Context(), Search{Limit: 100})
 	f.must(err)
 	var names []string
 	for _, e := range shelf.Conversations {
@@ -74,9 +74,9 @@ func (f *followed) stored() (entries []archive.Entry, ids string) {
 // holds reads the logs, and expects just these conversations, in the list and in the totals.
 func (f *followed) holds(want string) []archive.Entry {
 	f.Helper()
-	_, err := f.mirror(f.Context(), f.Logs().Paths)
+	_, err := f.Mirror.Sync(f.Context())
 	f.must(err)
-	trend, err := f.Visit(f.Context()).Trend(f.Context())
+	trend, err := f.Visit(f.Context()).Conversations.Trend(f.Context())
 	f.must(err)
 	entries, got := f.stored()
 	if got != want || trend.Conversations != len(entries) {
@@ -87,7 +87,7 @@ func (f *followed) holds(want string) []archive.Entry {
 
 func (f *followed) read(key archive.Key) *Transcript {
 	f.Helper()
-	page, err := f.Visit(f.Context()).Transcript(f.Context(), key.String(), 1)
+	page, err := f.Visit(f.Context()).Conversations.Transcript(f.Context(), key.String(), 1)
 	f.must(err)
 	return page
 }
@@ -119,7 +119,7 @@ func TestMirrorKeepsLabels(t *testing.T) {
 	f := follow(t)
 	f.append("logs/chat.jsonl", chat("a"))
 	key := f.holds("a")[0].Key
-	f.must(f.Visit(f.Context()).Label(t.Context(), key.String(), 1, f.read(key).Labelled[0].ID, new(true)))
+	f.must(f.Visit(f.Context()).Conversations.Label(t.Context(), key.String(), 1, f.read(key).Labelled[0].ID, new(true)))
 	check := func(after string) {
 		t.Helper()
 		page := f.read(f.holds("a")[0].Key)
@@ -146,12 +146,12 @@ func TestMirrorStoresOnlyWhatDiffers(t *testing.T) {
 	f := follow(t)
 	f.append("logs/chat.jsonl", chat("a"), chat("a"), chat("b"))
 	f.holds("a a b")
-	_, err := f.ledger.Database().Exec(`CREATE TABLE puts (id); CREATE TRIGGER put AFTER INSERT ON septet_conversations BEGIN INSERT INTO puts VALUES (new.id); END`)
+	_, err := f.Ledger.Database().Exec(`CREATE TABLE puts (id); CREATE TRIGGER put AFTER INSERT ON septet_conversations BEGIN INSERT INTO puts VALUES (new.id); END`)
 	f.must(err)
 	puts := func(after string, want int) {
 		t.Helper()
 		var got int
-		if f.must(f.ledger.Database().QueryRow(`SELECT count(*) FROM puts`).Scan(&got)); got != want {
+		if f.must(f.Ledger.Database().QueryRow(`SELECT count(*) FROM puts`).Scan(&got)); got != want {
 			t.Errorf("after %s, %d were stored, want %d", after, got, want)
 		}
 	}
@@ -187,11 +187,11 @@ func TestMirrorOutlastsAMissingLog(t *testing.T) {
 	var following sync.WaitGroup
 	defer following.Wait()
 	defer stop()
-	following.Go(func() { f.FollowLogs(ctx) })
+	following.Go(func() { f.Mirror.Follow(ctx) })
 	await := func(want string, isFaulty bool) {
 		t.Helper()
 		for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-			status := f.Logs()
+			status := f.Mirror.Status()
 			if _, got := f.stored(); got == want && status.Passes > 0 && (status.Fault != nil) == isFaulty {
 				return
 			} else if time.Since(start) > time.Minute {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"path/filepath"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team/archive"
@@ -13,22 +11,21 @@ import (
 	"github.com/septet/septet/internal/team/roster"
 )
 
-// Office is what a server keeps open: the ledger and the conversations of the project that it is run in.
+// Office is what septet serve keeps open: one person's project, or after OpenToTeam a team's repositories.
 type Office struct {
 	*project.Project
 	// Name is the project's.
-	Name string
-
-	// Roster is nil unless it is a team's.
+	Name   string
+	Ledger *ledger.Ledger
+	// Mirror follows one person's logs.
+	Mirror *Mirror
+	// Roster and Jobs are nil unless it is a team's.
 	Roster *roster.Roster
+	Jobs   *job.Queue
 
-	jobs    *job.Queue
-	filings *semaphore.Weighted
-	reader  Reader
-	ledger  *ledger.Ledger
 	archive *archive.Archive
-	logs    logMirror
-	effects effectCache
+	inbox   inbox
+	reader  Reader
 }
 
 // OpenOffice creates the database if need be.
@@ -39,55 +36,24 @@ func OpenOffice(ctx context.Context, proj *project.Project) (*Office, error) {
 	}
 	defer here.Close()
 	o := &Office{Project: proj, Name: filepath.Base(here.Root)}
-	if o.ledger, err = here.OpenLedger(ctx, true); err != nil {
+	if o.Ledger, err = here.OpenLedger(ctx, true); err != nil {
 		return nil, err
 	}
-	if err := o.ledger.Database().NoRoom; err != nil { // it would stay read-only after room was made
+	if err := o.Ledger.Database().NoRoom; err != nil { // it would stay read-only after room was made
 		_ = o.Close() // it only read
 		return nil, err
 	}
 	// Each SQLite connection has a cache of its own, and each of PostgreSQL's a process.
 	const connections = 12
-	o.ledger.Database().SetMaxOpenConns(connections)
-	o.ledger.Database().SetMaxIdleConns(connections)
-	if o.archive, err = archive.Open(ctx, o.ledger.Database(), o.ledger.Repository()); err != nil {
+	o.Ledger.Database().SetMaxOpenConns(connections)
+	o.Ledger.Database().SetMaxIdleConns(connections)
+	if o.archive, err = archive.Open(ctx, o.Ledger.Database(), o.Ledger.Repository()); err != nil {
 		_ = o.Close() // the first failure is the one to report
 		return nil, err
 	}
+	o.Mirror = &Mirror{proj: proj, archive: o.archive, db: o.Ledger.Database()}
 	return o, nil
 }
 
 // Close ends its connections.
-func (o *Office) Close() error { return o.ledger.Close() }
-
-// Visit is one person at one repository.
-type Visit struct {
-	// Person is their e-mail address, or "". Name is the repository's.
-	Person, Name string
-
-	office  *Office
-	ledger  *ledger.Ledger
-	archive *archive.Archive
-	// Both are nil on a person's own machine.
-	caller   *roster.Caller
-	settings *roster.Repository
-}
-
-// Visit is at the project that the server is run in, by whoever git now says runs it.
-func (o *Office) Visit(ctx context.Context) *Visit {
-	return &Visit{Person: project.Checkout{Project: o.Project}.User(ctx), Name: o.Name, office: o, ledger: o.ledger, archive: o.archive}
-}
-
-// atDesk opens git afresh, since who may decide is read from the default branch as it is now.
-func (v *Visit) atDesk(ctx context.Context, work func(*desk) error) (err error) {
-	d := &desk{Ledger: v.ledger, Checkout: project.Checkout{Project: v.office.Project}, person: v.Person}
-	if v.caller != nil {
-		d.member = &member{v.caller.Roles.Named(v.Name), v.caller.Aliases, v.settings}
-	} else {
-		if d.Checkout, err = d.Open(ctx); err != nil {
-			return err
-		}
-		defer d.Checkout.Close()
-	}
-	return work(d)
-}
+func (o *Office) Close() error { return o.Ledger.Close() }

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
@@ -220,4 +221,9 @@ func envelope(j reviewer.Judgement, findings []finding.Finding, subject finding.
 		review.Status = finding.Error
 	}
 	return review
+}
+
+// reviewerOf gives the name that an envelope's findings do not hold themselves.
+func reviewerOf(envelope finding.Review) string {
+	return strings.TrimSuffix(envelope.Agent, "-reviewer")
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-func (d *desk) overturn(ctx context.Context, s Step) (*Standing, error) {
+func (d *decider) overturn(ctx context.Context, s Step) (*Standing, error) {
 	// A fingerprint looks like an id, so only one that the ledger knows is taken for a proposal.
 	p, _, err := d.lookUp(ctx, s.Args[0])
 	names := s.Args
@@ -30,11 +30,11 @@ func (d *desk) overturn(ctx context.Context, s Step) (*Standing, error) {
 		s.Args, names = names[:1], names[1:]
 		fallthrough
 	default:
-		if p, err = d.reviewNow(ctx, s.Request); err != nil {
+		if p, d.notes, err = reviewNow(ctx, d.Proposals, s.Request); err != nil {
 			return nil, err
 		}
 	}
-	event, err := d.eventBy(ctx, p, gate.Overturn)
+	event, err := eventBy(ctx, d.Proposals, p, gate.Overturn)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (d *desk) overturn(ctx context.Context, s Step) (*Standing, error) {
 }
 
 // itemNamed finds a standing finding by the start of its fingerprint, or something unread by its name.
-func (d *desk) itemNamed(p *gate.Proposal, past *recalled, name string) (item gate.Item, subject string, err error) {
+func (d *decider) itemNamed(p *gate.Proposal, past *recalled, name string) (item gate.Item, subject string, err error) {
 	subjects := map[string]string{}
 	if past != nil {
 		for _, f := range past.Review.Findings {
@@ -84,7 +84,7 @@ func (d *desk) itemNamed(p *gate.Proposal, past *recalled, name string) (item ga
 		}
 	}
 	for _, e := range p.LatestStep() { // this may be the same request again
-		if e.Action == gate.Overturn && len(matches) == 0 && e.Actor == d.person && isNamed(*e.Item) {
+		if e.Action == gate.Overturn && len(matches) == 0 && e.Actor == d.Person && isNamed(*e.Item) {
 			item, matches = *e.Item, []string{e.Item.ID}
 		}
 	}

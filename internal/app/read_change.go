@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
@@ -99,14 +98,6 @@ func byReaders(found []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool { return f.Reader == "" })
 }
 
-func (o recordedOutcome) byReaders() (found []finding.Finding) {
-	for _, findings := range o.Found {
-		found = append(found, byReaders(findings)...)
-	}
-	slices.SortFunc(found, finding.ByUrgency)
-	return found
-}
-
 // lastReading returns the latest review of a proposal that a reader had a part in, or nil.
 func lastReading(p *gate.Proposal) *gate.Event {
 	for i, e := range slices.Backward(p.History) {
@@ -156,9 +147,4 @@ func erasedFindings(standing []gate.Item) (findings []finding.Finding) {
 		}
 	}
 	return findings
-}
-
-// reviewerOf gives the name that an envelope's findings do not hold themselves.
-func reviewerOf(envelope finding.Review) string {
-	return strings.TrimSuffix(envelope.Agent, "-reviewer")
 }

@@ -2,81 +2,14 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 )
-
-// recalled is a review as the ledger has it.
-type recalled struct {
-	event gate.Event
-	recordedChange
-	recordedOutcome
-}
-
-// recall reads one of a proposal's reviews, or for "" its latest. It gives
-// ledger.ErrErased if the text is gone, and nil if there never was a review.
-func recall(ctx context.Context, l *ledger.Ledger, p *gate.Proposal, id string) (*recalled, error) {
-	var r *recalled
-	for _, e := range p.History {
-		if e.Action == gate.Review && (id == "" || e.Review.ID == id) {
-			r = &recalled{event: e}
-		}
-	}
-	if r == nil {
-		return nil, nil
-	}
-	for name, into := range map[string]any{changeText: &r.recordedChange, outcomeText: &r.recordedOutcome} {
-		if err := readText(ctx, l, r.event, name, into); err != nil {
-			return nil, err
-		}
-	}
-	if r.Change == nil || r.Review == nil {
-		return nil, unreadableText(l, r.event, errors.New("it is empty"))
-	}
-	r.BaseText, r.HeadText = r.Base, r.Head
-	r.Review.Files, r.Review.Coverage = r.Files, r.Coverage
-	r.Review.gather(r.Change)
-	return r, nil
-}
-
-func readText(ctx context.Context, l *ledger.Ledger, e gate.Event, name string, into any) error {
-	content, err := l.Text(ctx, e, name)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(content, into); err != nil {
-		return unreadableText(l, e, err)
-	}
-	return nil
-}
-
-func unreadableText(l *ledger.Ledger, e gate.Event, err error) error {
-	return &text.Error{File: l.Name, Cause: fmt.Sprintf("the record of %s cannot be read: %v", gate.Short(e.Proposal), err), Hint: "a newer Septet may have written it"}
-}
-
-// note is what a person typed.
-type note struct {
-	Reason string `json:"reason,omitempty"`
-	// Subject is the finding's issue, or the name of what was not read.
-	Subject string `json:"subject,omitempty"`
-	// Salt keeps the hash of an erased note from confirming a guess.
-	Salt string `json:"salt"`
-}
-
-func noteOf(ctx context.Context, l *ledger.Ledger, e gate.Event) (n note) {
-	if e.Texts[noteText] != "" && readText(ctx, l, e, noteText, &n) != nil {
-		n.Reason = "(erased)"
-	}
-	return n
-}
 
 // Standing is where a proposal stands, and how it got there.
 type Standing struct {
@@ -118,7 +51,7 @@ type Happening struct {
 	Reason  string      `json:"reason,omitempty"`
 }
 
-func (d *desk) standingOf(ctx context.Context, p *gate.Proposal) *Standing {
+func (d *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing {
 	s := &Standing{
 		ID: gate.Short(p.Digest), Digest: p.Digest, State: p.State(), Verdict: p.Verdict(), Stage: p.Stage,
 		Authors: append([]string{}, p.Authors...), MissingRoles: p.MissingRoles(), Allowed: p.Allowed(), History: []Happening{},
@@ -148,10 +81,10 @@ func (d *desk) standingOf(ctx context.Context, p *gate.Proposal) *Standing {
 
 // ShowProposal returns a proposal with its latest review. Without an id, it is the change here.
 func ShowProposal(ctx context.Context, proj *project.Project, r Request) (*Standing, error) {
-	return withDesk(ctx, proj, func(d *desk) (*Standing, error) {
+	return withDesk(ctx, proj, func(d *Proposals) (*Standing, error) {
 		p, id, err := d.chosen(ctx, &r)
 		if err == nil && p == nil {
-			p, err = d.reviewNow(ctx, r)
+			p, _, err = reviewNow(ctx, d, r)
 		}
 		if err != nil {
 			return nil, err
@@ -160,7 +93,7 @@ func ShowProposal(ctx context.Context, proj *project.Project, r Request) (*Stand
 	})
 }
 
-func (d *desk) show(ctx context.Context, p *gate.Proposal, review string) (*Standing, error) {
+func (d *Proposals) show(ctx context.Context, p *gate.Proposal, review string) (*Standing, error) {
 	s := d.standingOf(ctx, p)
 	past, err := recall(ctx, d.Ledger, p, review)
 	if s.Erased = s.Erased || errors.Is(err, ledger.ErrErased); past != nil {

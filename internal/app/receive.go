@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
-	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
@@ -28,6 +26,7 @@ var (
 	lineID      = text.Pattern(`^[0-9a-f]{0,64}$`)
 )
 
+// check refuses a submission that no Septet would have sent.
 func (s *Submission) check() error {
 	isOdd := func(name string) bool { return name == "" || len(name) > 500 || text.Visible(name) != name }
 	var field string
@@ -48,50 +47,36 @@ func (s *Submission) check() error {
 	return &text.Error{Cause: "the submission's " + field + " is missing or malformed", Hint: "send it with septet review --server, from a Septet as new as the server's"}
 }
 
-// Submit judges a change by the server's own reviewers and settings, and records that.
-func (v *Visit) Submit(ctx context.Context, s *Submission) (*Review, error) {
-	if err := s.check(); err != nil {
-		return nil, err
-	}
-	if err := v.credit(ctx, s); err != nil {
-		return nil, err
-	}
-	a, err := v.assess(s, v.office.Now())
+// Receiver reviews submissions for one repository of a team's server.
+type Receiver struct {
+	Ledger *ledger.Ledger
+	Reader Reader
+	// Require is who must approve. The server says that, and not the submission.
+	Require []config.Requirement
+	Now     func() time.Time
+}
+
+// Receive judges a submission that has been checked, and records that.
+func (r Receiver) Receive(ctx context.Context, s *Submission) (*Review, error) {
+	a, err := r.assess(s)
 	if err != nil {
 		return nil, err
 	}
-	if c, _ := v.office.reader.open(); c != nil { // it was opened when the server started
-		c.ledger = v.ledger
+	if c, _ := r.Reader.open(); c != nil { // it was opened when the server started
+		c.ledger = r.Ledger
 		if err := a.readOrAwait(ctx, c, s); err != nil {
 			return nil, err
 		}
 	}
-	if err := a.record(ctx, v.ledger, false); err != nil {
+	if err := a.record(ctx, r.Ledger, false); err != nil {
 		return nil, err
 	}
-	a.remindOfOverdue(ctx, v.ledger)
+	a.remindOfOverdue(ctx, r.Ledger)
 	return a.Review, nil
 }
 
-// credit counts among the authors whoever submits it, and whoever commits under another address.
-func (v *Visit) credit(ctx context.Context, s *Submission) error {
-	for i, author := range s.Authors {
-		s.Authors[i] = strings.ToLower(strings.Join(strings.Fields(author), "_"))
-	}
-	if v.Person != "" {
-		s.Authors = append(s.Authors, v.Person)
-	}
-	people, err := v.office.Roster.People(ctx)
-	for _, person := range people {
-		if slices.ContainsFunc(person.Aliases, func(alias string) bool { return slices.Contains(s.Authors, alias) }) {
-			s.Authors = append(s.Authors, person.Email)
-		}
-	}
-	s.Authors = slices.Compact(slices.Sorted(slices.Values(s.Authors)))
-	return err
-}
-
-func (v *Visit) assess(s *Submission, arrived time.Time) (*assessment, error) {
+func (r Receiver) assess(s *Submission) (*assessment, error) {
+	arrived := r.Now()
 	files := map[string][]byte{}
 	for name, content := range s.Judges {
 		files[name] = []byte(content)
@@ -100,11 +85,11 @@ func (v *Visit) assess(s *Submission, arrived time.Time) (*assessment, error) {
 	if err != nil {
 		return nil, &text.Error{Cause: "the submission's judges cannot be read: " + err.Error(), Hint: "send it with septet review --server"}
 	}
-	if j.config.Solo || len(j.config.Gate.Require) > 0 && len(v.settings.Require) == 0 {
+	if j.config.Solo || len(j.config.Gate.Require) > 0 && len(r.Require) == 0 {
 		j.notes = append(j.notes, "who may decide is set on the server: solo and gate.require in "+config.FileName+" do not apply here")
 	}
 	settings := *j.config
-	settings.Gate.Require, j.config = v.settings.Require, &settings
+	settings.Gate.Require, j.config = r.Require, &settings
 	c := *s.Change
 	c.BaseText, c.HeadText = s.BaseText, s.HeadText
 	for _, pair := range s.Unchanged {
@@ -141,65 +126,34 @@ func (a *assessment) readOrAwait(ctx context.Context, c *consultation, s *Submis
 	return a.include(waiting, nil)
 }
 
-// readingJob has the server's model read a proposal.
-type readingJob struct{ Repository, Digest string }
+// AwaitsReader reports whether an event is a review that the server's model has yet to read.
+func AwaitsReader(e gate.Event) bool { return e.Action == gate.Review && e.Texts[submissionText] != "" }
 
-func (readingJob) Kind() string { return "reading" }
-
-// readSubmission costs nothing the second time, since answers are recorded.
-func (o *Office) readSubmission(ctx context.Context, j readingJob) error {
-	c, err := o.reader.open()
+// ReadAwaited has the model read such a review. It costs nothing the second time, since answers are recorded.
+func (r Receiver) ReadAwaited(ctx context.Context, digest string) error {
+	c, err := r.Reader.open()
 	if c == nil {
 		return errors.Join(err, errors.New("this copy of the server has no model"))
 	}
-	v, err := o.visitOf(ctx, j.Repository)
-	if err != nil {
-		return err
-	}
-	p, err := v.ledger.Proposal(ctx, j.Digest)
+	p, err := r.Ledger.Proposal(ctx, digest)
 	latest := lastReading(p)
-	if err != nil || latest == nil || latest.Texts[submissionText] == "" { // another run has done it
+	if err != nil || latest == nil || !AwaitsReader(*latest) { // another run has done it
 		return err
 	}
 	var s Submission
-	if err := readText(ctx, v.ledger, *latest, submissionText, &s); errors.Is(err, ledger.ErrErased) {
+	if err := readText(ctx, r.Ledger, *latest, submissionText, &s); errors.Is(err, ledger.ErrErased) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	a, err := v.assess(&s, v.office.Now())
+	a, err := r.assess(&s)
 	if err != nil {
 		return err
 	}
-	c.ledger = v.ledger
+	c.ledger = r.Ledger
 	if err := a.read(ctx, c); err != nil {
 		return err
 	}
-	_, err = a.append(ctx, v.ledger, false)
+	_, err = a.append(ctx, r.Ledger, false)
 	return err
-}
-
-// Check says whether a person has approved this content, by its latest review.
-func (v *Visit) Check(ctx context.Context, id, stage string) (check *Check, err error) {
-	if stage != "" {
-		if stage, err = StageNamed(stage); err != nil {
-			return nil, err
-		}
-	}
-	err = v.atDesk(ctx, func(d *desk) error {
-		p, _, err := d.named(ctx, id)
-		if problem.CodeOf(err) == problem.NotFound && wholeDigest().MatchString(id) {
-			check = checkOf(&gate.Proposal{Digest: id}).failing(&text.Error{Cause: "this content has not been submitted", Hint: "run septet review --server on it; any edit makes a new proposal"})
-			return nil
-		} else if err == nil {
-			check = checkOf(p).failing(d.obstacle(ctx, p, stage))
-		}
-		return err
-	})
-	return check, err
-}
-
-// Verify is VerifyLedger, for this repository's chain.
-func (v *Visit) Verify(ctx context.Context, anchor string) (ledger.Verification, error) {
-	return verify(ctx, v.ledger, anchor)
 }

@@ -9,11 +9,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/project/git"
@@ -65,7 +67,7 @@ func (j *judges) files() map[string]string {
 	return files
 }
 
-// origin returns an event that says who made the change, and on which line of work.
+// origin returns an event that says who made the change, and on which line of work. It also sets the title.
 func (t *target) origin(ctx context.Context) (gate.Event, error) {
 	from := git.Origin{Branch: t.BaseName + " → " + t.HeadName, Uncommitted: true}
 	var err error
@@ -208,22 +210,6 @@ func itemOf(f finding.Finding) gate.Item {
 	return gate.Item{ID: f.Fingerprint, Severity: f.Severity, Reviewer: f.Reviewer, Policy: f.Policy, Read: f.Reader != ""}
 }
 
-// unreadItem stands for a file that could not be read, or a reviewer that could not run, without naming it.
-func unreadItem(name string) gate.Item { return gate.Item{ID: finding.Fingerprint("unread", name)} }
-
-// unread names what leaves the review incomplete.
-func (r *Review) unread() (names []string) {
-	for _, skip := range r.Coverage.Unread() {
-		names = append(names, skip.File)
-	}
-	for _, review := range r.Reviews {
-		if len(review.Errors) > 0 {
-			names = append(names, review.Agent)
-		}
-	}
-	return names
-}
-
 func (a *assessment) summary(judges []byte) *gate.Assessment {
 	s := &gate.Assessment{ID: a.Reviews[0].ID[:reviewIDLength], Audit: a.Audit, Read: a.Reading != nil, Approvers: a.judges.config.Gate.Approvers(a.target.Paths)}
 	for _, f := range a.Findings {
@@ -246,4 +232,32 @@ func (a *assessment) summary(judges []byte) *gate.Assessment {
 	}
 	s.Outcome = finding.Fingerprint(outcome...)
 	return s
+}
+
+// Record runs the reviewers on a settled target, and appends the review unless it says just what the last did.
+func (t *target) Record(ctx context.Context, l *ledger.Ledger, r Request, arrived time.Time) (*gate.Proposal, error) {
+	a, err := t.assess(ctx, r, arrived)
+	if err != nil {
+		return nil, err
+	}
+	return a.append(ctx, l, true)
+}
+
+// RecordWithin is Record with a limit on the time that the reviewers take.
+func (t *target) RecordWithin(ctx context.Context, l *ledger.Ledger, arrived time.Time, limit time.Duration) (*gate.Proposal, error) {
+	done := make(chan struct{})
+	assessed := work.Start(func() (*assessment, error) {
+		defer close(done)
+		return t.assess(ctx, Request{}, arrived)
+	})
+	select {
+	case <-done:
+	case <-time.After(limit):
+		return nil, fmt.Errorf("it took more than %v", limit)
+	}
+	a, err := assessed()
+	if err != nil {
+		return nil, err
+	}
+	return a.append(ctx, l, true)
 }

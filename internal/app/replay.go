@@ -55,7 +55,7 @@ type Difference struct {
 
 // RunReplay judges a recorded change's facts again. It needs no git history, and records nothing.
 func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Replay, error) {
-	return reading(ctx, proj, func(d *desk) (*Replay, error) {
+	return reading(ctx, proj, func(d *Proposals) (*Replay, error) {
 		p, id, err := d.named(ctx, r.ID)
 		if err != nil {
 			return nil, err
@@ -69,15 +69,15 @@ func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Re
 		case past == nil:
 			return nil, &text.Error{Cause: gate.Short(p.Digest) + " was never reviewed", Hint: "run septet review on that change"}
 		}
-		j, err := d.replayJudges(ctx, past.event, r)
+		j, err := replayJudges(ctx, d, past.event, r)
 		if err != nil {
 			return nil, err
 		}
-		return past.replay(j), nil
+		return replay(past, j), nil
 	})
 }
 
-func (d *desk) replayJudges(ctx context.Context, e gate.Event, r ReplayRequest) (j *judges, err error) {
+func replayJudges(ctx context.Context, d *Proposals, e gate.Event, r ReplayRequest) (j *judges, err error) {
 	if r.Current {
 		j, err = judgesIn(d.Files(), "", true)
 	} else {
@@ -87,7 +87,7 @@ func (d *desk) replayJudges(ctx context.Context, e gate.Event, r ReplayRequest) 
 		}
 	}
 	for i := 0; err == nil && i < len(r.Pins); i++ {
-		err = d.pin(ctx, j, r.Pins[i])
+		err = pinReviewer(ctx, d.Ledger, j, r.Pins[i])
 	}
 	return j, err
 }
@@ -111,10 +111,10 @@ func recordedJudges(files map[string]string) (*judges, error) {
 	return &judges{team: t, config: c}, err
 }
 
-// pin swaps a reviewer for a version that was recorded with any review.
-func (d *desk) pin(ctx context.Context, j *judges, pin string) error {
+// pinReviewer swaps a reviewer for a version that was recorded with any review.
+func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges, pin string) error {
 	name, version, _ := strings.Cut(pin, "@")
-	all, err := d.AllJudges(ctx)
+	all, err := l.AllJudges(ctx)
 	known := text.Set{}
 	for _, content := range all {
 		var files map[string]string
@@ -135,7 +135,7 @@ func (d *desk) pin(ctx context.Context, j *judges, pin string) error {
 	return cmp.Or(err, error(&text.Error{Cause: "the ledger has no reviewer " + pin, Hint: "it has " + strings.Join(slices.Sorted(maps.Keys(known)), ", ")}))
 }
 
-func (past *recalled) replay(j *judges) *Replay {
+func replay(past *recalled, j *judges) *Replay {
 	r := &Replay{Review: past.event.Review.ID, Proposal: gate.Short(past.event.Proposal), Was: past.Review.Verdict, Differences: []Difference{}}
 	before := map[string]Difference{}
 	for name, findings := range past.Found {

@@ -22,10 +22,10 @@ func (v *Visit) EraseScope(ctx context.Context, scope string) (*Erased, error) {
 	if scope == "" {
 		return nil, &text.Error{Cause: "say whose conversations are to be erased", Hint: "give the scope, such as a customer's id"}
 	}
-	if err := v.office.scanInbox(ctx, scanJob{v.Name, v.office.Now().Add(time.Second).UnixNano()}); err != nil { // another copy's clock may be ahead
+	if err := v.office.inbox.scan(ctx, scanJob{v.Name, v.office.Now().Add(time.Second).UnixNano()}); err != nil { // another copy's clock may be ahead
 		return nil, err
 	}
-	erased, err := v.office.forget(ctx, v.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Erase(archive.OwnerOf(scope)) })
+	erased, err := v.office.inbox.forget(ctx, v.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Erase(archive.OwnerOf(scope)) })
 	if err != nil {
 		return nil, err
 	}
@@ -33,10 +33,10 @@ func (v *Visit) EraseScope(ctx context.Context, scope string) (*Erased, error) {
 }
 
 // forget repeats a step, each in a short transaction, until it finds nothing.
-func (o *Office) forget(ctx context.Context, repository string, step func(*archive.Writer) (archive.Forgotten, error)) (*Erased, error) {
+func (in inbox) forget(ctx context.Context, repository string, step func(*archive.Writer) (archive.Forgotten, error)) (*Erased, error) {
 	for total := (&Erased{}); ; {
 		var gone archive.Forgotten
-		err := o.file(ctx, repository, func(f *filing) (err error) {
+		err := in.file(ctx, repository, func(f *filing) (err error) {
 			if gone, err = step(f.Writer); err != nil {
 				return err
 			}
@@ -57,26 +57,26 @@ func (retentionJob) Kind() string { return "retention" }
 // idleTraces is how long a trace with no messages is kept, in case they come late. An application sends all its traces.
 const idleTraces = 24 * time.Hour
 
-func (o *Office) expire(ctx context.Context, _ retentionJob) error {
-	repositories, err := o.Roster.Repositories(ctx)
+func (in inbox) expire(ctx context.Context, _ retentionJob) error {
+	repositories, err := in.server.Roster.Repositories(ctx)
 	if err != nil {
 		return err
 	}
 	for _, r := range repositories {
-		err = errors.Join(err, o.expireIn(ctx, r, o.Now()))
+		err = errors.Join(err, in.expireIn(ctx, r, in.server.Now()))
 	}
 	// Also when nothing went just now: an earlier run may have been cut short, and what arrives too old passes through the inbox.
 	if slices.ContainsFunc(repositories, func(r roster.Repository) bool { return r.RetentionDays > 0 }) {
-		err = errors.Join(err, o.ledger.Database().Scrub(ctx))
+		err = errors.Join(err, in.server.Ledger.Database().Scrub(ctx))
 	}
 	return err
 }
 
-func (o *Office) expireIn(ctx context.Context, r roster.Repository, now time.Time) error {
-	_, err := o.forget(ctx, r.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.DropIdle(now.Add(-idleTraces)) })
+func (in inbox) expireIn(ctx context.Context, r roster.Repository, now time.Time) error {
+	_, err := in.forget(ctx, r.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.DropIdle(now.Add(-idleTraces)) })
 	if err != nil || r.RetentionDays == 0 {
 		return err
 	}
-	_, err = o.forget(ctx, r.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Expire(r.OldestKept(now)) })
+	_, err = in.forget(ctx, r.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Expire(r.OldestKept(now)) })
 	return err
 }

@@ -9,8 +9,16 @@ import (
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team/archive"
 )
+
+// StoredConversations are those of one repository, as one person reads and labels them.
+type StoredConversations struct {
+	proj    *project.Project
+	archive *archive.Archive
+	person  string
+}
 
 // Search chooses stored conversations. Since and Until are written as for a scan.
 type Search struct {
@@ -25,13 +33,13 @@ type Shelf struct {
 	Next string `json:"next,omitempty"`
 }
 
-// Conversations lists stored ones.
-func (v *Visit) Conversations(ctx context.Context, s Search) (*Shelf, error) {
-	since, until, err := v.office.Window(s.Since, s.Until)
+// List returns a page of those that a search chooses.
+func (c StoredConversations) List(ctx context.Context, s Search) (*Shelf, error) {
+	since, until, err := c.proj.Window(s.Since, s.Until)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := v.archive.List(ctx, archive.Filter{Rule: s.Rule, Scope: rules.Mask(s.Scope), Since: since, Until: until, After: s.After, Limit: s.Limit + 1})
+	entries, err := c.archive.List(ctx, archive.Filter{Rule: s.Rule, Scope: rules.Mask(s.Scope), Since: since, Until: until, After: s.After, Limit: s.Limit + 1})
 	if len(entries) <= s.Limit {
 		return &Shelf{Conversations: entries}, err
 	}
@@ -56,22 +64,22 @@ type LabelledFinding struct {
 var errNoConversation = &problem.Error{Code: problem.NotFound, Cause: "there is no such conversation", Hint: "its log may have changed, or it may have been erased"}
 
 // Transcript returns a page, from 1.
-func (v *Visit) Transcript(ctx context.Context, key string, number int) (*Transcript, error) {
+func (c StoredConversations) Transcript(ctx context.Context, key string, number int) (*Transcript, error) {
 	var k archive.Key
 	if k.UnmarshalText([]byte(key)) != nil || number < 1 || number > 1<<30 {
 		return nil, errNoConversation
 	}
-	entry, page, err := v.archive.Read(ctx, k, number)
+	entry, page, err := c.archive.Read(ctx, k, number)
 	if errors.Is(err, archive.ErrMissing) {
 		return nil, errNoConversation
 	} else if err != nil {
 		return nil, err
 	}
-	ids, err := v.findingIDs(ctx, entry, page, number)
+	ids, err := c.findingIDs(ctx, entry, page, number)
 	if err != nil {
 		return nil, err
 	}
-	labels, err := v.archive.Labels(ctx, k)
+	labels, err := c.archive.Labels(ctx, k)
 	t := &Transcript{entry, number, append([]rules.Line{}, page.Lines...), []LabelledFinding{}}
 	for i, f := range page.Findings {
 		t.Labelled = append(t.Labelled, LabelledFinding{ids[i], f, labels[ids[i]]})
@@ -80,10 +88,10 @@ func (v *Visit) Transcript(ctx context.Context, key string, number int) (*Transc
 }
 
 // findingIDs returns those of a page. A turn's findings share one page, but those of no turn may go on from earlier ones.
-func (v *Visit) findingIDs(ctx context.Context, entry *archive.Entry, page *archive.Page, number int) ([]string, error) {
+func (c StoredConversations) findingIDs(ctx context.Context, entry *archive.Entry, page *archive.Page, number int) ([]string, error) {
 	var before []rules.Finding
 	for n := 1; n < number && len(page.Findings) > 0 && page.Findings[0].Turn == nil; n++ {
-		_, earlier, err := v.archive.Read(ctx, entry.Key, n)
+		_, earlier, err := c.archive.Read(ctx, entry.Key, n)
 		if err != nil {
 			return nil, err
 		}
@@ -93,8 +101,8 @@ func (v *Visit) findingIDs(ctx context.Context, entry *archive.Entry, page *arch
 }
 
 // Label records whether a finding is right, or with nil takes that back.
-func (v *Visit) Label(ctx context.Context, key string, page int, finding string, right *bool) error {
-	t, err := v.Transcript(ctx, key, page)
+func (c StoredConversations) Label(ctx context.Context, key string, page int, finding string, right *bool) error {
+	t, err := c.Transcript(ctx, key, page)
 	if err != nil {
 		return err
 	}
@@ -102,9 +110,9 @@ func (v *Visit) Label(ctx context.Context, key string, page int, finding string,
 	if i < 0 {
 		return problem.Changed("that finding is gone: the conversation or the rules have changed", "this is the conversation as it is now")
 	} else if right == nil {
-		return v.archive.SetLabel(ctx, t.Key, finding, t.Labelled[i].Rule, nil)
+		return c.archive.SetLabel(ctx, t.Key, finding, t.Labelled[i].Rule, nil)
 	}
-	return v.archive.SetLabel(ctx, t.Key, finding, t.Labelled[i].Rule, &archive.Label{Right: *right, By: v.Person})
+	return c.archive.SetLabel(ctx, t.Key, finding, t.Labelled[i].Rule, &archive.Label{Right: *right, By: c.person})
 }
 
 // Trend sums up the stored conversations.
@@ -129,12 +137,12 @@ type RuleFigures struct {
 }
 
 // Trend counts all that is stored.
-func (v *Visit) Trend(ctx context.Context) (*Trend, error) {
-	tallies, err := v.archive.Tallies(ctx)
+func (c StoredConversations) Trend(ctx context.Context) (*Trend, error) {
+	tallies, err := c.archive.Tallies(ctx)
 	if err != nil {
 		return nil, err
 	}
-	precisions, err := v.archive.Precisions(ctx)
+	precisions, err := c.archive.Precisions(ctx)
 	t, rules := &Trend{Days: []archive.Tally{}}, map[string]RuleFigures{}
 	for _, tally := range tallies {
 		if tally.Rule == archive.Unread {

@@ -20,8 +20,8 @@ const soloLine = "solo: true\n"
 // InitSolo declares the project solo, in septet.yaml and on the record. It
 // returns the file if it wrote it, and whether the declaration counts before it is merged.
 func InitSolo(ctx context.Context, proj *project.Project) (written string, counts bool, err error) {
-	counts, err = withDesk(ctx, proj, func(d *desk) (bool, error) {
-		actor := d.person
+	counts, err = withDesk(ctx, proj, func(d *Proposals) (bool, error) {
+		actor := d.Person
 		if written, err = declareSolo(proj, d.Root); err != nil || actor == "" {
 			return false, err
 		}
@@ -31,7 +31,7 @@ func InitSolo(ctx context.Context, proj *project.Project) (written string, count
 		if err != nil {
 			return false, err
 		}
-		return d.worksAlone(ctx, actor)
+		return worksAlone(ctx, d, actor)
 	})
 	return written, counts, err
 }
@@ -62,7 +62,7 @@ func declareSolo(proj *project.Project, root string) (string, error) {
 // worksAlone lets a lone developer approve the very change that declares the
 // project solo. No commit can do it: it takes their word in the ledger, the file
 // on their disk, and a default branch that nobody else has written to.
-func (d *desk) worksAlone(ctx context.Context, actor string) (bool, error) {
+func worksAlone(ctx context.Context, d *Proposals, actor string) (bool, error) {
 	declared, err := d.Proposal(ctx, "")
 	if err != nil || !slices.ContainsFunc(declared.History, func(e gate.Event) bool { return e.Action == gate.Solo && e.Actor == actor }) {
 		return false, err

@@ -11,7 +11,6 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/detect/secret"
-	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -116,23 +115,4 @@ func (a *assessment) submission() (*Submission, error) {
 		s.Unchanged = append(s.Unchanged, fact.Pair{Now: f})
 	}
 	return secret.MaskAll(s), nil
-}
-
-// NamesProposal reports whether an argument is the id of a proposal or a review, and not a path or a commit here.
-func NamesProposal(ctx context.Context, proj *project.Project, arg string) bool {
-	if id := strings.ToLower(arg); !proposalID().MatchString(id) && !envelopeID().MatchString(id) || project.Exists(arg) {
-		return false
-	}
-	here, _ := proj.Open(ctx) // with no repository to ask, it names no commit
-	defer here.Close()
-	return here.Repo == nil || len(arg) < 7 || !here.Repo.IsRange(arg) // a shorter one could be either, and is meant as an id
-}
-
-// DigestOf returns that of a change here, by which a server knows it.
-func DigestOf(ctx context.Context, proj *project.Project, r Request) (string, error) {
-	t, digest, err := settled(ctx, proj, r)
-	if err == nil {
-		t.Close()
-	}
-	return digest, err
 }

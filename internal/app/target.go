@@ -10,6 +10,7 @@ import (
 
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/project/git"
@@ -259,4 +260,35 @@ func filesAt(tree snapshot.Tree, names []string) ([]string, error) {
 		}
 	}
 	return files, nil
+}
+
+// settled returns a change that has some content, with its digest, or else ErrEmpty. The caller must close it.
+func settled(ctx context.Context, proj *project.Project, r Request) (t *target, digest string, err error) {
+	if t, err = resolve(ctx, proj, r); err != nil {
+		return nil, "", err
+	}
+	if err = t.settle(ctx); err == nil {
+		if digest, err = t.content(); err != nil {
+			err = unidentified(err)
+		} else if digest == "" {
+			err = ErrEmpty
+		}
+	}
+	if err != nil {
+		t.Close()
+	}
+	t.notes = secret.MaskAll(t.notes) // the gate shows them with no review
+	return t, digest, err
+}
+
+// ErrEmpty means that a change has no content.
+var ErrEmpty = &text.Error{Cause: "nothing differs, so there is no proposal", Hint: "name a change as to septet review, or a proposal from septet gate list"}
+
+// DigestOf returns that of a change here, by which a server knows it.
+func DigestOf(ctx context.Context, proj *project.Project, r Request) (string, error) {
+	t, digest, err := settled(ctx, proj, r)
+	if err == nil {
+		t.Close()
+	}
+	return digest, err
 }

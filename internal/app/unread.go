@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -33,3 +34,19 @@ func (r *Review) Unread() (all []Unread) {
 	}
 	return all
 }
+
+// unread names what leaves the review incomplete, accepted or not.
+func (r *Review) unread() (names []string) {
+	for _, skip := range r.Coverage.Unread() {
+		names = append(names, skip.File)
+	}
+	for _, review := range r.Reviews {
+		if len(review.Errors) > 0 {
+			names = append(names, review.Agent)
+		}
+	}
+	return names
+}
+
+// unreadItem stands for a file that could not be read, or a reviewer that could not run, without naming it.
+func unreadItem(name string) gate.Item { return gate.Item{ID: finding.Fingerprint("unread", name)} }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/project/git"
@@ -55,4 +57,20 @@ func noticesGrowth(panel reviewer.Panel, tokens int) bool {
 	grown := fact.Pair{Was: &fact.Agent{Header: agent, Tokens: 1}, Now: &fact.Agent{Header: agent, Tokens: 1 + tokens}}
 	judgements := panel.Judge(&fact.Change{Pairs: []fact.Pair{grown}}, config.Default())
 	return slices.ContainsFunc(judgements, func(j reviewer.Judgement) bool { return len(j.Findings) > 0 })
+}
+
+// RecordMadeUp records a real review of two trees, as if they had come from a branch in git at some time.
+func RecordMadeUp(ctx context.Context, l *ledger.Ledger, base, head snapshot.Tree, from git.Origin, at time.Time) (*gate.Proposal, error) {
+	paths, err := snapshot.Paths(base, head)
+	if err != nil {
+		return nil, err
+	}
+	t := &target{madeUp: &from}
+	t.Comparison = git.Comparison{Base: base, Head: head, Target: base, Paths: paths, BaseName: "main", HeadName: from.Branch}
+	t.BaseStamps.Executable = func(string) (bool, error) { return false, nil }
+	t.HeadStamps = t.BaseStamps
+	if err := t.settle(ctx); err != nil {
+		return nil, err
+	}
+	return t.Record(ctx, l, Request{}, at)
 }

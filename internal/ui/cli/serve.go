@@ -60,7 +60,7 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 			if isTeam {
 				return team.serveTeam(cmd, listener, office)
 			}
-			if err := office.UseLogs(ctx, logs); err != nil {
+			if err := office.Mirror.Use(ctx, logs); err != nil {
 				return err
 			}
 			return serveAlone(ctx, cmd, listener, office)
@@ -83,7 +83,7 @@ func serveAlone(ctx context.Context, cmd *cobra.Command, listener net.Listener, 
 		err = cmp.Or(err, following.Wait())
 	}()
 	following.Go(func() error {
-		office.FollowLogs(ctx)
+		office.Mirror.Follow(ctx)
 		return nil
 	})
 	opening := "Septet is serving " + text.Visible(office.Name) + ". This link signs you in, once:"

@@ -43,7 +43,7 @@ func serveDemo(cmd *cobra.Command, proj *project.Project, address string) (err e
 		return err
 	}
 	defer office.Close()
-	if err := office.FillDemo(ctx); err != nil {
+	if err := app.FillDemo(ctx, office); err != nil {
 		return err
 	}
 	return serveAlone(ctx, cmd, listener, office)

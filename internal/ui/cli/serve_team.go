@@ -91,7 +91,7 @@ func (f *teamFlags) serveTeam(cmd *cobra.Command, listener net.Listener, office 
 	serving, giveUp := context.WithCancel(cmd.Context())
 	go func() {
 		defer giveUp() // a copy that cannot work must not go on taking work in
-		worked <- work.Contain(func() error { return office.Work(working) })
+		worked <- work.Contain(func() error { return office.Jobs.Run(working) })
 	}()
 	err = web.Serve(serving, listener, office, options)
 	stop()

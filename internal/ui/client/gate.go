@@ -100,7 +100,9 @@ func (c *Client) Show(ctx context.Context, r app.Request) (*app.Standing, error)
 		return nil, err
 	}
 	docket, err := c.docket(ctx, id)
-	docket.Restore()
+	if docket.Standing != nil && docket.Review != nil {
+		docket.Review.Restore(docket.Excerpts)
+	}
 	return docket.Standing, unsubmitted(id, err)
 }
 

@@ -24,6 +24,8 @@ type call struct {
 	reach  []string
 	// visit is nil for a route that is about no repository.
 	visit *app.Visit
+	// proposals is set by withProposals.
+	proposals *app.Proposals
 
 	// Token goes in every form.
 	Token string
@@ -34,6 +36,16 @@ type call struct {
 }
 
 type handler func(*call) error
+
+// withProposals opens the repository's proposals for a handler.
+func withProposals(handle handler) handler {
+	return func(c *call) error {
+		return c.visit.WithProposals(c.r.Context(), func(proposals *app.Proposals) error {
+			c.proposals = proposals
+			return handle(c)
+		})
+	}
+}
 
 // Field returns a value of the form or the address.
 func (c *call) Field(name string) string { return c.r.Form.Get(name) }

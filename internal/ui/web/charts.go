@@ -47,11 +47,11 @@ func chartsPage(c *call) error {
 	if !ok {
 		return &text.Error{Cause: "there is no such period", Hint: "use day, week or month"}
 	}
-	metrics, err := c.visit.Metrics(ctx, fmt.Sprint(days*periodsShown, "d"), "", period)
+	metrics, err := c.proposals.Metrics(ctx, fmt.Sprint(days*periodsShown, "d"), "", period)
 	if err != nil {
 		return err
 	}
-	trend, err := c.visit.Trend(ctx)
+	trend, err := c.visit.Conversations.Trend(ctx)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func chartsPage(c *call) error {
 }
 
 func (c *call) addEffects(data map[string]any) error {
-	if len(c.office.Logs().Paths) == 0 {
+	if len(c.office.Mirror.Status().Paths) == 0 {
 		return nil
 	}
 	scopes, err := app.ListScopes(c.r.Context(), c.office.Project)
@@ -89,7 +89,7 @@ func (c *call) addEffects(data map[string]any) error {
 	if err != nil {
 		return err
 	}
-	measured := c.office.Effects(c.r.Context(), live)
+	measured := c.office.Mirror.Effects(c.r.Context(), live)
 	data["Measured"], data["Measuring"] = measured, measured == nil
 	var charts []effectChart
 	for i := 0; measured != nil && measured.Fault == nil && i < len(measured.Lessons); i++ {

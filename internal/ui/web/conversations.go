@@ -19,13 +19,13 @@ import (
 
 func conversationsPage(c *call) error {
 	search := app.Search{Rule: c.Field("rule"), Scope: strings.TrimSpace(c.Field("scope")), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: listLength}
-	shelf, err := c.visit.Conversations(c.r.Context(), search)
+	shelf, err := c.visit.Conversations.List(c.r.Context(), search)
 	if statusOf(err) == http.StatusUnprocessableEntity { // the filters stay, to be corrected
 		shelf, c.Problem = &app.Shelf{}, c.problemOf(err)
 	} else if err != nil {
 		return err
 	}
-	trend, err := c.visit.Trend(c.r.Context())
+	trend, err := c.visit.Conversations.Trend(c.r.Context())
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func conversationsPage(c *call) error {
 	}
 	return c.render("conversations", "Conversations", map[string]any{
 		"Unread":        archive.Unread,
-		"Conversations": shelf.Conversations, "Next": next, "Trend": trend, "Logs": c.office.Logs(), "Filtered": search.Rule+search.Scope+search.Since+search.Until != "",
+		"Conversations": shelf.Conversations, "Next": next, "Trend": trend, "Logs": c.office.Mirror.Status(), "Filtered": search.Rule+search.Scope+search.Since+search.Until != "",
 	})
 }
 
@@ -67,7 +67,7 @@ type transcriptView struct {
 }
 
 func transcriptPage(c *call) error {
-	t, err := c.visit.Transcript(c.r.Context(), c.r.PathValue("key"), c.number("page", 1))
+	t, err := c.visit.Conversations.Transcript(c.r.Context(), c.r.PathValue("key"), c.number("page", 1))
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func label(c *call) error {
 		right = new(verdict == "right")
 	}
 	key, page := c.r.PathValue("key"), c.number("page", 1)
-	if err := c.visit.Label(c.r.Context(), key, page, c.Sent("finding"), right); err != nil {
+	if err := c.visit.Conversations.Label(c.r.Context(), key, page, c.Sent("finding"), right); err != nil {
 		return err
 	}
 	return c.redirect(c.Link("/conversations/"+key, "page", page) + "#f-" + c.Sent("finding"))
@@ -108,7 +108,7 @@ func label(c *call) error {
 // writeFromTurn stages what a person wrote. Whatever is drawn from a transcript is staged first.
 func writeFromTurn(c *call) error {
 	ctx := c.r.Context()
-	t, err := c.visit.Transcript(ctx, c.r.PathValue("key"), c.number("page", 1))
+	t, err := c.visit.Conversations.Transcript(ctx, c.r.PathValue("key"), c.number("page", 1))
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func decide(c *call) error {
 		step.Args = []string{c.Sent("item")}
 	}
 	seen := &app.Sighting{Events: c.number("events", -1), Newer: c.Sent("newer")}
-	standing, err := c.visit.Decide(c.r.Context(), c.r.PathValue("id"), step, seen)
+	standing, err := c.proposals.Decide(c.r.Context(), c.r.PathValue("id"), step, seen)
 	if err != nil {
 		return err
 	}

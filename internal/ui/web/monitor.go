@@ -122,7 +122,7 @@ func (t *traffic) write(w *strings.Builder) {
 // getMetrics writes Prometheus's text format itself, since its library would slow the start of every command.
 // No label names a repository or a person, so any token may read them.
 func getMetrics(c *call) error {
-	backlogs, err := c.office.Backlogs(c.r.Context())
+	backlogs, err := c.office.Jobs.Backlogs(c.r.Context())
 	if err != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ func (v *proposalView) Reached(stage string) bool {
 }
 
 func proposalPage(c *call) error {
-	docket, err := c.visit.Docket(c.r.Context(), c.r.PathValue("id"))
+	docket, err := c.proposals.View(c.r.Context(), c.r.PathValue("id"))
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ type pile struct {
 }
 
 func queuePage(c *call) error {
-	a, err := c.visit.Agenda(c.r.Context())
+	a, err := c.proposals.Agenda(c.r.Context())
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,11 @@ func (c *call) needsElsewhere() (needs []need, err error) {
 		if err != nil {
 			return nil, err
 		}
-		a, err := visit.Agenda(c.r.Context())
+		var a *app.Agenda
+		err = visit.WithProposals(c.r.Context(), func(proposals *app.Proposals) (err error) {
+			a, err = proposals.Agenda(c.r.Context())
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -79,7 +83,7 @@ func proposalsPage(c *call) error {
 	if state := c.Field("state"); state != "" {
 		filter.States = []gate.State{gate.State(state)}
 	}
-	queue, err := c.visit.Proposals(c.r.Context(), filter)
+	queue, err := c.proposals.Queue(c.r.Context(), filter)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,71 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
+)
+
+// Queue is the proposals of a ledger.
+type Queue struct {
+	Proposals []ledger.Summary `json:"proposals"`
+	// More means that the limit left some out.
+	More bool `json:"more"`
+	// Before is given by a server, and asks it for the next page.
+	Before int64 `json:"before,omitempty"`
+}
+
+// ListProposals returns the Queue of a project's own ledger.
+func ListProposals(ctx context.Context, proj *project.Project, filter ledger.Filter) (*Queue, error) {
+	return reading(ctx, proj, func(d *Proposals) (*Queue, error) { return d.Queue(ctx, filter) })
+}
+
+// Queue returns the overdue post-hoc reviews, and then the latest proposals that pass a filter.
+func (d *Proposals) Queue(ctx context.Context, filter ledger.Filter) (*Queue, error) {
+	for _, state := range filter.States {
+		if !slices.Contains(gate.States, state) {
+			return nil, &text.Error{Cause: fmt.Sprintf("no proposal is ever %q", state), Hint: "use one of " + strings.Trim(fmt.Sprint(gate.States), "[]")}
+		}
+	}
+	limit := filter.Limit
+	if limit > 0 {
+		filter.Limit++
+	}
+	list, err := d.List(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	q := &Queue{Proposals: list, More: limit > 0 && len(list) > limit && list[len(list)-1].Overdue.IsZero()}
+	if q.More {
+		q.Proposals = list[:len(list)-1]
+	}
+	return q, d.withObstacles(ctx, q.Proposals)
+}
+
+// withObstacles says of each approved proposal in a list why it no longer passes, if it does not.
+func (d *Proposals) withObstacles(ctx context.Context, list []ledger.Summary) error {
+	for i, s := range list {
+		if s.State != gate.Approved {
+			continue
+		}
+		p, err := d.Proposal(ctx, s.Digest)
+		if _, altered := errors.AsType[*ledger.Altered](err); altered {
+			list[i].Obstacle = "its record was altered"
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if lapse := d.lapse(ctx, p); lapse != nil {
+			list[i].Obstacle = lapse.Cause
+		}
+	}
+	return nil
+}

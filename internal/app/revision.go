@@ -1,0 +1,48 @@
+package app
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/septet/septet/internal/conversations/message"
+	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/team/archive"
+)
+
+// revised is a judged conversation. Its record is nil until its text has been masked.
+type revised struct {
+	*rules.Result
+	// source is nil for a file's signals.
+	source   *message.Conversation
+	revision archive.Key
+	record   *archive.Record
+}
+
+// revise returns nil if there is nothing in a conversation to judge.
+func revise(scanner *rules.Scanner, c *message.Conversation) *revised {
+	result := scanner.Judge(c)
+	if result == nil {
+		return nil
+	}
+	result.Summary.Rank()
+	sum := sha256.New()
+	for _, m := range c.Messages {
+		fmt.Fprintln(sum, m.Origin, m.Speaker, m.ToolName, m.Turn, m.File, m.Line, m.Time.Unix(), len(m.Text))
+		_, _ = io.WriteString(sum, m.Text) // a hash takes anything
+		for _, call := range m.Calls {
+			_, _ = io.WriteString(sum, call.Name+call.Arguments)
+		}
+	}
+	_ = json.NewEncoder(sum).Encode(result)
+	return &revised{Result: result, source: c, revision: archive.KeyFrom(sum.Sum(nil))}
+}
+
+func (r *revised) masked() *archive.Record {
+	if r.record == nil {
+		r.record = archive.NewRecord(r.Summary.WithTranscript(), r.Findings)
+		r.record.Revision = r.revision
+	}
+	return r.record
+}
