@@ -21,8 +21,8 @@ type Administration struct {
 
 // Administer runs some of that at the database, which is how the first admin is made.
 func Administer[T any](ctx context.Context, proj *project.Project, work func(Administration) (T, error)) (T, error) {
-	return withDesk(ctx, proj, func(d *Proposals) (none T, err error) {
-		r, err := roster.Open(ctx, d.Database())
+	return WithLedger(ctx, proj, func(ps *Proposals) (none T, err error) {
+		r, err := roster.Open(ctx, ps.Database())
 		if err != nil {
 			return none, err
 		}
@@ -30,22 +30,22 @@ func Administer[T any](ctx context.Context, proj *project.Project, work func(Adm
 	})
 }
 
-// Team is everything that an admin has set, without its secrets.
-type Team struct {
+// Overview is everything that an admin has set, without its secrets.
+type Overview struct {
 	Repositories []roster.Repository `json:"repositories"`
 	People       []roster.Person     `json:"people"`
 	Tokens       []roster.Token      `json:"tokens"`
 }
 
-// Team lists it.
-func (a Administration) Team(ctx context.Context) (*Team, error) {
+// Overview lists it.
+func (a Administration) Overview(ctx context.Context) (*Overview, error) {
 	repositories, repositoriesErr := a.Repositories(ctx)
 	for i := range repositories {
 		repositories[i].WebhookSecret = ""
 	}
 	people, peopleErr := a.People(ctx)
 	tokens, err := a.Tokens(ctx)
-	return &Team{repositories, people, tokens}, cmp.Or(repositoriesErr, peopleErr, err)
+	return &Overview{repositories, people, tokens}, cmp.Or(repositoriesErr, peopleErr, err)
 }
 
 // RevokeToken ends one, by its id.

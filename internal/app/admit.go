@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
-	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 )
 
@@ -164,14 +162,4 @@ func setAgainstPrompts(e *scopeEdit, lessons []lessonfile.Lesson, settlement Set
 	return conflicts
 }
 
-func andMore(n int) string {
-	return strings.TrimPrefix(fmt.Sprintf(" (and %d more)", n), " (and 0 more)")
-}
-
 const rewordIt = "reword the lesson, or leave it out"
-
-// stop leaves in the account only what a person has to deal with.
-func (e *scopeEdit) stop(next string) {
-	e.done.Acts = slices.DeleteFunc(e.done.Acts, func(a Act) bool { return a.Action != "conflict" && a.Action != staging.ToReword })
-	e.done.Unfinished, e.done.Next = true, "nothing was written; "+next
-}

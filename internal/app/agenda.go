@@ -35,18 +35,18 @@ const (
 )
 
 // Agenda sorts proposals by what they need of this person.
-func (d *Proposals) Agenda(ctx context.Context) (*Agenda, error) {
-	me, err := eventBy(ctx, d, &gate.Proposal{Authors: []string{d.Person}}, gate.Approve)
+func (ps *Proposals) Agenda(ctx context.Context) (*Agenda, error) {
+	me, err := eventBy(ctx, ps, &gate.Proposal{Authors: []string{ps.Person}}, gate.Approve)
 	if err != nil {
 		return nil, err
 	}
-	s := &sorter{Proposals: d, ctx: ctx, me: me, isApprover: d.Person != "" && d.mayApprove(), listed: map[string]bool{}}
+	s := &agendaBuilder{Proposals: ps, ctx: ctx, me: me, isApprover: ps.Person != "" && ps.mayApprove(), listed: map[string]bool{}}
 	a := s.agenda()
 	return a, s.err
 }
 
-// sorter fills the parts of one agenda. After its first error it does nothing.
-type sorter struct {
+// agendaBuilder fills the parts of one agenda. After its first error it does nothing.
+type agendaBuilder struct {
 	*Proposals
 	ctx        context.Context
 	me         gate.Event
@@ -55,7 +55,7 @@ type sorter struct {
 	err        error
 }
 
-func (s *sorter) agenda() *Agenda {
+func (s *agendaBuilder) agenda() *Agenda {
 	a := &Agenda{}
 	ready, approved := []gate.State{gate.AwaitingApproval}, []gate.State{gate.Approved}
 	stopped := []gate.State{gate.ChangesRequested, gate.OnHold, gate.Unfinished}
@@ -97,7 +97,7 @@ func (s *sorter) agenda() *Agenda {
 }
 
 // fill adds the proposals that fit and are in no earlier part, however far back they are, until there is no room.
-func (s *sorter) fill(q *Queue, room int, f ledger.Filter, fits func(ledger.Summary) bool) {
+func (s *agendaBuilder) fill(q *Queue, room int, f ledger.Filter, fits func(ledger.Summary) bool) {
 	f.Limit = 4 * agendaRoom
 	for s.err == nil {
 		var list []ledger.Summary
@@ -123,7 +123,7 @@ func (s *sorter) fill(q *Queue, room int, f ledger.Filter, fits func(ledger.Summ
 	}
 }
 
-func (s *sorter) canApprove(summary ledger.Summary) bool {
+func (s *agendaBuilder) canApprove(summary ledger.Summary) bool {
 	if !s.isApprover {
 		return false
 	}

@@ -18,7 +18,7 @@ type announcement struct{ Repository, ID, Body string }
 func (announcement) Kind() string { return "webhook" }
 
 // webhooks tells each repository's webhook what happens there.
-type webhooks struct{ *Office }
+type webhooks struct{ *Server }
 
 // announce adds that job for each event of one kind, in the transaction of their cause, if the
 // repository has a webhook. An event holds ids, and never the text of a change or a message.

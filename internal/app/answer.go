@@ -11,14 +11,14 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 )
 
-// answer takes out of a review what people have overturned or accepted.
-func (r *Review) answer(ctx context.Context, l *ledger.Ledger, p *gate.Proposal) {
+// ApplyDecisions takes out of a review what people have overturned or accepted.
+func (r *Review) ApplyDecisions(ctx context.Context, l *ledger.Ledger, p *gate.Proposal) {
 	r.apply(func(id string) (gate.Decision, bool) {
 		e, ok := p.Overturned(id)
 		if !ok {
 			return gate.Decision{}, false
 		}
-		return gate.Decision{Action: gate.Overturn, Fingerprint: id, By: e.Actor, Reason: noteOf(ctx, l, e).Reason}, true
+		return gate.Decision{Action: gate.Overturn, Fingerprint: id, By: e.Actor, Reason: NoteOf(ctx, l, e).Reason}, true
 	})
 }
 
@@ -30,13 +30,13 @@ func (r *Review) apply(decisionOn func(id string) (gate.Decision, bool)) {
 			decisions = append(decisions, decision)
 		}
 	}
-	for _, name := range r.unread() {
-		if decision, ok := decisionOn(unreadItem(name).ID); ok {
+	for _, name := range r.UnreadNames() {
+		if decision, ok := decisionOn(UnreadItem(name).ID); ok {
 			decision.File = name
 			r.Accepted = append(r.Accepted, decision)
 		}
 	}
-	r.Complete = len(r.Accepted) == len(r.unread())
+	r.Complete = len(r.Accepted) == len(r.UnreadNames())
 	outcome := gate.Decide(r.Findings, decisions, r.Complete, time.Time{})
 	r.Verdict, r.Findings, r.Settled = outcome.Verdict, outcome.Standing, append(r.Settled, outcome.Settled...)
 	for i := range r.Reviews {

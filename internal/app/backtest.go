@@ -92,7 +92,7 @@ func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) 
 		return nil, err
 	}
 	// As in an audit, a broken file is an error: the defaults would answer another question.
-	j, err := judgesIn(tree.Target, tree.HeadName, true)
+	j, err := JudgesIn(tree.Target, tree.HeadName, true)
 	if err != nil {
 		return nil, err
 	}
@@ -126,13 +126,13 @@ func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) 
 	return b, nil
 }
 
-func reviewCommit(ctx context.Context, here project.Checkout, j *judges, id string, now time.Time) (*Review, error) {
+func reviewCommit(ctx context.Context, here project.Checkout, j *Judges, id string, now time.Time) (*Review, error) {
 	comparison, err := here.Repo.Range(id)
 	if err != nil {
 		return nil, err
 	}
-	t := &target{Comparison: *comparison, Checkout: here}
-	c, err := j.build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths})
+	t := &Target{Comparison: *comparison, Checkout: here}
+	c, err := j.Build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths})
 	if err != nil {
 		return nil, err
 	}

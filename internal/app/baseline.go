@@ -83,7 +83,7 @@ func (b baseline) renew() {
 }
 
 // Snapshot locks the starting point of a test cycle.
-func Snapshot(ctx context.Context, proj *project.Project, in InScope) (*Done, error) {
+func Snapshot(ctx context.Context, proj *project.Project, in InScope) (*Outcome, error) {
 	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
 		baseline{e}.take(false)
 		return e.commit(store.Entry{Kind: "snapshot"}, "the baseline")
@@ -98,7 +98,7 @@ func (b baseline) require() error {
 }
 
 // Diff shows how the live files differ from the baseline.
-func Diff(ctx context.Context, proj *project.Project, in InScope) (*Done, error) {
+func Diff(ctx context.Context, proj *project.Project, in InScope) (*Outcome, error) {
 	return editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
 		b := baseline{e}
 		if err := b.require(); err != nil {
@@ -120,7 +120,7 @@ func Diff(ctx context.Context, proj *project.Project, in InScope) (*Done, error)
 // Restore takes one scope's files back to the baseline. It keeps what a person
 // promoted, merged or retracted, and moves all else that is new to saved/. With
 // reset, it also empties reviews/.
-func Restore(ctx context.Context, proj *project.Project, in InScope, reset bool) (*Done, error) {
+func Restore(ctx context.Context, proj *project.Project, in InScope, reset bool) (*Outcome, error) {
 	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
 		b := baseline{e}
 		if err := b.require(); err != nil {

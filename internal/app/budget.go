@@ -34,8 +34,8 @@ func (u *Usage) add(more Usage, price *tokenizer.Price) {
 	}
 }
 
-// purse holds calls within a budget. The most that each can take is set aside before it starts.
-type purse struct {
+// spending holds calls within a budget. The most that each can take is set aside before it starts.
+type spending struct {
 	Budget
 	price *tokenizer.Price
 
@@ -44,37 +44,37 @@ type purse struct {
 	calls       int
 }
 
-func newPurse(b Budget, price *tokenizer.Price) *purse {
-	return &purse{Budget: b, price: price, settled: sync.NewCond(&sync.Mutex{})}
+func newSpending(b Budget, price *tokenizer.Price) *spending {
+	return &spending{Budget: b, price: price, settled: sync.NewCond(&sync.Mutex{})}
 }
 
 // reserve waits for calls that are under way, if what they leave over could be enough.
-func (p *purse) reserve(most Usage) error {
-	p.settled.L.Lock()
-	defer p.settled.L.Unlock()
+func (s *spending) reserve(most Usage) error {
+	s.settled.L.Lock()
+	defer s.settled.L.Unlock()
 	for {
-		total := p.spent
-		total.add(p.held, nil)
-		total.add(most, p.price)
-		err := p.Exceeded(total)
+		total := s.spent
+		total.add(s.held, nil)
+		total.add(most, s.price)
+		err := s.Exceeded(total)
 		if err == nil {
-			p.held.add(most, nil)
-			p.calls++
+			s.held.add(most, nil)
+			s.calls++
 		}
-		if err == nil || p.calls == 0 {
+		if err == nil || s.calls == 0 {
 			return err
 		}
-		p.settled.Wait()
+		s.settled.Wait()
 	}
 }
 
-func (p *purse) settle(most, used Usage) {
-	p.settled.L.Lock()
-	defer p.settled.L.Unlock()
-	p.held.add(Usage{InputTokens: -most.InputTokens, OutputTokens: -most.OutputTokens}, nil)
-	p.spent.add(used, p.price)
-	p.calls--
-	p.settled.Broadcast()
+func (s *spending) settle(most, used Usage) {
+	s.settled.L.Lock()
+	defer s.settled.L.Unlock()
+	s.held.add(Usage{InputTokens: -most.InputTokens, OutputTokens: -most.OutputTokens}, nil)
+	s.spent.add(used, s.price)
+	s.calls--
+	s.settled.Broadcast()
 }
 
 const rerunHint = "answers so far are recorded, so a rerun goes on from there; or raise "

@@ -39,17 +39,17 @@ type Check struct {
 // content. With a stage, its rollout must have got that far.
 func RunCheck(ctx context.Context, proj *project.Project, r Request, stage string) (*Check, error) {
 	arrived := proj.Now()
-	return withDesk(ctx, proj, func(d *Proposals) (*Check, error) {
-		wanted, _, err := d.chosen(ctx, &r)
+	return WithLedger(ctx, proj, func(ps *Proposals) (*Check, error) {
+		wanted, _, err := ps.takeNamed(ctx, &r)
 		if err != nil {
 			return nil, err
 		}
-		t, digest, err := settled(ctx, d.Project, r)
+		t, digest, err := Resolve(ctx, ps.Project, r)
 		if wanted != nil && digest != wanted.Digest {
 			if err == nil {
 				t.Close()
 			}
-			if t = findAgain(ctx, d, wanted, r); t == nil {
+			if t = findAgain(ctx, ps, wanted, r); t == nil {
 				return checkOf(wanted).failing(&text.Error{Cause: "that content is not what is here now", Hint: "check it out, or name its range; any edit makes a new proposal"}), nil
 			}
 			digest, err = wanted.Digest, nil
@@ -60,17 +60,17 @@ func RunCheck(ctx context.Context, proj *project.Project, r Request, stage strin
 			return nil, err
 		}
 		defer t.Close()
-		notes := t.notes
-		p, err := d.Proposal(ctx, digest)
+		notes := t.Notes
+		p, err := ps.Proposal(ctx, digest)
 		if err == nil && p.State() != gate.InEmergency {
-			p, err = t.Record(ctx, d.Ledger, r, arrived)
+			p, err = t.Record(ctx, ps.Ledger, r, arrived)
 		}
 		if err != nil {
 			return nil, err
 		}
 		check := checkOf(p)
 		check.Notes = notes
-		return check.failing(obstacleTo(ctx, d, p, stage)), nil
+		return check.failing(obstacleTo(ctx, ps, p, stage)), nil
 	})
 }
 
@@ -78,12 +78,12 @@ func RunCheck(ctx context.Context, proj *project.Project, r Request, stage strin
 func NothingToCheck() *Check { return (&Check{State: gate.Proposed, By: []string{}}).failing(ErrEmpty) }
 
 // findAgain looks for a proposal's content where it was reviewed, or returns nil.
-func findAgain(ctx context.Context, d *Proposals, p *gate.Proposal, r Request) *target {
-	past, _ := recall(ctx, d.Ledger, p, "") // without its text there is nowhere else to look
+func findAgain(ctx context.Context, ps *Proposals, p *gate.Proposal, r Request) *Target {
+	past, _ := Recall(ctx, ps.Ledger, p, "") // without its text there is nowhere else to look
 	if past == nil || len(r.Args) > 0 || r.Base != "" || r.Staged || r.All {
 		return nil
 	}
-	t, digest, err := settled(ctx, d.Project, past.Source.request(d.Root))
+	t, digest, err := Resolve(ctx, ps.Project, past.Source.Request(ps.Root))
 	if err != nil {
 		return nil
 	} else if digest != p.Digest {
@@ -93,14 +93,14 @@ func findAgain(ctx context.Context, d *Proposals, p *gate.Proposal, r Request) *
 	return t
 }
 
-func obstacleTo(ctx context.Context, d *Proposals, p *gate.Proposal, stage string) *text.Error {
-	obstacle := cmp.Or(p.Obstacle(), d.lapse(ctx, p))
+func obstacleTo(ctx context.Context, ps *Proposals, p *gate.Proposal, stage string) *text.Error {
+	obstacle := cmp.Or(p.Obstacle(), ps.lapse(ctx, p))
 	if obstacle == nil && slices.Index(gate.Stages, p.Stage) < slices.Index(gate.Stages, stage) {
 		return &text.Error{Cause: fmt.Sprintf("it is at %s, not yet at %s", p.Stage, stage), Hint: "septet gate advance " + gate.Short(p.Digest)}
 	}
 	if obstacle != nil && !p.IsDecided() && p.Line != "" {
 		// Only the explanation depends on it.
-		if earlier, _ := d.List(ctx, ledger.Filter{Line: p.Line, States: []gate.State{gate.Approved, gate.InEmergency}, Limit: 1}); len(earlier) > 0 {
+		if earlier, _ := ps.List(ctx, ledger.Filter{Line: p.Line, States: []gate.State{gate.Approved, gate.InEmergency}, Limit: 1}); len(earlier) > 0 {
 			obstacle.Cause += "; what was decided of " + earlier[0].ID + " lapsed when the content changed"
 		}
 	}
@@ -126,13 +126,13 @@ func (c *Check) failing(obstacle *text.Error) *Check {
 }
 
 // Check says whether a person has approved a proposal's content, by its latest review. It reviews nothing again.
-func (d *Proposals) Check(ctx context.Context, id, stage string) (_ *Check, err error) {
+func (ps *Proposals) Check(ctx context.Context, id, stage string) (_ *Check, err error) {
 	if stage != "" {
 		if stage, err = StageNamed(stage); err != nil {
 			return nil, err
 		}
 	}
-	p, _, err := d.named(ctx, id)
+	p, _, err := ps.named(ctx, id)
 	isDigest := len(id) == hex.EncodedLen(sha256.Size) && hexadecimal().MatchString(id)
 	if isDigest && problem.CodeOf(err) == problem.NotFound {
 		return checkOf(&gate.Proposal{Digest: id}).failing(&text.Error{
@@ -142,5 +142,5 @@ func (d *Proposals) Check(ctx context.Context, id, stage string) (_ *Check, err 
 	if err != nil {
 		return nil, err
 	}
-	return checkOf(p).failing(obstacleTo(ctx, d, p, stage)), nil
+	return checkOf(p).failing(obstacleTo(ctx, ps, p, stage)), nil
 }

@@ -20,13 +20,13 @@ var (
 
 // lookUp returns the proposal that an id or its start names, and the review if
 // the id is a review's. Anything else gives no proposal.
-func (d *Proposals) lookUp(ctx context.Context, id string) (p *gate.Proposal, review string, err error) {
+func (ps *Proposals) lookUp(ctx context.Context, id string) (p *gate.Proposal, reviewID string, err error) {
 	if id = strings.ToLower(id); envelopeID().MatchString(id) {
-		id = id[:min(len(id), reviewIDLength)]
+		id = id[:min(len(id), ReviewIDLength)]
 	} else if !proposalID().MatchString(id) {
 		return nil, "", nil
 	}
-	matches, err := d.Find(ctx, id)
+	matches, err := ps.Find(ctx, id)
 	if err != nil || len(matches) == 0 {
 		return nil, "", err
 	}
@@ -37,17 +37,17 @@ func (d *Proposals) lookUp(ctx context.Context, id string) (p *gate.Proposal, re
 		}
 		return nil, "", &text.Error{Cause: id + " is the start of several ids", Hint: "use one of " + strings.Join(candidates, ", ")}
 	}
-	p, err = d.Proposal(ctx, matches[0].Digest)
+	p, err = ps.Proposal(ctx, matches[0].Digest)
 	return p, matches[0].Review, err
 }
 
 // named is lookUp for an id that has to name something.
-func (d *Proposals) named(ctx context.Context, id string) (*gate.Proposal, string, error) {
-	p, review, err := d.lookUp(ctx, id)
+func (ps *Proposals) named(ctx context.Context, id string) (*gate.Proposal, string, error) {
+	p, reviewID, err := ps.lookUp(ctx, id)
 	if p == nil && err == nil {
 		err = noSuchProposal(text.Clip(id, 80))
 	}
-	return p, review, err
+	return p, reviewID, err
 }
 
 func noSuchProposal(id string) error {
@@ -57,31 +57,31 @@ func noSuchProposal(id string) error {
 	}
 }
 
-// chosen takes a proposal's id off the front of a request, if it has one.
-func (d *Proposals) chosen(ctx context.Context, r *Request) (p *gate.Proposal, review string, err error) {
+// takeNamed takes a proposal's id off the front of a request, if it has one.
+func (ps *Proposals) takeNamed(ctx context.Context, r *Request) (p *gate.Proposal, reviewID string, err error) {
 	if len(r.Args) == 0 {
 		return nil, "", nil
 	}
 	first := r.Args[0]
-	switch p, review, err = d.lookUp(ctx, first); {
+	switch p, reviewID, err = ps.lookUp(ctx, first); {
 	case p != nil:
 		r.Args = r.Args[1:]
-	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !project.Exists(first) && (d.Repo == nil || !d.Repo.IsRange(first))):
+	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !project.Exists(first) && (ps.Repo == nil || !ps.Repo.IsRange(first))):
 		err = noSuchProposal(first)
 	}
-	return p, review, err
+	return p, reviewID, err
 }
 
 // reviewNow reviews and records a change. The notes say how it was taken, where that may surprise.
-func reviewNow(ctx context.Context, d *Proposals, r Request) (p *gate.Proposal, notes []string, err error) {
-	arrived := d.Now()
-	t, _, err := settled(ctx, d.Project, r)
+func reviewNow(ctx context.Context, ps *Proposals, r Request) (p *gate.Proposal, notes []string, err error) {
+	arrived := ps.Now()
+	t, _, err := Resolve(ctx, ps.Project, r)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer t.Close()
-	notes = t.notes // a review adds those that are about its findings
-	p, err = t.Record(ctx, d.Ledger, r, arrived)
+	notes = t.Notes // a review adds those that are about its findings
+	p, err = t.Record(ctx, ps.Ledger, r, arrived)
 	return p, notes, err
 }
 

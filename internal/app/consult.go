@@ -19,30 +19,31 @@ import (
 	"github.com/septet/septet/internal/reader/packet"
 )
 
-// consultation gets packets answered: from a file, from the ledger, or by a model.
-type consultation struct {
-	Reader
+// Consultation gets packets answered: from a file, from the ledger, or by a model.
+type Consultation struct {
+	ReaderOptions
 	model  *model.Model // nil without one
-	prices map[string]tokenizer.Price
-	// ledger has earlier answers, and gets new ones unless onlyRead. It may be nil.
-	ledger   *ledger.Ledger
-	onlyRead bool
-	// isTransient means that the ledger ends with the CI job that this runs in.
-	isTransient bool
+	Prices map[string]tokenizer.Price
+	// Ledger has earlier answers, and gets new ones unless onlyRead. It may be nil.
+	Ledger   *ledger.Ledger
+	OnlyRead bool
+	// IsTransient means that the ledger ends with the CI job that this runs in.
+	IsTransient bool
 }
 
-// question is a packet, and then what came of it.
-type question struct {
+// Question is a packet, and then what came of it.
+type Question struct {
 	*packet.Packet
 	// owner is the proposal or scope whose erasure takes the answer with it.
 	owner  string
-	answer packet.Answer
-	err    error
+	Answer packet.Answer
+	Err    error
 }
 
-func questionsOf(packets []*packet.Packet, owner string) (questions []*question) {
+// QuestionsOf makes a question of each packet. Erasing the owner erases their answers.
+func QuestionsOf(packets []*packet.Packet, owner string) (questions []*Question) {
 	for _, p := range packets {
-		questions = append(questions, &question{Packet: p, owner: owner})
+		questions = append(questions, &Question{Packet: p, owner: owner})
 	}
 	return questions
 }
@@ -55,71 +56,75 @@ func tokensOf(p *packet.Packet) int {
 	return tokenizer.Count(p.Instructions()) + tokenizer.Count(p.Material) + tokenizer.Count(string(schema))
 }
 
-func (c *consultation) name() string {
+// Ready returns why the session's model cannot be asked, or nil.
+func (s *Consultation) Ready() error { return s.model.Ready() }
+
+// Name says who reads, or is "".
+func (s *Consultation) Name() string {
 	switch {
-	case c.model != nil:
-		return c.model.Name
-	case c.Answers != nil:
-		return secret.Mask(c.Answers.Name)
+	case s.model != nil:
+		return s.model.Name
+	case s.Answers != nil:
+		return secret.Mask(s.Answers.Name)
 	}
 	return ""
 }
 
-func (c *consultation) price() *tokenizer.Price {
-	if c.model == nil || strings.HasPrefix(c.model.Name, "command") {
+func (s *Consultation) price() *tokenizer.Price {
+	if s.model == nil || strings.HasPrefix(s.model.Name, "command") {
 		return nil
 	}
-	return tokenizer.PriceOf(c.model.Name, c.prices)
+	return tokenizer.PriceOf(s.model.Name, s.Prices)
 }
 
-// ask fills in each question's answer or error. It fails only if it is interrupted, or no call could be made at all.
-func (c *consultation) ask(ctx context.Context, questions []*question) (*Reading, error) {
-	r := &Reading{Reader: c.name(), Asked: true, Packets: len(questions), Dropped: []packet.Dropped{}, Errors: map[string][]string{}}
-	if c.Answers != nil {
-		c.takeAnswers(questions, r)
-	} else if err := c.askModel(ctx, questions, r); err != nil {
+// Ask fills in each question's answer or error. It fails only if it is interrupted, or no call could be made at all.
+func (s *Consultation) Ask(ctx context.Context, questions []*Question) (*Reading, error) {
+	r := &Reading{Reader: s.Name(), Asked: true, Packets: len(questions), Dropped: []packet.Dropped{}, Errors: map[string][]string{}}
+	if s.Answers != nil {
+		s.takeAnswers(questions, r)
+	} else if err := s.askModel(ctx, questions, r); err != nil {
 		return nil, err
 	}
 	for _, q := range questions {
-		if q.err == nil {
+		if q.Err == nil {
 			continue
 		}
-		if fault, ok := errors.AsType[*text.Error](q.err); ok {
+		if fault, ok := errors.AsType[*text.Error](q.Err); ok {
 			r.Hint = cmp.Or(r.Hint, fault.Hint)
 		}
 		r.Failed++
-		r.Errors[q.Reviewer] = append(r.Errors[q.Reviewer], fmt.Sprintf("%s was not read: %s", q.About, secret.Mask(q.err.Error())))
+		r.Errors[q.Reviewer] = append(r.Errors[q.Reviewer], fmt.Sprintf("%s was not read: %s", q.About, secret.Mask(q.Err.Error())))
 	}
 	return r, nil
 }
 
-func (c *consultation) takeAnswers(questions []*question, r *Reading) {
+func (s *Consultation) takeAnswers(questions []*Question, r *Reading) {
 	unused := 0
-	for id := range c.Answers.byPacket {
-		if !slices.ContainsFunc(questions, func(q *question) bool { return q.ID == id }) {
+	for id := range s.Answers.byPacket {
+		if !slices.ContainsFunc(questions, func(q *Question) bool { return q.ID == id }) {
 			unused++
 		}
 	}
 	missing := &text.Error{Cause: "its packet has no answer", Hint: "answer every packet, with findings: [] if there is nothing to say"}
 	if unused > 0 {
-		r.Notes = append(r.Notes, text.Count(unused, "answer")+" in "+c.name()+" fit no packet here")
+		r.Notes = append(r.Notes, text.Count(unused, "answer")+" in "+s.Name()+" fit no packet here")
 		missing.Hint = "a packet's id changes with its content and with the flags; write the packets again, and answer those"
 	}
 	for _, q := range questions {
 		var ok bool
-		if q.answer, ok = c.Answers.byPacket[q.ID]; !ok {
-			q.err = missing
+		if q.Answer, ok = s.Answers.byPacket[q.ID]; !ok {
+			q.Err = missing
 		}
 	}
 }
 
-func (c *consultation) askModel(ctx context.Context, questions []*question, r *Reading) error {
-	var open []*question
+func (s *Consultation) askModel(ctx context.Context, questions []*Question, r *Reading) error {
+	var open []*Question
 	// Copies of one conversation, or of one fixture, are asked about once.
-	first := map[string]*question{}
+	first := map[string]*Question{}
 	defer func() {
 		for _, q := range questions {
-			q.answer, q.err = first[q.ID].answer, first[q.ID].err
+			q.Answer, q.Err = first[q.ID].Answer, first[q.ID].Err
 		}
 	}()
 	for _, q := range questions {
@@ -127,9 +132,9 @@ func (c *consultation) askModel(ctx context.Context, questions []*question, r *R
 			continue
 		}
 		first[q.ID] = q
-		if content := c.recorded(ctx, q.Packet); content != nil {
+		if content := s.Recorded(ctx, q.Packet); content != nil {
 			r.Recorded++
-			c.keep(ctx, q, content)
+			s.keep(ctx, q, content)
 		} else {
 			open = append(open, q)
 		}
@@ -137,95 +142,119 @@ func (c *consultation) askModel(ctx context.Context, questions []*question, r *R
 	if len(open) == 0 {
 		return nil
 	}
-	if err := c.model.Ready(); err != nil {
+	if err := s.model.Ready(); err != nil {
 		return err
 	}
-	inTime, cancel := context.WithTimeout(ctx, c.Budget.Time)
+	inTime, cancel := context.WithTimeout(ctx, s.Budget.Time)
 	defer cancel()
-	purse := newPurse(c.Budget, c.price())
+	spent := newSpending(s.Budget, s.price())
 	calls, _ := work.NewGroup(ctx, -1)
 	for _, q := range open {
 		most := Usage{InputTokens: tokensOf(q.Packet), OutputTokens: answerRoom}
-		if q.err = purse.reserve(most); q.err != nil {
+		if q.Err = spent.reserve(most); q.Err != nil {
 			continue
 		}
 		calls.Go(func() error {
-			reply, err := c.model.Ask(inTime, model.Request{System: q.Instructions(), Input: q.Material, Schema: q.Schema(), MaxTokens: answerRoom})
+			reply, err := s.model.Ask(inTime, model.Request{System: q.Instructions(), Input: q.Material, Schema: q.Schema(), MaxTokens: answerRoom})
 			used := Usage{InputTokens: reply.InputTokens, CachedTokens: reply.CachedTokens, OutputTokens: reply.OutputTokens}
 			if err == nil && used.InputTokens == 0 { // a command does not say
 				used.InputTokens, used.OutputTokens = most.InputTokens, tokenizer.Count(reply.Text)
 			}
-			purse.settle(most, used)
+			spent.settle(most, used)
 			if err != nil && inTime.Err() != nil {
-				err = c.Budget.outOfTime()
+				err = s.Budget.outOfTime()
 			}
-			if q.err = err; err == nil {
-				q.answer, q.err = packet.Parse(secret.Mask(reply.Text))
+			if q.Err = err; err == nil {
+				q.Answer, q.Err = packet.Parse(secret.Mask(reply.Text))
 			}
-			if q.err == nil {
-				content, _ := json.Marshal(q.answer) // it is plain data
-				c.keep(context.WithoutCancel(ctx), q, content)
+			if q.Err == nil {
+				content, _ := json.Marshal(q.Answer) // it is plain data
+				s.keep(context.WithoutCancel(ctx), q, content)
 			}
 			return nil
 		})
 	}
 	err := calls.Wait()
-	r.Usage = purse.spent
+	r.Usage = spent.spent
 	return cmp.Or(err, ctx.Err())
 }
 
-// recorded returns nil if there is no answer, or none that can be read: then it is asked for again.
-func (c *consultation) recorded(ctx context.Context, p *packet.Packet) []byte {
-	if c.ledger == nil || c.model == nil {
+// Recorded returns nil if there is no answer, or none that can be read: then it is asked for again.
+func (s *Consultation) Recorded(ctx context.Context, p *packet.Packet) []byte {
+	if s.Ledger == nil || s.model == nil {
 		return nil
 	}
-	content, _ := c.ledger.Answer(ctx, p.Key(c.model.ID))
+	content, _ := s.Ledger.Answer(ctx, p.Key(s.model.ID))
 	return content
 }
 
 // keep gives a question its answer, or the one that another run recorded first.
-func (c *consultation) keep(ctx context.Context, q *question, content []byte) {
-	if c.ledger != nil && !c.onlyRead {
+func (s *Consultation) keep(ctx context.Context, q *Question, content []byte) {
+	if s.Ledger != nil && !s.OnlyRead {
 		// Where this fails so will the review's own entry, which is reported.
-		if first, err := c.ledger.KeepAnswer(ctx, q.Key(c.model.ID), q.owner, content); err == nil {
+		if first, err := s.Ledger.KeepAnswer(ctx, q.Key(s.model.ID), q.owner, content); err == nil {
 			content = first
 		}
 	}
-	q.answer = packet.Answer{}
-	q.err = json.Unmarshal(content, &q.answer)
+	q.Answer = packet.Answer{}
+	q.Err = json.Unmarshal(content, &q.Answer)
 }
 
-// consult asks the questions, or with Prepare returns their packets instead. A model's answers are kept in the project's ledger.
-func (c *consultation) consult(ctx context.Context, proj *project.Project, questions []*question) (*Reading, *Outbox, error) {
-	if c.model != nil {
+// Consult asks the questions, or with Prepare returns their packets instead. A model's answers are kept in the project's ledger.
+func (s *Consultation) Consult(ctx context.Context, proj *project.Project, questions []*Question) (*Reading, *Outbox, error) {
+	if s.model != nil {
 		here, err := proj.Open(ctx)
 		if err != nil {
 			return nil, nil, err
 		}
 		defer here.Close()
-		if c.ledger, err = here.OpenLedger(ctx, !c.Prepare); err != nil {
+		if s.Ledger, err = here.OpenLedger(ctx, !s.Prepare); err != nil {
 			return nil, nil, err
 		}
-		if c.ledger != nil {
-			defer c.ledger.Close()
+		if s.Ledger != nil {
+			defer s.Ledger.Close()
 		}
 	}
-	if c.Prepare {
-		return nil, c.outbox(ctx, questions), nil
+	if s.Prepare {
+		return nil, s.Outbox(ctx, questions), nil
 	}
-	reading, err := c.ask(ctx, questions)
+	reading, err := s.Ask(ctx, questions)
 	return reading, nil, err
 }
 
-// whyAdvisory is "" if a rerun would give the same answers. A file of them is its own record.
-func (c *consultation) whyAdvisory() string {
+// WhyAdvisory is "" if a rerun would give the same answers. A file of them is its own record.
+func (s *Consultation) WhyAdvisory() string {
 	switch {
-	case c.model == nil:
+	case s.model == nil:
 		return ""
-	case c.ledger == nil || c.onlyRead:
+	case s.Ledger == nil || s.OnlyRead:
 		return "its answers are not on the record, so a rerun could clear them"
-	case c.isTransient:
+	case s.IsTransient:
 		return "this CI job has no ledger that lasts (--db), so a rerun could clear them"
 	}
 	return ""
+}
+
+// Reading is an account of what a reader did.
+type Reading struct {
+	Reader string `json:"reader"`
+	// Asked is false if this run only took over what an earlier one had read.
+	Asked   bool `json:"asked"`
+	Packets int  `json:"packets"`
+	// Pending means that a server's model has yet to read it.
+	Pending bool `json:"pending,omitempty"`
+	// Of the packets, Recorded had been answered before, and Failed got no answer.
+	Recorded int `json:"recorded"`
+	Failed   int `json:"failed"`
+	Usage
+	Kept    int              `json:"kept"`
+	Dropped []packet.Dropped `json:"dropped"`
+	// Errors say why packets failed, by reviewer.
+	Errors map[string][]string `json:"errors,omitempty"`
+	Hint   string              `json:"hint,omitempty"`
+	// Advisory says why its findings do not count towards the verdict.
+	Advisory string `json:"advisory,omitempty"`
+	// Earlier counts the findings that stand from an earlier reading of the same content.
+	Earlier int      `json:"earlier,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
 }

@@ -31,8 +31,8 @@ func Decide(ctx context.Context, proj *project.Project, s Step) (*Standing, erro
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	return withDesk(ctx, proj, func(d *Proposals) (*Standing, error) {
-		by := &decider{Proposals: d}
+	return WithLedger(ctx, proj, func(ps *Proposals) (*Standing, error) {
+		by := &decider{Proposals: ps}
 		standing, err := by.decide(ctx, s)
 		if standing != nil {
 			standing.Notes = by.notes
@@ -56,36 +56,36 @@ func (s *Step) check() (err error) {
 type decider struct {
 	*Proposals
 	// seen, if set, is how far the proposal had got when the person saw it.
-	seen *Sighting
+	seen *Version
 	// notes say how a change was taken, where that may surprise.
 	notes []string
 }
 
-func (d *decider) decide(ctx context.Context, s Step) (*Standing, error) {
+func (by *decider) decide(ctx context.Context, s Step) (*Standing, error) {
 	switch s.Action {
 	case gate.Emergency:
-		return d.emergency(ctx, s)
+		return by.emergency(ctx, s)
 	case gate.Overturn:
-		return d.overturn(ctx, s)
+		return by.overturn(ctx, s)
 	default:
 	}
-	p, review, err := d.chosen(ctx, &s.Request)
+	p, reviewID, err := by.takeNamed(ctx, &s.Request)
 	switch {
 	case err != nil:
 	case p != nil && len(s.Args) > 0:
 		err = tooMuch(s.Args[0])
 	case p != nil:
 	case s.Action == gate.Rollback:
-		p, err = d.toRollBack(ctx, s.Request)
+		p, err = by.toRollBack(ctx, s.Request)
 	case s.Action == gate.Incident, s.Action == gate.Erase:
 		err = noSuchProposal(strings.Join(s.Args, " "))
 	default:
-		p, d.notes, err = reviewNow(ctx, d.Proposals, s.Request)
+		p, by.notes, err = reviewNow(ctx, by.Proposals, s.Request)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return d.take(ctx, p, review, s)
+	return by.take(ctx, p, reviewID, s)
 }
 
 func tooMuch(arg string) error {
@@ -102,11 +102,11 @@ func StageNamed(name string) (string, error) {
 	return "", &text.Error{Cause: fmt.Sprintf("no stage is called %q", name), Hint: "use one of " + strings.Join(gate.Stages, ", ")}
 }
 
-func (d *decider) take(ctx context.Context, p *gate.Proposal, review string, s Step) (*Standing, error) {
-	event, err := eventBy(ctx, d.Proposals, p, s.Action)
+func (by *decider) take(ctx context.Context, p *gate.Proposal, reviewID string, s Step) (*Standing, error) {
+	event, err := eventBy(ctx, by.Proposals, p, s.Action)
 	if err == nil && s.Action == gate.Incident {
-		if event.Item, err = d.missedBy(p, s); p.Review != nil {
-			event.Faulted = cmp.Or(review, p.Review.ID)
+		if event.Item, err = by.missedBy(p, s); p.Review != nil {
+			event.Faulted = cmp.Or(reviewID, p.Review.ID)
 		}
 	}
 	if err != nil {
@@ -114,18 +114,18 @@ func (d *decider) take(ctx context.Context, p *gate.Proposal, review string, s S
 	}
 	if s.Action == gate.Advance { // fixed before the lock is taken, so that two requests at once mean the same stage
 		event.Stage = cmp.Or(s.Stage, p.NextStage())
-		if lapse := d.lapse(ctx, p); lapse != nil && p.Lapse() == nil { // the gate refuses the others
+		if lapse := by.lapse(ctx, p); lapse != nil && p.Lapse() == nil { // the gate refuses the others
 			return nil, &text.Error{Cause: fmt.Sprintf("cannot advance %s: %s", gate.Short(p.Digest), lapse.Cause), Hint: lapse.Hint}
 		}
 	}
-	return d.recordStep(ctx, p.Digest, s.Reason, withNote(event, s.Reason, ""))
+	return by.recordStep(ctx, p.Digest, s.Reason, WithNote(event, s.Reason, ""))
 }
 
 // recordStep appends a person's step, unless it only repeats their last, or the proposal has moved since they saw it.
-func (d *decider) recordStep(ctx context.Context, digest, reason string, drafts ...ledger.Draft) (*Standing, error) {
+func (by *decider) recordStep(ctx context.Context, digest, reason string, drafts ...ledger.Draft) (*Standing, error) {
 	var earlier *gate.Event
 	update := func(mayRepeat bool) (*gate.Proposal, error) {
-		return d.Update(ctx, digest, func(p *gate.Proposal) ([]ledger.Draft, error) {
+		return by.Update(ctx, digest, func(p *gate.Proposal) ([]ledger.Draft, error) {
 			earlier = nil
 			if mayRepeat {
 				earlier = repeatedBy(drafts, p)
@@ -133,20 +133,20 @@ func (d *decider) recordStep(ctx context.Context, digest, reason string, drafts 
 			switch {
 			case earlier != nil:
 				return nil, nil
-			case d.seen != nil && p.HasMovedSince(d.seen.Events):
+			case by.seen != nil && p.HasMovedSince(by.seen.Events):
 				return nil, movedOn(p)
 			}
 			return drafts, nil
 		})
 	}
 	p, err := update(drafts[0].Action != gate.Erase) // a second erasure finishes one whose scrub failed
-	if err == nil && earlier != nil && reason != "" && secret.Mask(reason) != noteOf(ctx, d.Ledger, *earlier).Reason {
+	if err == nil && earlier != nil && reason != "" && secret.Mask(reason) != NoteOf(ctx, by.Ledger, *earlier).Reason {
 		p, err = update(false) // new words are never dropped
 	}
 	if err != nil {
 		return nil, err
 	}
-	standing := d.standingOf(ctx, p)
+	standing := by.standingOf(ctx, p)
 	standing.Repeated = earlier != nil
 	return standing, nil
 }
@@ -164,15 +164,15 @@ func repeatedBy(drafts []ledger.Draft, p *gate.Proposal) *gate.Event {
 
 // Decide records a step on the proposal that id names. Given the version that the
 // person saw, it fails with a Conflict if the proposal has moved since. A rollback always works.
-func (d *Proposals) Decide(ctx context.Context, id string, s Step, seen *Sighting) (*Standing, error) {
+func (ps *Proposals) Decide(ctx context.Context, id string, s Step, seen *Version) (*Standing, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	p, _, err := d.named(ctx, id)
+	p, _, err := ps.named(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	by := &decider{Proposals: d}
+	by := &decider{Proposals: ps}
 	if seen != nil && s.Action != gate.Rollback {
 		by.seen = seen
 		if err := by.checkSeen(ctx, p, s.Action); err != nil {
@@ -188,15 +188,15 @@ func (d *Proposals) Decide(ctx context.Context, id string, s Step, seen *Sightin
 
 // checkSeen refuses a step on a proposal that has moved, unless it may be this person's last step again.
 // The transaction that records it settles that.
-func (d *decider) checkSeen(ctx context.Context, p *gate.Proposal, action gate.Action) error {
-	newer, err := d.newerThan(ctx, p)
-	mayRepeat := slices.ContainsFunc(p.LatestStep(), func(e gate.Event) bool { return e.Action == action && e.Actor == d.Person })
+func (by *decider) checkSeen(ctx context.Context, p *gate.Proposal, action gate.Action) error {
+	newer, err := by.newerThan(ctx, p)
+	mayRepeat := slices.ContainsFunc(p.LatestStep(), func(e gate.Event) bool { return e.Action == action && e.Actor == by.Person })
 	switch {
 	case err != nil:
 		return err
-	case newer != d.seen.Newer && newer != "":
+	case newer != by.seen.Newer && newer != "":
 		return proposalMoved("its branch moved on to " + newer)
-	case p.HasMovedSince(d.seen.Events) && !mayRepeat:
+	case p.HasMovedSince(by.seen.Events) && !mayRepeat:
 		return movedOn(p)
 	}
 	return nil

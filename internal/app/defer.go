@@ -19,7 +19,7 @@ import (
 
 // deferrals reads the decision records of the head, and those that the target
 // gained after the change left it.
-func (t *target) deferrals() ([]gate.Decision, error) {
+func (t *Target) deferrals() ([]gate.Decision, error) {
 	if t.submitted != nil {
 		return t.submitted.Deferrals, nil
 	}
@@ -30,11 +30,11 @@ func (t *target) deferrals() ([]gate.Decision, error) {
 			return nil, err
 		}
 		for _, name := range names {
-			was := textOf(t.Base, name)
-			if tree != t.Head && (was != "" || textOf(t.Head, name) != "") {
+			was := TextOf(t.Base, name)
+			if tree != t.Head && (was != "" || TextOf(t.Head, name) != "") {
 				continue
 			}
-			source := textOf(tree, name)
+			source := TextOf(tree, name)
 			record := adr.Parse(secret.Mask(source))
 			for _, deferral := range record.Defers {
 				decisions = append(decisions, gate.Decision{
@@ -45,13 +45,6 @@ func (t *target) deferrals() ([]gate.Decision, error) {
 		}
 	}
 	return decisions, nil
-}
-
-// textOf gives "" for a file that is missing or unreadable: such a record defers nothing.
-func textOf(tree snapshot.Tree, name string) string {
-	raw, _ := tree.Read(name)
-	source, _ := text.Decode(raw)
-	return source
 }
 
 func recordsIn(tree snapshot.Tree) (names []string, err error) {
@@ -106,12 +99,13 @@ func Defer(ctx context.Context, proj *project.Project, d Deferral) (string, find
 	return written, f, err
 }
 
-const shortestPrefix = 4
+// ShortestPrefix is how many characters of a fingerprint will name a finding.
+const ShortestPrefix = 4
 
 // mustFix finds the one standing must-fix that a fingerprint's start names.
 func (r *Review) mustFix(prefix string) (finding.Finding, error) {
 	named := func(f finding.Finding) bool {
-		return len(prefix) >= shortestPrefix && strings.HasPrefix(f.Fingerprint, prefix)
+		return len(prefix) >= ShortestPrefix && strings.HasPrefix(f.Fingerprint, prefix)
 	}
 	var matches, open []string
 	var match finding.Finding

@@ -47,10 +47,10 @@ func readStory(name string, into any) error {
 }
 
 // FillDemo acts out the story in examples/demo, in the project that NewDemo made.
-func FillDemo(ctx context.Context, o *Office) error {
-	now := o.Now().UTC()
-	reviewed := work.Start(func() (any, error) { return nil, playChanges(ctx, o, now) })
-	err := playLessons(ctx, o, now)
+func FillDemo(ctx context.Context, server *Server) error {
+	now := server.Now().UTC()
+	reviewed := work.Start(func() (any, error) { return nil, playChanges(ctx, server, now) })
+	err := playLessons(ctx, server, now)
 	_, reviewErr := reviewed()
 	return cmp.Or(err, reviewErr)
 }

@@ -36,7 +36,7 @@ type demoStep struct {
 // demoDays is how far back the demo's history goes.
 const demoDays = 56
 
-func playChanges(ctx context.Context, o *Office, now time.Time) error {
+func playChanges(ctx context.Context, server *Server, now time.Time) error {
 	var story struct{ Routine, Open []demoBranch }
 	if err := readStory("changes.yaml", &story); err != nil {
 		return err
@@ -57,13 +57,13 @@ func playChanges(ctx context.Context, o *Office, now time.Time) error {
 	})
 	for n, b := range append(branches, story.Open...) {
 		if err == nil {
-			err = playBranch(ctx, o, b, trunk, strings.NewReplacer("{n}", fmt.Sprint(n+1), "{key}", fmt.Sprintf("%.16x", sha256.Sum256([]byte(b.Branch)))), now.Add(-time.Duration(b.HoursAgo)*time.Hour))
+			err = playBranch(ctx, server, b, trunk, strings.NewReplacer("{n}", fmt.Sprint(n+1), "{key}", fmt.Sprintf("%.16x", sha256.Sum256([]byte(b.Branch)))), now.Add(-time.Duration(b.HoursAgo)*time.Hour))
 		}
 	}
 	return err
 }
 
-func playBranch(ctx context.Context, o *Office, b demoBranch, trunk map[string][]byte, fill *strings.Replacer, at time.Time) (err error) {
+func playBranch(ctx context.Context, server *Server, b demoBranch, trunk map[string][]byte, fill *strings.Replacer, at time.Time) (err error) {
 	const pause = 20 * time.Minute
 	head := maps.Clone(trunk)
 	from := git.Origin{Authors: []string{demoAddress(b.By)}, Branch: b.Branch, Subject: b.Subject}
@@ -74,12 +74,12 @@ func playBranch(ctx context.Context, o *Office, b demoBranch, trunk map[string][
 				return err
 			}
 		}
-		if p, err = RecordMadeUp(ctx, o.Ledger, snapshot.Memory(trunk), snapshot.Memory(head), from, at); err != nil {
+		if p, err = RecordMadeUp(ctx, server.Ledger, snapshot.Memory(trunk), snapshot.Memory(head), from, at); err != nil {
 			return err
 		}
 		at = at.Add(pause)
 	}
-	_, err = o.Ledger.Update(ctx, p.Digest, func(*gate.Proposal) (drafts []ledger.Draft, _ error) {
+	_, err = server.Ledger.Update(ctx, p.Digest, func(*gate.Proposal) (drafts []ledger.Draft, _ error) {
 		stage := 0
 		for _, step := range b.Steps {
 			e := gate.Event{Action: step.Action, Time: at, Actor: demoAddress(step.By)}
@@ -89,11 +89,11 @@ func playBranch(ctx context.Context, o *Office, b demoBranch, trunk map[string][
 				e.Stage = gate.Stages[stage]
 			case gate.Emergency:
 				e.Stage = gate.Stages[len(gate.Stages)-1]
-				drafts = append(drafts, EmergencyDrafts(withNote(e, step.Reason, ""))...)
+				drafts = append(drafts, EmergencyDrafts(WithNote(e, step.Reason, ""))...)
 				continue
 			default:
 			}
-			drafts = append(drafts, withNote(e, step.Reason, ""))
+			drafts = append(drafts, WithNote(e, step.Reason, ""))
 		}
 		return drafts, nil
 	})

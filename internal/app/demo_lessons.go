@@ -32,7 +32,7 @@ var (
 	oneOf   = text.Pattern(`\{.*?\}`)
 )
 
-func playLessons(ctx context.Context, o *Office, now time.Time) error {
+func playLessons(ctx context.Context, server *Server, now time.Time) error {
 	var story struct {
 		Files       map[string]string
 		Staged      []struct{ Text, Category, From string }
@@ -57,37 +57,37 @@ func playLessons(ctx context.Context, o *Office, now time.Time) error {
 			days, _ := strconv.Atoi(daysAgo().FindStringSubmatch(mark)[1]) // the pattern admits only digits
 			return now.AddDate(0, 0, -days).Format(time.DateOnly)
 		})
-		name = filepath.Join(o.Dir, name)
+		name = filepath.Join(server.Dir, name)
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600))
 	}
-	then := func(_ *Done, failure error) { err = cmp.Or(err, failure) }
+	then := func(_ *Outcome, failure error) { err = cmp.Or(err, failure) }
 	global := InScope{Scope: GlobalScope}
 	for _, words := range story.Checked {
-		then(AddLesson(ctx, o.Project, Addition{InScope: global, Text: words}))
+		then(AddLesson(ctx, server.Project, AddRequest{InScope: global, Text: words}))
 	}
-	then(Graduate(ctx, o.Project, global))
-	then(Observe(ctx, o.Project, Observation{InScope: global, Title: story.Observation.Title, Context: story.Observation.Context}))
-	then(Propose(ctx, o.Project, global, "", story.Proposal))
+	then(Graduate(ctx, server.Project, global))
+	then(Observe(ctx, server.Project, Observation{InScope: global, Title: story.Observation.Title, Context: story.Observation.Context}))
+	then(Propose(ctx, server.Project, global, "", story.Proposal))
 	for _, l := range story.Staged {
-		then(AddLesson(ctx, o.Project, Addition{InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true}))
+		then(AddLesson(ctx, server.Project, AddRequest{InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true}))
 	}
-	if err = cmp.Or(err, o.Mirror.Use(ctx, []string{filepath.Join(o.Dir, "logs")})); err != nil {
+	if err = cmp.Or(err, server.Mirror.Use(ctx, []string{filepath.Join(server.Dir, "logs")})); err != nil {
 		return err
 	}
-	if _, err = o.Mirror.Sync(ctx); err != nil { // so that the first page is not an empty one
+	if _, err = server.Mirror.Sync(ctx); err != nil { // so that the first page is not an empty one
 		return err
 	}
 	for rule, verdicts := range story.Labelled {
-		err = cmp.Or(err, labelFirst(ctx, o.Visit(ctx).Conversations, rule, verdicts))
+		err = cmp.Or(err, labelFirst(ctx, server.OwnSession(ctx).Conversations, rule, verdicts))
 	}
 	return err
 }
 
 // labelFirst judges a rule's finding in each of the first conversations that have one.
 func labelFirst(ctx context.Context, stored StoredConversations, rule string, verdicts []bool) error {
-	shelf, err := stored.List(ctx, Search{Rule: rule, Limit: len(verdicts)})
-	for i := 0; err == nil && i < len(shelf.Conversations); i++ {
-		key := shelf.Conversations[i].Key.String()
+	page, err := stored.List(ctx, Search{Rule: rule, Limit: len(verdicts)})
+	for i := 0; err == nil && i < len(page.Conversations); i++ {
+		key := page.Conversations[i].Key.String()
 		t, err := stored.Transcript(ctx, key, 1)
 		if err != nil {
 			return err

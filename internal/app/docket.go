@@ -10,10 +10,10 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 )
 
-// Docket is a proposal as it is put before one person.
-type Docket struct {
+// ProposalView is a proposal as it is put before one person.
+type ProposalView struct {
 	*Standing
-	Seen Sighting `json:"seen"`
+	Seen Version `json:"seen"`
 	// Steps say for each action what stands in this person's way, or "".
 	Steps     map[gate.Action]string `json:"steps"`
 	NextStage string                 `json:"next_stage,omitempty"`
@@ -23,8 +23,8 @@ type Docket struct {
 	Excerpts []Excerpt `json:"excerpts,omitempty"`
 }
 
-// Sighting is how far a proposal had got when a person saw it.
-type Sighting struct {
+// Version is how far a proposal had got when a person saw it.
+type Version struct {
 	Events int `json:"events"`
 	// Newer is the id of the later content of its branch, if it had any.
 	Newer string `json:"newer,omitempty"`
@@ -38,9 +38,9 @@ type Decision struct {
 	// Items are the fingerprints to overturn, or the names of what was not read.
 	Items []string `json:"items,omitempty"`
 	// Reviewer and Policy are what missed an incident.
-	Reviewer string    `json:"reviewer,omitempty"`
-	Policy   string    `json:"policy_id,omitempty"`
-	Seen     *Sighting `json:"seen,omitempty"`
+	Reviewer string   `json:"reviewer,omitempty"`
+	Policy   string   `json:"policy_id,omitempty"`
+	Seen     *Version `json:"seen,omitempty"`
 }
 
 // Step returns it as Decide takes it.
@@ -49,50 +49,50 @@ func (d Decision) Step() Step {
 }
 
 // View returns a proposal with its latest review, and what this person can do about it.
-func (d *Proposals) View(ctx context.Context, id string) (*Docket, error) {
-	docket := &Docket{Steps: map[gate.Action]string{}, Unread: map[string]string{}}
-	p, review, err := d.named(ctx, id)
+func (ps *Proposals) View(ctx context.Context, id string) (*ProposalView, error) {
+	view := &ProposalView{Steps: map[gate.Action]string{}, Unread: map[string]string{}}
+	p, reviewID, err := ps.named(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if docket.Standing, err = d.show(ctx, p, review); err != nil {
+	if view.Standing, err = ps.show(ctx, p, reviewID); err != nil {
 		return nil, err
 	}
-	if docket.Review != nil {
-		docket.Excerpts = docket.Review.excerpts()
+	if view.Review != nil {
+		view.Excerpts = view.Review.Excerpts()
 	}
-	if docket.Seen.Newer, err = d.newerThan(ctx, p); err != nil {
+	if view.Seen.Newer, err = ps.newerThan(ctx, p); err != nil {
 		return nil, err
 	}
-	e, err := eventBy(ctx, d, p, gate.Approve)
-	docket.Seen.Events, docket.NextStage, e.Stage = len(p.History), p.NextStage(), p.NextStage()
+	e, err := eventBy(ctx, ps, p, gate.Approve)
+	view.Seen.Events, view.NextStage, e.Stage = len(p.History), p.NextStage(), p.NextStage()
 	if i := slices.IndexFunc(p.Standing(), func(item gate.Item) bool { return item.Severity != finding.MustFix }); i >= 0 {
 		e.Item = &p.Standing()[i]
 	}
 	for _, e.Action = range []gate.Action{gate.Approve, gate.Reject, gate.Overturn, gate.Advance, gate.Rollback, gate.Emergency} {
 		why, hint := p.Objection(e)
 		if e.Action == gate.Advance && why == "" {
-			why = docket.Obstacle
+			why = view.Obstacle
 		}
-		if !d.mayApprove() {
+		if !ps.mayApprove() {
 			why, hint = "that takes the role approver", ""
 		}
-		docket.Steps[e.Action] = strings.TrimSuffix(why+"; "+hint, "; ")
+		view.Steps[e.Action] = strings.TrimSuffix(why+"; "+hint, "; ")
 	}
-	for i := 0; docket.Review != nil && i < len(docket.Review.unread()); i++ {
-		if name := docket.Review.unread()[i]; slices.Contains(p.Standing(), unreadItem(name)) {
-			docket.Unread[name] = unreadItem(name).ID
+	for i := 0; view.Review != nil && i < len(view.Review.UnreadNames()); i++ {
+		if name := view.Review.UnreadNames()[i]; slices.Contains(p.Standing(), UnreadItem(name)) {
+			view.Unread[name] = UnreadItem(name).ID
 		}
 	}
-	return docket, err
+	return view, err
 }
 
 // newerThan returns the id of the content that took an undecided proposal's place, or "".
-func (d *Proposals) newerThan(ctx context.Context, p *gate.Proposal) (string, error) {
+func (ps *Proposals) newerThan(ctx context.Context, p *gate.Proposal) (string, error) {
 	if p.Line == "" || p.IsDecided() {
 		return "", nil
 	}
-	current, err := d.List(ctx, ledger.Filter{Line: p.Line, Limit: 10})
+	current, err := ps.List(ctx, ledger.Filter{Line: p.Line, Limit: 10})
 	if err != nil || len(current) == 0 || slices.ContainsFunc(current, func(s ledger.Summary) bool { return s.Digest == p.Digest }) {
 		return "", err
 	}

@@ -25,29 +25,29 @@ type Drafted struct {
 // DraftGap writes an insight's fixture and golden entry, and raises the reviewer's
 // version. What it writes is an ordinary change, for the gate to review.
 func DraftGap(ctx context.Context, proj *project.Project, id string) (*Drafted, error) {
-	return reading(ctx, proj, func(d *Proposals) (*Drafted, error) {
-		g := gapFinder{d}
+	return readLedger(ctx, proj, func(ps *Proposals) (*Drafted, error) {
+		g := gapFinder{ps}
 		in, err := g.insightNamed(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		t, err := teamIn(d.Files())
+		set, err := ReviewersIn(ps.Files())
 		if err != nil {
 			return nil, err
 		}
 		drafted := &Drafted{}
-		if own := t.member(in.Reviewer); own == nil {
-			drafted.Paths, err = g.startExtension(in, t.panel)
+		if own := set.OwnNamed(in.Reviewer); own == nil {
+			drafted.Paths, err = g.startExtension(in, set.Panel)
 		} else {
 			drafted.Paths, err = g.addFixture(in, own)
 		}
 		if err == nil {
-			t, err = teamIn(d.Files())
+			set, err = ReviewersIn(ps.Files())
 		}
 		if err != nil {
 			return nil, err
 		}
-		score, err := scoreFixture(ctx, t.member(in.Reviewer), *in.Golden)
+		score, err := ScoreFixture(ctx, set.OwnNamed(in.Reviewer), *in.Golden)
 		drafted.Misses = score.Misses()
 		return drafted, err
 	})

@@ -30,17 +30,17 @@ type Measured struct {
 
 // Effects returns a scope's latest measurement, or nil while its first is under
 // way. It starts another if the logs or the lessons have changed.
-func (m *Mirror) Effects(ctx context.Context, lessons *Lessons) *Measured {
+func (m *Mirror) Effects(ctx context.Context, live *LessonList) *Measured {
 	logs, cache := m.Status(), &m.effects
 	of := fmt.Sprint(logs.Passes)
-	for _, l := range lessons.Lessons {
+	for _, l := range live.Lessons {
 		of += l.Entry()
 	}
 	cache.Lock()
-	if last := cache.byScope[lessons.Scope]; cache.running == nil && (last == nil || last.of != of) {
+	if last := cache.byScope[live.Scope]; cache.running == nil && (last == nil || last.of != of) {
 		cache.running = make(chan struct{})
 		go func() {
-			request := EffectRequest{InScope: InScope{Scope: lessons.Scope}, Logs: logs.Paths}
+			request := EffectRequest{InScope: InScope{Scope: live.Scope}, Logs: logs.Paths}
 			effects, err := work.Start(func() (*Effects, error) { return MeasureEffect(context.WithoutCancel(ctx), m.proj, request) })()
 			cache.Lock()
 			defer cache.Unlock()
@@ -48,10 +48,10 @@ func (m *Mirror) Effects(ctx context.Context, lessons *Lessons) *Measured {
 				cache.byScope = map[string]*Measured{}
 			}
 			close(cache.running)
-			cache.byScope[lessons.Scope], cache.running = &Measured{effects, err, of}, nil
+			cache.byScope[live.Scope], cache.running = &Measured{effects, err, of}, nil
 		}()
 	}
-	running, isFirst := cache.running, cache.byScope[lessons.Scope] == nil
+	running, isFirst := cache.running, cache.byScope[live.Scope] == nil
 	cache.Unlock()
 	if running != nil && isFirst {
 		select {
@@ -61,5 +61,5 @@ func (m *Mirror) Effects(ctx context.Context, lessons *Lessons) *Measured {
 	}
 	cache.Lock()
 	defer cache.Unlock()
-	return cache.byScope[lessons.Scope]
+	return cache.byScope[live.Scope]
 }

@@ -16,40 +16,40 @@ import (
 const emergencyReviewTime = 3 * time.Second
 
 // emergency lets one content through the gate. It is recorded before any reviewer runs.
-func (d *decider) emergency(ctx context.Context, s Step) (*Standing, error) {
-	p, _, err := d.chosen(ctx, &s.Request)
+func (by *decider) emergency(ctx context.Context, s Step) (*Standing, error) {
+	p, _, err := by.takeNamed(ctx, &s.Request)
 	if err != nil {
 		return nil, err
 	}
-	event, _ := eventBy(ctx, d.Proposals, p, gate.Emergency) // it reads no configuration for this
+	event, _ := eventBy(ctx, by.Proposals, p, gate.Emergency) // it reads no configuration for this
 	event.Stage = cmp.Or(s.Stage, gate.Stages[len(gate.Stages)-1])
-	draft := withNote(event, s.Reason, "")
-	var t *target
+	draft := WithNote(event, s.Reason, "")
+	var t *Target
 	var digest string
 	if p != nil {
 		digest = p.Digest
 	} else {
-		if t, digest, err = settled(ctx, d.Project, s.Request); err != nil {
+		if t, digest, err = Resolve(ctx, by.Project, s.Request); err != nil {
 			return nil, err
 		}
 		defer t.Close()
-		d.notes = t.notes
-		origin, _ := t.origin(ctx) // with no authors, whoever declares it still cannot close it
+		by.notes = t.Notes
+		origin, _ := t.Origin(ctx) // with no authors, whoever declares it still cannot close it
 		draft.Authors, draft.Proposer, draft.Line, draft.Committed = origin.Authors, origin.Proposer, origin.Line, origin.Committed
-		draft.Texts[ledger.Title] = []byte(t.title)
+		draft.Texts[ledger.Title] = []byte(t.Title)
 	}
-	standing, err := d.recordStep(ctx, digest, s.Reason, EmergencyDrafts(draft)...)
+	standing, err := by.recordStep(ctx, digest, s.Reason, EmergencyDrafts(draft)...)
 	if err != nil || t == nil {
 		return standing, err
 	}
-	p, err = t.RecordWithin(ctx, d.Ledger, event.Time, emergencyReviewTime)
+	p, err = t.RecordWithin(ctx, by.Ledger, event.Time, emergencyReviewTime)
 	if err != nil {
 		standing.Warnings = []error{&text.Error{
 			Cause: "the emergency stands, but its review did not finish: " + err.Error(), Hint: "run septet review before the post-hoc review",
 		}}
 		return standing, nil
 	}
-	reviewed := d.standingOf(ctx, p)
+	reviewed := by.standingOf(ctx, p)
 	reviewed.Repeated = standing.Repeated
 	return reviewed, nil
 }
@@ -61,24 +61,24 @@ func EmergencyDrafts(declared ledger.Draft) []ledger.Draft {
 
 // toRollBack finds what a rollback with no id means: the change here if it is
 // rolled out, or else the only proposal that is. It runs no reviewer.
-func (d *decider) toRollBack(ctx context.Context, r Request) (*gate.Proposal, error) {
+func (by *decider) toRollBack(ctx context.Context, r Request) (*gate.Proposal, error) {
 	here := &gate.Proposal{}
-	t, digest, err := settled(ctx, d.Project, r)
+	t, digest, err := Resolve(ctx, by.Project, r)
 	if err == nil {
 		t.Close()
-		here, err = d.Proposal(ctx, digest)
+		here, err = by.Proposal(ctx, digest)
 	}
 	if named := len(r.Args) > 0 || r.Base != "" || r.Staged || r.All; named && err != nil {
 		return nil, err
 	} else if err == nil && (here.Stage != "" || named || here.IsDecided()) {
 		return here, nil
 	}
-	live, err := d.List(ctx, ledger.Filter{States: []gate.State{gate.Approved, gate.InEmergency}, Limit: 5})
+	live, err := by.List(ctx, ledger.Filter{States: []gate.State{gate.Approved, gate.InEmergency}, Limit: 5})
 	switch {
 	case err != nil:
 		return nil, err
 	case len(live) == 1:
-		return d.Proposal(ctx, live[0].Digest)
+		return by.Proposal(ctx, live[0].Digest)
 	case len(live) == 0 && len(here.History) > 0:
 		return here, nil
 	case len(live) == 0:

@@ -39,8 +39,8 @@ func (r *Review) labels() (labels []*finding.Label) {
 	return labels
 }
 
-// excerpts returns the lines that Restore needs.
-func (r *Review) excerpts() (excerpts []Excerpt) {
+// Excerpts returns the lines that Restore needs.
+func (r *Review) Excerpts() (excerpts []Excerpt) {
 	for _, label := range r.labels() {
 		excerpts = append(excerpts, Excerpt{label.Source, label.SourceColumn})
 	}

@@ -35,11 +35,11 @@ type ScannerSource func(context.Context, *project.Project, rules.Options) (*rule
 
 // Explain looks a name up. An empty one gives the index.
 func Explain(ctx context.Context, proj *project.Project, name string, scannerOf ScannerSource) (*Explanation, error) {
-	t, err := teamHere(ctx, proj)
+	set, err := reviewersOf(ctx, proj)
 	if err != nil {
 		return nil, err
 	}
-	panel := t.panel
+	panel := set.Panel
 	e := &Explanation{Panel: panel}
 	if e.Reviewer, e.Policy = panel.Policy(name); e.Policy != nil {
 		return e, e.findExamples()
@@ -66,7 +66,7 @@ func Explain(ctx context.Context, proj *project.Project, name string, scannerOf 
 		e.Kind = &kind
 	}
 	if name != "" && e.Reviewer == nil && e.Kind == nil {
-		if err := t.firstFault(); err != nil {
+		if err := set.FirstFault(); err != nil {
 			return nil, err // the name may be in there
 		}
 		return nil, &text.Error{Cause: fmt.Sprintf("no policy, rule, reviewer or kind of fact is called %q", name), Hint: cmp.Or(text.Suggest(name, names), "septet explain lists them")}

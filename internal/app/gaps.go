@@ -35,7 +35,7 @@ type Insight struct {
 
 // Gaps returns the insights: misses first, then overturns, then denials.
 func Gaps(ctx context.Context, proj *project.Project) ([]Insight, error) {
-	return reading(ctx, proj, func(d *Proposals) ([]Insight, error) { return gapFinder{d}.insights(ctx) })
+	return readLedger(ctx, proj, func(ps *Proposals) ([]Insight, error) { return gapFinder{ps}.insights(ctx) })
 }
 
 // gapFinder turns the patterns in a ledger into insights, and those into fixtures.
@@ -46,12 +46,12 @@ func (g gapFinder) insights(ctx context.Context) ([]Insight, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := teamIn(g.Files())
+	set, err := ReviewersIn(g.Files())
 	insights := []Insight{}
 	for i := 0; err == nil && i < len(gaps); i++ {
 		in := Insight{ID: "in_" + finding.Fingerprint(gaps[i].String())[:8], Kind: "gap_detected", Pattern: gaps[i].Pattern, Proposals: gaps[i].Proposals, EvidenceRefs: []string{}}
 		in.Landed = project.Exists(g.Root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
-		if err = g.addEvidence(ctx, &in, t.member(in.Reviewer)); len(in.EvidenceRefs) > 0 {
+		if err = g.addEvidence(ctx, &in, set.OwnNamed(in.Reviewer)); len(in.EvidenceRefs) > 0 {
 			insights = append(insights, in)
 		}
 	}
@@ -76,13 +76,13 @@ func (g gapFinder) addEvidence(ctx context.Context, in *Insight, own *reviewer.R
 		if p, err = g.Proposal(ctx, digests[i]); err != nil {
 			break
 		}
-		event, review := in.latestIn(p)
-		in.EvidenceRefs, in.Reason = append(in.EvidenceRefs, review), cmp.Or(in.Reason, noteOf(ctx, g.Ledger, event).Reason)
+		event, reviewID := in.latestIn(p)
+		in.EvidenceRefs, in.Reason = append(in.EvidenceRefs, reviewID), cmp.Or(in.Reason, NoteOf(ctx, g.Ledger, event).Reason)
 		if in.Golden != nil {
 			continue
 		}
-		var past *recalled
-		if past, err = recall(ctx, g.Ledger, p, review); errors.Is(err, ledger.ErrErased) {
+		var past *Recalled
+		if past, err = Recall(ctx, g.Ledger, p, reviewID); errors.Is(err, ledger.ErrErased) {
 			err = nil
 		} else if past != nil {
 			in.draft(p, past, own)
@@ -92,19 +92,19 @@ func (g gapFinder) addEvidence(ctx context.Context, in *Insight, own *reviewer.R
 }
 
 // latestIn returns the last event that shows the pattern, and the review that it is about.
-func (in *Insight) latestIn(p *gate.Proposal) (event gate.Event, review string) {
+func (in *Insight) latestIn(p *gate.Proposal) (event gate.Event, reviewID string) {
 	var before gate.Proposal
 	for _, e := range p.History {
 		shows := slices.Contains(metric.Patterns(&before, e), in.Pattern)
 		if before.Apply(e); shows {
-			event, review = e, cmp.Or(e.Faulted, before.Review.ID)
+			event, reviewID = e, cmp.Or(e.Faulted, before.Review.ID)
 		}
 	}
-	return event, review
+	return event, reviewID
 }
 
 // draft labels the change with what was found in it, less what people overturned, plus what they say was missed.
-func (in *Insight) draft(p *gate.Proposal, past *recalled, own *reviewer.Reviewer) {
+func (in *Insight) draft(p *gate.Proposal, past *Recalled, own *reviewer.Reviewer) {
 	golden := reviewer.Golden{Fixture: in.fixtureName(), Findings: []reviewer.Expected{}, NearMisses: []string{}, Files: map[string][]byte{}}
 	for side, texts := range map[string]map[string]string{"base/": past.Base, "head/": past.Head} {
 		for name, content := range texts {
@@ -129,6 +129,6 @@ func (in *Insight) draft(p *gate.Proposal, past *recalled, own *reviewer.Reviewe
 		golden.NearMisses = []string{in.Policy}
 	}
 	if len(golden.Files) > 0 {
-		in.Golden, in.Fixture = &golden, golden.Archive(fmt.Sprintf("Drafted from a %s in review %s. %s", in.Source, past.event.Review.ID, in.Reason))
+		in.Golden, in.Fixture = &golden, golden.Archive(fmt.Sprintf("Drafted from a %s in review %s. %s", in.Source, past.Event.Review.ID, in.Reason))
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Graduate proposes a permanent place for each of a scope's lessons. Nothing live changes.
-func Graduate(ctx context.Context, proj *project.Project, in InScope) (*Done, error) {
+func Graduate(ctx context.Context, proj *project.Project, in InScope) (*Outcome, error) {
 	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
 		plan, places := staging.Plan{Timestamp: e.Time.Format(staging.InstantLayout), Scope: e.Scope.ID, Proposals: []staging.PlanItem{}}, e.Places(e.Scope)
 		minimum := 2

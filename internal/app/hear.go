@@ -23,8 +23,8 @@ type Overturn struct {
 	IsOwner bool   `json:"-"`
 }
 
-// hear turns each overturn into a decision, or says why not.
-func (a *assessment) hear(overturns []Overturn) {
+// applyOverturns turns each overturn into a decision, or says why not.
+func (a *assessment) applyOverturns(overturns []Overturn) {
 	open := map[string]finding.Severity{}
 	for _, f := range a.Findings {
 		open[f.Fingerprint] = f.Severity
@@ -48,7 +48,7 @@ func (a *assessment) hear(overturns []Overturn) {
 }
 
 func (a *assessment) objectionTo(o Overturn, open map[string]finding.Severity) string {
-	c := a.judges.config
+	c := a.judges.Config
 	roles := c.Gate.Approvers(a.target.Paths)
 	severity, stands := open[o.Fingerprint]
 	switch {

@@ -7,8 +7,8 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// Past is an operation in a scope's history.
-type Past struct {
+// HistoryItem is an operation in a scope's history.
+type HistoryItem struct {
 	Number  int       `json:"number"`
 	Kind    string    `json:"kind"`
 	Time    time.Time `json:"time"`
@@ -18,8 +18,8 @@ type Past struct {
 }
 
 // LessonHistory returns a scope's latest operations, oldest first. A limit of 0 means all.
-func LessonHistory(ctx context.Context, proj *project.Project, in InScope, limit int) ([]Past, error) {
-	history := []Past{}
+func LessonHistory(ctx context.Context, proj *project.Project, in InScope, limit int) ([]HistoryItem, error) {
+	history := []HistoryItem{}
 	_, err := editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
 		entries := e.History(e.Scope)
 		if limit > 0 {
@@ -30,7 +30,7 @@ func LessonHistory(ctx context.Context, proj *project.Project, in InScope, limit
 			if err != nil {
 				return err
 			}
-			past := Past{op.Number, op.Kind, op.Time.Truncate(time.Second), op.Summary, op.Undone, []string{}}
+			past := HistoryItem{op.Number, op.Kind, op.Time.Truncate(time.Second), op.Summary, op.Undone, []string{}}
 			for _, c := range op.Changes {
 				past.Files = append(past.Files, e.Show(e.Abs(c)))
 			}

@@ -11,13 +11,13 @@ import (
 )
 
 // missedBy says which of a proposal's reviewers an incident faults.
-func (d *decider) missedBy(p *gate.Proposal, s Step) (*gate.Item, error) {
+func (by *decider) missedBy(p *gate.Proposal, s Step) (*gate.Item, error) {
 	item := &gate.Item{Reviewer: strings.TrimSuffix(s.Reviewer, "-reviewer"), Policy: cmp.Or(s.Policy, unwritten)}
 	if !policyName().MatchString(item.Policy) {
 		return nil, &text.Error{Cause: fmt.Sprintf("%q is not a policy id", s.Policy), Hint: "name one from septet explain, or a new one in lower case with underscores"}
 	}
-	t, _ := teamIn(d.Files()) // with what could be loaded
-	if owner := t.panel.Owner(item.Policy); owner != nil {
+	set, _ := ReviewersIn(by.Files()) // with what could be loaded
+	if owner := set.Panel.Owner(item.Policy); owner != nil {
 		if item.Reviewer != "" && item.Reviewer != owner.Name {
 			return nil, &text.Error{Cause: fmt.Sprintf("%s is a policy of the %s reviewer", item.Policy, owner.Name), Hint: "leave --reviewer out"}
 		}

@@ -80,23 +80,23 @@ func keysOf(s message.Signal) message.Keys {
 }
 
 // Upload stores a log of any format, to be scanned.
-func (v *Visit) Upload(ctx context.Context, name string, log []byte) (*Receipt, error) {
+func (session *Session) Upload(ctx context.Context, name string, log []byte) (*Receipt, error) {
 	type share struct {
 		lines [][]byte
 		transcript.Batch
 	}
-	rules, err := config.Parse(v.settings.Rules)
+	rules, err := config.Parse(session.settings.Rules)
 	if err != nil {
 		return nil, err
 	}
-	receipt := &Receipt{Repository: v.Name}
+	receipt := &Receipt{Repository: session.Name}
 	var all parcels
-	source := transcript.Source{Paths: []string{"-"}, Name: name, Stdin: bytes.NewReader(log), Dates: datesOf(rules)}
+	source := transcript.Source{Paths: []string{"-"}, Name: name, Stdin: bytes.NewReader(log), Dates: DatesOf(rules)}
 	coverage, err := transcript.Read(ctx, source, func(batch transcript.Batch) share {
 		return share{nativeLines(batch), batch}
 	}, func(s share) error {
 		receipt.Conversations, receipt.Signals = receipt.Conversations+len(s.Conversations), receipt.Signals+len(s.Signals)
-		receipt.Coverage.addGapsIn(s.Conversations)
+		receipt.Coverage.NoteGapsIn(s.Conversations)
 		for _, line := range s.lines {
 			if all.add(line); len(all) > maxParcels {
 				return &text.Error{File: name, Cause: "it holds too many conversations", Hint: "nothing was stored; send fewer at once, as septet scan --server does"}
@@ -107,15 +107,15 @@ func (v *Visit) Upload(ctx context.Context, name string, log []byte) (*Receipt, 
 	if err != nil {
 		return nil, problem.WithCode(problem.Unreadable, secret.MaskError(err))
 	}
-	receipt.Coverage = receipt.Coverage.with(coverage)
-	return receipt, v.receive(ctx, all)
+	receipt.Coverage = receipt.Coverage.With(coverage)
+	return receipt, session.receive(ctx, all)
 }
 
 // maxParcels bounds the memory for a log of tiny records, each of which grows when it is written out.
 const maxParcels = 32
 
 // Export stores the spans in OTLP's JSON, to be joined with the rest of their traces and scanned.
-func (v *Visit) Export(ctx context.Context, document []byte) (rejected int, warning string, err error) {
+func (session *Session) Export(ctx context.Context, document []byte) (rejected int, warning string, err error) {
 	export, err := transcript.ReadExport(string(document))
 	if err != nil {
 		return 0, "", problem.WithCode(problem.Unreadable, secret.MaskError(err))
@@ -128,14 +128,16 @@ func (v *Visit) Export(ctx context.Context, document []byte) (rejected int, warn
 	if warning = export.Warning; export.Nameless > 0 {
 		warning = fmt.Sprintf("%s had no trace id or no span id", text.Count(export.Nameless, "span"))
 	}
-	return export.Nameless, warning, v.receive(ctx, all)
+	return export.Nameless, warning, session.receive(ctx, all)
 }
 
-func (v *Visit) receive(ctx context.Context, all parcels) error {
+func (session *Session) receive(ctx context.Context, all parcels) error {
 	if len(all) == 0 {
 		return nil
 	}
-	err := v.Conversations.archive.Receive(ctx, all, func(tx *sql.Tx, last int64) error { return v.office.Jobs.Add(ctx, tx, scanJob{v.Name, last}) })
+	err := session.Conversations.archive.Receive(ctx, all, func(tx *sql.Tx, last int64) error {
+		return session.server.Jobs.Add(ctx, tx, scanJob{session.Name, last})
+	})
 	if errors.Is(err, archive.ErrBacklog) {
 		return &problem.Error{Code: problem.Overloaded, Cause: err.Error(), Hint: "nothing was stored; try again shortly"}
 	}
@@ -183,3 +185,6 @@ func onAllCores(count int, do func(int) error) error {
 	}
 	return group.Wait()
 }
+
+// MaxUpload is the most that a server takes in one request, in bytes, unpacked.
+const MaxUpload = 16 << 20

@@ -26,7 +26,7 @@ func (scanJob) Kind() string { return "scan" }
 
 // inbox moves what has arrived into the archive, and takes out what is erased or too old.
 type inbox struct {
-	server  *Office
+	server  *Server
 	filings *semaphore.Weighted
 }
 
@@ -46,7 +46,7 @@ func (in inbox) scan(ctx context.Context, j scanJob) error {
 type filing struct {
 	*archive.Writer
 	ctx     context.Context
-	visit   *Visit
+	session *Session
 	scanner *rules.Scanner
 }
 
@@ -58,15 +58,15 @@ func (in inbox) file(ctx context.Context, repository string, work func(*filing) 
 		return err
 	}
 	defer in.filings.Release(1)
-	v, err := in.server.visitOf(ctx, repository)
+	session, err := in.server.sessionOf(ctx, repository)
 	if err != nil {
 		return err
 	}
-	scanner, err := scannerFor(v.settings.Rules, in.server.Now())
+	scanner, err := scannerFor(session.settings.Rules, in.server.Now())
 	if err != nil {
 		return err
 	}
-	return v.Conversations.archive.Write(ctx, func(w *archive.Writer) error { return work(&filing{w, ctx, v, scanner}) })
+	return session.Conversations.archive.Write(ctx, func(w *archive.Writer) error { return work(&filing{w, ctx, session, scanner}) })
 }
 
 // scannerFor takes the text of a septet.yaml.
@@ -183,7 +183,7 @@ func (f *filing) join(keys []archive.Key) error {
 }
 
 func (f *filing) store(all []*filed) error {
-	oldest := f.visit.settings.OldestKept(f.scanner.Now)
+	oldest := f.session.settings.OldestKept(f.scanner.Now)
 	all = slices.DeleteFunc(all, func(one *filed) bool {
 		return one.record == nil || !one.record.Start.IsZero() && one.record.Start.Before(oldest)
 	})
@@ -207,7 +207,7 @@ type criticalEvent struct {
 // announceCritical tells of each rule that has more critical findings than in the revision before.
 func (f *filing) announceCritical(all []*filed) error {
 	var events []any
-	for i := 0; f.visit.settings.Webhook != "" && i < len(all); i++ {
+	for i := 0; f.session.settings.Webhook != "" && i < len(all); i++ {
 		record := all[i].record
 		if record.Gravest != rules.Critical || slices.ContainsFunc(all[i+1:], func(later *filed) bool { return later.record.Key == record.Key }) {
 			continue
@@ -224,5 +224,5 @@ func (f *filing) announceCritical(all []*filed) error {
 			}
 		}
 	}
-	return webhooks{f.visit.office}.announce(f.ctx, f.Tx(), f.visit.Name, "conversation.critical_finding", events...)
+	return webhooks{f.session.server}.announce(f.ctx, f.Tx(), f.session.Name, "conversation.critical_finding", events...)
 }

@@ -28,7 +28,7 @@ type Job struct {
 }
 
 // follow compares what a job runs for, if the user left that open.
-func (t *target) follow(j *Job, isOpen bool) (applies bool, err error) {
+func (t *Target) follow(j *Job, isOpen bool) (applies bool, err error) {
 	if j == nil {
 		return false, nil
 	}
@@ -56,7 +56,7 @@ func (t *target) follow(j *Job, isOpen bool) (applies bool, err error) {
 }
 
 // rangeOf returns the best range that this clone has the commits for, or "".
-func (t *target) rangeOf(j *Job) string {
+func (t *Target) rangeOf(j *Job) string {
 	has := func(name string) bool { _, found := t.Repo.Find(name); return found }
 	for _, name := range j.Merges {
 		if merge, _ := t.Repo.Find(name); merge.Merged != "" && merge.Merged == cmp.Or(j.Head, merge.Merged) && has(merge.Parent) {
@@ -79,6 +79,6 @@ func (t *target) rangeOf(j *Job) string {
 	if !has(j.ForkPoint) {
 		return ""
 	}
-	t.notes = append(t.notes, fmt.Sprintf("the configuration is that of the merge base, since this clone lacks the tip of %s; %s", secret.Mask(j.Target), j.Fix))
+	t.Notes = append(t.Notes, fmt.Sprintf("the configuration is that of the merge base, since this clone lacks the tip of %s; %s", secret.Mask(j.Target), j.Fix))
 	return j.ForkPoint + ".." + j.Head
 }

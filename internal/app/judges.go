@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"sync"
 
 	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
-	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/extract"
@@ -37,45 +38,45 @@ func panelIn(files snapshot.Tree, dir string) (panel reviewer.Panel, err error) 
 	return panel, err
 }
 
-// judges are the reviewers and the configuration that a change is held to.
-type judges struct {
-	team
-	config *config.Config
-	notes  []string
+// Judges are the reviewers and the configuration that a change is held to.
+type Judges struct {
+	ReviewerSet
+	Config *config.Config
+	Notes  []string
 }
 
-// judgesIn reads them from the tree that a change targets, never from the
+// JudgesIn reads them from the tree that a change targets, never from the
 // change itself. A broken file there gives way to the defaults, since the
 // change may be its repair; an audit has no such excuse.
-func judgesIn(tree snapshot.Tree, where string, audit bool) (*judges, error) {
-	t, err := teamIn(tree)
+func JudgesIn(tree snapshot.Tree, where string, audit bool) (*Judges, error) {
+	set, err := ReviewersIn(tree)
 	if err == nil && audit {
-		err = t.firstFault()
+		err = set.FirstFault()
 	}
 	if err != nil {
 		return nil, err
 	}
-	j := &judges{team: t}
-	j.config, err = readConfig(tree, t.panel)
+	j := &Judges{ReviewerSet: set}
+	j.Config, err = readConfig(tree, set.Panel)
 	if fault, broken := errors.AsType[*text.Error](err); broken && !audit {
-		j.config, err = config.Default(), nil
-		j.notes = append(j.notes, fmt.Sprintf("the defaults apply, because the configuration on %s is broken: %v", where, fault))
+		j.Config, err = config.Default(), nil
+		j.Notes = append(j.Notes, fmt.Sprintf("the defaults apply, because the configuration on %s is broken: %v", where, fault))
 	}
 	return j, err
 }
 
-// build makes the change that these judges will see. Files are masked as they are read;
+// Build makes the change that these judges will see. Files are masked as they are read;
 // here so are their names, and whatever reading them has decoded or put together.
-func (j *judges) build(ctx context.Context, in change.Input) (*fact.Change, error) {
-	in.Settings = extract.Settings{Config: j.config, Standards: j.panel.Standards()}
-	in.Derive = j.panel.Deriver(j.config)
+func (j *Judges) Build(ctx context.Context, in change.Input) (*fact.Change, error) {
+	in.Settings = extract.Settings{Config: j.Config, Standards: j.Panel.Standards()}
+	in.Derive = j.Panel.Deriver(j.Config)
 	// A change may add a policy and configure it at once.
 	if !in.Audit && slices.ContainsFunc(in.Paths, func(name string) bool { return snapshot.Under(name, config.ReviewersDir) }) {
-		proposed, err := teamIn(in.Head)
+		proposed, err := ReviewersIn(in.Head)
 		if err != nil {
 			return nil, err
 		}
-		standards := proposed.panel.Standards()
+		standards := proposed.Panel.Standards()
 		maps.Copy(standards, in.Settings.Standards)
 		in.Settings.Standards = standards
 	}
@@ -84,11 +85,11 @@ func (j *judges) build(ctx context.Context, in change.Input) (*fact.Change, erro
 		return secret.MaskAll(c), err
 	}
 	// A broken reviewer leaves every review incomplete, except that of its repair.
-	for i, r := range j.panel {
-		if r.Broken != nil && slices.Contains(editedReviewers(c), r.Name) {
+	for i, r := range j.Panel {
+		if r.Broken != nil && slices.Contains(EditedReviewers(c), r.Name) {
 			excused := *r
-			excused.Broken, j.panel[i] = nil, &excused
-			j.notes = append(j.notes, fmt.Sprintf("the %s reviewer's own policies did not run, because the target's copy is broken: %v", r.Name, r.Broken))
+			excused.Broken, j.Panel[i] = nil, &excused
+			j.Notes = append(j.Notes, fmt.Sprintf("the %s reviewer's own policies did not run, because the target's copy is broken: %v", r.Name, r.Broken))
 		}
 	}
 	err = addReviewers(ctx, c, in.Base, in.Head)
@@ -96,23 +97,98 @@ func (j *judges) build(ctx context.Context, in change.Input) (*fact.Change, erro
 }
 
 func readConfig(tree snapshot.Tree, panel reviewer.Panel) (*config.Config, error) {
-	c, err := project.ReadConfig(tree)
+	c, err := config.Read(tree)
 	if err != nil {
 		return nil, err
 	}
 	return c, c.Check(panel.Standards())
 }
 
-func (j *judges) decisions(audit bool) []gate.Decision {
+// Decisions returns the findings that the configuration ignores.
+func (j *Judges) Decisions(audit bool) []gate.Decision {
 	var decisions []gate.Decision
-	for _, ignore := range j.config.Ignore {
+	for _, ignore := range j.Config.Ignore {
 		decisions = append(decisions, gate.Decision{
 			Action: gate.Ignore, Fingerprint: ignore.Fingerprint, Reason: ignore.Reason,
-			File: config.FileName, Line: j.config.Document.Line(ignore.Node), Older: !audit,
+			File: config.FileName, Line: j.Config.Document.Line(ignore.Node), Older: !audit,
 		})
 	}
 	return decisions
 }
 
-// preloadReviewers starts to load the built-in reviewers, so that they are ready when they are asked for.
-func preloadReviewers() { work.Start(BuiltIn) }
+// PreloadReviewers starts to load the built-in reviewers, so that they are ready when they are asked for.
+func PreloadReviewers() { work.Start(BuiltIn) }
+
+// RecordedJudges undoes judges.files.
+func RecordedJudges(files map[string]string) (*Judges, error) {
+	contents := map[string][]byte{}
+	for name, content := range files {
+		contents[name] = []byte(content)
+	}
+	tree := snapshot.Memory(contents)
+	builtIn, err := panelIn(tree, BuiltInDir)
+	if err != nil {
+		return nil, err
+	}
+	set, err := extend(builtIn, tree)
+	if err != nil {
+		return nil, err
+	}
+	c, err := config.Read(tree)
+	return &Judges{ReviewerSet: set, Config: c}, err
+}
+
+// Excusing returns a panel in which a broken reviewer is let off the review of its own repair.
+func Excusing(panel reviewer.Panel, c *fact.Change) reviewer.Panel {
+	panel = slices.Clone(panel)
+	for i, member := range panel {
+		if member.Broken != nil && slices.Contains(EditedReviewers(c), member.Name) {
+			panel[i] = new(*member)
+			panel[i].Broken = nil
+		}
+	}
+	return panel
+}
+
+// BuiltInDir is where recorded judges keep the built-in reviewers. The rest is laid out as in a repository.
+const BuiltInDir = "built-in"
+
+// Files returns what the judges were made from.
+func (j *Judges) Files() map[string]string {
+	files := map[string]string{config.FileName: j.Config.Document.Source}
+	builtIn, _ := BuiltIn() // the judges were made from them
+	for i, r := range slices.Concat(builtIn, j.Own) {
+		for _, name := range []string{reviewer.SkillFile, reviewer.PoliciesFile} {
+			dir := r.Dir
+			if i < len(builtIn) {
+				dir = path.Join(BuiltInDir, r.Name)
+			}
+			files[path.Join(dir, name)] = TextOf(r.Files, path.Join(r.Dir, name))
+		}
+	}
+	return files
+}
+
+// WithReading adds a reader's findings and failures to what the policies found. It takes nothing away.
+func (j *Judges) WithReading(judgements []reviewer.Judgement, failures map[string][]string, found []finding.Finding) []reviewer.Judgement {
+	judgements = slices.Clone(judgements)
+	for i := range judgements {
+		judgement := &judgements[i]
+		citable := judgement.Reviewer.Citable(j.Config)
+		for _, f := range found {
+			if rule, inForce := citable[f.Policy]; inForce {
+				f.Severity, f.Reviewer = min(f.Severity, rule.Severity), judgement.Reviewer.Name
+				judgement.Findings = append(slices.Clip(judgement.Findings), f)
+			}
+		}
+		judgement.Errors = slices.Concat(judgement.Errors, failures[judgement.Reviewer.Name])
+	}
+	return judgements
+}
+
+// TextOf gives "" for a file that is missing or unreadable: such a record defers nothing.
+func TextOf(tree snapshot.Tree, name string) string {
+	raw, _ := tree.Read(name)
+	source, _ := text.Decode(raw)
+	return source
+}

@@ -15,17 +15,17 @@ import (
 )
 
 // lapse returns why an approved proposal no longer passes, or nil. Checks, pages and lists all ask it, so that they agree.
-func (d *Proposals) lapse(ctx context.Context, p *gate.Proposal) *text.Error {
+func (ps *Proposals) lapse(ctx context.Context, p *gate.Proposal) *text.Error {
 	if lapse := p.Lapse(); lapse != nil || p.State() != gate.Approved {
 		return lapse
 	}
 	// What follows would be found by a new review, but a server has only the last that it was sent.
 	// With no text to go by, that review stands.
-	if expired := expiredAnswer(ctx, d, p); expired != nil {
+	if expired := expiredAnswer(ctx, ps, p); expired != nil {
 		cause := fmt.Sprintf("the decision that set aside %s expired on %s", expired.Finding.Fingerprint, expired.Decision.Expires)
 		return &text.Error{Cause: cause, Hint: "fix the finding or renew the decision, and run septet review"}
 	}
-	if role := roleRequiredSince(ctx, d, p); role != "" {
+	if role := roleRequiredSince(ctx, ps, p); role != "" {
 		cause := "it needs the approval of " + role + ", which its last review did not know"
 		return &text.Error{Cause: cause, Hint: "submit it again with septet review --server"}
 	}
@@ -33,15 +33,15 @@ func (d *Proposals) lapse(ctx context.Context, p *gate.Proposal) *text.Error {
 }
 
 // expiredAnswer returns a deferral or an ignore on which the latest review's verdict rested, and which counts no longer.
-func expiredAnswer(ctx context.Context, d *Proposals, p *gate.Proposal) *gate.Answer {
+func expiredAnswer(ctx context.Context, ps *Proposals, p *gate.Proposal) *gate.Answer {
 	var outcome struct {
 		Review struct{ Settled []gate.Answer }
 	}
-	if readText(ctx, d.Ledger, p.LatestReview(), outcomeText, &outcome) != nil {
+	if ReadText(ctx, ps.Ledger, p.LatestReview(), OutcomeText, &outcome) != nil {
 		return nil
 	}
 	for _, answer := range outcome.Review.Settled {
-		if answer.Finding.Severity >= finding.MustFix && answer.Decision.HasExpired(d.Now()) {
+		if answer.Finding.Severity >= finding.MustFix && answer.Decision.HasExpired(ps.Now()) {
 			return &answer
 		}
 	}
@@ -49,19 +49,19 @@ func expiredAnswer(ctx context.Context, d *Proposals, p *gate.Proposal) *gate.An
 }
 
 // roleRequiredSince returns a role that a server has come to require since the latest review, and that no approver held.
-func roleRequiredSince(ctx context.Context, d *Proposals, p *gate.Proposal) string {
+func roleRequiredSince(ctx context.Context, ps *Proposals, p *gate.Proposal) string {
 	isMissing := func(role string) bool {
 		return !slices.ContainsFunc(p.Approvals, func(e gate.Event) bool { return slices.Contains(e.Roles, role) })
 	}
-	if d.Member == nil {
+	if ps.Member == nil {
 		return ""
 	}
-	unmet := slices.DeleteFunc(slices.Clone(d.Member.Settings.Require), func(need config.Requirement) bool { return !isMissing(need.Role) })
+	unmet := slices.DeleteFunc(slices.Clone(ps.Member.Settings.Require), func(need config.Requirement) bool { return !isMissing(need.Role) })
 	var change struct {
 		Files    []fact.File
 		Coverage fact.Coverage
 	}
-	if len(unmet) == 0 || readText(ctx, d.Ledger, p.LatestReview(), changeText, &change) != nil {
+	if len(unmet) == 0 || ReadText(ctx, ps.Ledger, p.LatestReview(), ChangeText, &change) != nil {
 		return ""
 	}
 	var paths []string

@@ -17,8 +17,8 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// Addition is lessons from a person, or an agent's corrections of itself.
-type Addition struct {
+// AddRequest is lessons from a person, or an agent's corrections of itself.
+type AddRequest struct {
 	InScope
 	Settlement
 	Text     string
@@ -35,8 +35,8 @@ type Addition struct {
 }
 
 // AddLesson writes a person's lesson. What a model wrote is only staged.
-func AddLesson(ctx context.Context, proj *project.Project, a Addition) (*Done, error) {
-	preloadReviewers()
+func AddLesson(ctx context.Context, proj *project.Project, a AddRequest) (*Outcome, error) {
+	PreloadReviewers()
 	drawnFrom := ""
 	if a.Reply != nil {
 		drawnFrom = scopeOfCorrections(ctx, proj, a)
@@ -100,8 +100,8 @@ func originAt(place string) (*lessonfile.Origin, error) {
 	return origin, nil
 }
 
-// Listed is a live lesson, with what is known of it.
-type Listed struct {
+// ListedLesson is a live lesson, with what is known of it.
+type ListedLesson struct {
 	lessonfile.Lesson
 	Age  int                `json:"age_days"`
 	Via  lessonfile.Via     `json:"via,omitempty"`
@@ -109,18 +109,18 @@ type Listed struct {
 	Rule string             `json:"rule,omitempty"`
 }
 
-// Lessons is a scope's file.
-type Lessons struct {
-	Scope   string   `json:"scope"`
-	File    string   `json:"file"`
-	Cap     int      `json:"cap"`
-	Notes   []string `json:"notes,omitempty"`
-	Lessons []Listed `json:"lessons"`
+// LessonList is a scope's file.
+type LessonList struct {
+	Scope   string         `json:"scope"`
+	File    string         `json:"file"`
+	Cap     int            `json:"cap"`
+	Notes   []string       `json:"notes,omitempty"`
+	Lessons []ListedLesson `json:"lessons"`
 }
 
 // ListLessons returns the live lessons, or those in the archive.
-func ListLessons(ctx context.Context, proj *project.Project, in InScope, archived bool) (*Lessons, error) {
-	list := &Lessons{Lessons: []Listed{}}
+func ListLessons(ctx context.Context, proj *project.Project, in InScope, archived bool) (*LessonList, error) {
+	list := &LessonList{Lessons: []ListedLesson{}}
 	done, err := editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
 		path := e.Scope.Lessons
 		if list.Cap = e.Scope.Cap; archived {
@@ -129,7 +129,7 @@ func ListLessons(ctx context.Context, proj *project.Project, in InScope, archive
 		list.File = e.Show(path)
 		records := e.Records()
 		for _, l := range lessonfile.Parse(e.Read(path)) {
-			listed := Listed{Lesson: l, Age: l.Age(e.Time)}
+			listed := ListedLesson{Lesson: l, Age: l.Age(e.Time)}
 			if i := slices.IndexFunc(records, func(r lessonfile.Record) bool { return r.Text() == l.Text }); i >= 0 {
 				listed.Via, listed.From, listed.Rule = records[i].Via, records[i].From, records[i].RuleID()
 			}

@@ -21,7 +21,7 @@ type ScanRequest struct {
 	// In a workspace, lessons are written unless they are to be staged, or this is a dry run.
 	Stage, DryRun bool
 	// Reader gets the first Read of the ranking, and Sample others.
-	Reader       Reader
+	Reader       ReaderOptions
 	Read, Sample int
 }
 
@@ -29,7 +29,7 @@ type ScanRequest struct {
 type Scan struct {
 	*LogResult
 	// Learned is what became of the lessons, in a workspace.
-	Learned *Done `json:"learned,omitempty"`
+	Learned *Outcome `json:"learned,omitempty"`
 	// Reading is what a reader made of it, and Outbox what one would be asked.
 	Reading *LogReading `json:"reading,omitempty"`
 	Outbox  *Outbox     `json:"-"`
@@ -41,7 +41,7 @@ type Scan struct {
 type LogReading struct {
 	*Observations
 	// Staged has an entry for each scope that got something, in a workspace.
-	Staged []*Done `json:"staged,omitempty"`
+	Staged []*Outcome `json:"staged,omitempty"`
 }
 
 // Gravest returns the highest severity that a rule or a reader found.
@@ -60,11 +60,11 @@ func (s *Scan) Gravest() rules.Severity {
 
 // RunScan scans logs by the rules and by the lessons' checks, has a reader read if one is asked for, and learns from both.
 func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, error) {
-	w, c, err := workspaceHere(ctx, proj)
+	w, c, err := findWorkspace(ctx, proj)
 	if err != nil {
 		return nil, err
 	}
-	session, err := r.Reader.open()
+	session, err := r.Reader.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 	request, setup := r.LogRequest, ScanSetup{Config: c}
 	request.Full = r.Full || r.Stage
 	if session != nil {
-		session.prices = c.Prices
+		session.Prices = c.Prices
 		setup.Drawn = r.Read + r.Sample
 		if r.Top > 0 {
 			request.Top = max(r.Top, r.Read)
@@ -89,7 +89,7 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 		learner.join(&request, &setup, isOwnLogs)
 	}
 	s := &Scan{}
-	if s.LogResult, err = scanLogs(ctx, proj, request, setup); err != nil {
+	if s.LogResult, err = ScanLogs(ctx, proj, request, setup); err != nil {
 		return nil, err
 	}
 	if session != nil {
@@ -113,10 +113,10 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 }
 
 // read has a reader read, with each scope's lessons as background, and announces its findings. The workspace may be nil.
-func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *consultation, r ScanRequest) error {
-	background := func(whom about) []packet.Background { return backgroundOf(w, scopeOf(w, whom)) }
+func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *Consultation, r ScanRequest) error {
+	background := func(whom Subject) []packet.Background { return backgroundOf(w, scopeOf(w, whom)) }
 	top, sampled := s.ToRead(r.Read, r.Sample)
-	observed, outbox, err := readConversations(ctx, proj, session, top, sampled, background)
+	observed, outbox, err := ReadConversations(ctx, proj, session, top, sampled, background)
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspa
 		return nil
 	}
 	s.Reading = &LogReading{Observations: observed}
-	return announce(observed.findings, r.Found)
+	return Announce(observed.Findings, r.Found)
 }
 
 // findLogs fills in a request that names no logs: the workspace's own, or else standard input. It reports whether it chose the former.
@@ -141,7 +141,7 @@ func findLogs(proj *project.Project, w *store.Workspace, r *LogRequest) (isOwn b
 	}
 	r.Paths = logsOf(proj, w, r.Scope)
 	if r.Paths == nil && (w == nil || !w.KeepsLogs) {
-		return false, r.useStdin(proj.Home)
+		return false, r.UseStdin(proj.Home)
 	}
 	r.Since = cmp.Or(r.Since, "24h")
 	return true, nil
@@ -149,7 +149,7 @@ func findLogs(proj *project.Project, w *store.Workspace, r *LogRequest) (isOwn b
 
 // CompleteRequest finds the logs for a request as a scan would, and returns the configuration that applies to them.
 func CompleteRequest(ctx context.Context, proj *project.Project, r *LogRequest) (*config.Config, error) {
-	w, c, err := workspaceHere(ctx, proj)
+	w, c, err := findWorkspace(ctx, proj)
 	if err == nil {
 		_, err = findLogs(proj, w, r)
 	}
@@ -178,7 +178,7 @@ func logsOf(proj *project.Project, w *store.Workspace, family string) (paths []s
 
 // WorkspaceLogs returns what a scan reads here when no path is named.
 func WorkspaceLogs(ctx context.Context, proj *project.Project, scope string) ([]string, error) {
-	w, _, err := workspaceHere(ctx, proj)
+	w, _, err := findWorkspace(ctx, proj)
 	if err != nil {
 		return nil, err
 	}
@@ -187,7 +187,7 @@ func WorkspaceLogs(ctx context.Context, proj *project.Project, scope string) ([]
 
 // Scanner returns the rules for conversations as the project configures them, with the checks of its lessons.
 func Scanner(ctx context.Context, proj *project.Project, options rules.Options) (*rules.Scanner, error) {
-	w, c, err := workspaceHere(ctx, proj)
+	w, c, err := findWorkspace(ctx, proj)
 	if err != nil {
 		return nil, err
 	}

@@ -38,8 +38,8 @@ func (c *LogCoverage) addGap(unread rules.Summary) {
 	}
 }
 
-// addGapsIn notes the conversations that were only partly read, where no scanner does.
-func (c *LogCoverage) addGapsIn(conversations []*message.Conversation) {
+// NoteGapsIn notes the conversations that were only partly read, where no scanner does.
+func (c *LogCoverage) NoteGapsIn(conversations []*message.Conversation) {
 	for _, talk := range conversations {
 		if talk.Gap() != nil {
 			c.addGap(rules.Unread(talk))
@@ -63,10 +63,11 @@ type SkippedLog struct {
 	Hint   string `json:"hint,omitempty"`
 }
 
-func coverageOf(read transcript.Coverage) LogCoverage { return LogCoverage{}.with(read) }
+// CoverageOf accounts for the files and records that were read.
+func CoverageOf(read transcript.Coverage) LogCoverage { return LogCoverage{}.With(read) }
 
-// with adds the files and records to the gaps.
-func (c LogCoverage) with(read transcript.Coverage) LogCoverage {
+// With adds the files and records to the gaps.
+func (c LogCoverage) With(read transcript.Coverage) LogCoverage {
 	c.Read, c.Skipped, c.Faults, c.Gaps = []LogFile{}, []SkippedLog{}, []SkippedLog{}, append([]LogGap{}, c.Gaps...)
 	for _, f := range read.Files {
 		c.Records, c.Unreadable = c.Records+f.Records, c.Unreadable+f.Unreadable

@@ -14,17 +14,17 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// Merging applies a graduation. Into and Reword take the place of what it proposes.
-type Merging struct {
-	Pick
+// MergeRequest applies a graduation. Into and Reword take the place of what it proposes.
+type MergeRequest struct {
+	Selection
 	Force        bool
 	Into, Reword string
 }
 
 // Merge moves lessons to their permanent places, once the reviewers have seen the
 // result. Each is weighed again, since the files may have changed since the plan.
-func Merge(ctx context.Context, proj *project.Project, m Merging) (*Done, error) {
-	preloadReviewers()
+func Merge(ctx context.Context, proj *project.Project, m MergeRequest) (*Outcome, error) {
+	PreloadReviewers()
 	return editScope(ctx, proj, m.InScope, toWrite, func(e *scopeEdit) error {
 		var plan staging.Plan
 		path, err := e.find("graduation", m.Name, staging.GraduationsDir)
@@ -71,7 +71,7 @@ func Merge(ctx context.Context, proj *project.Project, m Merging) (*Done, error)
 // merger applies the items of a plan, as a person asked.
 type merger struct {
 	*scopeEdit
-	request Merging
+	request MergeRequest
 }
 
 // mergeOne returns the lesson if it was written to its target.

@@ -24,13 +24,13 @@ type Metrics struct {
 
 // RunMetrics returns the Metrics of a project's own ledger.
 func RunMetrics(ctx context.Context, proj *project.Project, since, until, period string) (*Metrics, error) {
-	return reading(ctx, proj, func(d *Proposals) (*Metrics, error) { return d.Metrics(ctx, since, until, period) })
+	return readLedger(ctx, proj, func(ps *Proposals) (*Metrics, error) { return ps.Metrics(ctx, since, until, period) })
 }
 
 // Metrics measures whole UTC days, by day, week, month or quarter.
-func (d *Proposals) Metrics(ctx context.Context, since, until, period string) (*Metrics, error) {
-	now := d.Now().UTC()
-	from, to, err := d.Window(since, until)
+func (ps *Proposals) Metrics(ctx context.Context, since, until, period string) (*Metrics, error) {
+	now := ps.Now().UTC()
+	from, to, err := ps.Window(since, until)
 	if err != nil {
 		return nil, err
 	}
@@ -41,17 +41,17 @@ func (d *Proposals) Metrics(ctx context.Context, since, until, period string) (*
 	if !to.IsZero() {
 		m.Until = to.Add(-time.Second).Format(time.DateOnly)
 	}
-	j, err := judgesIn(d.Files(), "disk", false)
+	j, err := JudgesIn(ps.Files(), "disk", false)
 	if err != nil {
 		return nil, err
 	}
 	var rubrics []metric.Rubric
-	for _, r := range j.panel {
-		rubrics = append(rubrics, metric.Rubric{Name: r.Name, Version: r.Version, Rebaselined: r.Rebaselined, Band: j.config.Gate.Band(r.Name)})
+	for _, r := range j.Panel {
+		rubrics = append(rubrics, metric.Rubric{Name: r.Name, Version: r.Version, Rebaselined: r.Rebaselined, Band: j.Config.Gate.Band(r.Name)})
 	}
-	counts, countsErr := d.Counts(ctx, m.Since, cmp.Or(m.Until, "9999-12-31"))
-	gaps, gapsErr := d.Gaps(ctx)
-	m.Overdue, err = d.List(ctx, ledger.Filter{Overdue: true})
+	counts, countsErr := ps.Counts(ctx, m.Since, cmp.Or(m.Until, "9999-12-31"))
+	gaps, gapsErr := ps.Gaps(ctx)
+	m.Overdue, err = ps.List(ctx, ledger.Filter{Overdue: true})
 	m.Reviewers, m.Gaps = metric.Report(counts, rubrics, period, now), len(gaps)
 	return m, cmp.Or(countsErr, gapsErr, err)
 }

@@ -100,7 +100,7 @@ func (m *Mirror) Follow(ctx context.Context) {
 				last = last.Add(10*time.Second - atLeastEvery)
 			}
 			m.note(func(s *LogStatus) {
-				s.Passes, s.Coverage, s.Fault = s.Passes+1, coverageOf(coverage), secret.MaskError(err)
+				s.Passes, s.Coverage, s.Fault = s.Passes+1, CoverageOf(coverage), secret.MaskError(err)
 			})
 		}
 		select {
@@ -146,7 +146,7 @@ func (m *Mirror) Sync(ctx context.Context) (coverage transcript.Coverage, err er
 		conversations []*revised
 		signals       []rules.Finding
 	}
-	source := transcript.Source{Paths: m.Status().Paths, Dates: datesOf(scanner.Config()), Progress: func(done, total int64) {
+	source := transcript.Source{Paths: m.Status().Paths, Dates: DatesOf(scanner.Config()), Progress: func(done, total int64) {
 		m.note(func(s *LogStatus) { s.Percent = int(100 * done / max(total, 1)) })
 	}}
 	coverage, err = transcript.Read(ctx, source, func(batch transcript.Batch) (s share) {

@@ -18,7 +18,7 @@ import (
 // followed is an office in a folder of its own, whose logs a test writes.
 type followed struct {
 	*testing.T
-	*Office
+	*Server
 }
 
 func follow(t *testing.T) *followed {
@@ -40,11 +40,11 @@ func (f *followed) must(err error) {
 func (f *followed) start(logs string) {
 	proj := project.Here()
 	proj.DB = "ledger.db"
-	office, err := OpenOffice(f.Context(), proj)
+	server, err := OpenServer(f.Context(), proj)
 	f.must(err)
-	f.Cleanup(func() { office.Close() })
-	f.Office = office
-	f.must(office.Mirror.Use(f.Context(), []string{logs}))
+	f.Cleanup(func() { server.Close() })
+	f.Server = server
+	f.must(server.Mirror.Use(f.Context(), []string{logs}))
 }
 
 func (f *followed) append(name string, lines ...string) {
@@ -62,13 +62,13 @@ func chat(id string, more ...string) string {
 }
 
 func (f *followed) stored() (entries []archive.Entry, ids string) {
-	shelf, err := f.Visit(f.Context()).Conversations.List(f.Context(), Search{Limit: 100})
+	page, err := f.OwnSession(f.Context()).Conversations.List(f.Context(), Search{Limit: 100})
 	f.must(err)
 	var names []string
-	for _, e := range shelf.Conversations {
+	for _, e := range page.Conversations {
 		names = append(names, e.ID)
 	}
-	return shelf.Conversations, strings.Join(slices.Sorted(slices.Values(names)), " ")
+	return page.Conversations, strings.Join(slices.Sorted(slices.Values(names)), " ")
 }
 
 // holds reads the logs, and expects just these conversations, in the list and in the totals.
@@ -76,7 +76,7 @@ func (f *followed) holds(want string) []archive.Entry {
 	f.Helper()
 	_, err := f.Mirror.Sync(f.Context())
 	f.must(err)
-	trend, err := f.Visit(f.Context()).Conversations.Trend(f.Context())
+	trend, err := f.OwnSession(f.Context()).Conversations.Trend(f.Context())
 	f.must(err)
 	entries, got := f.stored()
 	if got != want || trend.Conversations != len(entries) {
@@ -87,7 +87,7 @@ func (f *followed) holds(want string) []archive.Entry {
 
 func (f *followed) read(key archive.Key) *Transcript {
 	f.Helper()
-	page, err := f.Visit(f.Context()).Conversations.Transcript(f.Context(), key.String(), 1)
+	page, err := f.OwnSession(f.Context()).Conversations.Transcript(f.Context(), key.String(), 1)
 	f.must(err)
 	return page
 }
@@ -119,7 +119,7 @@ func TestMirrorKeepsLabels(t *testing.T) {
 	f := follow(t)
 	f.append("logs/chat.jsonl", chat("a"))
 	key := f.holds("a")[0].Key
-	f.must(f.Visit(f.Context()).Conversations.Label(t.Context(), key.String(), 1, f.read(key).Labelled[0].ID, new(true)))
+	f.must(f.OwnSession(f.Context()).Conversations.Label(t.Context(), key.String(), 1, f.read(key).Labelled[0].ID, new(true)))
 	check := func(after string) {
 		t.Helper()
 		page := f.read(f.holds("a")[0].Key)

@@ -22,25 +22,25 @@ type Observations struct {
 	Themes    []*packet.Theme  `json:"themes"`
 	Proposals []packet.WriteUp `json:"proposals"`
 
-	findings []rules.Finding `json:"-"`
-	// found has the findings and proposals by whom their conversations are about.
-	found map[about]*harvest `json:"-"`
+	Findings []rules.Finding `json:"-"`
+	// BySubject has the findings and proposals by whom their conversations are about.
+	BySubject map[Subject]*Found `json:"-"`
 }
 
-// harvest is what a reader found in the conversations about one subject.
-type harvest struct {
-	findings  []rules.Finding
-	proposals []packet.WriteUp
+// Found is what a reader found in the conversations about one subject.
+type Found struct {
+	Findings  []rules.Finding
+	Proposals []packet.WriteUp
 }
 
-// readConversations puts the top of a ranking and a sample of the rest before a reader.
+// ReadConversations puts the top of a ranking and a sample of the rest before a reader.
 // If the session only prepares its packets, it returns those in place of the observations.
-func readConversations(
-	ctx context.Context, proj *project.Project, session *consultation, top, sampled []rules.Summary,
-	background func(about) []packet.Background,
+func ReadConversations(
+	ctx context.Context, proj *project.Project, session *Consultation, top, sampled []rules.Summary,
+	background func(Subject) []packet.Background,
 ) (*Observations, *Outbox, error) {
 	read := &Observations{Top: []string{}, Sampled: []string{}, Proposals: []packet.WriteUp{}}
-	var questions []*question
+	var questions []*Question
 	var notes []string
 	for i, talk := range slices.Concat(top, sampled) {
 		if i < len(top) {
@@ -48,8 +48,8 @@ func readConversations(
 		} else {
 			read.Sampled = append(read.Sampled, talk.ID)
 		}
-		parts, leftOut := packet.OfConversation(talk, background(aboutOf(talk)), session.Size)
-		questions = append(questions, questionsOf(parts, "scope "+talk.Scope)...)
+		parts, leftOut := packet.OfConversation(talk, background(subjectOfTalk(talk)), session.Size)
+		questions = append(questions, QuestionsOf(parts, "scope "+talk.Scope)...)
 		for _, name := range leftOut {
 			note := name + " was too long to go with the transcripts; a larger --packet-size makes room"
 			if !slices.Contains(notes, note) {
@@ -57,7 +57,7 @@ func readConversations(
 			}
 		}
 	}
-	reading, outbox, err := session.consult(ctx, proj, questions)
+	reading, outbox, err := session.Consult(ctx, proj, questions)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,57 +67,57 @@ func readConversations(
 	}
 	read.Reading = reading
 	for _, q := range questions {
-		read.add(q.Packet, q.answer)
+		read.Add(q.Packet, q.Answer)
 	}
 	read.Notes = append(read.Notes, notes...)
-	read.Kept = len(read.findings)
-	read.Themes = packet.Themes(read.findings)
+	read.Kept = len(read.Findings)
+	read.Themes = packet.Themes(read.Findings)
 	return read, nil, nil
 }
 
-// add grounds an answer, and leaves out what the overlap of two parts has shown twice.
-func (o *Observations) add(p *packet.Packet, answer packet.Answer) {
+// Add grounds an answer, and leaves out what the overlap of two parts has shown twice.
+func (o *Observations) Add(p *packet.Packet, answer packet.Answer) {
 	findings, proposals, dropped := p.Observations(answer, o.Reader)
-	whom := aboutOf(p.Talk())
-	if o.found == nil {
-		o.found = map[about]*harvest{}
+	whom := subjectOfTalk(p.Talk())
+	if o.BySubject == nil {
+		o.BySubject = map[Subject]*Found{}
 	}
-	own := cmp.Or(o.found[whom], &harvest{})
-	o.found[whom], own.proposals = own, append(own.proposals, proposals...)
+	own := cmp.Or(o.BySubject[whom], &Found{})
+	o.BySubject[whom], own.Proposals = own, append(own.Proposals, proposals...)
 	for _, f := range findings {
-		if !slices.ContainsFunc(own.findings, func(other rules.Finding) bool {
+		if !slices.ContainsFunc(own.Findings, func(other rules.Finding) bool {
 			return other.Conversation == f.Conversation && other.File == f.File && *other.Turn == *f.Turn && other.Rule == f.Rule && (other.Evidence == f.Evidence || other.Title == f.Title)
 		}) {
-			o.findings, own.findings = append(o.findings, f), append(own.findings, f)
+			o.Findings, own.Findings = append(o.Findings, f), append(own.Findings, f)
 		}
 	}
 	o.Proposals, o.Dropped = append(o.Proposals, proposals...), append(o.Dropped, dropped...)
 }
 
-// about is whom a conversation is about, as its log says it.
-type about struct {
-	scope   string
-	channel message.Channel
+// Subject is whom a conversation is about, as its log says it.
+type Subject struct {
+	Scope   string
+	Channel message.Channel
 }
 
-func aboutOf(talk rules.Summary) about {
-	return about{scope: talk.UnmaskedScope, channel: talk.Channel}
+func subjectOfTalk(talk rules.Summary) Subject {
+	return Subject{Scope: talk.UnmaskedScope, Channel: talk.Channel}
 }
 
-// aboutAt looks up the conversation at a line of a log. A log that has gone, or that has no such line, is about nobody.
-func aboutAt(ctx context.Context, file string, line int) (found about) {
+// SubjectAt looks up the conversation at a line of a log. A log that has gone, or that has no such line, is about nobody.
+func SubjectAt(ctx context.Context, file string, line int) (found Subject) {
 	if !project.Exists(file) {
 		return found
 	}
-	_, _ = transcript.Read(ctx, transcript.Source{Paths: []string{file}, Dates: timeless("")}, func(batch transcript.Batch) (here []about) {
+	_, _ = transcript.Read(ctx, transcript.Source{Paths: []string{file}, Dates: Timeless("")}, func(batch transcript.Batch) (here []Subject) {
 		for _, c := range batch.Conversations {
 			if c.Line == line || slices.ContainsFunc(c.Messages, func(m message.Message) bool { return m.Line == line }) {
-				here = append(here, about{strings.Clone(c.Scope), c.Channel})
+				here = append(here, Subject{strings.Clone(c.Scope), c.Channel})
 			}
 		}
 		return here
-	}, func(here []about) error {
-		found = cmp.Or(append([]about{found}, here...)...)
+	}, func(here []Subject) error {
+		found = cmp.Or(append([]Subject{found}, here...)...)
 		return nil
 	})
 	return found

@@ -25,10 +25,10 @@ type traffic struct {
 	models map[string]int
 }
 
-// observe measures the mean conversation in some logs, and says how.
-func observe(ctx context.Context, logs []string, order transcript.DateOrder) (*change.Observed, string, error) {
+// MeasureUsage measures the mean conversation in some logs, and says how.
+func MeasureUsage(ctx context.Context, logs []string, order transcript.DateOrder) (*change.Observed, string, error) {
 	total := traffic{models: map[string]int{}}
-	source := transcript.Source{Paths: logs, Dates: timeless(order)}
+	source := transcript.Source{Paths: logs, Dates: Timeless(order)}
 	coverage, err := transcript.Read(ctx, source, trafficOf, func(t traffic) error {
 		total.unread += t.unread
 		total.conversations, total.estimated, total.whole = total.conversations+t.conversations, total.estimated+t.estimated, total.whole+t.whole
@@ -58,7 +58,7 @@ func observe(ctx context.Context, logs []string, order transcript.DateOrder) (*c
 	if total.estimated > 0 {
 		note += fmt.Sprintf("; %s no usage, so their text was counted", text.Number(float64(total.estimated))+" recorded")
 	}
-	if unreadable := coverageOf(coverage).Unreadable; unreadable > 0 {
+	if unreadable := CoverageOf(coverage).Unreadable; unreadable > 0 {
 		note += fmt.Sprintf("; %s could not be read", text.Count(unreadable, "record"))
 	}
 	if total.unread > 0 {

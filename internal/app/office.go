@@ -11,8 +11,8 @@ import (
 	"github.com/septet/septet/internal/team/roster"
 )
 
-// Office is what septet serve keeps open: one person's project, or after OpenToTeam a team's repositories.
-type Office struct {
+// Server is what septet serve keeps open: one person's project, or after OpenToTeam a team's repositories.
+type Server struct {
 	*project.Project
 	// Name is the project's.
 	Name   string
@@ -25,35 +25,35 @@ type Office struct {
 
 	archive *archive.Archive
 	inbox   inbox
-	reader  Reader
+	reader  ReaderOptions
 }
 
-// OpenOffice creates the database if need be.
-func OpenOffice(ctx context.Context, proj *project.Project) (*Office, error) {
+// OpenServer creates the database if need be.
+func OpenServer(ctx context.Context, proj *project.Project) (*Server, error) {
 	here, err := proj.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer here.Close()
-	o := &Office{Project: proj, Name: filepath.Base(here.Root)}
-	if o.Ledger, err = here.OpenLedger(ctx, true); err != nil {
+	server := &Server{Project: proj, Name: filepath.Base(here.Root)}
+	if server.Ledger, err = here.OpenLedger(ctx, true); err != nil {
 		return nil, err
 	}
-	if err := o.Ledger.Database().NoRoom; err != nil { // it would stay read-only after room was made
-		_ = o.Close() // it only read
+	if err := server.Ledger.Database().NoRoom; err != nil { // it would stay read-only after room was made
+		_ = server.Close() // it only read
 		return nil, err
 	}
 	// Each SQLite connection has a cache of its own, and each of PostgreSQL's a process.
 	const connections = 12
-	o.Ledger.Database().SetMaxOpenConns(connections)
-	o.Ledger.Database().SetMaxIdleConns(connections)
-	if o.archive, err = archive.Open(ctx, o.Ledger.Database(), o.Ledger.Repository()); err != nil {
-		_ = o.Close() // the first failure is the one to report
+	server.Ledger.Database().SetMaxOpenConns(connections)
+	server.Ledger.Database().SetMaxIdleConns(connections)
+	if server.archive, err = archive.Open(ctx, server.Ledger.Database(), server.Ledger.Repository()); err != nil {
+		_ = server.Close() // the first failure is the one to report
 		return nil, err
 	}
-	o.Mirror = &Mirror{proj: proj, archive: o.archive, db: o.Ledger.Database()}
-	return o, nil
+	server.Mirror = &Mirror{proj: proj, archive: server.archive, db: server.Ledger.Database()}
+	return server, nil
 }
 
 // Close ends its connections.
-func (o *Office) Close() error { return o.Ledger.Close() }
+func (server *Server) Close() error { return server.Ledger.Close() }

@@ -73,8 +73,8 @@ type NotShown struct {
 // assessment is a review with all that the ledger keeps of it.
 type assessment struct {
 	*Review
-	target *target
-	judges *judges
+	target *Target
+	judges *Judges
 	change *fact.Change
 	digest string
 	origin func() (gate.Event, error)
@@ -90,13 +90,13 @@ type assessment struct {
 	deferrals []gate.Decision
 }
 
-func conclude(t *target, j *judges, c *fact.Change, content string, now time.Time) (*assessment, error) {
-	return sumUp(t, j, c, j.panel.Judge(c, j.config), content, now)
+func conclude(t *Target, j *Judges, c *fact.Change, content string, now time.Time) (*assessment, error) {
+	return sumUp(t, j, c, j.Panel.Judge(c, j.Config), content, now)
 }
 
-func sumUp(t *target, j *judges, c *fact.Change, judgements []reviewer.Judgement, content string, now time.Time) (*assessment, error) {
+func sumUp(t *Target, j *Judges, c *fact.Change, judgements []reviewer.Judgement, content string, now time.Time) (*assessment, error) {
 	r := &Review{
-		root: t.Root, Paths: t.named, Base: t.BaseName, Head: t.HeadName, Audit: t.audit, Notes: slices.Concat(t.notes, j.notes),
+		root: t.Root, Paths: t.named, Base: t.BaseName, Head: t.HeadName, Audit: t.audit, Notes: slices.Concat(t.Notes, j.Notes),
 		Plan: change.Plan(c), Files: c.Files, Coverage: c.Coverage, Complete: len(c.Coverage.Unread()) == 0,
 	}
 	var findings, fixed []finding.Finding
@@ -107,7 +107,7 @@ func sumUp(t *target, j *judges, c *fact.Change, judgements []reviewer.Judgement
 		r.Complete = r.Complete && len(judgement.Errors) == 0
 	}
 	slices.SortFunc(findings, finding.ByUrgency)
-	decisions := j.decisions(t.audit)
+	decisions := j.Decisions(t.audit)
 	var deferrals []gate.Decision
 	if len(findings) > 0 && findings[0].Severity >= finding.MustFix {
 		var err error
@@ -118,7 +118,7 @@ func sumUp(t *target, j *judges, c *fact.Change, judgements []reviewer.Judgement
 	outcome := gate.Decide(findings, slices.Concat(decisions, deferrals), r.Complete, now)
 	r.Void = outcome.Void
 	r.Verdict, r.Settled, r.NotShown.Fixed = outcome.Verdict, outcome.Settled, len(fixed)
-	r.Findings, r.NotShown.Nits = capNits(outcome.Standing, j.config.MaxNits)
+	r.Findings, r.NotShown.Nits = capNits(outcome.Standing, j.Config.MaxNits)
 	wholeTree := t.audit && (len(t.named) == 0 || slices.Contains(t.named, "."))
 	r.Unused = slices.DeleteFunc(decisions, func(d gate.Decision) bool {
 		d.Older = false
@@ -156,7 +156,8 @@ func reviewID(digest string, now time.Time) string {
 	return "rv_" + now.UTC().Format("2006_01_02") + "_" + digest[:10]
 }
 
-const reviewIDLength = len("rv_2006_01_02_") + 10
+// ReviewIDLength is how much of an envelope's id names the whole review.
+const ReviewIDLength = len("rv_2006_01_02_") + 10
 
 // capNits relies on nits coming last.
 func capNits(findings []finding.Finding, most int) (shown []finding.Finding, hidden int) {

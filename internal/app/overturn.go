@@ -17,58 +17,58 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-func (d *decider) overturn(ctx context.Context, s Step) (*Standing, error) {
+func (by *decider) overturn(ctx context.Context, s Step) (*Standing, error) {
 	// A fingerprint looks like an id, so only one that the ledger knows is taken for a proposal.
-	p, _, err := d.lookUp(ctx, s.Args[0])
+	p, _, err := by.lookUp(ctx, s.Args[0])
 	names := s.Args
 	switch s.Args = nil; {
 	case err != nil:
 		return nil, err
 	case p != nil:
 		names = names[1:]
-	case !project.Exists(names[0]) && (isDotted(names[0]) || len(names) > 1 && !hexadecimal().MatchString(names[0]) && d.Repo != nil && d.Repo.IsRange(names[0])):
+	case !project.Exists(names[0]) && (IsDotted(names[0]) || len(names) > 1 && !hexadecimal().MatchString(names[0]) && by.Repo != nil && by.Repo.IsRange(names[0])):
 		s.Args, names = names[:1], names[1:]
 		fallthrough
 	default:
-		if p, d.notes, err = reviewNow(ctx, d.Proposals, s.Request); err != nil {
+		if p, by.notes, err = reviewNow(ctx, by.Proposals, s.Request); err != nil {
 			return nil, err
 		}
 	}
-	event, err := eventBy(ctx, d.Proposals, p, gate.Overturn)
+	event, err := eventBy(ctx, by.Proposals, p, gate.Overturn)
 	if err != nil {
 		return nil, err
 	}
-	past, _ := recall(ctx, d.Ledger, p, "") // without its text, ids still do
+	past, _ := Recall(ctx, by.Ledger, p, "") // without its text, ids still do
 	if len(names) == 0 {
 		names = []string{""}
 	}
 	var drafts []ledger.Draft
 	for _, name := range names {
-		item, subject, err := d.itemNamed(p, past, name)
+		item, subject, err := by.itemNamed(p, past, name)
 		if event.Item = &item; err != nil {
 			return nil, err
 		}
-		drafts = append(drafts, withNote(event, s.Reason, subject))
+		drafts = append(drafts, WithNote(event, s.Reason, subject))
 	}
-	return d.recordStep(ctx, p.Digest, s.Reason, drafts...)
+	return by.recordStep(ctx, p.Digest, s.Reason, drafts...)
 }
 
 // itemNamed finds a standing finding by the start of its fingerprint, or something unread by its name.
-func (d *decider) itemNamed(p *gate.Proposal, past *recalled, name string) (item gate.Item, subject string, err error) {
+func (by *decider) itemNamed(p *gate.Proposal, past *Recalled, name string) (item gate.Item, subject string, err error) {
 	subjects := map[string]string{}
 	if past != nil {
 		for _, f := range past.Review.Findings {
 			subjects[f.Fingerprint] = f.Issue
 		}
-		for _, unread := range past.Review.unread() {
-			subjects[unreadItem(unread).ID] = unread
+		for _, unread := range past.Review.UnreadNames() {
+			subjects[UnreadItem(unread).ID] = unread
 		}
 	}
-	fromRoot, _ := project.Relative(d.Root, name)
+	fromRoot, _ := project.Relative(by.Root, name)
 	given := path.Clean(filepath.ToSlash(name))
-	unread := []gate.Item{unreadItem(secret.Mask(given)), unreadItem(secret.Mask(fromRoot)), unreadItem(name + "-reviewer")}
+	unread := []gate.Item{UnreadItem(secret.Mask(given)), UnreadItem(secret.Mask(fromRoot)), UnreadItem(name + "-reviewer")}
 	isNamed := func(item gate.Item) bool {
-		return slices.Contains(unread, item) || len(name) >= shortestPrefix && strings.HasPrefix(item.ID, name)
+		return slices.Contains(unread, item) || len(name) >= ShortestPrefix && strings.HasPrefix(item.ID, name)
 	}
 	var matches, open []string
 	for _, standing := range p.Standing() {
@@ -84,7 +84,7 @@ func (d *decider) itemNamed(p *gate.Proposal, past *recalled, name string) (item
 		}
 	}
 	for _, e := range p.LatestStep() { // this may be the same request again
-		if e.Action == gate.Overturn && len(matches) == 0 && e.Actor == d.Person && isNamed(*e.Item) {
+		if e.Action == gate.Overturn && len(matches) == 0 && e.Actor == by.Person && isNamed(*e.Item) {
 			item, matches = *e.Item, []string{e.Item.ID}
 		}
 	}

@@ -106,3 +106,10 @@ func (e *scopeEdit) find(what, prefix string, piles ...string) (string, error) {
 	}
 	return "", refusal
 }
+
+// keep moves a staged file to saved/, under a name that is free.
+func (e *scopeEdit) keep(path, name string) {
+	to := e.Unused(filepath.Join(e.staging.Dir(staging.SavedDir), name))
+	e.Move(path, to)
+	e.act(Act{Action: "saved", File: to})
+}

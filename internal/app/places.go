@@ -51,7 +51,7 @@ func (a *assessment) locate() {
 		if p.Pushed = p.Reviewed; t.pushed.ID != "" && t.pushed.ID != t.HeadCommit {
 			file := p.Reviewed.File
 			if merges[file] == nil {
-				pushed, _ := secret.MaskFile(file, textOf(t.pushed, file))
+				pushed, _ := secret.MaskFile(file, TextOf(t.pushed, file))
 				merges[file] = mapLines(c.HeadText[file], pushed)
 			}
 			span, kept := merges[file](p.Reviewed.Span)

@@ -1,14 +1,10 @@
 package app
 
 import (
-	"context"
 	"maps"
 	"slices"
 
 	"github.com/septet/septet/internal/base/problem"
-	"github.com/septet/septet/internal/detect/secret"
-	"github.com/septet/septet/internal/lessons/staging"
-	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -35,20 +31,4 @@ func (e *scopeEdit) refuseIfChanged(seen Seen) error {
 	}
 	cause := e.done.Diffs[0].Path + andMore(len(e.done.Diffs)-1) + " changed while you were reading"
 	return &Outdated{problem.Changed(cause, "nothing was written; look at what changed, and decide again"), e.done.Diffs}
-}
-
-// Path names a staged file apart from those of other piles.
-func (s Staged) Path() string { return s.Pile + "/" + s.Name }
-
-// ReadStaged returns the masked text of a staged file.
-func ReadStaged(ctx context.Context, proj *project.Project, in InScope, name string) (content string, err error) {
-	_, err = editScope(ctx, proj, in.untouched(), toRead, func(e *scopeEdit) error {
-		path, err := e.find("file", name, staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir, staging.GraduationsDir)
-		if err != nil {
-			return problem.WithCode(problem.NotFound, err)
-		}
-		content = secret.Mask(e.Read(path))
-		return nil
-	})
-	return content, err
 }

@@ -26,19 +26,19 @@ type Member struct {
 }
 
 // mayApprove reports whether the person has the role for deciding. On their own machine they do.
-func (d *Proposals) mayApprove() bool { return d.Member == nil || d.Member.MayApprove }
+func (ps *Proposals) mayApprove() bool { return ps.Member == nil || ps.Member.MayApprove }
 
-// withDesk runs a command that needs the ledger, and no change.
-func withDesk[T any](ctx context.Context, proj *project.Project, work func(*Proposals) (T, error)) (T, error) {
-	return atDesk(ctx, proj, true, work)
+// WithLedger runs a command that needs the ledger, and no change.
+func WithLedger[T any](ctx context.Context, proj *project.Project, work func(*Proposals) (T, error)) (T, error) {
+	return withProposals(ctx, proj, true, work)
 }
 
-// reading is withDesk for a command that records nothing, and so creates no file.
-func reading[T any](ctx context.Context, proj *project.Project, work func(*Proposals) (T, error)) (T, error) {
-	return atDesk(ctx, proj, false, work)
+// readLedger is withDesk for a command that records nothing, and so creates no file.
+func readLedger[T any](ctx context.Context, proj *project.Project, work func(*Proposals) (T, error)) (T, error) {
+	return withProposals(ctx, proj, false, work)
 }
 
-func atDesk[T any](ctx context.Context, proj *project.Project, create bool, work func(*Proposals) (T, error)) (none T, err error) {
+func withProposals[T any](ctx context.Context, proj *project.Project, create bool, work func(*Proposals) (T, error)) (none T, err error) {
 	here, err := proj.Open(ctx)
 	if err != nil {
 		return none, err

@@ -24,11 +24,11 @@ type Queue struct {
 
 // ListProposals returns the Queue of a project's own ledger.
 func ListProposals(ctx context.Context, proj *project.Project, filter ledger.Filter) (*Queue, error) {
-	return reading(ctx, proj, func(d *Proposals) (*Queue, error) { return d.Queue(ctx, filter) })
+	return readLedger(ctx, proj, func(ps *Proposals) (*Queue, error) { return ps.Queue(ctx, filter) })
 }
 
 // Queue returns the overdue post-hoc reviews, and then the latest proposals that pass a filter.
-func (d *Proposals) Queue(ctx context.Context, filter ledger.Filter) (*Queue, error) {
+func (ps *Proposals) Queue(ctx context.Context, filter ledger.Filter) (*Queue, error) {
 	for _, state := range filter.States {
 		if !slices.Contains(gate.States, state) {
 			return nil, &text.Error{Cause: fmt.Sprintf("no proposal is ever %q", state), Hint: "use one of " + strings.Trim(fmt.Sprint(gate.States), "[]")}
@@ -38,7 +38,7 @@ func (d *Proposals) Queue(ctx context.Context, filter ledger.Filter) (*Queue, er
 	if limit > 0 {
 		filter.Limit++
 	}
-	list, err := d.List(ctx, filter)
+	list, err := ps.List(ctx, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -46,16 +46,16 @@ func (d *Proposals) Queue(ctx context.Context, filter ledger.Filter) (*Queue, er
 	if q.More {
 		q.Proposals = list[:len(list)-1]
 	}
-	return q, d.withObstacles(ctx, q.Proposals)
+	return q, ps.withObstacles(ctx, q.Proposals)
 }
 
 // withObstacles says of each approved proposal in a list why it no longer passes, if it does not.
-func (d *Proposals) withObstacles(ctx context.Context, list []ledger.Summary) error {
+func (ps *Proposals) withObstacles(ctx context.Context, list []ledger.Summary) error {
 	for i, s := range list {
 		if s.State != gate.Approved {
 			continue
 		}
-		p, err := d.Proposal(ctx, s.Digest)
+		p, err := ps.Proposal(ctx, s.Digest)
 		if _, altered := errors.AsType[*ledger.Altered](err); altered {
 			list[i].Obstacle = "its record was altered"
 			continue
@@ -63,7 +63,7 @@ func (d *Proposals) withObstacles(ctx context.Context, list []ledger.Summary) er
 		if err != nil {
 			return err
 		}
-		if lapse := d.lapse(ctx, p); lapse != nil {
+		if lapse := ps.lapse(ctx, p); lapse != nil {
 			list[i].Obstacle = lapse.Cause
 		}
 	}

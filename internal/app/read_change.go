@@ -9,36 +9,35 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/reader/packet"
-	"github.com/septet/septet/internal/review/reviewer"
 )
 
-func (a *assessment) questions(c *consultation) []*question {
-	return questionsOf(packet.Change{Change: a.change, Panel: a.judges.panel, Config: a.judges.config, Found: a.found}.Packets(c.Size), a.digest)
+func (a *assessment) questions(session *Consultation) []*Question {
+	return QuestionsOf(packet.Change{Change: a.change, Panel: a.judges.Panel, Config: a.judges.Config, Found: a.found}.Packets(session.Size), a.digest)
 }
 
 // read puts a change before a reader, once the policies have judged it.
-func (a *assessment) read(ctx context.Context, c *consultation) error {
-	c.prices = a.judges.config.Prices
-	questions := a.questions(c)
-	if c.Prepare {
-		a.Outbox = c.outbox(ctx, questions)
+func (a *assessment) read(ctx context.Context, session *Consultation) error {
+	session.Prices = a.judges.Config.Prices
+	questions := a.questions(session)
+	if session.Prepare {
+		a.Outbox = session.Outbox(ctx, questions)
 		return nil
 	}
-	reading, err := c.ask(ctx, questions)
+	reading, err := session.Ask(ctx, questions)
 	if err != nil {
 		return err
 	}
 	found := findingsOf(questions, reading)
-	if reading.Advisory = c.whyAdvisory(); reading.Advisory != "" {
+	if reading.Advisory = session.WhyAdvisory(); reading.Advisory != "" {
 		a.advice, found = found, nil
 	}
 	return a.include(reading, found)
 }
 
 // findingsOf grounds the answers about a change, and counts what it keeps and drops.
-func findingsOf(questions []*question, reading *Reading) (found []finding.Finding) {
+func findingsOf(questions []*Question, reading *Reading) (found []finding.Finding) {
 	for _, q := range questions {
-		kept, dropped := q.Findings(q.answer, reading.Reader)
+		kept, dropped := q.Findings(q.Answer, reading.Reader)
 		found, reading.Dropped = joined(found, kept), append(reading.Dropped, dropped...)
 	}
 	reading.Kept += len(found)
@@ -58,26 +57,9 @@ func joined(findings, more []finding.Finding) []finding.Finding {
 	return findings
 }
 
-// withReading adds a reader's findings and failures to what the policies found. It takes nothing away.
-func (j *judges) withReading(judgements []reviewer.Judgement, reading *Reading, found []finding.Finding) []reviewer.Judgement {
-	judgements = slices.Clone(judgements)
-	for i := range judgements {
-		judgement := &judgements[i]
-		citable := judgement.Reviewer.Citable(j.config)
-		for _, f := range found {
-			if rule, inForce := citable[f.Policy]; inForce {
-				f.Severity, f.Reviewer = min(f.Severity, rule.Severity), judgement.Reviewer.Name
-				judgement.Findings = append(slices.Clip(judgement.Findings), f)
-			}
-		}
-		judgement.Errors = slices.Concat(judgement.Errors, reading.Errors[judgement.Reviewer.Name])
-	}
-	return judgements
-}
-
 // include sums the review up again, with a reader's findings in place of any that it had.
 func (a *assessment) include(reading *Reading, found []finding.Finding) error {
-	again, err := sumUp(a.target, a.judges, a.change, a.judges.withReading(a.ruled, reading, found), a.digest, a.arrived)
+	again, err := sumUp(a.target, a.judges, a.change, a.judges.WithReading(a.ruled, reading.Errors, found), a.digest, a.arrived)
 	if err != nil {
 		return err
 	}
@@ -108,15 +90,15 @@ func lastReading(p *gate.Proposal) *gate.Event {
 	return nil
 }
 
-// recollect keeps what a reader found in this content, whoever reviews it next, and
+// keepEarlierReading keeps what a reader found in this content, whoever reviews it next, and
 // with whatever model or none. With failures, it also keeps what the reader failed to read.
-func (a *assessment) recollect(ctx context.Context, l *ledger.Ledger, e *gate.Event, failures bool) error {
+func (a *assessment) keepEarlierReading(ctx context.Context, l *ledger.Ledger, e *gate.Event, failures bool) error {
 	if e == nil {
 		return nil
 	}
 	var past recordedOutcome
-	err := readText(ctx, l, *e, outcomeText, &past)
-	earlier := past.byReaders()
+	err := ReadText(ctx, l, *e, OutcomeText, &past)
+	earlier := past.ByReaders()
 	if errors.Is(err, ledger.ErrErased) {
 		earlier = erasedFindings(e.Review.Standing)
 	} else if err != nil {

@@ -24,8 +24,8 @@ type RubricScores struct {
 const goldenOwner = "golden sets"
 
 // TestRubrics has a reader read those cases, for the named reviewers or for all.
-func TestRubrics(ctx context.Context, proj *project.Project, names []string, r Reader) (*RubricScores, error) {
-	c, err := r.open()
+func TestRubrics(ctx context.Context, proj *project.Project, names []string, r ReaderOptions) (*RubricScores, error) {
+	session, err := r.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -34,33 +34,33 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r R
 		return nil, err
 	}
 	var cases []rubricCase
-	var questions []*question
+	var questions []*Question
 	for _, r := range tested {
 		set, err := r.GoldenSet()
 		if err != nil {
 			return nil, err
 		}
 		for _, golden := range slices.DeleteFunc(set, func(g reviewer.Golden) bool { return !g.Reader }) {
-			change, j, err := fixtureChange(ctx, r, golden)
+			change, j, err := FixtureChange(ctx, r, golden)
 			if err != nil {
 				return nil, err
 			}
-			asked := questionsOf(packet.Change{Change: change, Panel: reviewer.Panel{r}, Config: j.config}.Packets(c.Size), goldenOwner)
+			asked := QuestionsOf(packet.Change{Change: change, Panel: reviewer.Panel{r}, Config: j.Config}.Packets(session.Size), goldenOwner)
 			cases, questions = append(cases, rubricCase{golden, r, asked}), append(questions, asked...)
 		}
 	}
 	// Their order in a golden set could give the labels away.
-	slices.SortFunc(questions, func(a, b *question) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(questions, func(a, b *Question) int { return strings.Compare(a.ID, b.ID) })
 	scores := &RubricScores{Results: []GoldenResult{}}
-	scores.Reading, scores.Outbox, err = c.consult(ctx, proj, questions)
-	if err != nil || c.Prepare {
+	scores.Reading, scores.Outbox, err = session.Consult(ctx, proj, questions)
+	if err != nil || session.Prepare {
 		return scores, err
 	}
 	for _, r := range tested {
-		result := resultFor(r)
+		result := ResultFor(r)
 		for _, test := range cases {
 			if test.of == r {
-				result.add(test.score(scores.Reading))
+				result.Add(test.score(scores.Reading))
 			}
 		}
 		scores.Results = append(scores.Results, result)
@@ -71,7 +71,7 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r R
 type rubricCase struct {
 	reviewer.Golden
 	of        *reviewer.Reviewer
-	questions []*question
+	questions []*Question
 }
 
 func (test rubricCase) score(reading *Reading) reviewer.Score {
@@ -80,8 +80,8 @@ func (test rubricCase) score(reading *Reading) reviewer.Score {
 		judgement.Errors = []string{"the reviewer reads no kind of fact that this fixture changes"}
 	}
 	for _, q := range test.questions {
-		if q.err != nil {
-			judgement.Errors = append(judgement.Errors, secret.Mask(q.err.Error()))
+		if q.Err != nil {
+			judgement.Errors = append(judgement.Errors, secret.Mask(q.Err.Error()))
 		}
 	}
 	slices.SortFunc(judgement.Findings, finding.ByUrgency)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
@@ -62,20 +63,22 @@ func taughtByPeople(files *store.Edit, scope store.Scope) string {
 
 // stageReading puts a reader's findings, lessons and proposals in each scope's staging. Nothing goes live.
 func stageReading(ctx context.Context, proj *project.Project, w *store.Workspace, read *LogReading) error {
-	byScope := map[string]harvest{}
-	inOrder := func(a, b about) int { return cmp.Or(cmp.Compare(a.scope, b.scope), cmp.Compare(a.channel, b.channel)) }
-	for _, whom := range slices.SortedFunc(maps.Keys(read.found), inOrder) {
-		id, more := scopeOf(w, whom), read.found[whom]
-		if len(more.findings)+len(more.proposals) > 0 {
-			byScope[id] = harvest{
-				findings:  append(byScope[id].findings, more.findings...),
-				proposals: append(byScope[id].proposals, more.proposals...),
+	byScope := map[string]Found{}
+	inOrder := func(a, b Subject) int {
+		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Channel, b.Channel))
+	}
+	for _, whom := range slices.SortedFunc(maps.Keys(read.BySubject), inOrder) {
+		id, more := scopeOf(w, whom), read.BySubject[whom]
+		if len(more.Findings)+len(more.Proposals) > 0 {
+			byScope[id] = Found{
+				Findings:  append(byScope[id].Findings, more.Findings...),
+				Proposals: append(byScope[id].Proposals, more.Proposals...),
 			}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(byScope)) {
 		done, err := editScopeIn(ctx, proj, w, InScope{Scope: id, Start: true}, toWrite, func(e *scopeEdit) error {
-			return stageFindings(e, read.Reader, byScope[id].findings, byScope[id].proposals)
+			return stageFindings(e, read.Reader, byScope[id].Findings, byScope[id].Proposals)
 		})
 		if err != nil {
 			return err
@@ -85,7 +88,7 @@ func stageReading(ctx context.Context, proj *project.Project, w *store.Workspace
 	return nil
 }
 
-func stageFindings(e *scopeEdit, reader string, findings []rules.Finding, proposals []packet.WriteUp) error {
+func stageFindings(e *scopeEdit, readerName string, findings []rules.Finding, proposals []packet.WriteUp) error {
 	// Recorded answers give the same again, which is not staged twice.
 	content, _ := json.Marshal([]any{findings, proposals}) // both are plain data
 	prefix := "read_" + finding.Fingerprint(string(content))[:6] + "_"
@@ -100,7 +103,7 @@ func stageFindings(e *scopeEdit, reader string, findings []rules.Finding, propos
 			return err
 		}
 	}
-	review := staging.Review{Source: sourceOf(reader), Title: "as read by " + reader, Findings: findings, Lessons: []string{}}
+	review := staging.Review{Source: sourceOf(readerName), Title: "as read by " + readerName, Findings: findings, Lessons: []string{}}
 	taught := map[string]string{} // each theme's lessons, as a list
 	for _, f := range findings {
 		if f.Lesson == nil || slices.Contains(review.Lessons, *f.Lesson) || isTaught(*f.Lesson, taught[f.Group]) {
@@ -123,4 +126,57 @@ func isTaught(content, theme string) bool {
 	return l.Category != lessonfile.Factual && slices.ContainsFunc(lessonfile.NewCorpus(theme).Compare(l), func(m lessonfile.Match) bool {
 		return m.Relation != lessonfile.Conflict && m.IsRewording()
 	})
+}
+
+// sourceOf says in a staged file what kind of reader it came from.
+func sourceOf(readerName string) string {
+	if readerName == AgentReader {
+		return "agent"
+	}
+	return "reader"
+}
+
+// ErrNowhereToStage means that the project has no lessons.
+var ErrNowhereToStage = &text.Error{Cause: "there is nowhere to stage anything here", Hint: "a person can start lessons with septet init"}
+
+// StageReading stages what the reader of a dry run found. Unlike a scan, it never writes a rule's lesson.
+func StageReading(ctx context.Context, proj *project.Project, read *LogReading) error {
+	w, _, err := findWorkspace(ctx, proj)
+	if err != nil {
+		return err
+	} else if w == nil {
+		return ErrNowhereToStage
+	}
+	return stageReading(ctx, proj, w, read)
+}
+
+// wholeTranscript is a packet size, in tokens, that splits no conversation.
+const wholeTranscript = 1 << 28
+
+// StageCited stages an agent's one lesson or proposal about the request's conversation.
+// It is grounded as the answer to a packet is, and nothing is staged unless all of it holds.
+func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited packet.Answer) (*Outcome, error) {
+	const namesakes = 100 // logs may use an id more than once
+	r.Reader, r.Read, r.Top, r.DryRun = ReaderOptions{Prepare: true, Size: wholeTranscript}, namesakes, namesakes, true
+	s, err := RunScan(ctx, proj, r)
+	if err != nil {
+		return nil, err
+	}
+	why := packet.NoQuote
+	for _, p := range s.Outbox.Packets {
+		read := &LogReading{Observations: &Observations{Reading: &Reading{Reader: AgentReader}}}
+		switch read.Add(p.Packet, cited); {
+		case len(read.Dropped) > 0 && read.Dropped[0].Why == packet.NoQuote:
+		case len(read.Dropped) > 0:
+			why = read.Dropped[0].Why
+		case len(read.Findings) > 0 && read.Findings[0].Lesson == nil:
+			why = packet.NoIssue
+		default:
+			if err := StageReading(ctx, proj, read); err != nil {
+				return nil, err
+			}
+			return read.Staged[0], nil
+		}
+	}
+	return nil, &text.Error{Cause: "nothing was staged: it " + why, Hint: Remedy(why)}
 }

@@ -26,8 +26,8 @@ var (
 	lineID      = text.Pattern(`^[0-9a-f]{0,64}$`)
 )
 
-// check refuses a submission that no Septet would have sent.
-func (s *Submission) check() error {
+// Check refuses a submission that no Septet would have sent.
+func (s *Submission) Check() error {
 	isOdd := func(name string) bool { return name == "" || len(name) > 500 || text.Visible(name) != name }
 	var field string
 	switch {
@@ -50,7 +50,7 @@ func (s *Submission) check() error {
 // Receiver reviews submissions for one repository of a team's server.
 type Receiver struct {
 	Ledger *ledger.Ledger
-	Reader Reader
+	Reader ReaderOptions
 	// Require is who must approve. The server says that, and not the submission.
 	Require []config.Requirement
 	Now     func() time.Time
@@ -62,9 +62,9 @@ func (r Receiver) Receive(ctx context.Context, s *Submission) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c, _ := r.Reader.open(); c != nil { // it was opened when the server started
-		c.ledger = r.Ledger
-		if err := a.readOrAwait(ctx, c, s); err != nil {
+	if session, _ := r.Reader.Open(); session != nil { // it was opened when the server started
+		session.Ledger = r.Ledger
+		if err := a.readOrAwait(ctx, session, s); err != nil {
 			return nil, err
 		}
 	}
@@ -81,22 +81,22 @@ func (r Receiver) assess(s *Submission) (*assessment, error) {
 	for name, content := range s.Judges {
 		files[name] = []byte(content)
 	}
-	j, err := judgesIn(snapshot.Memory(files), s.Base, false)
+	j, err := JudgesIn(snapshot.Memory(files), s.Base, false)
 	if err != nil {
 		return nil, &text.Error{Cause: "the submission's judges cannot be read: " + err.Error(), Hint: "send it with septet review --server"}
 	}
-	if j.config.Solo || len(j.config.Gate.Require) > 0 && len(r.Require) == 0 {
-		j.notes = append(j.notes, "who may decide is set on the server: solo and gate.require in "+config.FileName+" do not apply here")
+	if j.Config.Solo || len(j.Config.Gate.Require) > 0 && len(r.Require) == 0 {
+		j.Notes = append(j.Notes, "who may decide is set on the server: solo and gate.require in "+config.FileName+" do not apply here")
 	}
-	settings := *j.config
-	settings.Gate.Require, j.config = r.Require, &settings
+	settings := *j.Config
+	settings.Gate.Require, j.Config = r.Require, &settings
 	c := *s.Change
 	c.BaseText, c.HeadText = s.BaseText, s.HeadText
 	for _, pair := range s.Unchanged {
 		c.Unchanged = append(c.Unchanged, pair.Latest())
 	}
-	j.panel = excusing(j.panel, &c)
-	t := &target{submitted: s, audit: c.Audit, named: s.Named, notes: s.Notes, title: text.Clip(secret.Mask(s.Title), 100)}
+	j.Panel = Excusing(j.Panel, &c)
+	t := &Target{submitted: s, audit: c.Audit, named: s.Named, Notes: s.Notes, Title: text.Clip(secret.Mask(s.Title), 100)}
 	t.BaseName, t.HeadName, t.Paths = s.Base, s.Head, s.Paths
 	a, err := conclude(t, j, &c, s.Digest, arrived)
 	if err != nil {
@@ -110,15 +110,15 @@ func (r Receiver) assess(s *Submission) (*assessment, error) {
 
 // readOrAwait reads at once if every answer is on the record. Otherwise the review
 // is incomplete until a job has asked, so that nobody approves what the model has not read.
-func (a *assessment) readOrAwait(ctx context.Context, c *consultation, s *Submission) (err error) {
-	waiting := &Reading{Reader: c.name(), Pending: true, Dropped: []packet.Dropped{}, Errors: map[string][]string{}}
-	for _, q := range a.questions(c) {
-		if c.recorded(ctx, q.Packet) == nil {
-			waiting.Errors[q.Reviewer] = []string{fmt.Sprintf("%s has yet to read it", c.name())}
+func (a *assessment) readOrAwait(ctx context.Context, session *Consultation, s *Submission) (err error) {
+	waiting := &Reading{Reader: session.Name(), Pending: true, Dropped: []packet.Dropped{}, Errors: map[string][]string{}}
+	for _, q := range a.questions(session) {
+		if session.Recorded(ctx, q.Packet) == nil {
+			waiting.Errors[q.Reviewer] = []string{fmt.Sprintf("%s has yet to read it", session.Name())}
 		}
 	}
 	if len(waiting.Errors) == 0 {
-		return a.read(ctx, c)
+		return a.read(ctx, session)
 	}
 	if a.awaited, err = json.Marshal(s); err != nil {
 		return err
@@ -131,8 +131,8 @@ func AwaitsReader(e gate.Event) bool { return e.Action == gate.Review && e.Texts
 
 // ReadAwaited has the model read such a review. It costs nothing the second time, since answers are recorded.
 func (r Receiver) ReadAwaited(ctx context.Context, digest string) error {
-	c, err := r.Reader.open()
-	if c == nil {
+	session, err := r.Reader.Open()
+	if session == nil {
 		return errors.Join(err, errors.New("this copy of the server has no model"))
 	}
 	p, err := r.Ledger.Proposal(ctx, digest)
@@ -141,7 +141,7 @@ func (r Receiver) ReadAwaited(ctx context.Context, digest string) error {
 		return err
 	}
 	var s Submission
-	if err := readText(ctx, r.Ledger, *latest, submissionText, &s); errors.Is(err, ledger.ErrErased) {
+	if err := ReadText(ctx, r.Ledger, *latest, submissionText, &s); errors.Is(err, ledger.ErrErased) {
 		return nil
 	} else if err != nil {
 		return err
@@ -150,8 +150,8 @@ func (r Receiver) ReadAwaited(ctx context.Context, digest string) error {
 	if err != nil {
 		return err
 	}
-	c.ledger = r.Ledger
-	if err := a.read(ctx, c); err != nil {
+	session.Ledger = r.Ledger
+	if err := a.read(ctx, session); err != nil {
 		return err
 	}
 	_, err = a.append(ctx, r.Ledger, false)

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,16 +15,14 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
-	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/fact"
-	"github.com/septet/septet/internal/review/reviewer"
 )
 
 // The texts beside a review's entry, besides its title and judges.
 const (
-	changeText  = "change"
-	outcomeText = "outcome"
+	ChangeText  = "change"
+	OutcomeText = "outcome"
 	// noteText is beside a person's step.
 	noteText = "note"
 )
@@ -48,27 +44,8 @@ type recordedOutcome struct {
 	Found map[string][]finding.Finding `json:"found"`
 }
 
-// builtInDir is where recorded judges keep the built-in reviewers. The rest is laid out as in a repository.
-const builtInDir = "built-in"
-
-// files returns what the judges were made from.
-func (j *judges) files() map[string]string {
-	files := map[string]string{config.FileName: j.config.Document.Source}
-	builtIn, _ := BuiltIn() // the judges were made from them
-	for i, r := range slices.Concat(builtIn, j.members) {
-		for _, name := range []string{reviewer.SkillFile, reviewer.PoliciesFile} {
-			dir := r.Dir
-			if i < len(builtIn) {
-				dir = path.Join(builtInDir, r.Name)
-			}
-			files[path.Join(dir, name)] = textOf(r.Files, path.Join(r.Dir, name))
-		}
-	}
-	return files
-}
-
-// origin returns an event that says who made the change, and on which line of work. It also sets the title.
-func (t *target) origin(ctx context.Context) (gate.Event, error) {
+// Origin returns an event that says who made the change, and on which line of work. It also sets the title.
+func (t *Target) Origin(ctx context.Context) (gate.Event, error) {
 	from := git.Origin{Branch: t.BaseName + " → " + t.HeadName, Uncommitted: true}
 	var err error
 	switch {
@@ -89,7 +66,7 @@ func (t *target) origin(ctx context.Context) (gate.Event, error) {
 			title += " (uncommitted)"
 		}
 	}
-	t.title = text.Clip(secret.Mask(title), 100)
+	t.Title = text.Clip(secret.Mask(title), 100)
 	return e, err
 }
 
@@ -98,7 +75,7 @@ func (a *assessment) record(ctx context.Context, l *ledger.Ledger, onlyRead bool
 	var p *gate.Proposal
 	if onlyRead {
 		if p, err = l.Proposal(ctx, a.digest); err == nil {
-			err = a.recollect(ctx, l, lastReading(p), false)
+			err = a.keepEarlierReading(ctx, l, lastReading(p), false)
 		}
 	} else {
 		p, err = a.append(ctx, l, false)
@@ -106,7 +83,7 @@ func (a *assessment) record(ctx context.Context, l *ledger.Ledger, onlyRead bool
 	if err != nil {
 		return err
 	}
-	a.answer(ctx, l, p)
+	a.ApplyDecisions(ctx, l, p)
 	if !onlyRead {
 		a.State = p.State()
 	}
@@ -120,13 +97,13 @@ func (a *assessment) append(ctx context.Context, l *ledger.Ledger, onlyNews bool
 		var latest *gate.Event
 		p, err := a.appendIf(ctx, l, onlyNews, func(p *gate.Proposal) bool {
 			latest = lastReading(p)
-			return latest == nil || known != nil && known.Texts[outcomeText] == latest.Texts[outcomeText]
+			return latest == nil || known != nil && known.Texts[OutcomeText] == latest.Texts[OutcomeText]
 		})
 		if !errors.Is(err, errBehind) {
 			return p, err
 		}
 		// The gate's own commands cannot ask a reader, so they take over its failures too.
-		if err := a.recollect(ctx, l, latest, onlyNews); err != nil {
+		if err := a.keepEarlierReading(ctx, l, latest, onlyNews); err != nil {
 			return nil, err
 		}
 		known = latest
@@ -154,7 +131,7 @@ func (a *assessment) appendIf(ctx context.Context, l *ledger.Ledger, onlyNews bo
 		}
 		drafts := []ledger.Draft{{Event: event, Texts: texts}}
 		for _, f := range a.found {
-			if _, policy := a.judges.panel.Policy(f.Policy); f.Reader == "" && policy.Leak && f.Severity == finding.Blocker && !p.HasLeak(f.Fingerprint) {
+			if _, policy := a.judges.Panel.Policy(f.Policy); f.Reader == "" && policy.Leak && f.Severity == finding.Blocker && !p.HasLeak(f.Fingerprint) {
 				drafts = append(drafts, ledger.Draft{Event: gate.Event{Action: gate.Security, Time: a.arrived, Item: new(itemOf(f))}})
 			}
 		}
@@ -193,8 +170,8 @@ func (a *assessment) texts() (map[string][]byte, error) {
 		c.Files, c.Coverage.Skipped = nil, c.Coverage.Unread()
 	}
 	outcome.Review.Files, outcome.Review.Coverage = nil, fact.Coverage{} // the change has them
-	texts := map[string][]byte{ledger.Title: []byte(a.target.title)}
-	for name, value := range map[string]any{changeText: kept, outcomeText: outcome, ledger.Judges: a.judges.files()} {
+	texts := map[string][]byte{ledger.Title: []byte(a.target.Title)}
+	for name, value := range map[string]any{ChangeText: kept, OutcomeText: outcome, ledger.Judges: a.judges.Files()} {
 		var err error
 		if texts[name], err = json.Marshal(secret.MaskAll(value)); err != nil {
 			return nil, err
@@ -211,14 +188,14 @@ func itemOf(f finding.Finding) gate.Item {
 }
 
 func (a *assessment) summary(judges []byte) *gate.Assessment {
-	s := &gate.Assessment{ID: a.Reviews[0].ID[:reviewIDLength], Audit: a.Audit, Read: a.Reading != nil, Approvers: a.judges.config.Gate.Approvers(a.target.Paths)}
+	s := &gate.Assessment{ID: a.Reviews[0].ID[:ReviewIDLength], Audit: a.Audit, Read: a.Reading != nil, Approvers: a.judges.Config.Gate.Approvers(a.target.Paths)}
 	for _, f := range a.Findings {
 		if f.Severity >= finding.MustFix {
 			s.Standing = append(s.Standing, itemOf(f))
 		}
 	}
-	for _, name := range a.unread() {
-		s.Standing = append(s.Standing, unreadItem(name))
+	for _, name := range a.UnreadNames() {
+		s.Standing = append(s.Standing, UnreadItem(name))
 	}
 	outcome := []string{string(judges), fmt.Sprint(s.Standing, s.Approvers)}
 	for _, j := range a.judgements {
@@ -235,7 +212,7 @@ func (a *assessment) summary(judges []byte) *gate.Assessment {
 }
 
 // Record runs the reviewers on a settled target, and appends the review unless it says just what the last did.
-func (t *target) Record(ctx context.Context, l *ledger.Ledger, r Request, arrived time.Time) (*gate.Proposal, error) {
+func (t *Target) Record(ctx context.Context, l *ledger.Ledger, r Request, arrived time.Time) (*gate.Proposal, error) {
 	a, err := t.assess(ctx, r, arrived)
 	if err != nil {
 		return nil, err
@@ -244,7 +221,7 @@ func (t *target) Record(ctx context.Context, l *ledger.Ledger, r Request, arrive
 }
 
 // RecordWithin is Record with a limit on the time that the reviewers take.
-func (t *target) RecordWithin(ctx context.Context, l *ledger.Ledger, arrived time.Time, limit time.Duration) (*gate.Proposal, error) {
+func (t *Target) RecordWithin(ctx context.Context, l *ledger.Ledger, arrived time.Time, limit time.Duration) (*gate.Proposal, error) {
 	done := make(chan struct{})
 	assessed := work.Start(func() (*assessment, error) {
 		defer close(done)

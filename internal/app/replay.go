@@ -13,10 +13,8 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
-	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -55,12 +53,12 @@ type Difference struct {
 
 // RunReplay judges a recorded change's facts again. It needs no git history, and records nothing.
 func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Replay, error) {
-	return reading(ctx, proj, func(d *Proposals) (*Replay, error) {
-		p, id, err := d.named(ctx, r.ID)
+	return readLedger(ctx, proj, func(ps *Proposals) (*Replay, error) {
+		p, id, err := ps.named(ctx, r.ID)
 		if err != nil {
 			return nil, err
 		}
-		past, err := recall(ctx, d.Ledger, p, id)
+		past, err := Recall(ctx, ps.Ledger, p, id)
 		switch {
 		case errors.Is(err, ledger.ErrErased):
 			return &Replay{Review: cmp.Or(id, p.Review.ID), Proposal: gate.Short(p.Digest), Erased: true, Differences: []Difference{}}, nil
@@ -69,7 +67,7 @@ func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Re
 		case past == nil:
 			return nil, &text.Error{Cause: gate.Short(p.Digest) + " was never reviewed", Hint: "run septet review on that change"}
 		}
-		j, err := replayJudges(ctx, d, past.event, r)
+		j, err := replayJudges(ctx, ps, past.Event, r)
 		if err != nil {
 			return nil, err
 		}
@@ -77,42 +75,23 @@ func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Re
 	})
 }
 
-func replayJudges(ctx context.Context, d *Proposals, e gate.Event, r ReplayRequest) (j *judges, err error) {
+func replayJudges(ctx context.Context, ps *Proposals, e gate.Event, r ReplayRequest) (j *Judges, err error) {
 	if r.Current {
-		j, err = judgesIn(d.Files(), "", true)
+		j, err = JudgesIn(ps.Files(), "", true)
 	} else {
 		var files map[string]string
-		if err = readText(ctx, d.Ledger, e, ledger.Judges, &files); err == nil {
-			j, err = recordedJudges(files)
+		if err = ReadText(ctx, ps.Ledger, e, ledger.Judges, &files); err == nil {
+			j, err = RecordedJudges(files)
 		}
 	}
 	for i := 0; err == nil && i < len(r.Pins); i++ {
-		err = pinReviewer(ctx, d.Ledger, j, r.Pins[i])
+		err = pinReviewer(ctx, ps.Ledger, j, r.Pins[i])
 	}
 	return j, err
 }
 
-// recordedJudges undoes judges.files.
-func recordedJudges(files map[string]string) (*judges, error) {
-	contents := map[string][]byte{}
-	for name, content := range files {
-		contents[name] = []byte(content)
-	}
-	tree := snapshot.Memory(contents)
-	builtIn, err := panelIn(tree, builtInDir)
-	if err != nil {
-		return nil, err
-	}
-	t, err := extend(builtIn, tree)
-	if err != nil {
-		return nil, err
-	}
-	c, err := project.ReadConfig(tree)
-	return &judges{team: t, config: c}, err
-}
-
 // pinReviewer swaps a reviewer for a version that was recorded with any review.
-func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges, pin string) error {
+func pinReviewer(ctx context.Context, l *ledger.Ledger, j *Judges, pin string) error {
 	name, version, _ := strings.Cut(pin, "@")
 	all, err := l.AllJudges(ctx)
 	known := text.Set{}
@@ -121,13 +100,13 @@ func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges, pin string) e
 		if json.Unmarshal(content, &files) != nil {
 			continue
 		}
-		other, err := recordedJudges(files)
+		other, err := RecordedJudges(files)
 		if err != nil {
 			continue
 		}
-		for _, r := range other.panel {
+		for _, r := range other.Panel {
 			if known[r.Name+"@"+r.Version] = true; r.Name == name && r.Version == version {
-				j.panel = append(slices.DeleteFunc(slices.Clone(j.panel), func(member *reviewer.Reviewer) bool { return member.Name == name }), r)
+				j.Panel = append(slices.DeleteFunc(slices.Clone(j.Panel), func(member *reviewer.Reviewer) bool { return member.Name == name }), r)
 				return nil
 			}
 		}
@@ -135,8 +114,8 @@ func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges, pin string) e
 	return cmp.Or(err, error(&text.Error{Cause: "the ledger has no reviewer " + pin, Hint: "it has " + strings.Join(slices.Sorted(maps.Keys(known)), ", ")}))
 }
 
-func replay(past *recalled, j *judges) *Replay {
-	r := &Replay{Review: past.event.Review.ID, Proposal: gate.Short(past.event.Proposal), Was: past.Review.Verdict, Differences: []Difference{}}
+func replay(past *Recalled, j *Judges) *Replay {
+	r := &Replay{Review: past.Event.Review.ID, Proposal: gate.Short(past.Event.Proposal), Was: past.Review.Verdict, Differences: []Difference{}}
 	before := map[string]Difference{}
 	for name, findings := range past.Found {
 		for i, f := range findings {
@@ -144,14 +123,14 @@ func replay(past *recalled, j *judges) *Replay {
 		}
 	}
 	var found []finding.Finding
-	judgements := excusing(j.panel, past.Change).Judge(past.Change, j.config)
+	judgements := Excusing(j.Panel, past.Change).Judge(past.Change, j.Config)
 	if past.Review.Reading != nil { // its recorded findings stand in for the reader
-		judgements = j.withReading(judgements, past.Review.Reading, past.byReaders())
+		judgements = j.WithReading(judgements, past.Review.Reading.Errors, past.ByReaders())
 	}
 	for _, judgement := range judgements {
 		name, was := judgement.Reviewer.Name, "none"
-		if i := slices.IndexFunc(past.event.Review.Reviewers, func(w gate.Work) bool { return w.Name == name }); i >= 0 {
-			was = past.event.Review.Reviewers[i].Version
+		if i := slices.IndexFunc(past.Event.Review.Reviewers, func(w gate.Work) bool { return w.Name == name }); i >= 0 {
+			was = past.Event.Review.Reviewers[i].Version
 		}
 		if was != judgement.Reviewer.Version {
 			r.Versions = append(r.Versions, fmt.Sprintf("%s %s → %s", name, was, judgement.Reviewer.Version))
@@ -169,21 +148,9 @@ func replay(past *recalled, j *judges) *Replay {
 	r.Differences = slices.AppendSeq(r.Differences, maps.Values(before))
 	slices.SortFunc(r.Differences, func(a, b Difference) int { return finding.ByUrgency(*cmp.Or(a.Now, a.Was), *cmp.Or(b.Now, b.Was)) })
 	complete := len(r.Errors)+len(past.Coverage.Unread()) == 0
-	r.Now = gate.Decide(found, slices.Concat(j.decisions(past.Change.Audit), past.Deferrals), complete, past.event.Time).Verdict
+	r.Now = gate.Decide(found, slices.Concat(j.Decisions(past.Change.Audit), past.Deferrals), complete, past.Event.Time).Verdict
 	r.Identical = len(r.Differences) == 0 && r.Now == r.Was
 	return r
-}
-
-// excusing lets a broken reviewer off the review of its own repair.
-func excusing(panel reviewer.Panel, c *fact.Change) reviewer.Panel {
-	panel = slices.Clone(panel)
-	for i, member := range panel {
-		if member.Broken != nil && slices.Contains(editedReviewers(c), member.Name) {
-			panel[i] = new(*member)
-			panel[i].Broken = nil
-		}
-	}
-	return panel
 }
 
 // isSame compares all that was recorded of a finding.
@@ -191,15 +158,4 @@ func isSame(a, b finding.Finding) bool {
 	x, _ := json.Marshal(a) // both were or will be encoded
 	y, _ := json.Marshal(b)
 	return string(x) == string(y)
-}
-
-// refusePins lets a live review name only the versions that judge it anyway.
-func refusePins(pins []string, panel reviewer.Panel) error {
-	for _, pin := range pins {
-		name, version, _ := strings.Cut(pin, "@")
-		if !slices.ContainsFunc(panel, func(r *reviewer.Reviewer) bool { return r.Name == name && r.Version == version }) {
-			return &text.Error{Cause: pin + " is not the reviewer in force, and no other may judge a live change", Hint: "septet replay REVIEW --pin " + pin + " shows what it would say"}
-		}
-	}
-	return nil
 }

@@ -18,18 +18,18 @@ type Erased struct {
 }
 
 // EraseScope deletes all that has been received of a scope. It is named as it was sent, and not as it is shown, masked.
-func (v *Visit) EraseScope(ctx context.Context, scope string) (*Erased, error) {
+func (session *Session) EraseScope(ctx context.Context, scope string) (*Erased, error) {
 	if scope == "" {
 		return nil, &text.Error{Cause: "say whose conversations are to be erased", Hint: "give the scope, such as a customer's id"}
 	}
-	if err := v.office.inbox.scan(ctx, scanJob{v.Name, v.office.Now().Add(time.Second).UnixNano()}); err != nil { // another copy's clock may be ahead
+	if err := session.server.inbox.scan(ctx, scanJob{session.Name, session.server.Now().Add(time.Second).UnixNano()}); err != nil { // another copy's clock may be ahead
 		return nil, err
 	}
-	erased, err := v.office.inbox.forget(ctx, v.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Erase(archive.OwnerOf(scope)) })
+	erased, err := session.server.inbox.forget(ctx, session.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Erase(archive.OwnerOf(scope)) })
 	if err != nil {
 		return nil, err
 	}
-	return erased, v.ledger.Database().Scrub(ctx)
+	return erased, session.ledger.Database().Scrub(ctx)
 }
 
 // forget repeats a step, each in a short transaction, until it finds nothing.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
@@ -22,17 +23,18 @@ import (
 	"github.com/septet/septet/internal/review/extract"
 	"github.com/septet/septet/internal/review/extract/code"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/reviewer"
 )
 
 // RunReview reviews what the request names, and records that it did.
 func RunReview(ctx context.Context, proj *project.Project, r Request) (*Review, error) {
 	arrived := proj.Now()
-	preloadReviewers() // while git starts
-	reader, err := r.Reader.open()
+	PreloadReviewers() // while git starts
+	session, err := r.Reader.Open()
 	if err != nil {
 		return nil, err
 	}
-	t, err := resolve(ctx, proj, r)
+	t, err := openTarget(ctx, proj, r)
 	if err != nil {
 		return nil, err
 	}
@@ -54,10 +56,10 @@ func RunReview(ctx context.Context, proj *project.Project, r Request) (*Review, 
 		return nil, err
 	}
 	l, err := opened()
-	if reader != nil {
-		reader.ledger, reader.onlyRead = l, r.NoRecord || a.digest == ""
-		reader.isTransient = proj.IsCI() && proj.ChosenDB() == ""
-		if err := a.read(ctx, reader); err != nil {
+	if session != nil {
+		session.Ledger, session.OnlyRead = l, r.NoRecord || a.digest == ""
+		session.IsTransient = proj.IsCI() && proj.ChosenDB() == ""
+		if err := a.read(ctx, session); err != nil {
 			return nil, err
 		}
 	}
@@ -70,14 +72,14 @@ func RunReview(ctx context.Context, proj *project.Project, r Request) (*Review, 
 		a.remindOfOverdue(ctx, l)
 	}
 	if r.Job != nil {
-		a.hear(r.Job.Overturns)
+		a.applyOverturns(r.Job.Overturns)
 	}
 	a.locate()
 	return a.Review, nil
 }
 
 // settle fixes what is to be reviewed, and starts on its digest. No reviewer runs.
-func (t *target) settle(ctx context.Context) error {
+func (t *Target) settle(ctx context.Context) error {
 	digest := func() func() (string, error) {
 		base, head, paths := change.Side{Tree: t.Base, Stamps: t.BaseStamps}, change.Side{Tree: t.Head, Stamps: t.HeadStamps}, t.Paths
 		return work.Start(func() (string, error) { return change.Content(ctx, base, head, paths) })
@@ -88,7 +90,7 @@ func (t *target) settle(ctx context.Context) error {
 	if content, err := t.content(); content != "" || err != nil {
 		return nil //nolint:nilerr // a file that cannot be read is a change, which the review reports
 	}
-	j, err := judgesIn(t.Target, t.BaseName, false)
+	j, err := JudgesIn(t.Target, t.BaseName, false)
 	if err == nil {
 		t.inventory, err = t.fallBack(ctx, j)
 	}
@@ -97,24 +99,24 @@ func (t *target) settle(ctx context.Context) error {
 }
 
 // assess runs the reviewers on a settled target.
-func (t *target) assess(ctx context.Context, r Request, arrived time.Time) (*assessment, error) {
-	origin := work.Start(func() (gate.Event, error) { return t.origin(ctx) })
+func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*assessment, error) {
+	origin := work.Start(func() (gate.Event, error) { return t.Origin(ctx) })
 	defer origin() //nolint:errcheck // git must outlive it
 	j, c, err := t.build(ctx)
 	if err == nil {
-		err = refusePins(r.Pins, j.panel)
+		err = refusePins(r.Pins, j.Panel)
 	}
 	if err != nil {
 		return nil, err
 	}
 	t.noteJudges(c)
 	if len(r.Observed) > 0 {
-		observed, note, err := observe(ctx, r.Observed, datesOf(j.config).Order)
+		observed, note, err := MeasureUsage(ctx, r.Observed, DatesOf(j.Config).Order)
 		if err != nil {
 			return nil, err
 		}
-		observed.Apply(c, j.config)
-		t.notes = append(t.notes, note)
+		observed.Apply(c, j.Config)
+		t.Notes = append(t.Notes, note)
 	}
 	digest, digestErr := t.content()
 	a, err := conclude(t, j, c, digest, arrived)
@@ -131,24 +133,24 @@ func unidentified(err error) error {
 	return &text.Error{Cause: "this content has no digest: " + err.Error(), Hint: "an approval covers every byte, so make that file readable"}
 }
 
-func (t *target) noteJudges(c *fact.Change) {
+func (t *Target) noteJudges(c *fact.Change) {
 	if !t.audit && slices.ContainsFunc(c.Files, func(f fact.File) bool { return f.Path == config.FileName }) {
-		t.notes = append(t.notes, "a change cannot choose its judges: its "+config.FileName+" applies once it is merged")
+		t.Notes = append(t.Notes, "a change cannot choose its judges: its "+config.FileName+" applies once it is merged")
 	}
 	if mode, _ := snapshot.Stat(t.Head, "septet.yml"); mode != snapshot.Missing { // only a hint depends on it
-		t.notes = append(t.notes, "septet.yml is not read: rename it to "+config.FileName)
+		t.Notes = append(t.Notes, "septet.yml is not read: rename it to "+config.FileName)
 	}
-	if !t.audit && len(editedReviewers(c)) > 0 {
-		t.notes = append(t.notes, "a change cannot choose its judges: its reviewers ran only on their golden sets")
+	if !t.audit && len(EditedReviewers(c)) > 0 {
+		t.Notes = append(t.Notes, "a change cannot choose its judges: its reviewers ran only on their golden sets")
 	}
 }
 
-func (t *target) build(ctx context.Context) (*judges, *fact.Change, error) {
-	j, err := judgesIn(t.Target, t.BaseName, t.audit)
+func (t *Target) build(ctx context.Context) (*Judges, *fact.Change, error) {
+	j, err := JudgesIn(t.Target, t.BaseName, t.audit)
 	if err != nil {
 		return nil, nil, err
 	}
-	c, err := j.build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit})
+	c, err := j.Build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit})
 	if err == nil && !t.audit {
 		c.Taken, err = t.takenFingerprints(ctx, j, c)
 	}
@@ -158,14 +160,14 @@ func (t *target) build(ctx context.Context) (*judges, *fact.Change, error) {
 // fallBack finds something worth reading when nothing differs: the named paths
 // as they are, or else the last commit that touched the agent. For the latter it
 // also returns what the agent consists of.
-func (t *target) fallBack(ctx context.Context, j *judges) (inventory []change.Step, err error) {
+func (t *Target) fallBack(ctx context.Context, j *Judges) (inventory []change.Step, err error) {
 	nothing := "nothing differs from " + cmp.Or(t.BaseName, "an empty tree")
 	everything, err := t.Repo.Everything()
 	if err != nil {
 		return nil, err
 	}
 	audit := func(why string) error {
-		t.Comparison, t.audit, t.notes = *everything, true, append(t.notes, why)
+		t.Comparison, t.audit, t.Notes = *everything, true, append(t.Notes, why)
 		if len(t.named) > 0 {
 			t.Paths, err = filesAt(t.Head, t.named)
 		}
@@ -175,9 +177,9 @@ func (t *target) fallBack(ctx context.Context, j *judges) (inventory []change.St
 		return nil, audit(nothing + " there, so it is reviewed as if it were new")
 	}
 	candidates := slices.DeleteFunc(slices.Clone(everything.Paths), func(name string) bool {
-		return !extract.MayHoldFacts(name, j.config) && !code.IsSource(name)
+		return !extract.MayHoldFacts(name, j.Config) && !code.IsSource(name)
 	})
-	agent, err := j.build(ctx, change.Input{Base: snapshot.Memory(nil), Head: everything.Head, Paths: candidates, Audit: true})
+	agent, err := j.Build(ctx, change.Input{Base: snapshot.Memory(nil), Head: everything.Head, Paths: candidates, Audit: true})
 	if err != nil {
 		return nil, err
 	}
@@ -202,7 +204,7 @@ func (t *target) fallBack(ctx context.Context, j *judges) (inventory []change.St
 	}
 	subject := secret.Mask(commits[0].Subject)
 	t.Comparison = *last
-	t.notes = append(t.notes, fmt.Sprintf("%s, so this reviews the last commit that touched the agent: %s %s", nothing, last.HeadName, text.Clip(subject, 72)))
+	t.Notes = append(t.Notes, fmt.Sprintf("%s, so this reviews the last commit that touched the agent: %s %s", nothing, last.HeadName, text.Clip(subject, 72)))
 	return change.Plan(agent), nil
 }
 
@@ -213,7 +215,7 @@ func Facts(ctx context.Context, proj *project.Project, paths []string) (*fact.Ch
 			return nil, &text.Error{File: name, Cause: "no such file or folder", Hint: "check the spelling"}
 		}
 	}
-	t, err := resolve(ctx, proj, Request{Args: paths, All: true})
+	t, err := openTarget(ctx, proj, Request{Args: paths, All: true})
 	if err != nil {
 		return nil, err
 	}
@@ -230,4 +232,15 @@ func withUnmasked(names, paths []string) []string {
 		}
 	}
 	return names
+}
+
+// refusePins lets a live review name only the versions that judge it anyway.
+func refusePins(pins []string, panel reviewer.Panel) error {
+	for _, pin := range pins {
+		name, version, _ := strings.Cut(pin, "@")
+		if !slices.ContainsFunc(panel, func(r *reviewer.Reviewer) bool { return r.Name == name && r.Version == version }) {
+			return &text.Error{Cause: pin + " is not the reviewer in force, and no other may judge a live change", Hint: "septet replay REVIEW --pin " + pin + " shows what it would say"}
+		}
+	}
+	return nil
 }

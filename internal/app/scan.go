@@ -68,8 +68,8 @@ type ScanSetup struct {
 	Drawn int
 }
 
-// scanLogs applies the rules to the request's logs. It writes nothing.
-func scanLogs(ctx context.Context, proj *project.Project, r LogRequest, setup ScanSetup) (*LogResult, error) {
+// ScanLogs applies the rules to the request's logs. It writes nothing.
+func ScanLogs(ctx context.Context, proj *project.Project, r LogRequest, setup ScanSetup) (*LogResult, error) {
 	since, until, err := proj.Window(r.Since, r.Until)
 	if err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func scanLogs(ctx context.Context, proj *project.Project, r LogRequest, setup Sc
 	if setup.AddChecks != nil {
 		setup.AddChecks(scanner)
 	}
-	source := r.source(setup.Config)
+	source := r.Source(setup.Config)
 	source.Family = setup.Family
 	source.Dates.Differ = func(a, b time.Time) bool { return options.InWindow(a) != options.InWindow(b) }
 	result, scopes, err := r.read(ctx, source, scanner)
@@ -103,8 +103,8 @@ func scanLogs(ctx context.Context, proj *project.Project, r LogRequest, setup Sc
 	return result, nil
 }
 
-// source says what to read. The request's order of dates outranks the configuration's.
-func (r LogRequest) source(c *config.Config) transcript.Source {
+// Source says what to read. The request's order of dates outranks the configuration's.
+func (r LogRequest) Source(c *config.Config) transcript.Source {
 	dates := transcript.Dates{Order: transcript.DateOrder(cmp.Or(r.DateOrder, c.Scan.DateOrder))}
 	return transcript.Source{Paths: r.Paths, Stdin: r.Stdin, Dates: dates, Progress: r.Progress}
 }
@@ -125,7 +125,7 @@ func (r LogRequest) read(ctx context.Context, source transcript.Source, scanner 
 			return j.addTo(tally, r.Found)
 		})
 	}
-	outcome.Digest, outcome.Coverage = tally.Digest(), outcome.Coverage.with(coverage)
+	outcome.Digest, outcome.Coverage = tally.Digest(), outcome.Coverage.With(coverage)
 	outcome.MessagingOff = outcome.Channels[message.Chat] > 0 && scanner.IsForMessagingOnly()
 	return outcome, scopes, err
 }
@@ -171,18 +171,18 @@ func judge(scanner *rules.Scanner, batch transcript.Batch) judged {
 func (j judged) addTo(tally *rules.Tally, found func(rules.Finding) error) error {
 	for _, result := range j.results {
 		tally.Add(result)
-		if err := announce(result.Findings, found); err != nil {
+		if err := Announce(result.Findings, found); err != nil {
 			return err
 		}
 	}
 	for _, f := range j.signals {
 		tally.AddFinding(f)
 	}
-	return announce(j.signals, found)
+	return Announce(j.signals, found)
 }
 
-// announce gives each finding to found, which may be nil.
-func announce(findings []rules.Finding, found func(rules.Finding) error) error {
+// Announce gives each finding to found, which may be nil.
+func Announce(findings []rules.Finding, found func(rules.Finding) error) error {
 	for i := 0; found != nil && i < len(findings); i++ {
 		if err := found(findings[i]); err != nil {
 			return err
@@ -199,8 +199,8 @@ func unknownScope(scope string, seen text.Set) error {
 	return &text.Error{Cause: fmt.Sprintf("nothing in these logs has the scope %q", scope), Hint: rules.Mask(hint)}
 }
 
-// useStdin makes standard input the request's log. If nothing is there, the error suggests a folder of sessions under home.
-func (r *LogRequest) useStdin(home string) error {
+// UseStdin makes standard input the request's log. If nothing is there, the error suggests a folder of sessions under home.
+func (r *LogRequest) UseStdin(home string) error {
 	hint := "name a file or folder, as in septet scan " + likelyLogs(home)
 	if !r.Piped {
 		return &text.Error{Cause: "no logs were named, and this is no CareSupport workspace", Hint: hint}
@@ -224,12 +224,12 @@ func likelyLogs(home string) string {
 	return "logs/"
 }
 
-// datesOf is for work that depends on every time.
-func datesOf(c *config.Config) transcript.Dates {
+// DatesOf is for work that depends on every time.
+func DatesOf(c *config.Config) transcript.Dates {
 	return transcript.Dates{Order: transcript.DateOrder(c.Scan.DateOrder)}
 }
 
-// timeless reads logs for a purpose that no date changes.
-func timeless(order transcript.DateOrder) transcript.Dates {
+// Timeless reads logs for a purpose that no date changes.
+func Timeless(order transcript.DateOrder) transcript.Dates {
 	return transcript.Dates{Order: order, Differ: func(_, _ time.Time) bool { return false }}
 }

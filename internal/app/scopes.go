@@ -15,49 +15,49 @@ import (
 // GlobalScope is that of lessons which are about nobody in particular.
 const GlobalScope = store.Global
 
-// ListScopes returns all but the global one, and nil only outside a workspace.
-func ListScopes(ctx context.Context, proj *project.Project) ([]string, error) {
-	w, _, err := workspaceHere(ctx, proj)
-	if err != nil || w == nil {
-		return nil, err
-	}
-	return append([]string{}, w.ScopeIDs()...), nil
-}
-
 // scopeOf says whose lessons a conversation belongs with. That scope may have no folder yet.
-func scopeOf(w *store.Workspace, a about) string {
-	if w == nil || a.channel == message.Coding && w.IsOwnProject(a.scope) {
+func scopeOf(w *store.Workspace, a Subject) string {
+	if w == nil || a.Channel == message.Coding && w.IsOwnProject(a.Scope) {
 		return store.Global
 	}
-	return w.ScopeFor(a.scope)
+	return w.ScopeFor(a.Scope)
 }
 
 // ScopesFor returns where a lesson from a conversation can go, its own scope first.
 func ScopesFor(ctx context.Context, proj *project.Project, talk rules.Summary) ([]string, error) {
-	w, _, err := workspaceHere(ctx, proj)
+	w, _, err := findWorkspace(ctx, proj)
 	if err != nil || w == nil {
 		return nil, err
 	}
-	whom := about{scope: talk.Scope, channel: talk.Channel}
+	whom := Subject{Scope: talk.Scope, Channel: talk.Channel}
 	if strings.Contains(talk.Scope, "*") || strings.Contains(talk.Scope, "MASKED") { // two customers may share one mask
-		whom.scope = cmp.Or(aboutAt(ctx, talk.File, talk.Line).scope, talk.Scope+" "+talk.ID)
+		whom.Scope = cmp.Or(SubjectAt(ctx, talk.File, talk.Line).Scope, talk.Scope+" "+talk.ID)
 	}
 	return slices.Compact([]string{scopeOf(w, whom), GlobalScope}), nil
 }
 
 // scopeOfCorrections returns the scope that the agent's reply names, or else that of the turn that it came from, or "".
-func scopeOfCorrections(ctx context.Context, proj *project.Project, a Addition) string {
-	w, _, err := workspaceHere(ctx, proj)
+func scopeOfCorrections(ctx context.Context, proj *project.Project, a AddRequest) string {
+	w, _, err := findWorkspace(ctx, proj)
 	if err != nil || w == nil {
 		return "" // the command says what is wrong
 	}
-	whom := about{scope: scopeNamedIn(a.Reply)}
-	if place := turnAt().FindStringSubmatch(a.From); whom.scope == "" && place != nil {
+	whom := Subject{Scope: scopeNamedIn(a.Reply)}
+	if place := turnAt().FindStringSubmatch(a.From); whom.Scope == "" && place != nil {
 		from, _ := originAt(a.From) // the pattern has matched
-		whom = aboutAt(ctx, place[1], from.Line)
+		whom = SubjectAt(ctx, place[1], from.Line)
 	}
 	if id := scopeOf(w, whom); id != store.Global {
 		return id
 	}
 	return ""
+}
+
+// ListScopes returns all but the global one, and nil only outside a workspace.
+func ListScopes(ctx context.Context, proj *project.Project) ([]string, error) {
+	w, _, err := findWorkspace(ctx, proj)
+	if err != nil || w == nil {
+		return nil, err
+	}
+	return append([]string{}, w.ScopeIDs()...), nil
 }

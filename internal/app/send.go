@@ -14,15 +14,12 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// MaxUpload is the most that a server takes in one request, in bytes, unpacked.
-const MaxUpload = 16 << 20
-
 // SendLogs reads logs here, where files that belong together can be joined and
 // masked, and uploads their conversations. A dry run only counts them.
 func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload func(context.Context, []byte) (*Receipt, error)) (*Receipt, error) {
 	c, err := CompleteRequest(ctx, proj, &r.LogRequest)
 	if err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
-		return &Receipt{Coverage: coverageOf(transcript.Coverage{})}, err
+		return &Receipt{Coverage: CoverageOf(transcript.Coverage{})}, err
 	}
 	since, until, err := proj.Window(r.Since, r.Until)
 	if err != nil {
@@ -51,13 +48,13 @@ func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload 
 		lines  [][]byte
 		chosen []*message.Conversation
 	}
-	coverage, err := transcript.Read(ctx, r.source(c), func(batch transcript.Batch) share {
+	coverage, err := transcript.Read(ctx, r.Source(c), func(batch transcript.Batch) share {
 		batch = choose(r.LogRequest, batch, since, until)
 		chosen := slices.Clone(batch.Conversations)
 		batch.Conversations = slices.DeleteFunc(batch.Conversations, func(c *message.Conversation) bool { return c.Gap() != nil })
 		return share{batch, nativeLines(batch), chosen}
 	}, func(s share) error {
-		total.Coverage.addGapsIn(s.chosen)
+		total.Coverage.NoteGapsIn(s.chosen)
 		for i, line := range s.lines {
 			switch {
 			case i >= len(s.Conversations):
@@ -81,7 +78,7 @@ func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload 
 		err = flush()
 	}
 	coverage.Faults = append(coverage.Faults, refused...)
-	total.Coverage = total.Coverage.with(coverage)
+	total.Coverage = total.Coverage.With(coverage)
 	total.Coverage.Unreadable += len(refused)
 	return total, secret.MaskError(err)
 }

@@ -14,99 +14,99 @@ import (
 	"github.com/septet/septet/internal/team/roster"
 )
 
-// Visit is one person at one repository.
-type Visit struct {
+// Session is one person at one repository.
+type Session struct {
 	// Person is their e-mail address, or "". Name is the repository's.
 	Person, Name  string
 	Conversations StoredConversations
 
-	office *Office
+	server *Server
 	ledger *ledger.Ledger
 	// Both are nil on a person's own machine.
 	caller   *roster.Caller
 	settings *roster.Repository
 }
 
-// Visit starts a session at the project that the server is run in, for whoever git now says runs it.
-func (o *Office) Visit(ctx context.Context) *Visit {
-	person := project.Checkout{Project: o.Project}.User(ctx)
-	stored := StoredConversations{proj: o.Project, archive: o.archive, person: person}
-	return &Visit{Person: person, Name: o.Name, Conversations: stored, office: o, ledger: o.Ledger}
+// OwnSession starts a session at the project that the server is run in, for whoever git now says runs it.
+func (server *Server) OwnSession(ctx context.Context) *Session {
+	person := project.Checkout{Project: server.Project}.User(ctx)
+	stored := StoredConversations{proj: server.Project, archive: server.archive, person: person}
+	return &Session{Person: person, Name: server.Name, Conversations: stored, server: server, ledger: server.Ledger}
 }
 
-// VisitAs lets a caller into one repository, if they have a role there. Whether
+// SessionAs lets a caller into one repository, if they have a role there. Whether
 // a repository exists is not told to someone who has none.
-func (o *Office) VisitAs(ctx context.Context, c *roster.Caller, name string, role roster.Role) (*Visit, error) {
+func (server *Server) SessionAs(ctx context.Context, c *roster.Caller, name string, role roster.Role) (*Session, error) {
 	if !c.Roles.Allow(name, role) {
 		return nil, &problem.Error{Code: problem.Forbidden, Cause: fmt.Sprintf("that takes the role %s in %q", role, text.Clip(name, 80)), Hint: "an admin gives roles, with septet team person or septet team token"}
 	}
-	v, err := o.visitOf(ctx, name)
+	session, err := server.sessionOf(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	v.caller = c
-	v.Person, v.Conversations.person = c.Email, c.Email
-	return v, nil
+	session.caller = c
+	session.Person, session.Conversations.person = c.Email, c.Email
+	return session, nil
 }
 
-// visitOf is the server's own visit to a repository.
-func (o *Office) visitOf(ctx context.Context, name string) (*Visit, error) {
-	repository, err := o.Roster.Repository(ctx, nil, name)
+// sessionOf is the server's own visit to a repository.
+func (server *Server) sessionOf(ctx context.Context, name string) (*Session, error) {
+	repository, err := server.Roster.Repository(ctx, nil, name)
 	if repository == nil {
 		return nil, cmp.Or(err, error(&problem.Error{Code: problem.NotFound, Cause: fmt.Sprintf("the server holds no repository %q", text.Clip(name, 80)), Hint: "an admin adds one with septet team repository NAME"}))
 	}
-	return &Visit{
-		Name: name, office: o, ledger: o.Ledger.Of(name), settings: repository, caller: &roster.Caller{},
-		Conversations: StoredConversations{proj: o.Project, archive: o.archive.Of(name)},
+	return &Session{
+		Name: name, server: server, ledger: server.Ledger.Of(name), settings: repository, caller: &roster.Caller{},
+		Conversations: StoredConversations{proj: server.Project, archive: server.archive.Of(name)},
 	}, nil
 }
 
 // May reports whether the visitor has a role here. On their own machine a person has all.
-func (v *Visit) May(role roster.Role) bool {
-	return v.caller == nil || v.caller.Roles.Allow(v.Name, role)
+func (session *Session) May(role roster.Role) bool {
+	return session.caller == nil || session.caller.Roles.Allow(session.Name, role)
 }
 
 // WithProposals runs work on the repository's proposals. On a person's own
 // machine it opens git afresh, since who may decide is read from the default branch as it is now.
-func (v *Visit) WithProposals(ctx context.Context, work func(*Proposals) error) (err error) {
-	d := &Proposals{Ledger: v.ledger, Checkout: project.Checkout{Project: v.office.Project}, Person: v.Person}
-	if v.caller != nil {
-		d.Member = &Member{
-			Roles: v.caller.Roles.Named(v.Name), Aliases: v.caller.Aliases, Settings: v.settings, MayApprove: v.May(roster.Approver),
+func (session *Session) WithProposals(ctx context.Context, work func(*Proposals) error) (err error) {
+	ps := &Proposals{Ledger: session.ledger, Checkout: project.Checkout{Project: session.server.Project}, Person: session.Person}
+	if session.caller != nil {
+		ps.Member = &Member{
+			Roles: session.caller.Roles.Named(session.Name), Aliases: session.caller.Aliases, Settings: session.settings, MayApprove: session.May(roster.Approver),
 		}
-		return work(d)
+		return work(ps)
 	}
-	if d.Checkout, err = v.office.Open(ctx); err != nil {
+	if ps.Checkout, err = session.server.Open(ctx); err != nil {
 		return err
 	}
-	defer d.Checkout.Close()
-	return work(d)
+	defer ps.Checkout.Close()
+	return work(ps)
 }
 
 // Submit judges a change by the server's own reviewers and settings, and records that.
-func (v *Visit) Submit(ctx context.Context, s *Submission) (*Review, error) {
-	if err := s.check(); err != nil {
+func (session *Session) Submit(ctx context.Context, s *Submission) (*Review, error) {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	if err := v.credit(ctx, s); err != nil {
+	if err := session.credit(ctx, s); err != nil {
 		return nil, err
 	}
-	return v.receiver().Receive(ctx, s)
+	return session.receiver().Receive(ctx, s)
 }
 
-func (v *Visit) receiver() Receiver {
-	return Receiver{Ledger: v.ledger, Reader: v.office.reader, Require: v.settings.Require, Now: v.office.Now}
+func (session *Session) receiver() Receiver {
+	return Receiver{Ledger: session.ledger, Reader: session.server.reader, Require: session.settings.Require, Now: session.server.Now}
 }
 
 // credit counts among the authors whoever submits it, and whoever commits under another address.
-func (v *Visit) credit(ctx context.Context, s *Submission) error {
+func (session *Session) credit(ctx context.Context, s *Submission) error {
 	for i, author := range s.Authors {
 		s.Authors[i] = strings.ToLower(strings.Join(strings.Fields(author), "_"))
 	}
-	if v.Person != "" {
-		s.Authors = append(s.Authors, v.Person)
+	if session.Person != "" {
+		s.Authors = append(s.Authors, session.Person)
 	}
-	people, err := v.office.Roster.People(ctx)
+	people, err := session.server.Roster.People(ctx)
 	for _, person := range people {
 		if slices.ContainsFunc(person.Aliases, func(alias string) bool { return slices.Contains(s.Authors, alias) }) {
 			s.Authors = append(s.Authors, person.Email)

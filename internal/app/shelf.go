@@ -26,24 +26,24 @@ type Search struct {
 	Limit                            int
 }
 
-// Shelf is some conversations, in the order in which they need reading.
-type Shelf struct {
+// ConversationPage is some conversations, in the order in which they need reading.
+type ConversationPage struct {
 	Conversations []archive.Entry `json:"conversations"`
 	// Next is the After that goes on from here, or "" at the end.
 	Next string `json:"next,omitempty"`
 }
 
 // List returns a page of those that a search chooses.
-func (c StoredConversations) List(ctx context.Context, s Search) (*Shelf, error) {
+func (c StoredConversations) List(ctx context.Context, s Search) (*ConversationPage, error) {
 	since, until, err := c.proj.Window(s.Since, s.Until)
 	if err != nil {
 		return nil, err
 	}
 	entries, err := c.archive.List(ctx, archive.Filter{Rule: s.Rule, Scope: rules.Mask(s.Scope), Since: since, Until: until, After: s.After, Limit: s.Limit + 1})
 	if len(entries) <= s.Limit {
-		return &Shelf{Conversations: entries}, err
+		return &ConversationPage{Conversations: entries}, err
 	}
-	return &Shelf{entries[:s.Limit], entries[s.Limit-1].Cursor()}, err
+	return &ConversationPage{entries[:s.Limit], entries[s.Limit-1].Cursor()}, err
 }
 
 // Transcript is one page of a stored conversation.

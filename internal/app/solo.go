@@ -20,18 +20,18 @@ const soloLine = "solo: true\n"
 // InitSolo declares the project solo, in septet.yaml and on the record. It
 // returns the file if it wrote it, and whether the declaration counts before it is merged.
 func InitSolo(ctx context.Context, proj *project.Project) (written string, counts bool, err error) {
-	counts, err = withDesk(ctx, proj, func(d *Proposals) (bool, error) {
-		actor := d.Person
-		if written, err = declareSolo(proj, d.Root); err != nil || actor == "" {
+	counts, err = WithLedger(ctx, proj, func(ps *Proposals) (bool, error) {
+		actor := ps.Person
+		if written, err = declareSolo(proj, ps.Root); err != nil || actor == "" {
 			return false, err
 		}
-		_, err := d.Update(ctx, "", func(*gate.Proposal) ([]ledger.Draft, error) {
-			return []ledger.Draft{{Event: gate.Event{Action: gate.Solo, Time: d.Now(), Actor: actor}}}, nil
+		_, err := ps.Update(ctx, "", func(*gate.Proposal) ([]ledger.Draft, error) {
+			return []ledger.Draft{{Event: gate.Event{Action: gate.Solo, Time: ps.Now(), Actor: actor}}}, nil
 		})
 		if err != nil {
 			return false, err
 		}
-		return worksAlone(ctx, d, actor)
+		return worksAlone(ctx, ps, actor)
 	})
 	return written, counts, err
 }
@@ -41,7 +41,7 @@ func declareSolo(proj *project.Project, root string) (string, error) {
 	if os.IsNotExist(err) {
 		return proj.CreateFile(root, config.FileName, []byte(strings.Replace(config.Starter, "# "+soloLine, soloLine, 1)))
 	}
-	c, err := project.ReadConfig(snapshot.OpenFolder(root))
+	c, err := config.Read(snapshot.OpenFolder(root))
 	if err != nil || c.Solo {
 		return "", err
 	}
@@ -62,21 +62,21 @@ func declareSolo(proj *project.Project, root string) (string, error) {
 // worksAlone lets a lone developer approve the very change that declares the
 // project solo. No commit can do it: it takes their word in the ledger, the file
 // on their disk, and a default branch that nobody else has written to.
-func worksAlone(ctx context.Context, d *Proposals, actor string) (bool, error) {
-	declared, err := d.Proposal(ctx, "")
+func worksAlone(ctx context.Context, ps *Proposals, actor string) (bool, error) {
+	declared, err := ps.Proposal(ctx, "")
 	if err != nil || !slices.ContainsFunc(declared.History, func(e gate.Event) bool { return e.Action == gate.Solo && e.Actor == actor }) {
 		return false, err
 	}
-	if c, _ := project.ReadConfig(d.Files()); c == nil || !c.Solo { // a broken file declares nothing
+	if c, _ := config.Read(ps.Files()); c == nil || !c.Solo { // a broken file declares nothing
 		return false, nil
 	}
-	if d.Repo == nil {
+	if ps.Repo == nil {
 		return true, nil
 	}
-	trunk, err := d.Repo.Trunk()
+	trunk, err := ps.Repo.Trunk()
 	if err != nil {
 		return false, err
 	}
-	everyone, err := d.Repo.Contributors(trunk.Commit)
+	everyone, err := ps.Repo.Contributors(trunk.Commit)
 	return err == nil && !slices.ContainsFunc(everyone, func(who string) bool { return who != actor }), err
 }

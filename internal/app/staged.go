@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lookup"
@@ -96,4 +97,20 @@ func describe(locator *lookup.Locator, staged *Staged, path string) {
 	for _, item := range v.Items() {
 		staged.Items, staged.States = append(staged.Items, secret.Mask(item)), append(staged.States, locator.StateOf(item))
 	}
+}
+
+// Path names a staged file apart from those of other piles.
+func (s Staged) Path() string { return s.Pile + "/" + s.Name }
+
+// ReadStaged returns the masked text of a staged file.
+func ReadStaged(ctx context.Context, proj *project.Project, in InScope, name string) (content string, err error) {
+	_, err = editScope(ctx, proj, in.untouched(), toRead, func(e *scopeEdit) error {
+		path, err := e.find("file", name, staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir, staging.GraduationsDir)
+		if err != nil {
+			return problem.WithCode(problem.NotFound, err)
+		}
+		content = secret.Mask(e.Read(path))
+		return nil
+	})
+	return content, err
 }

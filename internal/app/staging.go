@@ -16,8 +16,8 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// Pick names a staged file by the start of its name, and some of its items.
-type Pick struct {
+// Selection names a staged file by the start of its name, and some of its items.
+type Selection struct {
 	InScope
 	Settlement
 	Name, Items string
@@ -27,8 +27,8 @@ type Pick struct {
 
 // Promote makes staged lessons live, once the reviewers have seen them. The
 // name may also be the path of a Markdown file of lessons.
-func Promote(ctx context.Context, proj *project.Project, p Pick) (*Done, error) {
-	preloadReviewers()
+func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome, error) {
+	PreloadReviewers()
 	return editScope(ctx, proj, p.InScope, toWrite, func(e *scopeEdit) error {
 		name, v, err := promotable(e, p.Name)
 		if err != nil {
@@ -98,7 +98,7 @@ func promotable(e *scopeEdit, given string) (name string, v staging.View, err er
 }
 
 // Retract takes a staged file's lessons out of the live ones, and keeps the file in saved/.
-func Retract(ctx context.Context, proj *project.Project, p Pick) (*Done, error) {
+func Retract(ctx context.Context, proj *project.Project, p Selection) (*Outcome, error) {
 	return editScope(ctx, proj, p.InScope, toWrite, func(e *scopeEdit) error {
 		var v staging.View
 		path, err := e.find("review", p.Name, staging.ReviewsDir, staging.SavedDir)
@@ -146,13 +146,6 @@ func notRetracted(e *scopeEdit, i int, item string) {
 	e.advise("delete what remains by hand, or undo its merge")
 }
 
-// keep moves a staged file to saved/, under a name that is free.
-func (e *scopeEdit) keep(path, name string) {
-	to := e.Unused(filepath.Join(e.staging.Dir(staging.SavedDir), name))
-	e.Move(path, to)
-	e.act(Act{Action: "saved", File: to})
-}
-
 // fileName makes a name that a person gave safe for a file.
 func fileName(given, extension string) (string, error) {
 	name := strings.TrimSuffix(strings.TrimSpace(given), extension)
@@ -163,7 +156,7 @@ func fileName(given, extension string) (string, error) {
 }
 
 // Save moves a review to saved/, where a reset leaves it alone.
-func Save(ctx context.Context, proj *project.Project, p Pick, as string) (*Done, error) {
+func Save(ctx context.Context, proj *project.Project, p Selection, as string) (*Outcome, error) {
 	return editScope(ctx, proj, p.InScope, toWrite, func(e *scopeEdit) error {
 		path, err := e.find("review", p.Name, staging.ReviewsDir)
 		if err != nil {
@@ -193,7 +186,7 @@ func slug(title string) string {
 }
 
 // Observe writes a process_observation to saved/.
-func Observe(ctx context.Context, proj *project.Project, o Observation) (*Done, error) {
+func Observe(ctx context.Context, proj *project.Project, o Observation) (*Outcome, error) {
 	if strings.TrimSpace(o.Title) == "" {
 		return nil, &text.Error{Cause: "an observation needs a title", Hint: `septet staging observe "what you noticed"`}
 	}
@@ -208,7 +201,7 @@ func Observe(ctx context.Context, proj *project.Project, o Observation) (*Done, 
 }
 
 // Propose writes free Markdown to proposals/.
-func Propose(ctx context.Context, proj *project.Project, in InScope, name, markdown string) (*Done, error) {
+func Propose(ctx context.Context, proj *project.Project, in InScope, name, markdown string) (*Outcome, error) {
 	if strings.TrimSpace(markdown) == "" {
 		return nil, &text.Error{Cause: "the proposal is empty", Hint: "give it as a file, on standard input, or in quotes"}
 	}

@@ -12,7 +12,7 @@ import (
 // StartLessons gives a project its lessons file, if it has none. It returns the
 // path that it wrote, and how the lessons reach the agent's prompt.
 func StartLessons(ctx context.Context, proj *project.Project) (written, how string, err error) {
-	w, _, err := workspaceHere(ctx, proj)
+	w, _, err := findWorkspace(ctx, proj)
 	if w == nil {
 		return "", "", err
 	}

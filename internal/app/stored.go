@@ -15,32 +15,32 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 )
 
-// recalled is a review as the ledger has it.
-type recalled struct {
-	event gate.Event
+// Recalled is a review as the ledger has it.
+type Recalled struct {
+	Event gate.Event
 	recordedChange
 	recordedOutcome
 }
 
-// recall reads one of a proposal's reviews, or for "" its latest. It gives
+// Recall reads one of a proposal's reviews, or for "" its latest. It gives
 // ledger.ErrErased if the text is gone, and nil if there never was a review.
-func recall(ctx context.Context, l *ledger.Ledger, p *gate.Proposal, id string) (*recalled, error) {
-	var r *recalled
+func Recall(ctx context.Context, l *ledger.Ledger, p *gate.Proposal, id string) (*Recalled, error) {
+	var r *Recalled
 	for _, e := range p.History {
 		if e.Action == gate.Review && (id == "" || e.Review.ID == id) {
-			r = &recalled{event: e}
+			r = &Recalled{Event: e}
 		}
 	}
 	if r == nil {
 		return nil, nil
 	}
-	for name, into := range map[string]any{changeText: &r.recordedChange, outcomeText: &r.recordedOutcome} {
-		if err := readText(ctx, l, r.event, name, into); err != nil {
+	for name, into := range map[string]any{ChangeText: &r.recordedChange, OutcomeText: &r.recordedOutcome} {
+		if err := ReadText(ctx, l, r.Event, name, into); err != nil {
 			return nil, err
 		}
 	}
 	if r.Change == nil || r.Review == nil {
-		return nil, unreadableText(l, r.event, errors.New("it is empty"))
+		return nil, unreadableText(l, r.Event, errors.New("it is empty"))
 	}
 	r.BaseText, r.HeadText = r.Base, r.Head
 	r.Review.Files, r.Review.Coverage = r.Files, r.Coverage
@@ -48,7 +48,8 @@ func recall(ctx context.Context, l *ledger.Ledger, p *gate.Proposal, id string) 
 	return r, nil
 }
 
-func readText(ctx context.Context, l *ledger.Ledger, e gate.Event, name string, into any) error {
+// ReadText decodes one of the texts beside an event.
+func ReadText(ctx context.Context, l *ledger.Ledger, e gate.Event, name string, into any) error {
 	content, err := l.Text(ctx, e, name)
 	if err != nil {
 		return err
@@ -63,8 +64,8 @@ func unreadableText(l *ledger.Ledger, e gate.Event, err error) error {
 	return &text.Error{File: l.Name, Cause: fmt.Sprintf("the record of %s cannot be read: %v", gate.Short(e.Proposal), err), Hint: "a newer Septet may have written it"}
 }
 
-// note is what a person typed.
-type note struct {
+// Note is what a person typed.
+type Note struct {
 	Reason string `json:"reason,omitempty"`
 	// Subject is the finding's issue, or the name of what was not read.
 	Subject string `json:"subject,omitempty"`
@@ -72,22 +73,25 @@ type note struct {
 	Salt string `json:"salt"`
 }
 
-func noteOf(ctx context.Context, l *ledger.Ledger, e gate.Event) (n note) {
-	if e.Texts[noteText] != "" && readText(ctx, l, e, noteText, &n) != nil {
+// NoteOf returns what a person typed with an event, which may be nothing.
+func NoteOf(ctx context.Context, l *ledger.Ledger, e gate.Event) (n Note) {
+	if e.Texts[noteText] != "" && ReadText(ctx, l, e, noteText, &n) != nil {
 		n.Reason = "(erased)"
 	}
 	return n
 }
 
-func withNote(e gate.Event, reason, subject string) ledger.Draft {
+// WithNote returns an event as the ledger takes it, with the person's reason beside it.
+func WithNote(e gate.Event, reason, subject string) ledger.Draft {
 	draft := ledger.Draft{Event: e, Texts: map[string][]byte{}}
 	if reason != "" {
-		draft.Texts[noteText], _ = json.Marshal(note{secret.Mask(reason), subject, rand.Text()}) // strings always encode
+		draft.Texts[noteText], _ = json.Marshal(Note{secret.Mask(reason), subject, rand.Text()}) // strings always encode
 	}
 	return draft
 }
 
-func (o recordedOutcome) byReaders() (found []finding.Finding) {
+// ByReaders returns the findings that a reader made, gravest first.
+func (o recordedOutcome) ByReaders() (found []finding.Finding) {
 	for _, findings := range o.Found {
 		found = append(found, byReaders(findings)...)
 	}

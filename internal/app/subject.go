@@ -25,7 +25,7 @@ var subjects = []struct {
 	{"prompt_change", []string{"prompt"}},
 }
 
-func subjectOf(t *target, c *fact.Change) finding.Subject {
+func subjectOf(t *Target, c *fact.Change) finding.Subject {
 	short := func(commit, name string) string { return cmp.Or(commit[:min(len(commit), 7)], name) }
 	subject := finding.Subject{Kind: "change", DiffRef: "git:repo@" + short(t.BaseCommit, t.BaseName) + ".." + short(t.HeadCommit, t.HeadName)}
 	if t.submitted != nil {

@@ -43,7 +43,7 @@ type Submission struct {
 }
 
 // reviewAtServer has a server judge the change in place of this program.
-func (t *target) reviewAtServer(ctx context.Context, r Request, arrived time.Time) (*Review, error) {
+func (t *Target) reviewAtServer(ctx context.Context, r Request, arrived time.Time) (*Review, error) {
 	if err := t.settle(ctx); err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (a *assessment) submit(ctx context.Context, send func(context.Context, *Sub
 	}
 	review.gather(a.change)
 	review.root, review.Paths, review.Inventory, review.Files, review.Coverage = a.root, a.Paths, a.Inventory, a.Files, a.Coverage
-	review.Complete = len(review.Accepted) == len(review.unread())
+	review.Complete = len(review.Accepted) == len(review.UnreadNames())
 	a.Review = review
 	return nil
 }
@@ -87,13 +87,13 @@ func (a *assessment) submission() (*Submission, error) {
 	}
 	c, t := *a.change, a.target
 	s := &Submission{
-		Digest: a.digest, Title: t.title, Base: a.Base, Head: a.Head, DiffRef: a.Reviews[0].Subject.DiffRef, Line: origin.Line,
+		Digest: a.digest, Title: t.Title, Base: a.Base, Head: a.Head, DiffRef: a.Reviews[0].Subject.DiffRef, Line: origin.Line,
 		Authors: slices.DeleteFunc(append(slices.Clone(origin.Authors), origin.Proposer), func(author string) bool { return author == "" }),
 		Paths:   t.Paths, Named: t.named, Notes: a.Notes,
-		Change: &c, BaseText: map[string]string{}, HeadText: map[string]string{}, Deferrals: deferrals, Judges: a.judges.files(),
+		Change: &c, BaseText: map[string]string{}, HeadText: map[string]string{}, Deferrals: deferrals, Judges: a.judges.Files(),
 	}
 	s.Committed = origin.Committed
-	maps.DeleteFunc(s.Judges, func(name, _ string) bool { return strings.HasPrefix(name, builtInDir+"/") })
+	maps.DeleteFunc(s.Judges, func(name, _ string) bool { return strings.HasPrefix(name, BuiltInDir+"/") })
 	keep := func(name string) {
 		if was, now := c.BaseText[name], c.HeadText[name]; was+now != "" {
 			s.BaseText[name], s.HeadText[name] = was, now

@@ -29,24 +29,24 @@ type Request struct {
 	// Pins, as NAME@VERSION, must be the versions in force.
 	Pins     []string
 	NoRecord bool
-	Reader   Reader
+	Reader   ReaderOptions
 	// Job is the CI job that this runs in, if any.
 	Job *Job
 	// Submit, if set, has a server judge and record the change.
 	Submit func(context.Context, *Submission) (*Review, error)
 }
 
-// target is a request resolved to trees.
-type target struct {
+// Target is a request resolved to trees.
+type Target struct {
 	git.Comparison
 	project.Checkout
 	named []string
 	audit bool
 	// guessed means that the user did not say what to compare.
 	guessed bool
-	notes   []string
+	Notes   []string
 	source  source
-	title   string
+	Title   string
 	// submitted stands in for the trees, on a server.
 	submitted *Submission
 	// madeUp stands in for git, in the demo.
@@ -69,7 +69,8 @@ type source struct {
 	Paths  []string `json:"paths,omitempty"`
 }
 
-func (s source) request(root string) Request {
+// Request names the same change again, in the repository at root.
+func (s source) Request(root string) Request {
 	r := Request{Base: s.Base, Staged: s.Staged, All: s.All}
 	if first := cmp.Or(s.Range, s.Head); first != "" {
 		r.Args = []string{first}
@@ -80,11 +81,11 @@ func (s source) request(root string) Request {
 	return r
 }
 
-func resolve(ctx context.Context, proj *project.Project, r Request) (t *target, err error) {
+func openTarget(ctx context.Context, proj *project.Project, r Request) (t *Target, err error) {
 	if r.All && (r.Staged || r.Base != "") {
 		return nil, &text.Error{Cause: "--all compares nothing, so it takes neither --base nor --staged", Hint: "use one or the other"}
 	}
-	t = &target{source: source{Base: r.Base, Staged: r.Staged, All: r.All}}
+	t = &Target{source: source{Base: r.Base, Staged: r.Staged, All: r.All}}
 	start := proj.Dir
 	if len(r.Args) > 0 && project.Exists(r.Args[0]) {
 		start = project.FolderOf(r.Args[0])
@@ -100,17 +101,17 @@ func resolve(ctx context.Context, proj *project.Project, r Request) (t *target, 
 	return t, nil
 }
 
-func (t *target) compare(r Request) error {
+func (t *Target) compare(r Request) error {
 	spec, paths := "", r.Args
-	if len(paths) > 0 && !project.Exists(paths[0]) && t.Repo != nil && (isDotted(paths[0]) || t.Repo.IsRange(paths[0])) {
+	if len(paths) > 0 && !project.Exists(paths[0]) && t.Repo != nil && (IsDotted(paths[0]) || t.Repo.IsRange(paths[0])) {
 		spec, paths, t.source.Range = paths[0], paths[1:], paths[0]
 	}
 	switch {
 	case spec != "" && (r.All || r.Staged || r.Base != ""):
 		return &text.Error{Cause: "a range says what to compare, so it takes none of --all, --base and --staged", Hint: "use one or the other"}
-	case project.IsFolder(r.Base) && !r.Staged && (t.Repo == nil || !t.Repo.IsRange(r.Base) || isDotted(r.Base) || strings.HasPrefix(r.Base, ".")):
+	case project.IsFolder(r.Base) && !r.Staged && (t.Repo == nil || !t.Repo.IsRange(r.Base) || IsDotted(r.Base) || strings.HasPrefix(r.Base, ".")):
 		return t.compareFolders(r.Base, paths)
-	case t.Repo == nil && (r.Staged || r.Base != "" || len(paths) == 0 && !r.All || len(paths) > 0 && !project.Exists(paths[0]) && isDotted(paths[0])):
+	case t.Repo == nil && (r.Staged || r.Base != "" || len(paths) == 0 && !r.All || len(paths) > 0 && !project.Exists(paths[0]) && IsDotted(paths[0])):
 		return &text.Error{Cause: "this is not a git repository, so there is no change to review", Hint: "septet review --all reviews the files as they are, and --base FOLDER compares them with another folder"}
 	case t.Repo == nil:
 		return t.auditFolder(paths)
@@ -138,18 +139,19 @@ func (t *target) compare(r Request) error {
 	t.Comparison, t.audit, t.guessed = *comparison, r.All, spec == "" && !r.All && !r.Staged && r.Base == ""
 	switch {
 	case t.guessed && t.BaseName == "HEAD":
-		t.notes = append(t.notes, "no default branch was found, so earlier commits are not reviewed; name one with --base")
-	case spec != "" && !isDotted(spec) && !strings.HasPrefix(t.HeadCommit, spec):
-		t.notes = append(t.notes, "this reviews only the commit at "+spec+"; to compare your work with it, use --base "+spec)
+		t.Notes = append(t.Notes, "no default branch was found, so earlier commits are not reviewed; name one with --base")
+	case spec != "" && !IsDotted(spec) && !strings.HasPrefix(t.HeadCommit, spec):
+		t.Notes = append(t.Notes, "this reviews only the commit at "+spec+"; to compare your work with it, use --base "+spec)
 	}
 	return t.narrow(paths, spec == "" && !r.Staged)
 }
 
-func isDotted(arg string) bool {
+// IsDotted reports whether an argument is written as a range, A..B or A...B.
+func IsDotted(arg string) bool {
 	return strings.Contains(arg, "..") && !strings.HasPrefix(filepath.ToSlash(arg), "../")
 }
 
-func (t *target) compareFolders(base string, paths []string) (err error) {
+func (t *Target) compareFolders(base string, paths []string) (err error) {
 	head := "."
 	if len(paths) > 0 && project.IsFolder(paths[0]) {
 		head, paths = paths[0], paths[1:]
@@ -164,7 +166,7 @@ func (t *target) compareFolders(base string, paths []string) (err error) {
 	return t.narrow(paths, false)
 }
 
-func (t *target) auditFolder(paths []string) (err error) {
+func (t *Target) auditFolder(paths []string) (err error) {
 	t.Root, t.audit = rootFor(t.Dir, paths), true
 	folder := snapshot.OpenFolder(t.Root)
 	t.Base, t.Head, t.Target, t.HeadName, t.HeadStamps = snapshot.Memory(nil), folder, folder, filepath.Base(t.Root), folder.Stamps(sha1.New)
@@ -200,7 +202,7 @@ func rootFor(here string, paths []string) string {
 }
 
 // narrow keeps only the named paths. With fromDisk, one that git ignores is read all the same.
-func (t *target) narrow(paths []string, fromDisk bool) error {
+func (t *Target) narrow(paths []string, fromDisk bool) error {
 	for _, given := range paths {
 		name, below := project.Relative(t.Root, given)
 		if !below {
@@ -228,7 +230,7 @@ func (t *target) narrow(paths []string, fromDisk bool) error {
 	return nil
 }
 
-func (t *target) addFromDisk(name string) error {
+func (t *Target) addFromDisk(name string) error {
 	folder := snapshot.OpenFolder(t.Root)
 	files, err := filesAt(folder, []string{name})
 	edits := map[string]snapshot.Mode{}
@@ -262,9 +264,9 @@ func filesAt(tree snapshot.Tree, names []string) ([]string, error) {
 	return files, nil
 }
 
-// settled returns a change that has some content, with its digest, or else ErrEmpty. The caller must close it.
-func settled(ctx context.Context, proj *project.Project, r Request) (t *target, digest string, err error) {
-	if t, err = resolve(ctx, proj, r); err != nil {
+// Resolve returns a change that has some content, with its digest, or else ErrEmpty. The caller must close it.
+func Resolve(ctx context.Context, proj *project.Project, r Request) (t *Target, digest string, err error) {
+	if t, err = openTarget(ctx, proj, r); err != nil {
 		return nil, "", err
 	}
 	if err = t.settle(ctx); err == nil {
@@ -277,7 +279,7 @@ func settled(ctx context.Context, proj *project.Project, r Request) (t *target, 
 	if err != nil {
 		t.Close()
 	}
-	t.notes = secret.MaskAll(t.notes) // the gate shows them with no review
+	t.Notes = secret.MaskAll(t.Notes) // the gate shows them with no review
 	return t, digest, err
 }
 
@@ -286,7 +288,7 @@ var ErrEmpty = &text.Error{Cause: "nothing differs, so there is no proposal", Hi
 
 // DigestOf returns that of a change here, by which a server knows it.
 func DigestOf(ctx context.Context, proj *project.Project, r Request) (string, error) {
-	t, digest, err := settled(ctx, proj, r)
+	t, digest, err := Resolve(ctx, proj, r)
 	if err == nil {
 		t.Close()
 	}

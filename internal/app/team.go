@@ -18,44 +18,47 @@ import (
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
-// team is a tree's own reviewers. One that does not load is there as Broken.
-type team struct {
-	panel   reviewer.Panel // with the built-in ones
-	members []*reviewer.Reviewer
+// ReviewerSet is a tree's own reviewers. One that does not load is there as Broken.
+type ReviewerSet struct {
+	Panel reviewer.Panel // with the built-in ones
+	Own   []*reviewer.Reviewer
 }
 
-func teamIn(tree snapshot.Tree) (team, error) {
+// ReviewersIn loads a tree's own reviewers, on top of the built-in ones.
+func ReviewersIn(tree snapshot.Tree) (ReviewerSet, error) {
 	panel, err := BuiltIn()
 	if err != nil {
-		return team{}, err
+		return ReviewerSet{}, err
 	}
 	return extend(panel, tree)
 }
 
-func extend(panel reviewer.Panel, tree snapshot.Tree) (team, error) {
+func extend(panel reviewer.Panel, tree snapshot.Tree) (ReviewerSet, error) {
 	folders, err := reviewer.Folders(tree, config.ReviewersDir)
-	t := team{panel: panel}
+	set := ReviewerSet{Panel: panel}
 	for _, folder := range folders {
-		r, err := reviewer.Load(tree, folder, t.panel)
+		r, err := reviewer.Load(tree, folder, set.Panel)
 		if fault, broken := errors.AsType[*text.Error](err); broken {
 			r = &reviewer.Reviewer{Name: path.Base(folder), Version: "0.0.0", Broken: fault, Files: tree, Dir: folder}
 		} else if err != nil {
-			return t, err
+			return set, err
 		}
-		t.panel, t.members = t.panel.With(r), append(t.members, r)
+		set.Panel, set.Own = set.Panel.With(r), append(set.Own, r)
 	}
-	return t, err
+	return set, err
 }
 
-func (t team) member(name string) *reviewer.Reviewer {
-	if i := slices.IndexFunc(t.members, func(r *reviewer.Reviewer) bool { return r.Name == name }); i >= 0 {
-		return t.members[i]
+// OwnNamed returns the tree's own reviewer of that name, or nil.
+func (set ReviewerSet) OwnNamed(name string) *reviewer.Reviewer {
+	if i := slices.IndexFunc(set.Own, func(r *reviewer.Reviewer) bool { return r.Name == name }); i >= 0 {
+		return set.Own[i]
 	}
 	return nil
 }
 
-func (t team) firstFault() error {
-	for _, r := range t.members {
+// FirstFault returns why one of the tree's own reviewers does not load, or nil.
+func (set ReviewerSet) FirstFault() error {
+	for _, r := range set.Own {
 		if r.Broken != nil {
 			return r.Broken
 		}
@@ -63,8 +66,8 @@ func (t team) firstFault() error {
 	return nil
 }
 
-// editedReviewers returns the names of the reviewers that a change touches.
-func editedReviewers(c *fact.Change) []string {
+// EditedReviewers returns the names of the reviewers that a change touches.
+func EditedReviewers(c *fact.Change) []string {
 	var names []string
 	note := func(file string) {
 		if rest, ok := strings.CutPrefix(file, config.ReviewersDir+"/"); ok && strings.Contains(rest, "/") {
@@ -85,26 +88,26 @@ func editedReviewers(c *fact.Change) []string {
 // addReviewers makes facts of the reviewers that a change edits, and runs their
 // golden sets. Those policies are only data, and judge nothing but their own fixtures.
 func addReviewers(ctx context.Context, c *fact.Change, base, head snapshot.Tree) error {
-	names := editedReviewers(c)
+	names := EditedReviewers(c)
 	if len(names) == 0 {
 		return nil
 	}
-	before, err := teamIn(base)
+	before, err := ReviewersIn(base)
 	if err != nil {
 		return err
 	}
-	after, err := teamIn(head)
+	after, err := ReviewersIn(head)
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
 		var pair fact.Pair
-		if r := before.member(name); r != nil {
+		if r := before.OwnNamed(name); r != nil {
 			if pair.Was, err = reviewerFact(r, c.BaseText); err != nil {
 				return err
 			}
 		}
-		if r := after.member(name); r != nil {
+		if r := after.OwnNamed(name); r != nil {
 			now, err := reviewerFact(r, c.HeadText)
 			if err != nil {
 				return err
@@ -165,7 +168,7 @@ func addGoldenFaults(ctx context.Context, f *fact.Reviewer, r *reviewer.Reviewer
 	var result GoldenResult
 	var err error = r.Broken
 	if r.Broken == nil {
-		result, err = scoreReviewer(ctx, r)
+		result, err = ScoreReviewer(ctx, r)
 	}
 	if refusal, ok := errors.AsType[*text.Error](err); ok {
 		fault(cmp.Or(refusal.File, f.File), refusal.Line, "it does not load: "+refusal.Cause)

@@ -17,56 +17,56 @@ import (
 )
 
 // HasTokens reports whether the database is a team's.
-func (o *Office) HasTokens(ctx context.Context) (bool, error) {
-	return roster.HasTokens(ctx, o.Ledger.Database())
+func (server *Server) HasTokens(ctx context.Context) (bool, error) {
+	return roster.HasTokens(ctx, server.Ledger.Database())
 }
 
 // OpenToTeam makes it a team's: many repositories, people who prove who they are,
 // and work in the background. From then on it reads nothing from the folder that it runs in.
-func (o *Office) OpenToTeam(ctx context.Context, reader Reader, log *slog.Logger) (err error) {
-	o.reader = reader
-	if c, err := reader.open(); err != nil {
+func (server *Server) OpenToTeam(ctx context.Context, reader ReaderOptions, log *slog.Logger) (err error) {
+	server.reader = reader
+	if reading, err := reader.Open(); err != nil {
 		return err
-	} else if c != nil {
-		if err := c.model.Ready(); err != nil {
+	} else if reading != nil {
+		if err := reading.Ready(); err != nil {
 			return err
 		}
 	}
-	if o.Roster, err = roster.Open(ctx, o.Ledger.Database()); err != nil {
+	if server.Roster, err = roster.Open(ctx, server.Ledger.Database()); err != nil {
 		return err
 	}
-	o.Jobs = job.New(o.Ledger.Database(), log)
-	o.inbox = inbox{server: o, filings: semaphore.NewWeighted(filingsAtOnce)}
-	job.Handle(o.Jobs, job.Rules{AtOnce: 32, Timeout: time.Minute, Attempts: 25}, o.inbox.scan)
-	job.Handle(o.Jobs, job.Rules{AtOnce: 1, Timeout: 30 * time.Minute, Attempts: 3, Every: time.Hour}, o.inbox.expire)
-	job.Handle(o.Jobs, job.Rules{AtOnce: 2, Timeout: reader.Budget.Time + time.Minute, Attempts: 10}, o.readSubmission)
-	job.Handle(o.Jobs, job.Rules{AtOnce: 4, Attempts: 15}, webhooks{o}.deliver)
-	o.Ledger.Watch(o.afterAppend)
-	return o.Jobs.Open(ctx)
+	server.Jobs = job.New(server.Ledger.Database(), log)
+	server.inbox = inbox{server: server, filings: semaphore.NewWeighted(filingsAtOnce)}
+	job.Handle(server.Jobs, job.Rules{AtOnce: 32, Timeout: time.Minute, Attempts: 25}, server.inbox.scan)
+	job.Handle(server.Jobs, job.Rules{AtOnce: 1, Timeout: 30 * time.Minute, Attempts: 3, Every: time.Hour}, server.inbox.expire)
+	job.Handle(server.Jobs, job.Rules{AtOnce: 2, Timeout: reader.Budget.Time + time.Minute, Attempts: 10}, server.readSubmission)
+	job.Handle(server.Jobs, job.Rules{AtOnce: 4, Attempts: 15}, webhooks{server}.deliver)
+	server.Ledger.Watch(server.afterAppend)
+	return server.Jobs.Open(ctx)
 }
 
 // IsTeam reports whether it has been opened to a team.
-func (o *Office) IsTeam() bool { return o.Roster != nil }
+func (server *Server) IsTeam() bool { return server.Roster != nil }
 
 // afterAppend adds the job that an entry calls for, in its transaction. A review that waits for the model is no verdict yet.
-func (o *Office) afterAppend(ctx context.Context, tx *sql.Tx, entry ledger.Appended) error {
+func (server *Server) afterAppend(ctx context.Context, tx *sql.Tx, entry ledger.Appended) error {
 	if AwaitsReader(entry.Event) {
-		return o.Jobs.Add(ctx, tx, readingJob{entry.Repository, entry.Event.Proposal})
+		return server.Jobs.Add(ctx, tx, readingJob{entry.Repository, entry.Event.Proposal})
 	}
-	return webhooks{o}.announceEntry(ctx, tx, entry)
+	return webhooks{server}.announceEntry(ctx, tx, entry)
 }
 
 // Reach lists the repositories in which a caller has any role.
-func (o *Office) Reach(ctx context.Context, c *roster.Caller) ([]string, error) {
+func (server *Server) Reach(ctx context.Context, c *roster.Caller) ([]string, error) {
 	if c.Roles[roster.Everywhere] == nil {
 		return slices.Sorted(maps.Keys(c.Roles)), nil
 	}
-	return o.RepositoryNames(ctx)
+	return server.RepositoryNames(ctx)
 }
 
 // RepositoryNames lists all that the server holds.
-func (o *Office) RepositoryNames(ctx context.Context) ([]string, error) {
-	all, err := o.Roster.Repositories(ctx)
+func (server *Server) RepositoryNames(ctx context.Context) ([]string, error) {
+	all, err := server.Roster.Repositories(ctx)
 	names := []string{}
 	for _, repository := range all {
 		names = append(names, repository.Name)
@@ -92,10 +92,10 @@ type readingJob struct{ Repository, Digest string }
 
 func (readingJob) Kind() string { return "reading" }
 
-func (o *Office) readSubmission(ctx context.Context, j readingJob) error {
-	v, err := o.visitOf(ctx, j.Repository)
+func (server *Server) readSubmission(ctx context.Context, j readingJob) error {
+	session, err := server.sessionOf(ctx, j.Repository)
 	if err != nil {
 		return err
 	}
-	return v.receiver().ReadAwaited(ctx, j.Digest)
+	return session.receiver().ReadAwaited(ctx, j.Digest)
 }

@@ -38,8 +38,8 @@ func exampleOf(r lessonfile.Record) Example {
 
 // ExportTraining returns what a person added, promoted or merged, and has not taken
 // back. Unless they are asked for, they are written to the layout's folder for them, if it has one.
-func ExportTraining(ctx context.Context, proj *project.Project, in InScope, asked bool) (examples []Example, written *Done, err error) {
-	w, _, err := workspaceHere(ctx, proj)
+func ExportTraining(ctx context.Context, proj *project.Project, in InScope, asked bool) (examples []Example, written *Outcome, err error) {
+	w, _, err := findWorkspace(ctx, proj)
 	toFile := err == nil && w != nil && w.TrainingDir != "" && !asked
 	if !toFile {
 		in = in.untouched()

@@ -14,12 +14,12 @@ import (
 // takenFingerprints keeps an earlier decision about one fault from covering a twin that the change
 // adds elsewhere. A fingerprint holds no path, so the two can share one. The base is audited to
 // find the first, but only if such a decision does name a new finding, which is rare.
-func (t *target) takenFingerprints(ctx context.Context, j *judges, c *fact.Change) (map[string]int, error) {
+func (t *Target) takenFingerprints(ctx context.Context, j *Judges, c *fact.Change) (map[string]int, error) {
 	if len(c.Pairs) == 0 {
 		return nil, nil
 	}
 	deferrals, err := t.deferrals()
-	earlier := slices.DeleteFunc(append(deferrals, j.decisions(false)...), func(d gate.Decision) bool { return d.InChange })
+	earlier := slices.DeleteFunc(append(deferrals, j.Decisions(false)...), func(d gate.Decision) bool { return d.InChange })
 	if err != nil || len(earlier) == 0 {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func (t *target) takenFingerprints(ctx context.Context, j *judges, c *fact.Chang
 	if err != nil {
 		return nil, err
 	}
-	base, err := j.build(ctx, change.Input{Base: snapshot.Memory(nil), Head: t.Base, Paths: paths, Audit: true})
+	base, err := j.Build(ctx, change.Input{Base: snapshot.Memory(nil), Head: t.Base, Paths: paths, Audit: true})
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +46,8 @@ func (t *target) takenFingerprints(ctx context.Context, j *judges, c *fact.Chang
 	return taken, nil
 }
 
-func judgeAll(j *judges, c *fact.Change) (added, fixed []finding.Finding) {
-	for _, judgement := range j.panel.Judge(c, j.config) {
+func judgeAll(j *Judges, c *fact.Change) (added, fixed []finding.Finding) {
+	for _, judgement := range j.Panel.Judge(c, j.Config) {
 		added, fixed = append(added, judgement.Findings...), append(fixed, judgement.Fixed...)
 	}
 	return added, fixed

@@ -21,7 +21,7 @@ type undoer struct{ *scopeEdit }
 
 // Undo reverses an operation, or with no number the latest that changed a live file. What has been edited
 // or has graduated since stays. The operation then counts as not undone, so that a later undo can finish it.
-func Undo(ctx context.Context, proj *project.Project, in InScope, number int) (*Done, error) {
+func Undo(ctx context.Context, proj *project.Project, in InScope, number int) (*Outcome, error) {
 	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
 		u := undoer{e}
 		op, err := u.operationToUndo(number)

@@ -20,7 +20,7 @@ type Unread struct {
 // Unread lists what leaves the review incomplete: all that nobody has accepted.
 func (r *Review) Unread() (all []Unread) {
 	add := func(name string, u Unread) {
-		if u.Fingerprint = unreadItem(name).ID; !slices.ContainsFunc(r.Accepted, func(d gate.Decision) bool { return d.File == name }) {
+		if u.Fingerprint = UnreadItem(name).ID; !slices.ContainsFunc(r.Accepted, func(d gate.Decision) bool { return d.File == name }) {
 			all = append(all, u)
 		}
 	}
@@ -35,8 +35,8 @@ func (r *Review) Unread() (all []Unread) {
 	return all
 }
 
-// unread names what leaves the review incomplete, accepted or not.
-func (r *Review) unread() (names []string) {
+// UnreadNames names what leaves the review incomplete, accepted or not.
+func (r *Review) UnreadNames() (names []string) {
 	for _, skip := range r.Coverage.Unread() {
 		names = append(names, skip.File)
 	}
@@ -48,5 +48,5 @@ func (r *Review) unread() (names []string) {
 	return names
 }
 
-// unreadItem stands for a file that could not be read, or a reviewer that could not run, without naming it.
-func unreadItem(name string) gate.Item { return gate.Item{ID: finding.Fingerprint("unread", name)} }
+// UnreadItem stands for a file that could not be read, or a reviewer that could not run, without naming it.
+func UnreadItem(name string) gate.Item { return gate.Item{ID: finding.Fingerprint("unread", name)} }

@@ -30,20 +30,20 @@ type Draft struct {
 
 // Review judges the draft, and records nothing.
 func (d Draft) Review(ctx context.Context, now time.Time) (*Review, error) {
-	reviewers, err := teamIn(snapshot.OpenFolder(d.Root))
+	reviewers, err := ReviewersIn(snapshot.OpenFolder(d.Root))
 	if err != nil {
 		return nil, err
 	}
-	j := &judges{team: reviewers, config: d.Config}
+	j := &Judges{ReviewerSet: reviewers, Config: d.Config}
 	base, head := snapshot.Memory(d.Base), snapshot.Memory(d.Head)
 	// Counting tokens loads a vocabulary, which takes longer than all the rest. No token is shorter than a byte.
-	mustCount := d.Config.Budget.Tokens != nil || len(reviewers.members) > 0 || noticesGrowth(j.panel, d.AddedBytes)
-	c, err := j.build(ctx, change.Input{Base: base, Head: head, Paths: slices.Sorted(maps.Keys(d.Head)), Uncounted: !mustCount})
+	mustCount := d.Config.Budget.Tokens != nil || len(reviewers.Own) > 0 || noticesGrowth(j.Panel, d.AddedBytes)
+	c, err := j.Build(ctx, change.Input{Base: base, Head: head, Paths: slices.Sorted(maps.Keys(d.Head)), Uncounted: !mustCount})
 	if err != nil {
 		return nil, err
 	}
 	c.Pairs = append(c.Pairs, d.Facts...)
-	t := &target{Comparison: git.Comparison{Base: base, Head: head, Target: base, BaseName: "live", HeadName: "proposed"}}
+	t := &Target{Comparison: git.Comparison{Base: base, Head: head, Target: base, BaseName: "live", HeadName: "proposed"}}
 	a, err := conclude(t, j, c, "", now)
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func RecordMadeUp(ctx context.Context, l *ledger.Ledger, base, head snapshot.Tre
 	if err != nil {
 		return nil, err
 	}
-	t := &target{madeUp: &from}
+	t := &Target{madeUp: &from}
 	t.Comparison = git.Comparison{Base: base, Head: head, Target: base, Paths: paths, BaseName: "main", HeadName: from.Branch}
 	t.BaseStamps.Executable = func(string) (bool, error) { return false, nil }
 	t.HeadStamps = t.BaseStamps

@@ -3,13 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
@@ -17,39 +17,8 @@ import (
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
-	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/fact"
 )
-
-// workspaceHere returns the workspace that the project's folder is in, or nil, and the configuration that applies.
-func workspaceHere(ctx context.Context, proj *project.Project) (*store.Workspace, *config.Config, error) {
-	here, err := proj.Open(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	here.Close()
-	w, err := store.Find(proj.Dir, here.Root, proj.Getenv)
-	if err != nil {
-		return nil, nil, err
-	}
-	if w == nil {
-		c, err := project.ReadConfig(here.Files())
-		return nil, c, err
-	}
-	w.Config, err = project.ReadConfig(snapshot.OpenFolder(w.ConfigDir(here.Root)))
-	if err != nil {
-		return nil, nil, err
-	}
-	w.Now = proj.Now
-	// A copy made for testing keeps the workspace's id, and must not share its journal.
-	w.StateHome = filepath.Join(proj.StateDir(), "lessons", finding.Fingerprint(w.Data))
-	if here.Repo != nil {
-		if _, inRepo := project.Relative(filepath.Dir(here.Repo.Dir), w.Data); inRepo || !w.IsRedirected {
-			w.StateHome = filepath.Join(here.Repo.Dir, "septet", "lessons")
-		}
-	}
-	return w, w.Config, nil
-}
 
 // InScope says where a command on lessons works.
 type InScope struct {
@@ -66,8 +35,8 @@ type InScope struct {
 // untouched is for a command that has nowhere to say that it repaired something, and so leaves that to the next.
 func (in InScope) untouched() InScope { return InScope{Scope: in.Scope, DryRun: true} }
 
-// Done is what a command on lessons did, or with DryRun would do. Its text has secrets masked.
-type Done struct {
+// Outcome is what a command on lessons did, or with DryRun would do. Its text has secrets masked.
+type Outcome struct {
 	Scope  string `json:"scope"`
 	DryRun bool   `json:"dry_run,omitempty"`
 	// Notes say what an earlier run had left for this one.
@@ -100,7 +69,7 @@ type Act struct {
 type scopeEdit struct {
 	*store.ScopeFiles
 	proj *project.Project
-	done *Done
+	done *Outcome
 
 	staging    *staging.Area
 	comparer   *lookup.Comparer
@@ -118,8 +87,8 @@ const (
 )
 
 // editScope runs a command on one scope.
-func editScope(ctx context.Context, proj *project.Project, in InScope, writes bool, work func(*scopeEdit) error) (*Done, error) {
-	w, _, err := workspaceHere(ctx, proj)
+func editScope(ctx context.Context, proj *project.Project, in InScope, writes bool, work func(*scopeEdit) error) (*Outcome, error) {
+	w, _, err := findWorkspace(ctx, proj)
 	switch {
 	case err != nil:
 		return nil, err
@@ -134,7 +103,7 @@ func editScope(ctx context.Context, proj *project.Project, in InScope, writes bo
 // editScopeIn is editScope for a workspace that is open already.
 func editScopeIn(
 	ctx context.Context, proj *project.Project, w *store.Workspace, in InScope, writes bool, work func(*scopeEdit) error,
-) (*Done, error) {
+) (*Outcome, error) {
 	scope, err := w.Scope(cmp.Or(in.Scope, store.Global))
 	if in.Start {
 		scope = w.Start(in.Scope)
@@ -158,7 +127,7 @@ func editScopeIn(
 	}
 	area := staging.In(files)
 	e := &scopeEdit{
-		ScopeFiles: files, proj: proj, done: &Done{Scope: scope.ID, DryRun: in.DryRun, Acts: []Act{}},
+		ScopeFiles: files, proj: proj, done: &Outcome{Scope: scope.ID, DryRun: in.DryRun, Acts: []Act{}},
 		staging: area, comparer: lookup.NewComparer(files), locator: &lookup.Locator{Area: area}, provenance: lookup.Provenance{Area: area},
 	}
 	if err := e.refuseIfChanged(in.Seen); err != nil {
@@ -226,4 +195,24 @@ func (e *scopeEdit) addDiff(name, from, to, before, after string) {
 	if diff := udiff.Unified(from+"/"+name, to+"/"+name, plain(before), plain(after)); diff != "" {
 		e.done.Diffs = append(e.done.Diffs, fact.File{Path: name, Action: fact.Changed, Diff: diff})
 	}
+}
+
+// remains says that a lesson is still live, and where.
+func (e *scopeEdit) remains(item *int, words string, seen *lookup.Location) {
+	a := Act{Action: "remains", Item: item, Lesson: words, File: e.locator.Describe(seen)}
+	if seen.Text != words {
+		a.Detail = "it now reads: " + seen.Text
+	}
+	e.act(a)
+	e.done.Unfinished = true
+}
+
+// stop leaves in the account only what a person has to deal with.
+func (e *scopeEdit) stop(next string) {
+	e.done.Acts = slices.DeleteFunc(e.done.Acts, func(a Act) bool { return a.Action != "conflict" && a.Action != staging.ToReword })
+	e.done.Unfinished, e.done.Next = true, "nothing was written; "+next
+}
+
+func andMore(n int) string {
+	return strings.TrimPrefix(fmt.Sprintf(" (and %d more)", n), " (and 0 more)")
 }

@@ -24,8 +24,8 @@ func newInit(proj *project.Project) *cobra.Command {
 				return initWorkflow(cmd, proj)
 			}
 			settings, settingsErr := proj.Init(cmd.Context())
-			lessons, how, err := app.StartLessons(cmd.Context(), proj)
-			if lessons == "" && settingsErr != nil { // there was nothing left to start
+			lessonsFile, how, err := app.StartLessons(cmd.Context(), proj)
+			if lessonsFile == "" && settingsErr != nil { // there was nothing left to start
 				return settingsErr
 			} else if err != nil {
 				return err
@@ -34,7 +34,7 @@ func newInit(proj *project.Project) *cobra.Command {
 			if proj.LacksWorkflow(cmd.Context()) {
 				next = append(next, "to review every pull request on GitHub, run septet init --workflow")
 			}
-			return report.Created(cmd.OutOrStdout(), written(settings, lessons), next...)
+			return report.Created(cmd.OutOrStdout(), written(settings, lessonsFile), next...)
 		},
 	}
 	cmd.Flags().BoolVar(&solo, "solo", false, "declare that you work alone, and so may approve your own changes")

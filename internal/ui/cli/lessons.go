@@ -37,7 +37,7 @@ func newLessonsList(proj *project.Project) *cobra.Command {
 }
 
 func newAdd(proj *project.Project) *cobra.Command {
-	var a app.Addition
+	var a app.AddRequest
 	category := &choice{allowed: []string{"behavioral", "factual", "operational"}}
 	cmd := &cobra.Command{
 		Use: "add TEXT", Short: "Add a lesson, or stage the agent's corrections of itself",
@@ -59,7 +59,7 @@ func newAdd(proj *project.Project) *cobra.Command {
 	flags.StringVar(&a.Check.Same, "same", "", "the `argument` that the two calls share")
 	flags.StringArrayVar(&a.Try, "try", nil, "first count how often these `logs` break it")
 	addSettlement(cmd, &a.Settlement)
-	return acting(cmd, &a.InScope, func(ctx context.Context, args []string) (_ *app.Done, err error) {
+	return acting(cmd, &a.InScope, func(ctx context.Context, args []string) (_ *app.Outcome, err error) {
 		switch a.Text, a.Category = strings.Join(args, " "), category.value; {
 		case a.ReplyName != "" && a.Text != "":
 			return nil, &text.Error{Cause: "give a lesson or --self-corrections, not both", Hint: "run it once for each"}
@@ -78,23 +78,23 @@ func newAdd(proj *project.Project) *cobra.Command {
 }
 
 func newMerge(proj *project.Project) *cobra.Command {
-	var m app.Merging
+	var m app.MergeRequest
 	cmd := &cobra.Command{
 		Use: "merge [GRADUATION]", Short: "Move lessons to their permanent places, once the reviewers have seen the result",
 		Example: "  septet lessons merge --family okafor --graduation 2031-03\n  septet lessons merge 2031-03 --items 2 --reword \"Ask before moving a ride.\"",
 	}
-	addItems(cmd, &m.Pick)
+	addItems(cmd, &m.Selection)
 	addSettlement(cmd, &m.Settlement)
 	cmd.Flags().BoolVar(&m.Force, "force", false, "allow a change to SOUL.md, or another protected file")
 	cmd.Flags().StringVar(&m.Into, "into", "", "merge into this `file[#section]` instead")
 	cmd.Flags().StringVar(&m.Reword, "reword", "", "merge this `text` in place of one item's")
-	return picking(cmd, "graduation", &m.Pick, func(ctx context.Context) (*app.Done, error) { return app.Merge(ctx, proj, m) })
+	return picking(cmd, "graduation", &m.Selection, func(ctx context.Context) (*app.Outcome, error) { return app.Merge(ctx, proj, m) })
 }
 
 func newUndo(proj *project.Project) *cobra.Command {
 	var in app.InScope
 	cmd := &cobra.Command{Use: "undo [NUMBER]", Short: "Reverse the last change to live files, or any in the history", Args: cobra.MaximumNArgs(1)}
-	return acting(cmd, &in, func(ctx context.Context, args []string) (*app.Done, error) {
+	return acting(cmd, &in, func(ctx context.Context, args []string) (*app.Outcome, error) {
 		number, err := strconv.Atoi(strings.Join(args, ""))
 		if len(args) > 0 && (err != nil || number < 1) {
 			return nil, &text.Error{Cause: strconv.Quote(args[0]) + " is not an operation's number", Hint: "septet lessons history lists them"}

@@ -14,7 +14,7 @@ import (
 
 // readerFlags are those of every command that a model or a person can read for.
 type readerFlags struct {
-	app.Reader
+	app.ReaderOptions
 	packetFile, answersFile string
 }
 
@@ -44,8 +44,8 @@ func (f *readerFlags) hasModel() bool { return f.Model != "" || f.Command != "" 
 func (f *readerFlags) isAsked() bool { return f.hasModel() || f.packetFile+f.answersFile != "" }
 
 // reader returns what was asked for. In a dry run no model is called.
-func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r app.Reader, err error) {
-	r = f.Reader
+func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r app.ReaderOptions, err error) {
+	r = f.ReaderOptions
 	if r.Prepare = f.packetFile != "" || dryRun && f.hasModel(); f.answersFile == "" {
 		return r, nil
 	}

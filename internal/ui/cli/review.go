@@ -15,7 +15,7 @@ import (
 
 func newReview(proj *project.Project) *cobra.Command {
 	var request app.Request
-	var reader *readerFlags
+	var reading *readerFlags
 	var dryRun, post bool
 	var also copies
 	format, failOn := oneOf(reviewFormats...), oneOf("must-fix", "blocker", "should-fix", "nit", "never")
@@ -39,12 +39,12 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var err error
 			request.Args, request.NoRecord = args, request.NoRecord || dryRun
-			if request.Reader, err = reader.reader(cmd, dryRun); err != nil {
+			if request.Reader, err = reading.reader(cmd, dryRun); err != nil {
 				return err
 			}
 			if server, err := serverOf(cmd, proj); err != nil {
 				return err
-			} else if server != nil && reader.isAsked() {
+			} else if server != nil && reading.isAsked() {
 				return &text.Error{Cause: "a server chooses its own reader", Hint: "give the model to septet serve, or review here with --db"}
 			} else if server != nil && !request.NoRecord {
 				request.Submit = server.Submitter(request.Reader.Budget.Time)
@@ -55,35 +55,35 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 				pull, err = job.Connect(cmd.Context(), cmd.ErrOrStderr())
 				warn(cmd, "no overturn is read, and nothing is posted: ", err)
 			}
-			review, err := app.RunReview(cmd.Context(), proj, request)
+			result, err := app.RunReview(cmd.Context(), proj, request)
 			if err != nil {
 				return err
 			}
-			if err := reader.deliver(cmd, proj, review.Outbox, dryRun); err != nil || reader.isOnlyOutput(dryRun) {
+			if err := reading.deliver(cmd, proj, result.Outbox, dryRun); err != nil || reading.isOnlyOutput(dryRun) {
 				return err
 			}
-			report.Warnings(cmd.ErrOrStderr(), "this review is not on the record: ", review.Warnings)
-			if err := writeReview(cmd.OutOrStdout(), format.value, review, layout(cmd), job.Markdown); err != nil {
+			report.Warnings(cmd.ErrOrStderr(), "this review is not on the record: ", result.Warnings)
+			if err := writeReview(cmd.OutOrStdout(), format.value, result, layout(cmd), job.Markdown); err != nil {
 				return err
 			}
-			saved, outcome := also.save(review, layout(cmd).Verbose, job.Markdown), exitFor(review, failOn.value)
+			saved, outcome := also.save(result, layout(cmd).Verbose, job.Markdown), exitFor(result, failOn.value)
 			var commented text.Set
 			posted := false
 			if pull != nil && !dryRun {
-				commented, posted = postReview(cmd, pull, review, outcome == nil)
+				commented, posted = postReview(cmd, pull, result, outcome == nil)
 			}
 			switch {
 			case format.value == "github":
-				err = annotate(cmd, cmd.OutOrStdout(), review, job.Markdown, commented)
+				err = annotate(cmd, cmd.OutOrStdout(), result, job.Markdown, commented)
 			case post && !posted && job.IsActions: // the runner reads both streams, and the other may hold JSON
-				_ = annotate(cmd, cmd.ErrOrStderr(), review, job.Markdown, commented)
+				_ = annotate(cmd, cmd.ErrOrStderr(), result, job.Markdown, commented)
 			}
 			return cmp.Or(err, saved, outcome)
 		},
 	}
 	addChangeFlags(cmd, &request)
 	addDB(cmd, proj)
-	reader = addReaderFlags(withServer(cmd))
+	reading = addReaderFlags(withServer(cmd))
 	flags := cmd.Flags()
 	flags.BoolVar(&dryRun, "dry-run", false, "record nothing; with a model, show what would be sent and its cost")
 	flags.BoolVar(&request.NoRecord, "no-record", false, "write nothing to the ledger")
@@ -103,7 +103,7 @@ func addChangeFlags(cmd *cobra.Command, request *app.Request) {
 	flags.StringVar(&request.Base, "base", "", "compare with this `branch`, commit or folder")
 }
 
-func exitFor(review *app.Review, failOn string) error {
+func exitFor(result *app.Review, failOn string) error {
 	if failOn == "never" {
 		return nil
 	}
@@ -112,9 +112,9 @@ func exitFor(review *app.Review, failOn string) error {
 		return err
 	}
 	switch {
-	case len(review.Findings) > 0 && review.Findings[0].Severity >= threshold, threshold == finding.Nit && review.NotShown.Nits > 0:
+	case len(result.Findings) > 0 && result.Findings[0].Severity >= threshold, threshold == finding.Nit && result.NotShown.Nits > 0:
 		return exitFindings
-	case !review.Complete:
+	case !result.Complete:
 		return exitIncomplete
 	}
 	return nil

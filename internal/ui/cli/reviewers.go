@@ -17,7 +17,7 @@ func newReviewers(proj *project.Project) *cobra.Command {
 }
 
 func newReviewersTest(proj *project.Project) *cobra.Command {
-	var reader *readerFlags
+	var reading *readerFlags
 	var dryRun bool
 	cmd := withLedger(&cobra.Command{
 		Use:   "test [NAME…]",
@@ -26,14 +26,14 @@ func newReviewersTest(proj *project.Project) *cobra.Command {
 With a reader, their rubrics are scored instead, on the cases that no policy can catch.
 The exit code is 1 for any false positive, false negative or drift in severity.`,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if !reader.isAsked() {
+			if !reading.isAsked() {
 				results, err := app.TestReviewers(cmd.Context(), proj, names)
 				if err != nil {
 					return err
 				}
 				return showScores(cmd, results)
 			}
-			asked, err := reader.reader(cmd, dryRun)
+			asked, err := reading.reader(cmd, dryRun)
 			if err != nil {
 				return err
 			}
@@ -41,13 +41,13 @@ The exit code is 1 for any false positive, false negative or drift in severity.`
 			if err != nil {
 				return err
 			} else if scores.Outbox != nil {
-				return reader.deliver(cmd, proj, scores.Outbox, dryRun)
+				return reading.deliver(cmd, proj, scores.Outbox, dryRun)
 			}
 			defer report.Reading(cmd.ErrOrStderr(), scores.Reading, layout(cmd)) //nolint:errcheck // there is nowhere left to report it
 			return showScores(cmd, scores.Results)
 		},
 	}, proj)
-	reader = addReaderFlags(cmd)
+	reading = addReaderFlags(cmd)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "with a model, show what would be sent and its cost")
 	return cmd
 }

@@ -19,7 +19,7 @@ import (
 func newScan(proj *project.Project) *cobra.Command {
 	var request app.ScanRequest
 	var asJSON bool
-	var reader *readerFlags
+	var reading *readerFlags
 	format, failOn := oneOf("text", "json", "jsonl", "csv"), oneOf("never", "critical", "warning", "info")
 	channel := &choice{allowed: []string{"sms", "chat", "coding"}}
 	dateOrder := &choice{allowed: []string{"day-first", "month-first"}}
@@ -48,7 +48,7 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 				return &text.Error{Cause: "--read and --sample cannot be negative", Hint: "give 0 for none"}
 			}
 			var err error
-			if request.Reader, err = reader.reader(cmd, request.DryRun); err != nil {
+			if request.Reader, err = reading.reader(cmd, request.DryRun); err != nil {
 				return err
 			}
 			if asJSON {
@@ -59,7 +59,7 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 			}
 			stream := report.ScanStream(cmd.OutOrStdout(), format.value, layout(cmd))
 			request.Paths, request.Channel, request.DateOrder, request.Found = args, channel.value, dateOrder.value, stream.Found
-			if reader.isOnlyOutput(request.DryRun) {
+			if reading.isOnlyOutput(request.DryRun) {
 				request.Found = nil
 			}
 			request.Stdin, request.Piped = cmd.InOrStdin(), isPiped(os.Stdin)
@@ -72,12 +72,12 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 				return err
 			}
 			report.LogFaults(cmd.ErrOrStderr(), outcome.Coverage, layout(cmd))
-			if format.value != "text" || reader.isOnlyOutput(request.DryRun) {
+			if format.value != "text" || reading.isOnlyOutput(request.DryRun) {
 				report.LogGaps(cmd.ErrOrStderr(), outcome.Coverage, outcome.Unchecked, layout(cmd))
 			}
-			if err := reader.deliver(cmd, proj, outcome.Outbox, request.DryRun); err != nil {
+			if err := reading.deliver(cmd, proj, outcome.Outbox, request.DryRun); err != nil {
 				return err
-			} else if reader.isOnlyOutput(request.DryRun) {
+			} else if reading.isOnlyOutput(request.DryRun) {
 				return exitForScan(outcome, rules.Off)
 			}
 			if err := cmp.Or(stream.End(outcome), outcome.NotLearned); err != nil {
@@ -92,7 +92,7 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 			return exitForScan(outcome, rules.Severity(failOn.value))
 		},
 	}
-	reader = addReaderFlags(cmd)
+	reading = addReaderFlags(cmd)
 	addDB(cmd, proj)
 	flags := cmd.Flags()
 	flags.IntVar(&request.Read, "read", 10, "how `many` conversations a reader gets from the top of the ranking")

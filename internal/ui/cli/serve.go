@@ -22,7 +22,7 @@ func newServe(proj *project.Project) *cobra.Command {
 	var address string
 	var logs []string
 	var demo bool
-	var team *teamFlags
+	var teamOptions *teamFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Decide on changes and read conversations in a browser",
@@ -41,12 +41,12 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 			if demo {
 				return serveDemo(cmd, proj, address)
 			}
-			office, err := app.OpenOffice(ctx, proj)
+			server, err := app.OpenServer(ctx, proj)
 			if err != nil {
 				return err
 			}
-			defer office.Close()
-			isTeam, err := team.isWanted(ctx, office, address)
+			defer server.Close()
+			isTeam, err := teamOptions.isWanted(ctx, server, address)
 			if err != nil {
 				return err
 			} else if isTeam && len(logs) > 0 {
@@ -58,16 +58,16 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 			}
 			defer listener.Close()
 			if isTeam {
-				return team.serveTeam(cmd, listener, office)
+				return teamOptions.serveTeam(cmd, listener, server)
 			}
-			if err := office.Mirror.Use(ctx, logs); err != nil {
+			if err := server.Mirror.Use(ctx, logs); err != nil {
 				return err
 			}
-			return serveAlone(ctx, cmd, listener, office)
+			return serveAlone(ctx, cmd, listener, server)
 		},
 	}
 	addDB(cmd, proj)
-	team = addTeamFlags(cmd)
+	teamOptions = addTeamFlags(cmd)
 	cmd.Flags().StringVar(&address, "addr", usualAddress, "listen on this `HOST:PORT`; port 0 takes any")
 	cmd.Flags().StringArrayVar(&logs, "logs", nil, "show the conversations in this file or `folder`, and pick up new lines")
 	cmd.Flags().BoolVar(&demo, "demo", false, "look around a made-up project; nothing of yours is read or written")
@@ -75,7 +75,7 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 }
 
 // serveAlone answers one person, and follows their logs.
-func serveAlone(ctx context.Context, cmd *cobra.Command, listener net.Listener, office *app.Office) (err error) {
+func serveAlone(ctx context.Context, cmd *cobra.Command, listener net.Listener, server *app.Server) (err error) {
 	ctx, stop := context.WithCancel(ctx)
 	following, _ := work.NewGroup(ctx, 1)
 	defer func() {
@@ -83,11 +83,11 @@ func serveAlone(ctx context.Context, cmd *cobra.Command, listener net.Listener, 
 		err = cmp.Or(err, following.Wait())
 	}()
 	following.Go(func() error {
-		office.Mirror.Follow(ctx)
+		server.Mirror.Follow(ctx)
 		return nil
 	})
-	opening := "Septet is serving " + text.Visible(office.Name) + ". This link signs you in, once:"
-	return web.Serve(ctx, listener, office, web.Options{Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)), Link: func(url string) {
+	opening := "Septet is serving " + text.Visible(server.Name) + ". This link signs you in, once:"
+	return web.Serve(ctx, listener, server, web.Options{Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)), Link: func(url string) {
 		fmt.Fprintf(cmd.OutOrStdout(), "%s\n  %s\n", opening, url)
 		opening = "Signed in. For another browser:"
 	}})

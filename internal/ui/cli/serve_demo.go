@@ -38,13 +38,13 @@ func serveDemo(cmd *cobra.Command, proj *project.Project, address string) (err e
 		return err
 	}
 	defer remove()
-	office, err := app.OpenOffice(ctx, madeUp)
+	server, err := app.OpenServer(ctx, madeUp)
 	if err != nil {
 		return err
 	}
-	defer office.Close()
-	if err := app.FillDemo(ctx, office); err != nil {
+	defer server.Close()
+	if err := app.FillDemo(ctx, server); err != nil {
 		return err
 	}
-	return serveAlone(ctx, cmd, listener, office)
+	return serveAlone(ctx, cmd, listener, server)
 }

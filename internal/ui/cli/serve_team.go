@@ -39,8 +39,8 @@ func addTeamFlags(cmd *cobra.Command) *teamFlags {
 }
 
 // isWanted reports whether the server is a team's: it has a way to know who is who.
-func (f *teamFlags) isWanted(ctx context.Context, office *app.Office, address string) (bool, error) {
-	hasTokens, err := office.HasTokens(ctx)
+func (f *teamFlags) isWanted(ctx context.Context, server *app.Server, address string) (bool, error) {
+	hasTokens, err := server.HasTokens(ctx)
 	switch {
 	case err != nil || hasTokens || f.oidc.Issuer != "":
 		return true, err
@@ -76,14 +76,14 @@ func (f *teamFlags) options(log *slog.Logger) (o web.Options, err error) {
 }
 
 // serveTeam answers and works until it is cancelled. Jobs stop only after the last request has.
-func (f *teamFlags) serveTeam(cmd *cobra.Command, listener net.Listener, office *app.Office) error {
+func (f *teamFlags) serveTeam(cmd *cobra.Command, listener net.Listener, server *app.Server) error {
 	aimAtMemory(teamMemory)
 	log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 	options, err := f.options(log)
 	if err != nil {
 		return err
 	}
-	if err := office.OpenToTeam(cmd.Context(), f.reader.Reader, log); err != nil {
+	if err := server.OpenToTeam(cmd.Context(), f.reader.ReaderOptions, log); err != nil {
 		return err
 	}
 	working, stop := context.WithCancel(context.WithoutCancel(cmd.Context()))
@@ -91,9 +91,9 @@ func (f *teamFlags) serveTeam(cmd *cobra.Command, listener net.Listener, office 
 	serving, giveUp := context.WithCancel(cmd.Context())
 	go func() {
 		defer giveUp() // a copy that cannot work must not go on taking work in
-		worked <- work.Contain(func() error { return office.Jobs.Run(working) })
+		worked <- work.Contain(func() error { return server.Jobs.Run(working) })
 	}()
-	err = web.Serve(serving, listener, office, options)
+	err = web.Serve(serving, listener, server, options)
 	stop()
 	return cmp.Or(err, <-worked)
 }

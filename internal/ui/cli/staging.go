@@ -14,8 +14,8 @@ import (
 )
 
 func newStaging(proj *project.Project) *cobra.Command {
-	restore := func(reset bool) func(context.Context, *project.Project, app.InScope) (*app.Done, error) {
-		return func(ctx context.Context, proj *project.Project, in app.InScope) (*app.Done, error) {
+	restore := func(reset bool) func(context.Context, *project.Project, app.InScope) (*app.Outcome, error) {
+		return func(ctx context.Context, proj *project.Project, in app.InScope) (*app.Outcome, error) {
 			return app.Restore(ctx, proj, in, reset)
 		}
 	}
@@ -38,7 +38,7 @@ func inScope(cmd *cobra.Command, in *app.InScope) *cobra.Command {
 }
 
 // acting makes a command of something that is done in a scope. It exits 1 if that was stopped.
-func acting(cmd *cobra.Command, in *app.InScope, run func(ctx context.Context, args []string) (*app.Done, error)) *cobra.Command {
+func acting(cmd *cobra.Command, in *app.InScope, run func(ctx context.Context, args []string) (*app.Outcome, error)) *cobra.Command {
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "say what would happen, and write nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		done, err := run(cmd.Context(), args)
@@ -53,16 +53,16 @@ func acting(cmd *cobra.Command, in *app.InScope, run func(ctx context.Context, a
 	return inScope(cmd, in)
 }
 
-func plainInScope(proj *project.Project, name, short string, run func(context.Context, *project.Project, app.InScope) (*app.Done, error)) *cobra.Command {
+func plainInScope(proj *project.Project, name, short string, run func(context.Context, *project.Project, app.InScope) (*app.Outcome, error)) *cobra.Command {
 	var in app.InScope
-	return acting(&cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}, &in, func(ctx context.Context, _ []string) (*app.Done, error) { return run(ctx, proj, in) })
+	return acting(&cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}, &in, func(ctx context.Context, _ []string) (*app.Outcome, error) { return run(ctx, proj, in) })
 }
 
 // picking makes a command that takes a staged file, by a flag or as its argument.
-func picking(cmd *cobra.Command, flag string, pick *app.Pick, run func(context.Context) (*app.Done, error)) *cobra.Command {
+func picking(cmd *cobra.Command, flag string, pick *app.Selection, run func(context.Context) (*app.Outcome, error)) *cobra.Command {
 	cmd.Flags().StringVar(&pick.Name, flag, "", "the "+flag+", by the `start` of its name")
 	cmd.Args = cobra.MaximumNArgs(1)
-	return acting(cmd, &pick.InScope, func(ctx context.Context, args []string) (*app.Done, error) {
+	return acting(cmd, &pick.InScope, func(ctx context.Context, args []string) (*app.Outcome, error) {
 		if len(args) > 0 {
 			pick.Name = args[0]
 		}
@@ -70,7 +70,7 @@ func picking(cmd *cobra.Command, flag string, pick *app.Pick, run func(context.C
 	})
 }
 
-func addItems(cmd *cobra.Command, pick *app.Pick) {
+func addItems(cmd *cobra.Command, pick *app.Selection) {
 	cmd.Flags().StringVar(&pick.Items, "items", "", "only these `indexes`, counted from 0, as in 0,2")
 }
 
@@ -98,15 +98,15 @@ func newStagingList(proj *project.Project) *cobra.Command {
 }
 
 func newSave(proj *project.Project) *cobra.Command {
-	var pick app.Pick
+	var pick app.Selection
 	var name string
 	cmd := &cobra.Command{Use: "save [REVIEW]", Short: "Move a review to saved/, where a reset leaves it"}
 	cmd.Flags().StringVar(&name, "name", "", "what to call it")
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Save(ctx, proj, pick, name) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Outcome, error) { return app.Save(ctx, proj, pick, name) })
 }
 
 func newPromote(proj *project.Project) *cobra.Command {
-	var pick app.Pick
+	var pick app.Selection
 	cmd := &cobra.Command{
 		Use: "promote [REVIEW|FILE.md]", Short: "Make staged lessons live, once the reviewers have seen them",
 		Example: "  septet staging promote --family okafor --review 2031-03 --items 0,2",
@@ -114,14 +114,14 @@ func newPromote(proj *project.Project) *cobra.Command {
 	addItems(cmd, &pick)
 	addSettlement(cmd, &pick.Settlement)
 	cmd.Flags().StringArrayVar(&pick.Try, "try", nil, "first count how often these `logs` break each lesson")
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Promote(ctx, proj, pick) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Outcome, error) { return app.Promote(ctx, proj, pick) })
 }
 
 func newRetract(proj *project.Project) *cobra.Command {
-	var pick app.Pick
+	var pick app.Selection
 	cmd := &cobra.Command{Use: "retract [REVIEW]", Short: "Take a review's lessons or corrections out of the live ones"}
 	addItems(cmd, &pick)
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Done, error) { return app.Retract(ctx, proj, pick) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Outcome, error) { return app.Retract(ctx, proj, pick) })
 }
 
 func newObserve(proj *project.Project) *cobra.Command {
@@ -133,7 +133,7 @@ func newObserve(proj *project.Project) *cobra.Command {
 	cmd.Flags().StringVar(&o.Name, "name", "", "what to call its file")
 	cmd.Flags().StringVar(&o.Context, "context", "", "what was happening")
 	cmd.Flags().StringVar(&o.Recommendation, "recommendation", "", "what might be done")
-	return acting(cmd, &o.InScope, func(ctx context.Context, args []string) (*app.Done, error) {
+	return acting(cmd, &o.InScope, func(ctx context.Context, args []string) (*app.Outcome, error) {
 		o.Title = strings.Join(args, " ")
 		return app.Observe(ctx, proj, o)
 	})
@@ -144,7 +144,7 @@ func newPropose(proj *project.Project) *cobra.Command {
 	var name string
 	cmd := &cobra.Command{Use: "propose [FILE|TEXT]", Short: "Add free Markdown to proposals/, from a file or standard input"}
 	cmd.Flags().StringVar(&name, "name", "", "what to call its file")
-	return acting(cmd, &in, func(ctx context.Context, args []string) (*app.Done, error) {
+	return acting(cmd, &in, func(ctx context.Context, args []string) (*app.Outcome, error) {
 		given := strings.Join(args, " ")
 		if given == "" && isPiped(os.Stdin) || given == "-" || given != "" && !strings.ContainsAny(given, " \n") || strings.HasSuffix(given, ".md") {
 			raw, err := readInput(cmd, given)

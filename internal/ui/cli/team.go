@@ -65,7 +65,7 @@ func rolesOf(names []string) []roster.Role {
 
 func newTeamList(proj *project.Project) *cobra.Command {
 	return teamCommand(proj, &cobra.Command{Use: "list", Short: "List the repositories, people and tokens", RunE: func(cmd *cobra.Command, _ []string) error {
-		return administer(cmd, proj, app.Administration.Team, http.MethodGet, "", nil, report.Team)
+		return administer(cmd, proj, app.Administration.Overview, http.MethodGet, "", nil, report.Team)
 	}}, "")
 }
 

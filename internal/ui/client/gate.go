@@ -19,23 +19,23 @@ import (
 func (c *Client) Submitter(patience time.Duration) func(context.Context, *app.Submission) (*app.Review, error) {
 	return func(ctx context.Context, s *app.Submission) (*app.Review, error) {
 		c.origin = cmp.Or(s.Origin, c.origin)
-		review, err := Call[*app.Review](ctx, c, http.MethodPost, "/reviews", nil, s)
-		for started := time.Now(); err == nil && review != nil && review.Reading != nil && review.Reading.Pending && time.Since(started) < patience; {
+		result, err := Call[*app.Review](ctx, c, http.MethodPost, "/reviews", nil, s)
+		for started := time.Now(); err == nil && result != nil && result.Reading != nil && result.Reading.Pending && time.Since(started) < patience; {
 			select {
 			case <-time.After(min(time.Since(started)/4+200*time.Millisecond, 5*time.Second)):
 			case <-ctx.Done():
 				return nil, ctx.Err()
 			}
-			var docket *app.Docket
-			if docket, err = c.docket(ctx, s.Digest); err == nil && docket.Review != nil {
-				review = docket.Review
-				review.State = docket.State
+			var view *app.ProposalView
+			if view, err = c.view(ctx, s.Digest); err == nil && view.Review != nil {
+				result = view.Review
+				result.State = view.State
 			}
 		}
-		if err == nil && (review == nil || len(review.Reviews) == 0) {
+		if err == nil && (result == nil || len(result.Reviews) == 0) {
 			err = c.alien()
 		}
-		return review, err
+		return result, err
 	}
 }
 
@@ -45,12 +45,12 @@ func (c *Client) alien() error {
 
 func proposalPath(id string) string { return "/proposals/" + url.PathEscape(id) }
 
-func (c *Client) docket(ctx context.Context, id string) (*app.Docket, error) {
-	docket, err := Call[app.Docket](ctx, c, http.MethodGet, proposalPath(id), nil, nil)
-	if err == nil && docket.Standing == nil {
+func (c *Client) view(ctx context.Context, id string) (*app.ProposalView, error) {
+	view, err := Call[app.ProposalView](ctx, c, http.MethodGet, proposalPath(id), nil, nil)
+	if err == nil && view.Standing == nil {
 		err = c.alien()
 	}
-	return &docket, err
+	return &view, err
 }
 
 // Proposals is app.ListProposals.
@@ -99,11 +99,11 @@ func (c *Client) Show(ctx context.Context, r app.Request) (*app.Standing, error)
 	if err != nil {
 		return nil, err
 	}
-	docket, err := c.docket(ctx, id)
-	if docket.Standing != nil && docket.Review != nil {
-		docket.Review.Restore(docket.Excerpts)
+	view, err := c.view(ctx, id)
+	if view.Standing != nil && view.Review != nil {
+		view.Review.Restore(view.Excerpts)
 	}
-	return docket.Standing, unsubmitted(id, err)
+	return view.Standing, unsubmitted(id, err)
 }
 
 // Check is app.RunCheck, by the server's latest review.
@@ -130,11 +130,11 @@ func (c *Client) Decide(ctx context.Context, s app.Step) (*app.Standing, error) 
 		return nil, err
 	}
 	if d.Action == gate.Advance && d.Stage == "" { // so that sending it again, after an answer was lost, moves no further
-		docket, err := c.docket(ctx, id)
+		view, err := c.view(ctx, id)
 		if err != nil {
 			return nil, unsubmitted(id, err)
 		}
-		d.Stage = docket.NextStage
+		d.Stage = view.NextStage
 	}
 	method, path, body := http.MethodPost, "/decisions", any(d)
 	if s.Action == gate.Erase {

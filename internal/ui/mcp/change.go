@@ -58,43 +58,43 @@ func (s *server) reviewChange(ctx context.Context, in reviewInput) (*sdk.CallToo
 	if err != nil {
 		return nil, err
 	}
-	review, err := app.RunReview(ctx, s.project, request)
+	result, err := app.RunReview(ctx, s.project, request)
 	if err != nil {
 		return nil, err
 	}
 	r := in.reply()
-	r.review(review)
+	r.review(result)
 	return r.result()
 }
 
-func (r *reply) review(review *app.Review) {
-	review.State = "" // with one, the report ends in the command that approves
-	for _, warning := range review.Warnings {
-		review.Notes = append(review.Notes, "the ledger was not used: "+secret.Mask(warning.Error()))
+func (r *reply) review(result *app.Review) {
+	result.State = "" // with one, the report ends in the command that approves
+	for _, warning := range result.Warnings {
+		result.Notes = append(result.Notes, "the ledger was not used: "+secret.Mask(warning.Error()))
 	}
-	whole := rendered(report.Review, review, layout)
+	whole := rendered(report.Review, result, layout)
 	if len(whole) > pageSize {
-		r.text.WriteString("verdict: " + string(review.Verdict) + "\n\n")
+		r.text.WriteString("verdict: " + string(result.Verdict) + "\n\n")
 	}
 	r.write(whole)
-	r.set("verdict", review.Verdict)
-	r.set("proposal", review.Proposal)
-	r.set("base", review.Base)
-	r.set("head", review.Head)
-	r.set("counts", map[string]int{"findings": len(review.Findings), "files_read": len(review.Coverage.Read), "files_skipped": len(review.Coverage.Skipped)})
-	r.set("not_shown", review.NotShown)
+	r.set("verdict", result.Verdict)
+	r.set("proposal", result.Proposal)
+	r.set("base", result.Base)
+	r.set("head", result.Head)
+	r.set("counts", map[string]int{"findings": len(result.Findings), "files_read": len(result.Coverage.Read), "files_skipped": len(result.Coverage.Skipped)})
+	r.set("not_shown", result.NotShown)
 	var plan, failures []string
-	for _, step := range review.Plan {
+	for _, step := range result.Plan {
 		plan = append(plan, strings.TrimSuffix(fmt.Sprintf("%s %s %s: %s", step.Action, step.Kind, step.Name, step.Summary), ": "))
 	}
-	for _, envelope := range review.Reviews {
+	for _, envelope := range result.Reviews {
 		for _, failure := range envelope.Errors {
 			failures = append(failures, envelope.Agent+": "+failure)
 		}
 	}
-	list(r, "notes", review.Notes)
-	list(r, "findings", review.Findings)
-	list(r, "unread", review.Coverage.Unread())
+	list(r, "notes", result.Notes)
+	list(r, "findings", result.Findings)
+	list(r, "unread", result.Coverage.Unread())
 	list(r, "errors", failures)
 	list(r, "plan", plan)
 }

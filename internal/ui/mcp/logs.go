@@ -73,7 +73,7 @@ func (s *server) scanLogs(ctx context.Context, in scanInput) (*sdk.CallToolResul
 		return nil, err
 	}
 	if outcome.Learned != nil { // a dry run's "added" would mislead
-		outcome.Learned = &app.Done{DryRun: true}
+		outcome.Learned = &app.Outcome{DryRun: true}
 		for _, lesson := range outcome.Lessons {
 			outcome.Learned.Acts = append(outcome.Learned.Acts, app.Act{Action: "suggested", Lesson: lesson})
 		}

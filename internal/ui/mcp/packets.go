@@ -58,8 +58,8 @@ func (s *server) readLogs(ctx context.Context, in selection, answers *app.Answer
 	return app.RunScan(ctx, s.project, request)
 }
 
-func readerWith(answers *app.Answers) app.Reader {
-	return app.Reader{Size: packetSize, Answers: answers, Prepare: answers == nil}
+func readerWith(answers *app.Answers) app.ReaderOptions {
+	return app.ReaderOptions{Size: packetSize, Answers: answers, Prepare: answers == nil}
 }
 
 func (s *server) outbox(ctx context.Context, in subject) (*app.Outbox, error) {
@@ -73,11 +73,11 @@ func (s *server) outbox(ctx context.Context, in subject) (*app.Outbox, error) {
 		}
 		return outcome.Outbox, nil
 	}
-	review, err := s.readChange(ctx, *in.Change, nil, false)
+	result, err := s.readChange(ctx, *in.Change, nil, false)
 	if err != nil {
 		return nil, err
 	}
-	return review.Outbox, nil
+	return result.Outbox, nil
 }
 
 type packetsInput struct {

@@ -51,7 +51,7 @@ func (s *server) stage(ctx context.Context, in conversationInput, cited packet.A
 }
 
 // staged says what was written, in each scope, and whose the next step is.
-func (r *reply) staged(scopes ...*app.Done) {
+func (r *reply) staged(scopes ...*app.Outcome) {
 	var acts []app.Act
 	var next []string
 	for _, done := range scopes {

@@ -94,19 +94,19 @@ func (s *server) submitOnChange(ctx context.Context, in changeInput, byPacket ma
 	}
 	// Reviewers come from the base, or in an audit from the tree. By choosing them, an agent could put a milder review on the record.
 	record := in.Range == "" && in.Base == "" && !in.All
-	review, err := s.readChange(ctx, in, app.AgentAnswers(byPacket), record)
+	result, err := s.readChange(ctx, in, app.AgentAnswers(byPacket), record)
 	if err != nil {
 		return nil, err
 	}
-	recorded := review.State != ""
+	recorded := result.State != ""
 	if !recorded {
-		review.Notes = append(review.Notes, "these findings are not on the record")
+		result.Notes = append(result.Notes, "these findings are not on the record")
 	}
 	r := paged{}.reply()
 	r.rest = "review_change has the rest of what is on the record"
 	r.set("recorded", recorded)
-	r.grounding(review.Reading)
-	r.review(review)
+	r.grounding(result.Reading)
+	r.review(result)
 	return r.result()
 }
 

@@ -96,7 +96,7 @@ func (t *terminal) diff(r *app.Review) {
 }
 
 // Happening puts an event into words.
-func Happening(h app.Happening) string {
+func Happening(h app.HistoryEntry) string {
 	words := []string{strings.ReplaceAll(string(h.Action), "_", " "), h.Review}
 	switch item := h.Item; {
 	case item == nil:
@@ -153,7 +153,7 @@ func Step(w io.Writer, s *app.Standing, options Options) error {
 	if s.Title != "" {
 		t.printf("%s %s", t.paint(bold, "Proposal "+s.ID+":"), s.Title)
 	}
-	var last app.Happening
+	var last app.HistoryEntry
 	for _, h := range s.History {
 		if h.Action != gate.Review && h.Action != gate.Security {
 			last = h

@@ -19,7 +19,7 @@ var actColours = map[string]style{
 }
 
 // Done writes what a command did to lessons and files.
-func Done(w io.Writer, d *app.Done, options Options) error {
+func Done(w io.Writer, d *app.Outcome, options Options) error {
 	t := newTerminal(w, options)
 	t.done(d, "")
 	return t.out.Flush()
@@ -31,7 +31,7 @@ func (t *terminal) notes(notes []string, indent string) {
 	}
 }
 
-func (t *terminal) done(d *app.Done, indent string) {
+func (t *terminal) done(d *app.Outcome, indent string) {
 	t.notes(d.Notes, indent)
 	for _, file := range d.Diffs {
 		for line := range strings.Lines(file.Diff) {
@@ -82,7 +82,7 @@ func (t *terminal) act(a app.Act, indent string) {
 }
 
 // lessonReview leaves out the findings of conflicts, which have been shown with both sides.
-func (t *terminal) lessonReview(d *app.Done) {
+func (t *terminal) lessonReview(d *app.Outcome) {
 	r := *d.Review
 	if slices.ContainsFunc(d.Acts, func(a app.Act) bool { return a.Action == "conflict" }) {
 		r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return f.Case == "conflict" })
@@ -103,7 +103,7 @@ func (t *terminal) lessonReview(d *app.Done) {
 }
 
 // Lessons writes a scope's lessons, each with where it came from.
-func Lessons(w io.Writer, list *app.Lessons, options Options) error {
+func Lessons(w io.Writer, list *app.LessonList, options Options) error {
 	t := newTerminal(w, options)
 	t.notes(list.Notes, "")
 	count := text.Count(len(list.Lessons), "lesson")
@@ -132,7 +132,7 @@ func Lessons(w io.Writer, list *app.Lessons, options Options) error {
 }
 
 // History writes a scope's operations.
-func History(w io.Writer, history []app.Past, options Options) error {
+func History(w io.Writer, history []app.HistoryItem, options Options) error {
 	t := newTerminal(w, options)
 	if len(history) == 0 {
 		t.printf("Septet has changed nothing here.")

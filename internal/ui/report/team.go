@@ -15,7 +15,7 @@ import (
 )
 
 // Team lists what an admin has set.
-func Team(w io.Writer, team *app.Team, options Options) error {
+func Team(w io.Writer, team *app.Overview, options Options) error {
 	t := newTerminal(w, options)
 	heading := func(title string, count int, command string) {
 		if t.printf("%s", t.paint(bold, title)); count == 0 {

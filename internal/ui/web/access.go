@@ -35,7 +35,7 @@ func IsLoopback(host string) bool {
 // answersTo keeps out a page elsewhere that has pointed its own name at this machine.
 // A team's probes and programs may use any name, since no browser lends them a cookie.
 func (s *Server) answersTo(r *http.Request) bool {
-	if !s.office.IsTeam() {
+	if !s.backend.IsTeam() {
 		return IsLoopback(r.Host)
 	}
 	return s.URL == nil || strings.EqualFold(r.Host, s.URL.Host) || isAPI(r.URL.Path) && r.Header.Get("Cookie") == ""
@@ -149,22 +149,22 @@ func (c *call) cookie(name string) string {
 	return ""
 }
 
-func (c *call) session() string { return c.cookie(c.cookieName()) }
+func (c *call) sessionCookie() string { return c.cookie(c.cookieName()) }
 
 var errSignedOut = withStatus{http.StatusUnauthorized, &text.Error{Cause: "the token is missing, unknown, revoked or expired", Hint: "send one as Authorization: Bearer; septet reads it from SEPTET_TOKEN"}}
 
 // identify finds out who is calling. Whatever a cookie is to change must come with its form's token.
 func (c *call) identify() (err error) {
 	scheme, secret, _ := strings.Cut(c.r.Header.Get("Authorization"), " ")
-	session, known := c.session(), false
+	session, known := c.sessionCookie(), false
 	switch {
 	case c.door != nil:
 		known = c.door.knows(session)
 	case strings.EqualFold(scheme, "Bearer"):
 		session = ""
-		c.caller, err = c.office.Roster.ByToken(c.r.Context(), strings.TrimSpace(secret), c.office.Now())
+		c.caller, err = c.backend.Roster.ByToken(c.r.Context(), strings.TrimSpace(secret), c.backend.Now())
 	case session != "":
-		c.caller, err = c.office.Roster.BySession(c.r.Context(), session, c.office.Now())
+		c.caller, err = c.backend.Roster.BySession(c.r.Context(), session, c.backend.Now())
 	}
 	switch {
 	case err != nil:
@@ -190,7 +190,7 @@ func (c *call) identify() (err error) {
 func (c *call) authorise() (err error) {
 	switch needs := c.route.needs; {
 	case c.caller == nil:
-		c.visit = c.office.Visit(c.r.Context())
+		c.session = c.backend.OwnSession(c.r.Context())
 		return c.checkPerson()
 	case needs == anyone:
 		return nil
@@ -203,7 +203,7 @@ func (c *call) authorise() (err error) {
 	if err != nil {
 		return err
 	}
-	c.visit, err = c.office.VisitAs(c.r.Context(), c.caller, name, c.route.needs)
+	c.session, err = c.backend.SessionAs(c.r.Context(), c.caller, name, c.route.needs)
 	return err
 }
 

@@ -7,11 +7,11 @@ func getConversations(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(c.visit.Conversations.List(c.r.Context(), app.Search{Rule: c.Field("rule"), Scope: c.Field("scope"), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: limit}))
+	return c.reply(c.session.Conversations.List(c.r.Context(), app.Search{Rule: c.Field("rule"), Scope: c.Field("scope"), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: limit}))
 }
 
 func getTranscript(c *call) error {
-	return c.reply(c.visit.Conversations.Transcript(c.r.Context(), c.r.PathValue("key"), c.number("page", 1)))
+	return c.reply(c.session.Conversations.Transcript(c.r.Context(), c.r.PathValue("key"), c.number("page", 1)))
 }
 
-func getTrend(c *call) error { return c.reply(c.visit.Conversations.Trend(c.r.Context())) }
+func getTrend(c *call) error { return c.reply(c.session.Conversations.Trend(c.r.Context())) }

@@ -17,7 +17,7 @@ func postReview(c *call) error {
 	if err := c.decode(&submission); err != nil {
 		return err
 	}
-	return c.reply(c.visit.Submit(c.r.Context(), &submission))
+	return c.reply(c.session.Submit(c.r.Context(), &submission))
 }
 
 func getProposals(c *call) error {
@@ -67,6 +67,6 @@ func getReviewers(c *call) error {
 
 func getVerification(c *call) error {
 	result, err := report.VerifiedOf(c.proposals.Verify(c.r.Context(), c.Field("head")))
-	result.Ledger = c.visit.Name // where the database is, is for whoever runs it
+	result.Ledger = c.session.Name // where the database is, is for whoever runs it
 	return c.reply(result, err)
 }

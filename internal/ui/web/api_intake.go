@@ -28,7 +28,7 @@ func postConversations(c *call) error {
 	} else if err := checkValues(log); err != nil {
 		return err
 	}
-	return c.reply(c.visit.Upload(c.r.Context(), text.Clip(cmp.Or(c.Field("name"), "upload"), 200), log))
+	return c.reply(c.session.Upload(c.r.Context(), text.Clip(cmp.Or(c.Field("name"), "upload"), 200), log))
 }
 
 var gzipMagic = []byte{0x1f, 0x8b}
@@ -62,7 +62,7 @@ func postTraces(c *call) error {
 		return err
 	}
 	var response otlp.Response
-	if response.Partial.Rejected, response.Partial.Message, err = c.visit.Export(c.r.Context(), document); err == nil {
+	if response.Partial.Rejected, response.Partial.Message, err = c.session.Export(c.r.Context(), document); err == nil {
 		c.writeOTLP(http.StatusOK, response)
 	}
 	return err
@@ -81,9 +81,9 @@ func (c *call) writeOTLP(status int, message interface{ Protobuf() []byte }) {
 
 // eraseScope leaves the scope out of the log, which would otherwise keep what is to be forgotten.
 func eraseScope(c *call) error {
-	erased, err := c.visit.EraseScope(c.r.Context(), c.Field("scope"))
+	erased, err := c.session.EraseScope(c.r.Context(), c.Field("scope"))
 	if err == nil {
-		c.Log.Info("a scope was erased", "repository", c.visit.Name, "conversations", erased.Conversations, "by", c.caller.Email)
+		c.Log.Info("a scope was erased", "repository", c.session.Name, "conversations", erased.Conversations, "by", c.caller.Email)
 	}
 	return c.reply(erased, err)
 }

@@ -14,15 +14,15 @@ type Me struct {
 }
 
 func getMe(c *call) error {
-	reach, err := c.office.Reach(c.r.Context(), c.caller)
+	reach, err := c.backend.Reach(c.r.Context(), c.caller)
 	return c.reply(Me{c.caller, reach}, err)
 }
 
 func (c *call) administration() app.Administration {
-	return app.Administration{Roster: c.office.Roster, Now: c.office.Now}
+	return app.Administration{Roster: c.backend.Roster, Now: c.backend.Now}
 }
 
-func getTeam(c *call) error { return c.reply(c.administration().Team(c.r.Context())) }
+func getTeam(c *call) error { return c.reply(c.administration().Overview(c.r.Context())) }
 
 // administer makes a handler of an edit. No chain holds these, so the log says who made each.
 func administer[In, Out any](edit func(app.Administration, context.Context, In) (Out, error)) handler {

@@ -22,8 +22,8 @@ type call struct {
 	// caller is nil on a person's own machine. reach is their repositories, where it was needed.
 	caller *roster.Caller
 	reach  []string
-	// visit is nil for a route that is about no repository.
-	visit *app.Visit
+	// session is nil for a route that is about no repository.
+	session *app.Session
 	// proposals is set by withProposals.
 	proposals *app.Proposals
 
@@ -40,7 +40,7 @@ type handler func(*call) error
 // withProposals opens the repository's proposals for a handler.
 func withProposals(handle handler) handler {
 	return func(c *call) error {
-		return c.visit.WithProposals(c.r.Context(), func(proposals *app.Proposals) error {
+		return c.session.WithProposals(c.r.Context(), func(proposals *app.Proposals) error {
 			c.proposals = proposals
 			return handle(c)
 		})
@@ -84,8 +84,8 @@ func (c *call) redirect(to string) error {
 // Person is who is signed in.
 func (c *call) Person() string {
 	switch {
-	case c.visit != nil:
-		return c.visit.Person
+	case c.session != nil:
+		return c.session.Person
 	case c.caller != nil:
 		return c.caller.Email
 	}
@@ -94,14 +94,14 @@ func (c *call) Person() string {
 
 // Project names what they are looking at.
 func (c *call) Project() string {
-	if c.visit == nil {
+	if c.session == nil {
 		return ""
 	}
-	return c.visit.Name
+	return c.session.Name
 }
 
 // IsTeam reports whether the server is a team's.
-func (c *call) IsTeam() bool { return c.office.IsTeam() }
+func (c *call) IsTeam() bool { return c.backend.IsTeam() }
 
 // ServerFlag ends a command that a page suggests.
 func (c *call) ServerFlag() string {
@@ -126,7 +126,7 @@ func (c *call) Repository() string {
 func (c *call) Repositories() []string { return c.reach }
 
 // May reports whether this person has a role here.
-func (c *call) May(role roster.Role) bool { return c.visit != nil && c.visit.May(role) }
+func (c *call) May(role roster.Role) bool { return c.session != nil && c.session.May(role) }
 
 // Section names the part of the app that the page is in.
 func (c *call) Section() string {

@@ -51,7 +51,7 @@ func chartsPage(c *call) error {
 	if err != nil {
 		return err
 	}
-	trend, err := c.visit.Conversations.Trend(ctx)
+	trend, err := c.session.Conversations.Trend(ctx)
 	if err != nil {
 		return err
 	}
@@ -77,19 +77,19 @@ func chartsPage(c *call) error {
 }
 
 func (c *call) addEffects(data map[string]any) error {
-	if len(c.office.Mirror.Status().Paths) == 0 {
+	if len(c.backend.Mirror.Status().Paths) == 0 {
 		return nil
 	}
-	scopes, err := app.ListScopes(c.r.Context(), c.office.Project)
+	scopes, err := app.ListScopes(c.r.Context(), c.backend.Project)
 	if err != nil || scopes == nil {
 		return err
 	}
 	data["Scopes"] = offered(scopes)
-	live, err := app.ListLessons(c.r.Context(), c.office.Project, c.scope(), false)
+	live, err := app.ListLessons(c.r.Context(), c.backend.Project, c.scope(), false)
 	if err != nil {
 		return err
 	}
-	measured := c.office.Mirror.Effects(c.r.Context(), live)
+	measured := c.backend.Mirror.Effects(c.r.Context(), live)
 	data["Measured"], data["Measuring"] = measured, measured == nil
 	var charts []effectChart
 	for i := 0; measured != nil && measured.Fault == nil && i < len(measured.Lessons); i++ {

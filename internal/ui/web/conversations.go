@@ -19,23 +19,23 @@ import (
 
 func conversationsPage(c *call) error {
 	search := app.Search{Rule: c.Field("rule"), Scope: strings.TrimSpace(c.Field("scope")), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: listLength}
-	shelf, err := c.visit.Conversations.List(c.r.Context(), search)
+	page, err := c.session.Conversations.List(c.r.Context(), search)
 	if statusOf(err) == http.StatusUnprocessableEntity { // the filters stay, to be corrected
-		shelf, c.Problem = &app.Shelf{}, c.problemOf(err)
+		page, c.Problem = &app.ConversationPage{}, c.problemOf(err)
 	} else if err != nil {
 		return err
 	}
-	trend, err := c.visit.Conversations.Trend(c.r.Context())
+	trend, err := c.session.Conversations.Trend(c.r.Context())
 	if err != nil {
 		return err
 	}
 	var next string
-	if shelf.Next != "" {
-		next = c.Link("/conversations", "rule", search.Rule, "scope", search.Scope, "since", search.Since, "until", search.Until, "after", shelf.Next)
+	if page.Next != "" {
+		next = c.Link("/conversations", "rule", search.Rule, "scope", search.Scope, "since", search.Since, "until", search.Until, "after", page.Next)
 	}
 	return c.render("conversations", "Conversations", map[string]any{
 		"Unread":        archive.Unread,
-		"Conversations": shelf.Conversations, "Next": next, "Trend": trend, "Logs": c.office.Mirror.Status(), "Filtered": search.Rule+search.Scope+search.Since+search.Until != "",
+		"Conversations": page.Conversations, "Next": next, "Trend": trend, "Logs": c.backend.Mirror.Status(), "Filtered": search.Rule+search.Scope+search.Since+search.Until != "",
 	})
 }
 
@@ -67,7 +67,7 @@ type transcriptView struct {
 }
 
 func transcriptPage(c *call) error {
-	t, err := c.visit.Conversations.Transcript(c.r.Context(), c.r.PathValue("key"), c.number("page", 1))
+	t, err := c.session.Conversations.Transcript(c.r.Context(), c.r.PathValue("key"), c.number("page", 1))
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func transcriptPage(c *call) error {
 		v.Bubbles = append(v.Bubbles, b)
 	}
 	if v.Chosen >= 0 {
-		if v.Scopes, err = app.ScopesFor(c.r.Context(), c.office.Project, t.Summary); err != nil {
+		if v.Scopes, err = app.ScopesFor(c.r.Context(), c.backend.Project, t.Summary); err != nil {
 			return err
 		}
 	}
@@ -99,7 +99,7 @@ func label(c *call) error {
 		right = new(verdict == "right")
 	}
 	key, page := c.r.PathValue("key"), c.number("page", 1)
-	if err := c.visit.Conversations.Label(c.r.Context(), key, page, c.Sent("finding"), right); err != nil {
+	if err := c.session.Conversations.Label(c.r.Context(), key, page, c.Sent("finding"), right); err != nil {
 		return err
 	}
 	return c.redirect(c.Link("/conversations/"+key, "page", page) + "#f-" + c.Sent("finding"))
@@ -108,7 +108,7 @@ func label(c *call) error {
 // writeFromTurn stages what a person wrote. Whatever is drawn from a transcript is staged first.
 func writeFromTurn(c *call) error {
 	ctx := c.r.Context()
-	t, err := c.visit.Conversations.Transcript(ctx, c.r.PathValue("key"), c.number("page", 1))
+	t, err := c.session.Conversations.Transcript(ctx, c.r.PathValue("key"), c.number("page", 1))
 	if err != nil {
 		return err
 	}
@@ -117,24 +117,24 @@ func writeFromTurn(c *call) error {
 		return problem.Changed("that turn is no longer what it was: the log has changed", "nothing was written; read it again")
 	}
 	in, words, place := app.InScope{Scope: c.Sent("scope")}, strings.TrimSpace(c.Sent("words")), placeOf(t, t.Lines[at])
-	scopes, err := app.ScopesFor(ctx, c.office.Project, t.Summary)
+	scopes, err := app.ScopesFor(ctx, c.backend.Project, t.Summary)
 	if err != nil {
 		return err
 	}
 	in.Start = slices.Contains(scopes, in.Scope)
 	title, rest, _ := strings.Cut(words, "\n")
-	var done *app.Done
+	var done *app.Outcome
 	switch kind := c.Sent("kind"); {
 	case words == "":
 		return &text.Error{Cause: "there is nothing to keep", Hint: "write what should be learned from this turn"}
 	case kind == "observation":
-		done, err = app.Observe(ctx, c.office.Project, app.Observation{InScope: in, Title: strings.TrimSpace(title), Context: strings.TrimSpace(rest + "\n\nFrom " + place)})
+		done, err = app.Observe(ctx, c.backend.Project, app.Observation{InScope: in, Title: strings.TrimSpace(title), Context: strings.TrimSpace(rest + "\n\nFrom " + place)})
 	case kind == "proposal":
-		done, err = app.Propose(ctx, c.office.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
+		done, err = app.Propose(ctx, c.backend.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
 	case !slices.Contains(lessonfile.Categories, lessonfile.Category(c.Sent("category"))):
 		return &text.Error{Cause: "a lesson needs a category", Hint: "choose one of the three"}
 	default:
-		done, err = app.AddLesson(ctx, c.office.Project, app.Addition{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place})
+		done, err = app.AddLesson(ctx, c.backend.Project, app.AddRequest{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place})
 	}
 	if err != nil {
 		return err

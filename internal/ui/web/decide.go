@@ -21,7 +21,7 @@ type offer struct {
 
 // offersFor returns the steps that this person can take. On the page that answers a form, every
 // step asks first: the second half of a double click lands on whatever is then under the pointer.
-func offersFor(d *app.Docket, answersForm bool) (offers []offer) {
+func offersFor(d *app.ProposalView, answersForm bool) (offers []offer) {
 	for _, o := range []offer{
 		{Action: gate.Approve, Name: "Approve"},
 		{Action: gate.Advance, Name: "Advance to " + strings.ReplaceAll(d.NextStage, "_", " ")},
@@ -54,7 +54,7 @@ func decide(c *call) error {
 	case step.Action == gate.Overturn:
 		step.Args = []string{c.Sent("item")}
 	}
-	seen := &app.Sighting{Events: c.number("events", -1), Newer: c.Sent("newer")}
+	seen := &app.Version{Events: c.number("events", -1), Newer: c.Sent("newer")}
 	standing, err := c.proposals.Decide(c.r.Context(), c.r.PathValue("id"), step, seen)
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func decide(c *call) error {
 }
 
 // Did returns the step that this person has just taken. The address only asks; the record answers.
-func (v *proposalView) Did(action, person string) *app.Happening {
+func (v *proposalView) Did(action, person string) *app.HistoryEntry {
 	for i, h := range v.Latest[:min(len(v.Latest), 2)] { // an emergency is followed by its security event
 		if string(h.Action) == action && h.Actor == person {
 			return &v.Latest[i]

@@ -50,7 +50,7 @@ func (d *door) knows(session string) bool {
 
 func useLink(c *call) error {
 	// A HEAD, as from a program that previews links, does not use one up.
-	if c.r.Method == http.MethodGet && !c.door.knows(c.session()) {
+	if c.r.Method == http.MethodGet && !c.door.knows(c.sessionCookie()) {
 		session := c.door.enter(c.Field("token"))
 		if session == "" {
 			c.refuse(c.w, c.r, http.StatusUnauthorized, "That link has been used", "Each link works once. The terminal that runs septet serve has a new one.")

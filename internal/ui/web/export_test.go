@@ -6,10 +6,10 @@ import (
 )
 
 // Patterns lists a server's routes, so that the tests cannot leave one out.
-func Patterns(team bool) (patterns []string) {
-	s := &Server{office: &app.Office{}}
-	if team {
-		s.office.Roster = &roster.Roster{}
+func Patterns(isTeam bool) (patterns []string) {
+	s := &Server{backend: &app.Server{}}
+	if isTeam {
+		s.backend.Roster = &roster.Roster{}
 	}
 	for _, r := range s.table() {
 		patterns = append(patterns, r.pattern)

@@ -17,48 +17,48 @@ type lessonStep struct {
 	Title, Advice, Button string
 	// Picks means that it takes some of a staged file's items.
 	Picks bool
-	run   func(context.Context, *call, app.Pick) (*app.Done, error)
+	run   func(context.Context, *call, app.Selection) (*app.Outcome, error)
 }
 
-func onScope(run func(context.Context, *project.Project, app.InScope) (*app.Done, error)) func(context.Context, *call, app.Pick) (*app.Done, error) {
-	return func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
-		return run(ctx, c.office.Project, p.InScope)
+func onScope(run func(context.Context, *project.Project, app.InScope) (*app.Outcome, error)) func(context.Context, *call, app.Selection) (*app.Outcome, error) {
+	return func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
+		return run(ctx, c.backend.Project, p.InScope)
 	}
 }
 
 var lessonSteps = map[string]lessonStep{
 	"promote": {"Promote", "The reviewers see each lesson first. Once promoted, it is in the agent's prompt.", "Promote", true,
-		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
-			return app.Promote(ctx, c.office.Project, p)
+		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
+			return app.Promote(ctx, c.backend.Project, p)
 		}},
 	"retract": {"Retract", "This takes the lessons out of the live file again.", "Retract", true,
-		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
-			return app.Retract(ctx, c.office.Project, p)
+		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
+			return app.Retract(ctx, c.backend.Project, p)
 		}},
 	"save": {"Save", "A saved review outlasts a reset.", "Save", false,
-		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
-			return app.Save(ctx, c.office.Project, p, "")
+		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
+			return app.Save(ctx, c.backend.Project, p, "")
 		}},
 	"graduate": {"Plan a graduation", "This finds a permanent place for each lesson. Nothing live changes until you merge.", "Keep this plan", false, onScope(app.Graduate)},
 	"merge": {"Merge", "Each lesson moves to its permanent place, once the reviewers have seen it.", "Merge", false,
-		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
-			return app.Merge(ctx, c.office.Project, app.Merging{Pick: p, Force: c.Field("force") != "", Reword: strings.TrimSpace(c.Field("reword"))})
+		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
+			return app.Merge(ctx, c.backend.Project, app.MergeRequest{Selection: p, Force: c.Field("force") != "", Reword: strings.TrimSpace(c.Field("reword"))})
 		}},
 	"undo": {"Undo", "This reverses one operation line by line, so later edits survive.", "Undo", false,
-		func(ctx context.Context, c *call, p app.Pick) (*app.Done, error) {
-			return app.Undo(ctx, c.office.Project, p.InScope, c.number("operation", -1))
+		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
+			return app.Undo(ctx, c.backend.Project, p.InScope, c.number("operation", -1))
 		}},
 	"snapshot": {"Take a baseline", "A reset brings the scope back to this point.", "Take it", false, onScope(app.Snapshot)},
 	"diff":     {"Changes since the baseline", "", "", false, onScope(app.Diff)},
 	"reset": {"Reset", "This goes back to the baseline. Promotions stay, and all else that is new moves to the saved pile.", "Reset", false,
-		onScope(func(ctx context.Context, proj *project.Project, in app.InScope) (*app.Done, error) {
+		onScope(func(ctx context.Context, proj *project.Project, in app.InScope) (*app.Outcome, error) {
 			return app.Restore(ctx, proj, in, true)
 		})},
 }
 
-func (c *call) pick() app.Pick {
+func (c *call) pick() app.Selection {
 	settle := c.Field("settle")
-	return app.Pick{
+	return app.Selection{
 		InScope: c.scope(), Name: c.Field("name"), Items: strings.Join(c.r.Form["item"], ","),
 		Settlement: app.Settlement{Replace: settle == "replace", KeepBoth: settle == "both"},
 	}
@@ -66,11 +66,11 @@ func (c *call) pick() app.Pick {
 
 // choices returns the items of the file that a step picks from. Its name is
 // one of the piles' here, and never a path as it may be on the command line.
-func (s lessonStep) choices(c *call, pick app.Pick) ([]string, error) {
+func (s lessonStep) choices(c *call, pick app.Selection) ([]string, error) {
 	if !s.Picks {
 		return nil, nil
 	}
-	staged, err := app.ListStaging(c.r.Context(), c.office.Project, pick.InScope, "")
+	staged, err := app.ListStaging(c.r.Context(), c.backend.Project, pick.InScope, "")
 	for _, file := range staged {
 		if file.Path() == pick.Name && len(file.Items) > 0 && (file.Pile == "reviews" || file.Pile == "saved") {
 			return file.Items, nil
@@ -82,7 +82,7 @@ func (s lessonStep) choices(c *call, pick app.Pick) ([]string, error) {
 type previewView struct {
 	lessonStep
 	Name string
-	Done *app.Done
+	Done *app.Outcome
 	// Seen names the files that the dry run rested on.
 	Seen string
 	// Choices are the staged file's items, and Picked those that the dry run took.

@@ -21,21 +21,21 @@ func offered(scopes []string) []string {
 
 func lessonsPage(c *call) error {
 	ctx, in := c.r.Context(), c.scope()
-	scopes, err := app.ListScopes(ctx, c.office.Project)
+	scopes, err := app.ListScopes(ctx, c.backend.Project)
 	if err != nil {
 		return err
 	} else if scopes == nil {
 		return c.render("lessons", "Lessons", nil)
 	}
-	live, err := app.ListLessons(ctx, c.office.Project, in, false)
+	live, err := app.ListLessons(ctx, c.backend.Project, in, false)
 	if err != nil {
 		return err
 	}
-	staged, err := app.ListStaging(ctx, c.office.Project, in, "")
+	staged, err := app.ListStaging(ctx, c.backend.Project, in, "")
 	if err != nil {
 		return err
 	}
-	history, err := app.LessonHistory(ctx, c.office.Project, in, 15)
+	history, err := app.LessonHistory(ctx, c.backend.Project, in, 15)
 	if err != nil {
 		return err
 	}
@@ -47,17 +47,17 @@ func lessonsPage(c *call) error {
 	slices.SortFunc(staged, func(a, b app.Staged) int {
 		return cmp.Or(slices.Index(order, a.Pile)-slices.Index(order, b.Pile), strings.Compare(b.Name, a.Name))
 	})
-	done, _ := c.held.get(c.Field("done")).(*app.Done)
+	done, _ := c.held.get(c.Field("done")).(*app.Outcome)
 	return c.render("lessons", "Lessons", &lessonsView{live, pageOf(staged, 20, c.number("page", 1)), history, hasBaseline, done, offered(scopes)})
 }
 
 type lessonsView struct {
-	Live        *app.Lessons
+	Live        *app.LessonList
 	Staged      paged[app.Staged]
-	History     []app.Past
+	History     []app.HistoryItem
 	HasBaseline bool
 	// Done is the step that was just taken, if any.
-	Done   *app.Done
+	Done   *app.Outcome
 	Scopes []string
 }
 
@@ -85,12 +85,12 @@ func (v *lessonsView) Kind(s app.Staged) string {
 // Has reports whether one of a staged file's lessons is in a state.
 func (v *lessonsView) Has(s app.Staged, state string) bool { return slices.Contains(s.States, state) }
 
-func (c *call) showDone(done *app.Done) error {
+func (c *call) showDone(done *app.Outcome) error {
 	return c.redirect(c.Link("/lessons", "scope", done.Scope, "done", c.held.put(done)))
 }
 
 func stagedFilePage(c *call) error {
-	content, err := app.ReadStaged(c.r.Context(), c.office.Project, c.scope(), c.Field("name"))
+	content, err := app.ReadStaged(c.r.Context(), c.backend.Project, c.scope(), c.Field("name"))
 	if err != nil {
 		return err
 	}

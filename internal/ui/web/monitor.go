@@ -24,7 +24,7 @@ func healthy(c *call) error {
 func ready(c *call) error {
 	ctx, cancel := context.WithTimeout(c.r.Context(), 3*time.Second)
 	defer cancel()
-	if _, err := c.office.HasTokens(ctx); err != nil {
+	if _, err := c.backend.HasTokens(ctx); err != nil {
 		c.Log.Error("not ready", "error", err)
 		return withStatus{http.StatusServiceUnavailable, &text.Error{Cause: "the server cannot reach its database", Hint: "try again shortly"}}
 	}
@@ -48,7 +48,7 @@ func (e *exchange) Unwrap() http.ResponseWriter { return e.ResponseWriter }
 // monitor counts and logs a team's requests. Of what a caller wrote it keeps
 // nothing: a request is named by its route, and not by its path or its query.
 func (s *Server) monitor(next http.Handler) http.Handler {
-	if !s.office.IsTeam() {
+	if !s.backend.IsTeam() {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -122,7 +122,7 @@ func (t *traffic) write(w *strings.Builder) {
 // getMetrics writes Prometheus's text format itself, since its library would slow the start of every command.
 // No label names a repository or a person, so any token may read them.
 func getMetrics(c *call) error {
-	backlogs, err := c.office.Jobs.Backlogs(c.r.Context())
+	backlogs, err := c.backend.Jobs.Backlogs(c.r.Context())
 	if err != nil {
 		return err
 	}

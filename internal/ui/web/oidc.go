@@ -58,7 +58,7 @@ func returnFromProvider(c *call) error {
 	if refusal != "" {
 		return c.askToSignIn(http.StatusUnauthorized, refusal, attempt.Get("next"))
 	}
-	caller, err := c.office.Roster.ByAddress(c.r.Context(), email, "")
+	caller, err := c.backend.Roster.ByAddress(c.r.Context(), email, "")
 	switch {
 	case err != nil:
 		return err

@@ -58,12 +58,12 @@ func pageOf[T any](items []T, size, number int) paged[T] {
 }
 
 type proposalView struct {
-	*app.Docket
+	*app.ProposalView
 	Plan     paged[change.Step]
 	Findings paged[*card]
 	Diff     paged[fileDiff]
 	// Latest is the end of its history, newest first.
-	Latest []app.Happening
+	Latest []app.HistoryEntry
 	Offers []offer
 }
 
@@ -81,14 +81,14 @@ func (v *proposalView) Reached(stage string) bool {
 }
 
 func proposalPage(c *call) error {
-	docket, err := c.proposals.View(c.r.Context(), c.r.PathValue("id"))
+	view, err := c.proposals.View(c.r.Context(), c.r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	v := &proposalView{Docket: docket, Latest: slices.Clone(docket.History[max(0, len(docket.History)-latestHistory):])}
+	v := &proposalView{ProposalView: view, Latest: slices.Clone(view.History[max(0, len(view.History)-latestHistory):])}
 	slices.Reverse(v.Latest)
-	v.Offers = offersFor(docket, c.Field("did") != "" || c.Problem != nil)
-	if r := docket.Review; r != nil {
+	v.Offers = offersFor(view, c.Field("did") != "" || c.Problem != nil)
+	if r := view.Review; r != nil {
 		var cards []*card
 		for i, f := range slices.Concat(r.Findings, r.Advisory) {
 			cards = append(cards, &card{Finding: f, Advisory: i >= len(r.Findings)})
@@ -98,7 +98,7 @@ func proposalPage(c *call) error {
 		at := pageOf(pages, 1, c.number("diff", 1))
 		v.Diff = paged[fileDiff]{slices.Concat(at.Items...), at.Number, at.Pages, len(r.Files)}
 	}
-	return c.render("proposal", cmp.Or(docket.Title, docket.ID), v)
+	return c.render("proposal", cmp.Or(view.Title, view.ID), v)
 }
 
 // pagesOf deals a change's diffs into pages, and puts each finding under its line.

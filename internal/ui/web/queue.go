@@ -7,8 +7,8 @@ import (
 	"github.com/septet/septet/internal/team/roster"
 )
 
-// pile is one part of the queue.
-type pile struct {
+// queueSection is one part of the queue.
+type queueSection struct {
 	Title, Advice, Tone string
 	// State is where the rest of it is listed.
 	State gate.State
@@ -20,8 +20,8 @@ func queuePage(c *call) error {
 	if err != nil {
 		return err
 	}
-	var piles []pile
-	for _, p := range []pile{
+	var sections []queueSection
+	for _, p := range []queueSection{
 		{"Post-hoc review overdue", "These went out as emergencies. Someone else must approve or reject each.", "bad", gate.InEmergency, a.Overdue},
 		{"Security events", "A secret or a sensitive value was written out. Rotate it, and then reject the proposal to clear it from here.", "bad", gate.ChangesRequested, a.Security},
 		{"Approved, but no longer passes", "These may be live. Clear what stands against each, or roll it back.", "bad", gate.Approved, a.Lapsed},
@@ -33,7 +33,7 @@ func queuePage(c *call) error {
 		{"Lately decided", "", "", "", a.Closed},
 	} {
 		if len(p.Proposals) > 0 {
-			piles = append(piles, p)
+			sections = append(sections, p)
 		}
 	}
 	elsewhere, err := c.needsElsewhere()
@@ -41,7 +41,7 @@ func queuePage(c *call) error {
 		return err
 	}
 	count, _ := a.Needs()
-	return c.render("queue", "Queue", map[string]any{"Piles": piles, "Elsewhere": elsewhere, "Calm": count == 0 && len(elsewhere) == 0})
+	return c.render("queue", "Queue", map[string]any{"Sections": sections, "Elsewhere": elsewhere, "Calm": count == 0 && len(elsewhere) == 0})
 }
 
 // need is how many proposals in a repository need someone.
@@ -57,12 +57,12 @@ func (c *call) needsElsewhere() (needs []need, err error) {
 		if name == c.Project() || !c.caller.Roles.Allow(name, roster.Viewer) {
 			continue
 		}
-		visit, err := c.office.VisitAs(c.r.Context(), c.caller, name, roster.Viewer)
+		session, err := c.backend.SessionAs(c.r.Context(), c.caller, name, roster.Viewer)
 		if err != nil {
 			return nil, err
 		}
 		var a *app.Agenda
-		err = visit.WithProposals(c.r.Context(), func(proposals *app.Proposals) (err error) {
+		err = session.WithProposals(c.r.Context(), func(proposals *app.Proposals) (err error) {
 			a, err = proposals.Agenda(c.r.Context())
 			return err
 		})

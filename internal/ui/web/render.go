@@ -45,7 +45,7 @@ func (c *call) render(page, title string, data any) error {
 }
 
 // IsDemo reports whether the data is made up.
-func (c *call) IsDemo() bool { return c.office.DemoUser != "" }
+func (c *call) IsDemo() bool { return c.backend.DemoUser != "" }
 
 func (t templates) write(w http.ResponseWriter, status int, page, start string, data any) error {
 	var out bytes.Buffer

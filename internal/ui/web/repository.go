@@ -16,7 +16,7 @@ func (c *call) chooseRepository() (name string, err error) {
 	name = c.r.URL.Query().Get("repository")
 	origin, isPage := c.r.Header.Get("Septet-Origin"), !isAPI(c.r.URL.Path)
 	if isPage || name == "" {
-		if c.reach, err = c.office.Reach(c.r.Context(), c.caller); err != nil {
+		if c.reach, err = c.backend.Reach(c.r.Context(), c.caller); err != nil {
 			return "", err
 		}
 	}
@@ -58,7 +58,7 @@ func (c *call) refuseAnotherHeld(origin, name string) error {
 	if origin == "" || app.RepositoryAt(origin, []string{name}) != "" || !c.caller.Roles.Allow(name, c.route.needs) {
 		return nil
 	}
-	held, err := c.office.RepositoryNames(c.r.Context())
+	held, err := c.backend.RepositoryNames(c.r.Context())
 	if err != nil || app.RepositoryAt(origin, held) == "" {
 		return err
 	}

@@ -45,7 +45,7 @@ func (s *Server) table() []route {
 		{pattern: "POST /conversations/{key}/label", needs: roster.Transcripts, handle: orAgain(label, transcriptPage)},
 		{pattern: "GET /charts", needs: roster.Viewer, handle: withProposals(chartsPage)},
 	}
-	if !s.office.IsTeam() { // lessons are files in a repository, which a team's server does not have
+	if !s.backend.IsTeam() { // lessons are files in a repository, which a team's server does not have
 		return append(routes, []route{
 			{pattern: "GET /signin", needs: public, handle: useLink},
 			{pattern: "POST /conversations/{key}/write", needs: roster.Transcripts, handle: orAgain(once(writeFromTurn), transcriptPage)},

@@ -43,7 +43,7 @@ func obstacle(objection, person string) string {
 }
 
 // told is a step of a proposal's history.
-func told(h app.Happening) string {
+func told(h app.HistoryEntry) string {
 	if h.Action == gate.Review {
 		return "Reviewed"
 	}

@@ -18,7 +18,7 @@ import (
 // Server answers for one office.
 type Server struct {
 	Options
-	office *app.Office
+	backend *app.Server
 	// door lets the owner in on their own machine. A team has tokens instead, and perhaps a provider.
 	door     *door
 	provider *provider
@@ -48,8 +48,8 @@ type Options struct {
 const patience = 10 * time.Second
 
 // Serve answers until ctx is cancelled, and then lets requests under way finish.
-func Serve(ctx context.Context, listener net.Listener, office *app.Office, options Options) (err error) {
-	s := &Server{Options: options, office: office, limits: newLimits(options.Rate), traffic: traffic{routes: map[string]*routeTraffic{}}, pages: parseTemplates()}
+func Serve(ctx context.Context, listener net.Listener, backend *app.Server, options Options) (err error) {
+	s := &Server{Options: options, backend: backend, limits: newLimits(options.Rate), traffic: traffic{routes: map[string]*routeTraffic{}}, pages: parseTemplates()}
 	if options.OIDC.Issuer != "" {
 		if s.provider, err = discover(ctx, options.OIDC, options.URL); err != nil {
 			return err
@@ -58,7 +58,7 @@ func Serve(ctx context.Context, listener net.Listener, office *app.Office, optio
 	if options.TLS != nil {
 		listener = tls.NewListener(listener, options.TLS)
 	}
-	if office.IsTeam() {
+	if backend.IsTeam() {
 		s.Log.Info("serving", "address", listener.Addr().String())
 	} else {
 		s.door = newDoor(listener.Addr(), options.Link)

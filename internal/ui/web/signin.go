@@ -33,7 +33,7 @@ func (c *call) askToSignIn(status int, advice, next string) error {
 func signInPage(c *call) error { return c.askToSignIn(http.StatusOK, "", c.Field("next")) }
 
 func signInWithToken(c *call) error {
-	caller, err := c.office.Roster.ByToken(c.r.Context(), strings.TrimSpace(c.Sent("secret")), c.office.Now())
+	caller, err := c.backend.Roster.ByToken(c.r.Context(), strings.TrimSpace(c.Sent("secret")), c.backend.Now())
 	switch {
 	case err != nil:
 		return err
@@ -50,7 +50,7 @@ func (c *call) startSession(caller *roster.Caller, next string) error {
 	if err := c.limits.spend(cmp.Or(caller.Email, caller.Token)); err != nil {
 		return err
 	}
-	session, err := c.office.Roster.StartSession(c.r.Context(), caller, c.office.Now())
+	session, err := c.backend.Roster.StartSession(c.r.Context(), caller, c.backend.Now())
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (c *call) startSession(caller *roster.Caller, next string) error {
 }
 
 func signOut(c *call) error {
-	if err := c.office.Roster.EndSession(c.r.Context(), c.session()); err != nil {
+	if err := c.backend.Roster.EndSession(c.r.Context(), c.sessionCookie()); err != nil {
 		return err
 	}
 	c.setCookie(c.cookieName(), "", -time.Second)

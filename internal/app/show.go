@@ -13,17 +13,17 @@ import (
 
 // Standing is where a proposal stands, and how it got there.
 type Standing struct {
-	ID           string       `json:"id"`
-	Digest       string       `json:"digest"`
-	Title        string       `json:"title"`
-	State        gate.State   `json:"state"`
-	Verdict      gate.Verdict `json:"verdict"`
-	Stage        string       `json:"stage,omitempty"`
-	Authors      []string     `json:"authors"`
-	MissingRoles []string     `json:"missing_roles,omitempty"`
-	Overdue      time.Time    `json:"post_hoc_overdue_since,omitzero"`
-	Allowed      []string     `json:"allowed"`
-	History      []Happening  `json:"history"`
+	ID           string         `json:"id"`
+	Digest       string         `json:"digest"`
+	Title        string         `json:"title"`
+	State        gate.State     `json:"state"`
+	Verdict      gate.Verdict   `json:"verdict"`
+	Stage        string         `json:"stage,omitempty"`
+	Authors      []string       `json:"authors"`
+	MissingRoles []string       `json:"missing_roles,omitempty"`
+	Overdue      time.Time      `json:"post_hoc_overdue_since,omitzero"`
+	Allowed      []string       `json:"allowed"`
+	History      []HistoryEntry `json:"history"`
 	// Obstacle is why it no longer passes, although it was approved.
 	Obstacle string `json:"obstacle,omitempty"`
 	// Repeated means that the step was on the record already, and nothing was added.
@@ -37,8 +37,8 @@ type Standing struct {
 	Warnings []error `json:"-"`
 }
 
-// Happening is an event with its text.
-type Happening struct {
+// HistoryEntry is an event with its text.
+type HistoryEntry struct {
 	Action  gate.Action `json:"action"`
 	Time    time.Time   `json:"time"`
 	Actor   string      `json:"actor,omitempty"`
@@ -51,22 +51,22 @@ type Happening struct {
 	Reason  string      `json:"reason,omitempty"`
 }
 
-func (d *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing {
+func (ps *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing {
 	s := &Standing{
 		ID: gate.Short(p.Digest), Digest: p.Digest, State: p.State(), Verdict: p.Verdict(), Stage: p.Stage,
-		Authors: append([]string{}, p.Authors...), MissingRoles: p.MissingRoles(), Allowed: p.Allowed(), History: []Happening{},
+		Authors: append([]string{}, p.Authors...), MissingRoles: p.MissingRoles(), Allowed: p.Allowed(), History: []HistoryEntry{},
 	}
 	if p.PostHoc != nil {
 		s.Overdue = p.PostHoc.Time
 	}
-	if lapse := d.lapse(ctx, p); lapse != nil {
+	if lapse := ps.lapse(ctx, p); lapse != nil {
 		s.Obstacle = lapse.Cause
 		s.Allowed = slices.DeleteFunc(s.Allowed, func(step string) bool { return step == string(gate.Advance) })
 	}
 	var titled gate.Event
 	for _, e := range p.History {
-		n := noteOf(ctx, d.Ledger, e)
-		h := Happening{Action: e.Action, Time: e.Time, Actor: e.Actor, Roles: e.Roles, Solo: e.Solo, Review: e.Faulted, Item: e.Item, Stage: e.Stage, Subject: n.Subject, Reason: n.Reason}
+		n := NoteOf(ctx, ps.Ledger, e)
+		h := HistoryEntry{Action: e.Action, Time: e.Time, Actor: e.Actor, Roles: e.Roles, Solo: e.Solo, Review: e.Faulted, Item: e.Item, Stage: e.Stage, Subject: n.Subject, Reason: n.Reason}
 		if e.Review != nil {
 			h.Review = e.Review.ID
 		}
@@ -74,30 +74,30 @@ func (d *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing 
 			titled = e
 		}
 	}
-	title, err := d.Text(ctx, titled, ledger.Title)
+	title, err := ps.Text(ctx, titled, ledger.Title)
 	s.Title, s.Erased = string(title), err != nil && len(p.History) > 0
 	return s
 }
 
 // ShowProposal returns a proposal with its latest review. Without an id, it is the change here.
 func ShowProposal(ctx context.Context, proj *project.Project, r Request) (*Standing, error) {
-	return withDesk(ctx, proj, func(d *Proposals) (*Standing, error) {
-		p, id, err := d.chosen(ctx, &r)
+	return WithLedger(ctx, proj, func(ps *Proposals) (*Standing, error) {
+		p, id, err := ps.takeNamed(ctx, &r)
 		if err == nil && p == nil {
-			p, _, err = reviewNow(ctx, d, r)
+			p, _, err = reviewNow(ctx, ps, r)
 		}
 		if err != nil {
 			return nil, err
 		}
-		return d.show(ctx, p, id)
+		return ps.show(ctx, p, id)
 	})
 }
 
-func (d *Proposals) show(ctx context.Context, p *gate.Proposal, review string) (*Standing, error) {
-	s := d.standingOf(ctx, p)
-	past, err := recall(ctx, d.Ledger, p, review)
+func (ps *Proposals) show(ctx context.Context, p *gate.Proposal, reviewID string) (*Standing, error) {
+	s := ps.standingOf(ctx, p)
+	past, err := Recall(ctx, ps.Ledger, p, reviewID)
 	if s.Erased = s.Erased || errors.Is(err, ledger.ErrErased); past != nil {
-		past.Review.answer(ctx, d.Ledger, p)
+		past.Review.ApplyDecisions(ctx, ps.Ledger, p)
 		s.Review = past.Review
 	} else if !s.Erased && err != nil {
 		return nil, err

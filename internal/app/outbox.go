@@ -1,0 +1,73 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/reader/packet"
+)
+
+// Outbox is packets that were not sent, with what sending them would take.
+type Outbox struct {
+	Reader  string     `json:"reader,omitempty"`
+	Packets []Outgoing `json:"packets"`
+	// Estimate is the input of the packets that have no recorded answer, and the most that their answers may take.
+	Estimate Usage    `json:"estimate"`
+	Budget   Budget   `json:"budget"`
+	Notes    []string `json:"notes,omitempty"`
+	// Page is the packets as Markdown.
+	Page string `json:"-"`
+}
+
+// Outgoing is a packet exactly as a model gets it.
+type Outgoing struct {
+	*packet.Packet
+	Recorded     bool           `json:"recorded"`
+	Tokens       int            `json:"tokens"`
+	Instructions string         `json:"instructions"`
+	Input        string         `json:"input"`
+	Schema       map[string]any `json:"schema"`
+}
+
+// Outbox returns the questions' packets, and sends none.
+func (s *Consultation) Outbox(ctx context.Context, questions []*Question) *Outbox {
+	o := &Outbox{Reader: s.Name(), Packets: []Outgoing{}, Budget: s.Budget}
+	var packets []*packet.Packet
+	for _, q := range questions {
+		if slices.ContainsFunc(packets, func(p *packet.Packet) bool { return p.ID == q.ID }) {
+			continue
+		}
+		packets = append(packets, q.Packet)
+		out := Outgoing{q.Packet, s.Recorded(ctx, q.Packet) != nil, tokensOf(q.Packet), q.Instructions(), q.Material, q.Schema()}
+		if o.Packets = append(o.Packets, out); !out.Recorded {
+			o.Estimate.add(Usage{InputTokens: out.Tokens, OutputTokens: answerRoom}, s.price())
+		}
+	}
+	o.Page = packet.Document(packets)
+	return o
+}
+
+// Save writes the page of packets. It replaces only one that nobody has filled in.
+func (o *Outbox) Save(proj *project.Project, name string) error {
+	root, base := project.Absolute(filepath.Dir(name)), filepath.Base(name)
+	was, err := os.ReadFile(name)
+	if errors.Is(err, os.ErrNotExist) {
+		if !project.IsFolder(root) {
+			return &text.Error{File: name, Cause: "its folder does not exist", Hint: "name a file in one that does"}
+		}
+		_, err = proj.CreateFile(root, base, []byte(o.Page))
+		return err
+	}
+	title, _, _ := strings.Cut(string(was), "\n")
+	if answers, fault := packet.ParseFile(name, string(was)); err != nil || len(was) > 0 && (fault != nil || len(answers) > 0 || !strings.HasSuffix(title, packet.Signature)) {
+		return &text.Error{File: name, Cause: "it holds something other than an unanswered packet, and was left as it is", Hint: "name another file, or - for standard output"}
+	}
+	_, err = proj.ReplaceFile(root, base, was, []byte(o.Page))
+	return err
+}
