@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 )
 
@@ -21,7 +22,7 @@ type ScanRequest struct {
 	// In a workspace, lessons are written unless they are to be staged, or this is a dry run.
 	Stage, DryRun bool
 	// Reader gets the first Read of the ranking, and Sample others.
-	Reader       ReaderOptions
+	Reader       reader.Options
 	Read, Sample int
 }
 
@@ -31,8 +32,8 @@ type Scan struct {
 	// Learned is what became of the lessons, in a workspace.
 	Learned *Outcome `json:"learned,omitempty"`
 	// Reading is what a reader made of it, and Outbox what one would be asked.
-	Reading *LogReading `json:"reading,omitempty"`
-	Outbox  *Outbox     `json:"-"`
+	Reading *LogReading    `json:"reading,omitempty"`
+	Outbox  *reader.Outbox `json:"-"`
 	// NotLearned is why the lessons could not be written. The rest of the scan stands.
 	NotLearned error `json:"-"`
 }
@@ -113,7 +114,7 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 }
 
 // read has a reader read, with each scope's lessons as background, and announces its findings. The workspace may be nil.
-func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *Consultation, r ScanRequest) error {
+func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *reader.Session, r ScanRequest) error {
 	background := func(whom Subject) []packet.Background { return backgroundOf(w, scopeOf(w, whom)) }
 	top, sampled := s.ToRead(r.Read, r.Sample)
 	observed, outbox, err := ReadConversations(ctx, proj, session, top, sampled, background)

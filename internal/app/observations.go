@@ -10,12 +10,13 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 )
 
 // Observations are what a reader made of some conversations.
 type Observations struct {
-	*Reading
+	*reader.Reading
 	// Top were read for their rank, and Sampled by chance. Both are ids.
 	Top       []string         `json:"top"`
 	Sampled   []string         `json:"sampled"`
@@ -36,11 +37,11 @@ type Found struct {
 // ReadConversations puts the top of a ranking and a sample of the rest before a reader.
 // If the session only prepares its packets, it returns those in place of the observations.
 func ReadConversations(
-	ctx context.Context, proj *project.Project, session *Consultation, top, sampled []rules.Summary,
+	ctx context.Context, proj *project.Project, session *reader.Session, top, sampled []rules.Summary,
 	background func(Subject) []packet.Background,
-) (*Observations, *Outbox, error) {
+) (*Observations, *reader.Outbox, error) {
 	read := &Observations{Top: []string{}, Sampled: []string{}, Proposals: []packet.WriteUp{}}
-	var questions []*Question
+	var questions []*reader.Question
 	var notes []string
 	for i, talk := range slices.Concat(top, sampled) {
 		if i < len(top) {
@@ -49,7 +50,7 @@ func ReadConversations(
 			read.Sampled = append(read.Sampled, talk.ID)
 		}
 		parts, leftOut := packet.OfConversation(talk, background(subjectOfTalk(talk)), session.Size)
-		questions = append(questions, QuestionsOf(parts, "scope "+talk.Scope)...)
+		questions = append(questions, reader.QuestionsOf(parts, "scope "+talk.Scope)...)
 		for _, name := range leftOut {
 			note := name + " was too long to go with the transcripts; a larger --packet-size makes room"
 			if !slices.Contains(notes, note) {

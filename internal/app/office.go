@@ -6,6 +6,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/team/archive"
 	"github.com/septet/septet/internal/team/job"
 	"github.com/septet/septet/internal/team/roster"
@@ -25,7 +26,7 @@ type Server struct {
 
 	archive *archive.Archive
 	inbox   inbox
-	reader  ReaderOptions
+	reader  reader.Options
 }
 
 // OpenServer creates the database if need be.

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/reviewer"
@@ -44,8 +45,8 @@ type Review struct {
 	Files    []fact.File     `json:"files"`
 	Coverage fact.Coverage   `json:"coverage"`
 	// Reading is given if a reader has read this content, and Outbox is what one would be asked.
-	Reading *Reading `json:"reading,omitempty"`
-	Outbox  *Outbox  `json:"-"`
+	Reading *reader.Reading `json:"reading,omitempty"`
+	Outbox  *reader.Outbox  `json:"-"`
 
 	// Findings are those of all reviews, gravest first.
 	Findings []finding.Finding `json:"-"`

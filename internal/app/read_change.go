@@ -8,15 +8,16 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 )
 
-func (a *assessment) questions(session *Consultation) []*Question {
-	return QuestionsOf(packet.Change{Change: a.change, Panel: a.judges.Panel, Config: a.judges.Config, Found: a.found}.Packets(session.Size), a.digest)
+func (a *assessment) questions(session *reader.Session) []*reader.Question {
+	return reader.QuestionsOf(packet.Change{Change: a.change, Panel: a.judges.Panel, Config: a.judges.Config, Found: a.found}.Packets(session.Size), a.digest)
 }
 
 // read puts a change before a reader, once the policies have judged it.
-func (a *assessment) read(ctx context.Context, session *Consultation) error {
+func (a *assessment) read(ctx context.Context, session *reader.Session) error {
 	session.Prices = a.judges.Config.Prices
 	questions := a.questions(session)
 	if session.Prepare {
@@ -35,7 +36,7 @@ func (a *assessment) read(ctx context.Context, session *Consultation) error {
 }
 
 // findingsOf grounds the answers about a change, and counts what it keeps and drops.
-func findingsOf(questions []*Question, reading *Reading) (found []finding.Finding) {
+func findingsOf(questions []*reader.Question, reading *reader.Reading) (found []finding.Finding) {
 	for _, q := range questions {
 		kept, dropped := q.Findings(q.Answer, reading.Reader)
 		found, reading.Dropped = joined(found, kept), append(reading.Dropped, dropped...)
@@ -58,7 +59,7 @@ func joined(findings, more []finding.Finding) []finding.Finding {
 }
 
 // include sums the review up again, with a reader's findings in place of any that it had.
-func (a *assessment) include(reading *Reading, found []finding.Finding) error {
+func (a *assessment) include(reading *reader.Reading, found []finding.Finding) error {
 	again, err := sumUp(a.target, a.judges, a.change, a.judges.WithReading(a.ruled, reading.Errors, found), a.digest, a.arrived)
 	if err != nil {
 		return err
@@ -106,7 +107,7 @@ func (a *assessment) keepEarlierReading(ctx context.Context, l *ledger.Ledger, e
 	}
 	reading := a.Reading
 	if reading == nil {
-		if reading = (&Reading{Dropped: []packet.Dropped{}}); past.Review != nil && past.Review.Reading != nil {
+		if reading = (&reader.Reading{Dropped: []packet.Dropped{}}); past.Review != nil && past.Review.Reading != nil {
 			if reading.Reader = past.Review.Reading.Reader; failures {
 				reading.Errors, reading.Hint = past.Review.Reading.Errors, past.Review.Reading.Hint
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/review/reviewer"
 )
@@ -15,16 +16,16 @@ import (
 // RubricScores is how rubrics do on the golden cases that are meant for a reader.
 type RubricScores struct {
 	Results []GoldenResult
-	Reading *Reading
+	Reading *reader.Reading
 	// Outbox takes the place of both if the packets were only prepared.
-	Outbox *Outbox
+	Outbox *reader.Outbox
 }
 
 // goldenOwner holds the answers about fixtures, which belong to no proposal.
 const goldenOwner = "golden sets"
 
 // TestRubrics has a reader read those cases, for the named reviewers or for all.
-func TestRubrics(ctx context.Context, proj *project.Project, names []string, r ReaderOptions) (*RubricScores, error) {
+func TestRubrics(ctx context.Context, proj *project.Project, names []string, r reader.Options) (*RubricScores, error) {
 	session, err := r.Open()
 	if err != nil {
 		return nil, err
@@ -34,7 +35,7 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r R
 		return nil, err
 	}
 	var cases []rubricCase
-	var questions []*Question
+	var questions []*reader.Question
 	for _, r := range tested {
 		set, err := r.GoldenSet()
 		if err != nil {
@@ -45,12 +46,12 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r R
 			if err != nil {
 				return nil, err
 			}
-			asked := QuestionsOf(packet.Change{Change: change, Panel: reviewer.Panel{r}, Config: j.Config}.Packets(session.Size), goldenOwner)
+			asked := reader.QuestionsOf(packet.Change{Change: change, Panel: reviewer.Panel{r}, Config: j.Config}.Packets(session.Size), goldenOwner)
 			cases, questions = append(cases, rubricCase{golden, r, asked}), append(questions, asked...)
 		}
 	}
 	// Their order in a golden set could give the labels away.
-	slices.SortFunc(questions, func(a, b *Question) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(questions, func(a, b *reader.Question) int { return strings.Compare(a.ID, b.ID) })
 	scores := &RubricScores{Results: []GoldenResult{}}
 	scores.Reading, scores.Outbox, err = session.Consult(ctx, proj, questions)
 	if err != nil || session.Prepare {
@@ -71,10 +72,10 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r R
 type rubricCase struct {
 	reviewer.Golden
 	of        *reviewer.Reviewer
-	questions []*Question
+	questions []*reader.Question
 }
 
-func (test rubricCase) score(reading *Reading) reviewer.Score {
+func (test rubricCase) score(reading *reader.Reading) reviewer.Score {
 	var judgement reviewer.Judgement
 	if judgement.Findings = findingsOf(test.questions, reading); len(test.questions) == 0 {
 		judgement.Errors = []string{"the reviewer reads no kind of fact that this fixture changes"}

@@ -17,6 +17,7 @@ import (
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 )
 
@@ -130,7 +131,7 @@ func isTaught(content, theme string) bool {
 
 // sourceOf says in a staged file what kind of reader it came from.
 func sourceOf(readerName string) string {
-	if readerName == AgentReader {
+	if readerName == reader.AgentReader {
 		return "agent"
 	}
 	return "reader"
@@ -157,14 +158,14 @@ const wholeTranscript = 1 << 28
 // It is grounded as the answer to a packet is, and nothing is staged unless all of it holds.
 func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited packet.Answer) (*Outcome, error) {
 	const namesakes = 100 // logs may use an id more than once
-	r.Reader, r.Read, r.Top, r.DryRun = ReaderOptions{Prepare: true, Size: wholeTranscript}, namesakes, namesakes, true
+	r.Reader, r.Read, r.Top, r.DryRun = reader.Options{Prepare: true, Size: wholeTranscript}, namesakes, namesakes, true
 	s, err := RunScan(ctx, proj, r)
 	if err != nil {
 		return nil, err
 	}
 	why := packet.NoQuote
 	for _, p := range s.Outbox.Packets {
-		read := &LogReading{Observations: &Observations{Reading: &Reading{Reader: AgentReader}}}
+		read := &LogReading{Observations: &Observations{Reading: &reader.Reading{Reader: reader.AgentReader}}}
 		switch read.Add(p.Packet, cited); {
 		case len(read.Dropped) > 0 && read.Dropped[0].Why == packet.NoQuote:
 		case len(read.Dropped) > 0:
@@ -178,5 +179,5 @@ func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited
 			return read.Staged[0], nil
 		}
 	}
-	return nil, &text.Error{Cause: "nothing was staged: it " + why, Hint: Remedy(why)}
+	return nil, &text.Error{Cause: "nothing was staged: it " + why, Hint: reader.Remedy(why)}
 }

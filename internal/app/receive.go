@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 )
 
@@ -50,7 +51,7 @@ func (s *Submission) Check() error {
 // Receiver reviews submissions for one repository of a team's server.
 type Receiver struct {
 	Ledger *ledger.Ledger
-	Reader ReaderOptions
+	Reader reader.Options
 	// Require is who must approve. The server says that, and not the submission.
 	Require []config.Requirement
 	Now     func() time.Time
@@ -110,8 +111,8 @@ func (r Receiver) assess(s *Submission) (*assessment, error) {
 
 // readOrAwait reads at once if every answer is on the record. Otherwise the review
 // is incomplete until a job has asked, so that nobody approves what the model has not read.
-func (a *assessment) readOrAwait(ctx context.Context, session *Consultation, s *Submission) (err error) {
-	waiting := &Reading{Reader: session.Name(), Pending: true, Dropped: []packet.Dropped{}, Errors: map[string][]string{}}
+func (a *assessment) readOrAwait(ctx context.Context, session *reader.Session, s *Submission) (err error) {
+	waiting := &reader.Reading{Reader: session.Name(), Pending: true, Dropped: []packet.Dropped{}, Errors: map[string][]string{}}
 	for _, q := range a.questions(session) {
 		if session.Recorded(ctx, q.Packet) == nil {
 			waiting.Errors[q.Reviewer] = []string{fmt.Sprintf("%s has yet to read it", session.Name())}

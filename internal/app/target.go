@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/project/git"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/extract"
 )
@@ -29,7 +30,7 @@ type Request struct {
 	// Pins, as NAME@VERSION, must be the versions in force.
 	Pins     []string
 	NoRecord bool
-	Reader   ReaderOptions
+	Reader   reader.Options
 	// Job is the CI job that this runs in, if any.
 	Job *Job
 	// Submit, if set, has a server judge and record the change.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project/git"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/team/job"
 	"github.com/septet/septet/internal/team/roster"
 )
@@ -23,7 +24,7 @@ func (server *Server) HasTokens(ctx context.Context) (bool, error) {
 
 // OpenToTeam makes it a team's: many repositories, people who prove who they are,
 // and work in the background. From then on it reads nothing from the folder that it runs in.
-func (server *Server) OpenToTeam(ctx context.Context, reader ReaderOptions, log *slog.Logger) (err error) {
+func (server *Server) OpenToTeam(ctx context.Context, reader reader.Options, log *slog.Logger) (err error) {
 	server.reader = reader
 	if reading, err := reader.Open(); err != nil {
 		return err

@@ -5,16 +5,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 // readerFlags are those of every command that a model or a person can read for.
 type readerFlags struct {
-	app.ReaderOptions
+	reader.Options
 	packetFile, answersFile string
 }
 
@@ -24,9 +24,9 @@ func addModelFlags(cmd *cobra.Command) *readerFlags {
 	flags.StringVar(&f.Command, "model-command", "", "have this `command` read; it gets each prompt on standard input")
 	flags.StringVar(&f.BaseURL, "model-url", "", "reach the model at this `URL`")
 	flags.IntVar(&f.Concurrency, "model-calls", 0, "make at most this `many` calls at once")
-	flags.IntVar(&f.Budget.Tokens, "budget-tokens", app.DefaultBudget.Tokens, "spend at most this `many` tokens on the model")
-	flags.Float64Var(&f.Budget.Cents, "budget-cents", app.DefaultBudget.Cents, "spend at most this `many` US cents, where the price is known")
-	flags.DurationVar(&f.Budget.Time, "budget-time", app.DefaultBudget.Time, "wait at most this `long` for the model")
+	flags.IntVar(&f.Budget.Tokens, "budget-tokens", reader.DefaultBudget.Tokens, "spend at most this `many` tokens on the model")
+	flags.Float64Var(&f.Budget.Cents, "budget-cents", reader.DefaultBudget.Cents, "spend at most this `many` US cents, where the price is known")
+	flags.DurationVar(&f.Budget.Time, "budget-time", reader.DefaultBudget.Time, "wait at most this `long` for the model")
 	flags.IntVar(&f.Size, "packet-size", packet.DefaultSize, "split what is read into parts of about this many `tokens`")
 	return f
 }
@@ -44,8 +44,8 @@ func (f *readerFlags) hasModel() bool { return f.Model != "" || f.Command != "" 
 func (f *readerFlags) isAsked() bool { return f.hasModel() || f.packetFile+f.answersFile != "" }
 
 // reader returns what was asked for. In a dry run no model is called.
-func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r app.ReaderOptions, err error) {
-	r = f.ReaderOptions
+func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options, err error) {
+	r = f.Options
 	if r.Prepare = f.packetFile != "" || dryRun && f.hasModel(); f.answersFile == "" {
 		return r, nil
 	}
@@ -59,7 +59,7 @@ func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r app.ReaderOptio
 		defer file.Close()
 		reply, name = file, f.answersFile
 	}
-	r.Answers, err = app.ReadAnswers(name, reply)
+	r.Answers, err = reader.ReadAnswers(name, reply)
 	return r, err
 }
 
@@ -69,7 +69,7 @@ func (f *readerFlags) isOnlyOutput(dryRun bool) bool {
 }
 
 // deliver saves or shows packets that were not sent.
-func (f *readerFlags) deliver(cmd *cobra.Command, proj *project.Project, outbox *app.Outbox, dryRun bool) error {
+func (f *readerFlags) deliver(cmd *cobra.Command, proj *project.Project, outbox *reader.Outbox, dryRun bool) error {
 	switch {
 	case outbox == nil:
 		return nil

@@ -83,7 +83,7 @@ func (f *teamFlags) serveTeam(cmd *cobra.Command, listener net.Listener, server 
 	if err != nil {
 		return err
 	}
-	if err := server.OpenToTeam(cmd.Context(), f.reader.ReaderOptions, log); err != nil {
+	if err := server.OpenToTeam(cmd.Context(), f.reader.Options, log); err != nil {
 		return err
 	}
 	working, stop := context.WithCancel(context.WithoutCancel(cmd.Context()))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -38,7 +39,7 @@ func (in subject) check() error {
 }
 
 // readChange prepares a change's packets if there are no answers.
-func (s *server) readChange(ctx context.Context, in changeInput, answers *app.Answers, record bool) (*app.Review, error) {
+func (s *server) readChange(ctx context.Context, in changeInput, answers *reader.Answers, record bool) (*app.Review, error) {
 	request, err := s.changeRequest(in)
 	if err != nil {
 		return nil, err
@@ -48,7 +49,7 @@ func (s *server) readChange(ctx context.Context, in changeInput, answers *app.An
 }
 
 // readLogs is readChange for conversations. It writes nothing.
-func (s *server) readLogs(ctx context.Context, in selection, answers *app.Answers) (*app.Scan, error) {
+func (s *server) readLogs(ctx context.Context, in selection, answers *reader.Answers) (*app.Scan, error) {
 	request, err := s.conversationRequest(ctx, conversationInput{in.Conversation, in.logsInput})
 	if err != nil {
 		return nil, err
@@ -58,11 +59,11 @@ func (s *server) readLogs(ctx context.Context, in selection, answers *app.Answer
 	return app.RunScan(ctx, s.project, request)
 }
 
-func readerWith(answers *app.Answers) app.ReaderOptions {
-	return app.ReaderOptions{Size: packetSize, Answers: answers, Prepare: answers == nil}
+func readerWith(answers *reader.Answers) reader.Options {
+	return reader.Options{Size: packetSize, Answers: answers, Prepare: answers == nil}
 }
 
-func (s *server) outbox(ctx context.Context, in subject) (*app.Outbox, error) {
+func (s *server) outbox(ctx context.Context, in subject) (*reader.Outbox, error) {
 	if err := in.check(); err != nil {
 		return nil, err
 	}

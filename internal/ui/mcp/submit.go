@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -88,13 +89,13 @@ func (s *server) submitOnChange(ctx context.Context, in changeInput, byPacket ma
 		return nil, err
 	}
 	for _, id := range slices.Sorted(maps.Keys(byPacket)) {
-		if !slices.ContainsFunc(outbox.Packets, func(p app.Outgoing) bool { return p.ID == id }) {
+		if !slices.ContainsFunc(outbox.Packets, func(p reader.Outgoing) bool { return p.ID == id }) {
 			return nil, &text.Error{Cause: fmt.Sprintf("this change has no packet %q, so nothing was submitted", id), Hint: askAgain}
 		}
 	}
 	// Reviewers come from the base, or in an audit from the tree. By choosing them, an agent could put a milder review on the record.
 	record := in.Range == "" && in.Base == "" && !in.All
-	result, err := s.readChange(ctx, in, app.AgentAnswers(byPacket), record)
+	result, err := s.readChange(ctx, in, reader.AgentAnswers(byPacket), record)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +112,7 @@ func (s *server) submitOnChange(ctx context.Context, in changeInput, byPacket ma
 }
 
 func (s *server) submitOnLogs(ctx context.Context, in selection, byPacket map[string]packet.Answer) (*sdk.CallToolResult, error) {
-	outcome, err := s.readLogs(ctx, in, app.AgentAnswers(byPacket))
+	outcome, err := s.readLogs(ctx, in, reader.AgentAnswers(byPacket))
 	if err != nil {
 		return nil, err
 	}
@@ -142,12 +143,12 @@ type mendable struct {
 }
 
 // grounding says what became of the claims, and takes the dropped ones off the report that follows.
-func (r *reply) grounding(reading *app.Reading) {
+func (r *reply) grounding(reading *reader.Reading) {
 	var dropped []mendable
 	var lines strings.Builder
 	for _, d := range reading.Dropped {
-		dropped = append(dropped, mendable{d, app.Remedy(d.Why)})
-		lines.WriteString(text.Visible(fmt.Sprintf("dropped from %s, as it %s (%s): %s", d.Packet, d.Why, app.Remedy(d.Why), d.Claim)) + "\n")
+		dropped = append(dropped, mendable{d, reader.Remedy(d.Why)})
+		lines.WriteString(text.Visible(fmt.Sprintf("dropped from %s, as it %s (%s): %s", d.Packet, d.Why, reader.Remedy(d.Why), d.Claim)) + "\n")
 	}
 	if reading.Dropped = nil; reading.Failed > 0 && len(reading.Notes) > 0 {
 		reading.Hint = askAgain

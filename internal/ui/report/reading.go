@@ -9,23 +9,24 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/reader"
 )
 
 // Packets writes the page that a reader answers.
-func Packets(w io.Writer, o *app.Outbox, options Options) error {
+func Packets(w io.Writer, o *reader.Outbox, options Options) error {
 	t := newTerminal(w, options)
 	t.page(o)
 	return t.out.Flush()
 }
 
-func (t *terminal) page(o *app.Outbox) {
+func (t *terminal) page(o *reader.Outbox) {
 	for line := range strings.Lines(o.Page) {
 		t.printf("%s", strings.TrimSuffix(line, "\n"))
 	}
 }
 
 // Estimate writes what would be sent, and then what that would take.
-func Estimate(w io.Writer, o *app.Outbox, options Options) error {
+func Estimate(w io.Writer, o *reader.Outbox, options Options) error {
 	t := newTerminal(w, options)
 	t.page(o)
 	t.printf("\n%s", t.paint(bold, "Nothing was sent."))
@@ -49,7 +50,7 @@ func Estimate(w io.Writer, o *app.Outbox, options Options) error {
 	if o.Estimate.Cents == nil && calls > 0 && o.Reader != "" {
 		t.printf("note: %s has no known price, so only tokens and time bound it; septet.yaml takes prices", o.Reader)
 	}
-	if err := o.Budget.Exceeded(app.Usage{InputTokens: o.Estimate.InputTokens}); err != nil {
+	if err := o.Budget.Exceeded(reader.Usage{InputTokens: o.Estimate.InputTokens}); err != nil {
 		t.printf("note: %s", err)
 	}
 	for _, note := range o.Notes {
@@ -61,7 +62,7 @@ func Estimate(w io.Writer, o *app.Outbox, options Options) error {
 func cents(n float64) string { return text.Number(n) + "¢" }
 
 // Reading writes what a reader did, where no report has a place for it.
-func Reading(w io.Writer, r *app.Reading, options Options) error {
+func Reading(w io.Writer, r *reader.Reading, options Options) error {
 	t := newTerminal(w, options)
 	t.failures(r.Errors)
 	t.reading(r)
@@ -90,7 +91,7 @@ func (t *terminal) failures(byReviewer map[string][]string) {
 	}
 }
 
-func (t *terminal) reading(r *app.Reading) {
+func (t *terminal) reading(r *reader.Reading) {
 	if r == nil {
 		return
 	}
@@ -123,7 +124,7 @@ func (t *terminal) reading(r *app.Reading) {
 	}
 }
 
-func account(r *app.Reading) string {
+func account(r *reader.Reading) string {
 	packets := text.Count(r.Packets, "packet")
 	if r.Failed > 0 {
 		packets = fmt.Sprintf("%d of %s", r.Packets-r.Failed, packets)

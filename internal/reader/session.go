@@ -1,4 +1,4 @@
-package app
+package reader
 
 import (
 	"cmp"
@@ -19,9 +19,9 @@ import (
 	"github.com/septet/septet/internal/reader/packet"
 )
 
-// Consultation gets packets answered: from a file, from the ledger, or by a model.
-type Consultation struct {
-	ReaderOptions
+// Session gets packets answered: from a file, from the ledger, or by a model.
+type Session struct {
+	Options
 	model  *model.Model // nil without one
 	Prices map[string]tokenizer.Price
 	// Ledger has earlier answers, and gets new ones unless onlyRead. It may be nil.
@@ -57,10 +57,10 @@ func tokensOf(p *packet.Packet) int {
 }
 
 // Ready returns why the session's model cannot be asked, or nil.
-func (s *Consultation) Ready() error { return s.model.Ready() }
+func (s *Session) Ready() error { return s.model.Ready() }
 
 // Name says who reads, or is "".
-func (s *Consultation) Name() string {
+func (s *Session) Name() string {
 	switch {
 	case s.model != nil:
 		return s.model.Name
@@ -70,7 +70,7 @@ func (s *Consultation) Name() string {
 	return ""
 }
 
-func (s *Consultation) price() *tokenizer.Price {
+func (s *Session) price() *tokenizer.Price {
 	if s.model == nil || strings.HasPrefix(s.model.Name, "command") {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (s *Consultation) price() *tokenizer.Price {
 }
 
 // Ask fills in each question's answer or error. It fails only if it is interrupted, or no call could be made at all.
-func (s *Consultation) Ask(ctx context.Context, questions []*Question) (*Reading, error) {
+func (s *Session) Ask(ctx context.Context, questions []*Question) (*Reading, error) {
 	r := &Reading{Reader: s.Name(), Asked: true, Packets: len(questions), Dropped: []packet.Dropped{}, Errors: map[string][]string{}}
 	if s.Answers != nil {
 		s.takeAnswers(questions, r)
@@ -98,7 +98,7 @@ func (s *Consultation) Ask(ctx context.Context, questions []*Question) (*Reading
 	return r, nil
 }
 
-func (s *Consultation) takeAnswers(questions []*Question, r *Reading) {
+func (s *Session) takeAnswers(questions []*Question, r *Reading) {
 	unused := 0
 	for id := range s.Answers.byPacket {
 		if !slices.ContainsFunc(questions, func(q *Question) bool { return q.ID == id }) {
@@ -118,7 +118,7 @@ func (s *Consultation) takeAnswers(questions []*Question, r *Reading) {
 	}
 }
 
-func (s *Consultation) askModel(ctx context.Context, questions []*Question, r *Reading) error {
+func (s *Session) askModel(ctx context.Context, questions []*Question, r *Reading) error {
 	var open []*Question
 	// Copies of one conversation, or of one fixture, are asked about once.
 	first := map[string]*Question{}
@@ -180,7 +180,7 @@ func (s *Consultation) askModel(ctx context.Context, questions []*Question, r *R
 }
 
 // Recorded returns nil if there is no answer, or none that can be read: then it is asked for again.
-func (s *Consultation) Recorded(ctx context.Context, p *packet.Packet) []byte {
+func (s *Session) Recorded(ctx context.Context, p *packet.Packet) []byte {
 	if s.Ledger == nil || s.model == nil {
 		return nil
 	}
@@ -189,7 +189,7 @@ func (s *Consultation) Recorded(ctx context.Context, p *packet.Packet) []byte {
 }
 
 // keep gives a question its answer, or the one that another run recorded first.
-func (s *Consultation) keep(ctx context.Context, q *Question, content []byte) {
+func (s *Session) keep(ctx context.Context, q *Question, content []byte) {
 	if s.Ledger != nil && !s.OnlyRead {
 		// Where this fails so will the review's own entry, which is reported.
 		if first, err := s.Ledger.KeepAnswer(ctx, q.Key(s.model.ID), q.owner, content); err == nil {
@@ -201,7 +201,7 @@ func (s *Consultation) keep(ctx context.Context, q *Question, content []byte) {
 }
 
 // Consult asks the questions, or with Prepare returns their packets instead. A model's answers are kept in the project's ledger.
-func (s *Consultation) Consult(ctx context.Context, proj *project.Project, questions []*Question) (*Reading, *Outbox, error) {
+func (s *Session) Consult(ctx context.Context, proj *project.Project, questions []*Question) (*Reading, *Outbox, error) {
 	if s.model != nil {
 		here, err := proj.Open(ctx)
 		if err != nil {
@@ -223,7 +223,7 @@ func (s *Consultation) Consult(ctx context.Context, proj *project.Project, quest
 }
 
 // WhyAdvisory is "" if a rerun would give the same answers. A file of them is its own record.
-func (s *Consultation) WhyAdvisory() string {
+func (s *Session) WhyAdvisory() string {
 	switch {
 	case s.model == nil:
 		return ""

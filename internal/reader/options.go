@@ -1,4 +1,4 @@
-package app
+package reader
 
 import (
 	"cmp"
@@ -10,8 +10,8 @@ import (
 	"github.com/septet/septet/internal/reader/packet"
 )
 
-// ReaderOptions says who reads after the rules have run. With no model, no answers and no Prepare, nobody does.
-type ReaderOptions struct {
+// Options says who reads after the rules have run. With no model, no answers and no Prepare, nobody does.
+type Options struct {
 	model.Settings
 	Budget Budget
 	// Size is how many tokens of reviewed text a packet holds, or 0 for the usual.
@@ -23,7 +23,7 @@ type ReaderOptions struct {
 }
 
 // Open returns nil if nobody is to read. It fails before any work is done if a model could not be asked.
-func (r ReaderOptions) Open() (*Consultation, error) {
+func (r Options) Open() (*Session, error) {
 	hasModel := r.Model != "" || r.Command != ""
 	switch {
 	case hasModel && r.Answers != nil:
@@ -33,7 +33,7 @@ func (r ReaderOptions) Open() (*Consultation, error) {
 	case !hasModel && r.Answers == nil && !r.Prepare:
 		return nil, nil
 	}
-	s := &Consultation{ReaderOptions: r}
+	s := &Session{Options: r}
 	if s.Size = cmp.Or(r.Size, packet.DefaultSize); !hasModel {
 		return s, nil
 	}

@@ -1,4 +1,4 @@
-package app
+package reader
 
 import (
 	"context"
@@ -36,7 +36,7 @@ type Outgoing struct {
 }
 
 // Outbox returns the questions' packets, and sends none.
-func (s *Consultation) Outbox(ctx context.Context, questions []*Question) *Outbox {
+func (s *Session) Outbox(ctx context.Context, questions []*Question) *Outbox {
 	o := &Outbox{Reader: s.Name(), Packets: []Outgoing{}, Budget: s.Budget}
 	var packets []*packet.Packet
 	for _, q := range questions {
