@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/detect/secret"
@@ -43,10 +44,10 @@ func (p *parcels) add(line []byte) {
 
 // Receipt says what has been stored, to be scanned shortly.
 type Receipt struct {
-	Repository    string      `json:"repository"`
-	Conversations int         `json:"conversations"`
-	Signals       int         `json:"signals"`
-	Coverage      LogCoverage `json:"coverage"`
+	Repository    string                 `json:"repository"`
+	Conversations int                    `json:"conversations"`
+	Signals       int                    `json:"signals"`
+	Coverage      conversations.Coverage `json:"coverage"`
 }
 
 // nativeLines masks a batch, and writes it in Septet's own format. An id or a scope that a mask hides leaves its key.
@@ -91,7 +92,7 @@ func (session *Session) Upload(ctx context.Context, name string, log []byte) (*R
 	}
 	receipt := &Receipt{Repository: session.Name}
 	var all parcels
-	source := transcript.Source{Paths: []string{"-"}, Name: name, Stdin: bytes.NewReader(log), Dates: DatesOf(rules)}
+	source := transcript.Source{Paths: []string{"-"}, Name: name, Stdin: bytes.NewReader(log), Dates: conversations.DatesOf(rules)}
 	coverage, err := transcript.Read(ctx, source, func(batch transcript.Batch) share {
 		return share{nativeLines(batch), batch}
 	}, func(s share) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/meter"
@@ -75,7 +76,7 @@ func (l *learner) addChecks(scanner *rules.Scanner) {
 }
 
 // join has a scan check the lessons, and tell the learner of each finding.
-func (l *learner) join(r *LogRequest, setup *ScanSetup, isOwnLogs bool) {
+func (l *learner) join(r *conversations.Request, setup *conversations.Setup, isOwnLogs bool) {
 	hasFolder := l.in.Scope != "" && !l.in.Start
 	if hasFolder && isOwnLogs {
 		setup.Family = r.Scope

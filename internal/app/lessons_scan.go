@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript/format/caresupport"
 	"github.com/septet/septet/internal/lessons/store"
@@ -18,7 +19,7 @@ import (
 
 // ScanRequest is a scan, with who reads after the rules and what becomes of its lessons.
 type ScanRequest struct {
-	LogRequest
+	conversations.Request
 	// In a workspace, lessons are written unless they are to be staged, or this is a dry run.
 	Stage, DryRun bool
 	// Reader gets the first Read of the ranking, and Sample others.
@@ -28,7 +29,7 @@ type ScanRequest struct {
 
 // Scan is the result of a scan, with what was learned from it.
 type Scan struct {
-	*LogResult
+	*conversations.Result
 	// Learned is what became of the lessons, in a workspace.
 	Learned *Outcome `json:"learned,omitempty"`
 	// Reading is what a reader made of it, and Outbox what one would be asked.
@@ -40,7 +41,7 @@ type Scan struct {
 
 // LogReading is what a reader made of some conversations, and where that was staged.
 type LogReading struct {
-	*Observations
+	*conversations.Observations
 	// Staged has an entry for each scope that got something, in a workspace.
 	Staged []*Outcome `json:"staged,omitempty"`
 }
@@ -73,11 +74,11 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 	if err != nil {
 		return nil, err
 	}
-	isOwnLogs, err := findLogs(proj, w, &r.LogRequest)
+	isOwnLogs, err := findLogs(proj, w, &r.Request)
 	if err != nil {
 		return nil, err
 	}
-	request, setup := r.LogRequest, ScanSetup{Config: c}
+	request, setup := r.Request, conversations.Setup{Config: c}
 	request.Full = r.Full || r.Stage
 	if session != nil {
 		session.Prices = c.Prices
@@ -90,7 +91,7 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 		learner.join(&request, &setup, isOwnLogs)
 	}
 	s := &Scan{}
-	if s.LogResult, err = ScanLogs(ctx, proj, request, setup); err != nil {
+	if s.Result, err = conversations.Scan(ctx, proj, request, setup); err != nil {
 		return nil, err
 	}
 	if session != nil {
@@ -115,9 +116,9 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 
 // read has a reader read, with each scope's lessons as background, and announces its findings. The workspace may be nil.
 func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *reader.Session, r ScanRequest) error {
-	background := func(whom Subject) []packet.Background { return backgroundOf(w, scopeOf(w, whom)) }
+	background := func(whom conversations.Subject) []packet.Background { return backgroundOf(w, scopeOf(w, whom)) }
 	top, sampled := s.ToRead(r.Read, r.Sample)
-	observed, outbox, err := ReadConversations(ctx, proj, session, top, sampled, background)
+	observed, outbox, err := conversations.Read(ctx, proj, session, top, sampled, background)
 	if err != nil {
 		return err
 	}
@@ -132,11 +133,11 @@ func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspa
 		return nil
 	}
 	s.Reading = &LogReading{Observations: observed}
-	return Announce(observed.Findings, r.Found)
+	return conversations.Announce(observed.Findings, r.Found)
 }
 
 // findLogs fills in a request that names no logs: the workspace's own, or else standard input. It reports whether it chose the former.
-func findLogs(proj *project.Project, w *store.Workspace, r *LogRequest) (isOwn bool, err error) {
+func findLogs(proj *project.Project, w *store.Workspace, r *conversations.Request) (isOwn bool, err error) {
 	if len(r.Paths) > 0 {
 		return false, nil
 	}
@@ -149,7 +150,7 @@ func findLogs(proj *project.Project, w *store.Workspace, r *LogRequest) (isOwn b
 }
 
 // CompleteRequest finds the logs for a request as a scan would, and returns the configuration that applies to them.
-func CompleteRequest(ctx context.Context, proj *project.Project, r *LogRequest) (*config.Config, error) {
+func CompleteRequest(ctx context.Context, proj *project.Project, r *conversations.Request) (*config.Config, error) {
 	w, c, err := findWorkspace(ctx, proj)
 	if err == nil {
 		_, err = findLogs(proj, w, r)

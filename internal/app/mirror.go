@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
@@ -36,7 +37,7 @@ type LogStatus struct {
 	Paths []string
 	// Passes counts the times that they were read to the end, and Percent is how far the first has got.
 	Passes, Percent int
-	Coverage        LogCoverage
+	Coverage        conversations.Coverage
 	// Fault is why the latest pass failed.
 	Fault error
 }
@@ -100,7 +101,7 @@ func (m *Mirror) Follow(ctx context.Context) {
 				last = last.Add(10*time.Second - atLeastEvery)
 			}
 			m.note(func(s *LogStatus) {
-				s.Passes, s.Coverage, s.Fault = s.Passes+1, CoverageOf(coverage), secret.MaskError(err)
+				s.Passes, s.Coverage, s.Fault = s.Passes+1, conversations.CoverageOf(coverage), secret.MaskError(err)
 			})
 		}
 		select {
@@ -146,7 +147,7 @@ func (m *Mirror) Sync(ctx context.Context) (coverage transcript.Coverage, err er
 		conversations []*revised
 		signals       []rules.Finding
 	}
-	source := transcript.Source{Paths: m.Status().Paths, Dates: DatesOf(scanner.Config()), Progress: func(done, total int64) {
+	source := transcript.Source{Paths: m.Status().Paths, Dates: conversations.DatesOf(scanner.Config()), Progress: func(done, total int64) {
 		m.note(func(s *LogStatus) { s.Percent = int(100 * done / max(total, 1)) })
 	}}
 	coverage, err = transcript.Read(ctx, source, func(batch transcript.Batch) (s share) {

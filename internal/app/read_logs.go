@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
@@ -64,14 +65,14 @@ func taughtByPeople(files *store.Edit, scope store.Scope) string {
 
 // stageReading puts a reader's findings, lessons and proposals in each scope's staging. Nothing goes live.
 func stageReading(ctx context.Context, proj *project.Project, w *store.Workspace, read *LogReading) error {
-	byScope := map[string]Found{}
-	inOrder := func(a, b Subject) int {
+	byScope := map[string]conversations.Found{}
+	inOrder := func(a, b conversations.Subject) int {
 		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Channel, b.Channel))
 	}
 	for _, whom := range slices.SortedFunc(maps.Keys(read.BySubject), inOrder) {
 		id, more := scopeOf(w, whom), read.BySubject[whom]
 		if len(more.Findings)+len(more.Proposals) > 0 {
-			byScope[id] = Found{
+			byScope[id] = conversations.Found{
 				Findings:  append(byScope[id].Findings, more.Findings...),
 				Proposals: append(byScope[id].Proposals, more.Proposals...),
 			}
@@ -165,7 +166,7 @@ func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited
 	}
 	why := packet.NoQuote
 	for _, p := range s.Outbox.Packets {
-		read := &LogReading{Observations: &Observations{Reading: &reader.Reading{Reader: reader.AgentReader}}}
+		read := &LogReading{Observations: &conversations.Observations{Reading: &reader.Reading{Reader: reader.AgentReader}}}
 		switch read.Add(p.Packet, cited); {
 		case len(read.Dropped) > 0 && read.Dropped[0].Why == packet.NoQuote:
 		case len(read.Dropped) > 0:

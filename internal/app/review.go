@@ -16,6 +16,7 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -111,7 +112,7 @@ func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*ass
 	}
 	t.noteJudges(c)
 	if len(r.Observed) > 0 {
-		observed, note, err := MeasureUsage(ctx, r.Observed, DatesOf(j.Config).Order)
+		observed, note, err := conversations.MeasureUsage(ctx, r.Observed, conversations.DatesOf(j.Config).Order)
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/store"
@@ -16,7 +17,7 @@ import (
 const GlobalScope = store.Global
 
 // scopeOf says whose lessons a conversation belongs with. That scope may have no folder yet.
-func scopeOf(w *store.Workspace, a Subject) string {
+func scopeOf(w *store.Workspace, a conversations.Subject) string {
 	if w == nil || a.Channel == message.Coding && w.IsOwnProject(a.Scope) {
 		return store.Global
 	}
@@ -29,9 +30,9 @@ func ScopesFor(ctx context.Context, proj *project.Project, talk rules.Summary) (
 	if err != nil || w == nil {
 		return nil, err
 	}
-	whom := Subject{Scope: talk.Scope, Channel: talk.Channel}
+	whom := conversations.Subject{Scope: talk.Scope, Channel: talk.Channel}
 	if strings.Contains(talk.Scope, "*") || strings.Contains(talk.Scope, "MASKED") { // two customers may share one mask
-		whom.Scope = cmp.Or(SubjectAt(ctx, talk.File, talk.Line).Scope, talk.Scope+" "+talk.ID)
+		whom.Scope = cmp.Or(conversations.SubjectAt(ctx, talk.File, talk.Line).Scope, talk.Scope+" "+talk.ID)
 	}
 	return slices.Compact([]string{scopeOf(w, whom), GlobalScope}), nil
 }
@@ -42,10 +43,10 @@ func scopeOfCorrections(ctx context.Context, proj *project.Project, a AddRequest
 	if err != nil || w == nil {
 		return "" // the command says what is wrong
 	}
-	whom := Subject{Scope: scopeNamedIn(a.Reply)}
+	whom := conversations.Subject{Scope: scopeNamedIn(a.Reply)}
 	if place := turnAt().FindStringSubmatch(a.From); whom.Scope == "" && place != nil {
 		from, _ := originAt(a.From) // the pattern has matched
-		whom = SubjectAt(ctx, place[1], from.Line)
+		whom = conversations.SubjectAt(ctx, place[1], from.Line)
 	}
 	if id := scopeOf(w, whom); id != store.Global {
 		return id

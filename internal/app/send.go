@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
@@ -17,9 +18,9 @@ import (
 // SendLogs reads logs here, where files that belong together can be joined and
 // masked, and uploads their conversations. A dry run only counts them.
 func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload func(context.Context, []byte) (*Receipt, error)) (*Receipt, error) {
-	c, err := CompleteRequest(ctx, proj, &r.LogRequest)
+	c, err := CompleteRequest(ctx, proj, &r.Request)
 	if err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
-		return &Receipt{Coverage: CoverageOf(transcript.Coverage{})}, err
+		return &Receipt{Coverage: conversations.CoverageOf(transcript.Coverage{})}, err
 	}
 	since, until, err := proj.Window(r.Since, r.Until)
 	if err != nil {
@@ -49,7 +50,7 @@ func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload 
 		chosen []*message.Conversation
 	}
 	coverage, err := transcript.Read(ctx, r.Source(c), func(batch transcript.Batch) share {
-		batch = choose(r.LogRequest, batch, since, until)
+		batch = choose(r.Request, batch, since, until)
 		chosen := slices.Clone(batch.Conversations)
 		batch.Conversations = slices.DeleteFunc(batch.Conversations, func(c *message.Conversation) bool { return c.Gap() != nil })
 		return share{batch, nativeLines(batch), chosen}
@@ -84,7 +85,7 @@ func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload 
 }
 
 // choose keeps what is in the scope, and whole conversations that touch the window, since each replaces its earlier revision.
-func choose(r LogRequest, batch transcript.Batch, since, until time.Time) transcript.Batch {
+func choose(r conversations.Request, batch transcript.Batch, since, until time.Time) transcript.Batch {
 	inWindow := func(t time.Time) bool { return !t.Before(since) && (until.IsZero() || t.Before(until)) }
 	batch.Conversations = slices.DeleteFunc(batch.Conversations, func(c *message.Conversation) bool {
 		dated, touches := false, false

@@ -11,6 +11,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -26,8 +27,8 @@ type logsInput struct {
 // scanRequest asks for a dry run, in which no rule's lesson is written.
 func (s *server) scanRequest(ctx context.Context, in logsInput) (app.ScanRequest, error) {
 	r := app.ScanRequest{
-		LogRequest: app.LogRequest{Paths: in.Paths, Since: in.Since, Until: in.Until, Scope: in.Scope, Stdin: strings.NewReader("")},
-		DryRun:     true,
+		Request: conversations.Request{Paths: in.Paths, Since: in.Since, Until: in.Until, Scope: in.Scope, Stdin: strings.NewReader("")},
+		DryRun:  true,
 	}
 	for _, name := range in.Paths {
 		if err := s.admit(name, s.logs...); err != nil {

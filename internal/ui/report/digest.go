@@ -11,6 +11,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
 )
 
@@ -48,7 +49,7 @@ func Digest(w io.Writer, s *app.Scan, options Options) error {
 }
 
 // LogGaps says which conversations were only partly read or checked, for a format that has no place to say so.
-func LogGaps(w io.Writer, c app.LogCoverage, unchecked map[string]int, options Options) {
+func LogGaps(w io.Writer, c conversations.Coverage, unchecked map[string]int, options Options) {
 	t := newTerminal(w, options)
 	t.gaps(c)
 	t.unchecked(unchecked)
@@ -56,7 +57,7 @@ func LogGaps(w io.Writer, c app.LogCoverage, unchecked map[string]int, options O
 }
 
 // gaps gives each cause once, at its first place.
-func (t *terminal) gaps(c app.LogCoverage) {
+func (t *terminal) gaps(c conversations.Coverage) {
 	const few = 5
 	if c.Unread == 0 {
 		return
@@ -240,7 +241,7 @@ func (t *terminal) unchecked(byLanguage map[string]int) {
 }
 
 // LogFaults warns of the records that could not be read.
-func LogFaults(w io.Writer, c app.LogCoverage, options Options) {
+func LogFaults(w io.Writer, c conversations.Coverage, options Options) {
 	const few = 10
 	t, shown := newTerminal(w, options), c.Faults
 	if !t.Verbose {

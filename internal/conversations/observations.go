@@ -1,4 +1,4 @@
-package app
+package conversations
 
 import (
 	"cmp"
@@ -34,9 +34,9 @@ type Found struct {
 	Proposals []packet.WriteUp
 }
 
-// ReadConversations puts the top of a ranking and a sample of the rest before a reader.
+// Read puts the top of a ranking and a sample of the rest before a reader.
 // If the session only prepares its packets, it returns those in place of the observations.
-func ReadConversations(
+func Read(
 	ctx context.Context, proj *project.Project, session *reader.Session, top, sampled []rules.Summary,
 	background func(Subject) []packet.Background,
 ) (*Observations, *reader.Outbox, error) {

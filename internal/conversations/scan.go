@@ -1,4 +1,4 @@
-package app
+package conversations
 
 import (
 	"bufio"
@@ -22,8 +22,8 @@ import (
 	"github.com/septet/septet/internal/project/config"
 )
 
-// LogRequest says which conversations to review.
-type LogRequest struct {
+// Request says which conversations to review.
+type Request struct {
 	Paths []string
 	Stdin io.Reader
 	// Piped means that standard input is no terminal.
@@ -42,21 +42,21 @@ type LogRequest struct {
 	Progress func(done, total int64)
 }
 
-// LogResult is the outcome of reviewing conversations.
-type LogResult struct {
+// Result is the outcome of reviewing conversations.
+type Result struct {
 	rules.Digest
-	Since    time.Time   `json:"since,omitzero"`
-	Until    time.Time   `json:"until,omitzero"`
-	Scope    string      `json:"scope,omitempty"`
-	Coverage LogCoverage `json:"coverage"`
+	Since    time.Time `json:"since,omitzero"`
+	Until    time.Time `json:"until,omitzero"`
+	Scope    string    `json:"scope,omitempty"`
+	Coverage Coverage  `json:"coverage"`
 	// Filtered counts the conversations outside the scope or the window.
 	Filtered int `json:"filtered"`
 	// MessagingOff means that chat was read without the rules for messaging.
 	MessagingOff bool `json:"-"`
 }
 
-// ScanSetup is what the project adds to a request.
-type ScanSetup struct {
+// Setup is what the project adds to a request.
+type Setup struct {
 	Config *config.Config
 	// AddChecks, if set, gives the scanner more rules.
 	AddChecks func(*rules.Scanner)
@@ -68,8 +68,8 @@ type ScanSetup struct {
 	Drawn int
 }
 
-// ScanLogs applies the rules to the request's logs. It writes nothing.
-func ScanLogs(ctx context.Context, proj *project.Project, r LogRequest, setup ScanSetup) (*LogResult, error) {
+// Scan applies the rules to the request's logs. It writes nothing.
+func Scan(ctx context.Context, proj *project.Project, r Request, setup Setup) (*Result, error) {
 	since, until, err := proj.Window(r.Since, r.Until)
 	if err != nil {
 		return nil, err
@@ -104,14 +104,14 @@ func ScanLogs(ctx context.Context, proj *project.Project, r LogRequest, setup Sc
 }
 
 // Source says what to read. The request's order of dates outranks the configuration's.
-func (r LogRequest) Source(c *config.Config) transcript.Source {
+func (r Request) Source(c *config.Config) transcript.Source {
 	dates := transcript.Dates{Order: transcript.DateOrder(cmp.Or(r.DateOrder, c.Scan.DateOrder))}
 	return transcript.Source{Paths: r.Paths, Stdin: r.Stdin, Dates: dates, Progress: r.Progress}
 }
 
 // read also returns the scopes that it met, if one was asked for.
-func (r LogRequest) read(ctx context.Context, source transcript.Source, scanner *rules.Scanner) (*LogResult, text.Set, error) {
-	outcome, tally, scopes := &LogResult{Since: scanner.Since, Until: scanner.Until, Scope: r.Scope}, scanner.Tally(r.Top), text.Set{}
+func (r Request) read(ctx context.Context, source transcript.Source, scanner *rules.Scanner) (*Result, text.Set, error) {
+	outcome, tally, scopes := &Result{Since: scanner.Since, Until: scanner.Until, Scope: r.Scope}, scanner.Tally(r.Top), text.Set{}
 	var coverage transcript.Coverage
 	var err error
 	if len(source.Paths) > 0 { // a new workspace has no logs yet
@@ -200,7 +200,7 @@ func unknownScope(scope string, seen text.Set) error {
 }
 
 // UseStdin makes standard input the request's log. If nothing is there, the error suggests a folder of sessions under home.
-func (r *LogRequest) UseStdin(home string) error {
+func (r *Request) UseStdin(home string) error {
 	hint := "name a file or folder, as in septet scan " + likelyLogs(home)
 	if !r.Piped {
 		return &text.Error{Cause: "no logs were named, and this is no CareSupport workspace", Hint: hint}
