@@ -15,13 +15,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/document"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 var update = flag.Bool("update", false, "write the generated pages")
@@ -51,7 +51,7 @@ func read(t *testing.T, name string) string {
 }
 
 func TestPolicies(t *testing.T) {
-	panel, err := app.BuiltIn()
+	panel, err := judges.BuiltIn()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 	"github.com/septet/septet/reviewers"
 )
@@ -40,7 +41,7 @@ func TestGoldenSets(t *testing.T) {
 }
 
 func TestEveryPolicyNamesItsControls(t *testing.T) {
-	panel, err := app.BuiltIn()
+	panel, err := judges.BuiltIn()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +58,7 @@ func TestEveryPolicyNamesItsControls(t *testing.T) {
 
 // No model reads the cases here. This only checks that the rubric lets a reader give every label.
 func TestReaderCasesCanBeAnswered(t *testing.T) {
-	panel, err := app.BuiltIn()
+	panel, err := judges.BuiltIn()
 	if err != nil {
 		t.Fatal(err)
 	}

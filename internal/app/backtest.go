@@ -18,6 +18,7 @@ import (
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/change"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // NotReviewed stands in for the verdict of a commit whose review failed.
@@ -92,7 +93,7 @@ func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) 
 		return nil, err
 	}
 	// As in an audit, a broken file is an error: the defaults would answer another question.
-	j, err := JudgesIn(tree.Target, tree.HeadName, true)
+	j, err := judges.In(tree.Target, tree.HeadName, true)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +127,7 @@ func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) 
 	return b, nil
 }
 
-func reviewCommit(ctx context.Context, here project.Checkout, j *Judges, id string, now time.Time) (*Review, error) {
+func reviewCommit(ctx context.Context, here project.Checkout, j *judges.Set, id string, now time.Time) (*Review, error) {
 	comparison, err := here.Repo.Range(id)
 	if err != nil {
 		return nil, err

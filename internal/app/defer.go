@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/adr"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // deferrals reads the decision records of the head, and those that the target
@@ -30,11 +31,11 @@ func (t *Target) deferrals() ([]gate.Decision, error) {
 			return nil, err
 		}
 		for _, name := range names {
-			was := TextOf(t.Base, name)
-			if tree != t.Head && (was != "" || TextOf(t.Head, name) != "") {
+			was := judges.TextOf(t.Base, name)
+			if tree != t.Head && (was != "" || judges.TextOf(t.Head, name) != "") {
 				continue
 			}
-			source := TextOf(tree, name)
+			source := judges.TextOf(tree, name)
 			record := adr.Parse(secret.Mask(source))
 			for _, deferral := range record.Defers {
 				decisions = append(decisions, gate.Decision{

@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -31,7 +32,7 @@ func DraftGap(ctx context.Context, proj *project.Project, id string) (*Drafted, 
 		if err != nil {
 			return nil, err
 		}
-		set, err := ReviewersIn(ps.Files())
+		set, err := judges.ReviewersIn(ps.Files())
 		if err != nil {
 			return nil, err
 		}
@@ -42,12 +43,12 @@ func DraftGap(ctx context.Context, proj *project.Project, id string) (*Drafted, 
 			drafted.Paths, err = g.addFixture(in, own)
 		}
 		if err == nil {
-			set, err = ReviewersIn(ps.Files())
+			set, err = judges.ReviewersIn(ps.Files())
 		}
 		if err != nil {
 			return nil, err
 		}
-		score, err := ScoreFixture(ctx, set.OwnNamed(in.Reviewer), *in.Golden)
+		score, err := judges.ScoreFixture(ctx, set.OwnNamed(in.Reviewer), *in.Golden)
 		drafted.Misses = score.Misses()
 		return drafted, err
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -46,7 +47,7 @@ func (g gapFinder) insights(ctx context.Context) ([]Insight, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, err := ReviewersIn(g.Files())
+	set, err := judges.ReviewersIn(g.Files())
 	insights := []Insight{}
 	for i := 0; err == nil && i < len(gaps); i++ {
 		in := Insight{ID: "in_" + finding.Fingerprint(gaps[i].String())[:8], Kind: "gap_detected", Pattern: gaps[i].Pattern, Proposals: gaps[i].Proposals, EvidenceRefs: []string{}}

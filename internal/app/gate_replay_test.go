@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
 func TestEveryGoldenCaseReplays(t *testing.T) {
-	panel, err := BuiltIn()
+	panel, err := judges.BuiltIn()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,15 +12,16 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
 // TestReviewers scores the named reviewers, or all: the built-in ones and those on disk here.
-func TestReviewers(ctx context.Context, proj *project.Project, names []string) (results []GoldenResult, err error) {
+func TestReviewers(ctx context.Context, proj *project.Project, names []string) (results []judges.GoldenResult, err error) {
 	tested, err := reviewersNamed(ctx, proj, names)
 	for i := 0; err == nil && i < len(tested); i++ {
-		var result GoldenResult
-		result, err = ScoreReviewer(ctx, tested[i])
+		var result judges.GoldenResult
+		result, err = judges.ScoreReviewer(ctx, tested[i])
 		results = append(results, result)
 	}
 	return results, err
@@ -31,7 +32,7 @@ func reviewersNamed(ctx context.Context, proj *project.Project, names []string) 
 	if err != nil {
 		return nil, err
 	}
-	builtIn, _ := BuiltIn() // teamIn has loaded them
+	builtIn, _ := judges.BuiltIn() // teamIn has loaded them
 	var known []string
 	for _, r := range set.Panel {
 		known = append(known, r.Name)
@@ -75,10 +76,10 @@ func NewReviewer(ctx context.Context, proj *project.Project, name, owner string)
 }
 
 // reviewersOf returns the reviewers of the project that the command is run in, as they are on disk.
-func reviewersOf(ctx context.Context, proj *project.Project) (ReviewerSet, error) {
+func reviewersOf(ctx context.Context, proj *project.Project) (judges.Reviewers, error) {
 	root, err := proj.FindRoot(ctx)
 	if err != nil {
-		return ReviewerSet{}, err
+		return judges.Reviewers{}, err
 	}
-	return ReviewersIn(snapshot.OpenFolder(root))
+	return judges.ReviewersIn(snapshot.OpenFolder(root))
 }

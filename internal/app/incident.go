@@ -8,6 +8,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // missedBy says which of a proposal's reviewers an incident faults.
@@ -16,7 +17,7 @@ func (by *decider) missedBy(p *gate.Proposal, s Step) (*gate.Item, error) {
 	if !policyName().MatchString(item.Policy) {
 		return nil, &text.Error{Cause: fmt.Sprintf("%q is not a policy id", s.Policy), Hint: "name one from septet explain, or a new one in lower case with underscores"}
 	}
-	set, _ := ReviewersIn(by.Files()) // with what could be loaded
+	set, _ := judges.ReviewersIn(by.Files()) // with what could be loaded
 	if owner := set.Panel.Owner(item.Policy); owner != nil {
 		if item.Reviewer != "" && item.Reviewer != owner.Name {
 			return nil, &text.Error{Cause: fmt.Sprintf("%s is a policy of the %s reviewer", item.Policy, owner.Name), Hint: "leave --reviewer out"}

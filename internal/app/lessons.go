@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // AddRequest is lessons from a person, or an agent's corrections of itself.
@@ -36,7 +37,7 @@ type AddRequest struct {
 
 // AddLesson writes a person's lesson. What a model wrote is only staged.
 func AddLesson(ctx context.Context, proj *project.Project, a AddRequest) (*Outcome, error) {
-	PreloadReviewers()
+	judges.Preload()
 	drawnFrom := ""
 	if a.Reply != nil {
 		drawnFrom = scopeOfCorrections(ctx, proj, a)

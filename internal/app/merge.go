@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // MergeRequest applies a graduation. Into and Reword take the place of what it proposes.
@@ -24,7 +25,7 @@ type MergeRequest struct {
 // Merge moves lessons to their permanent places, once the reviewers have seen the
 // result. Each is weighed again, since the files may have changed since the plan.
 func Merge(ctx context.Context, proj *project.Project, m MergeRequest) (*Outcome, error) {
-	PreloadReviewers()
+	judges.Preload()
 	return editScope(ctx, proj, m.InScope, toWrite, func(e *scopeEdit) error {
 		var plan staging.Plan
 		path, err := e.find("graduation", m.Name, staging.GraduationsDir)

@@ -8,6 +8,7 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/approval/metric"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // Metrics is how the reviewers have done.
@@ -41,7 +42,7 @@ func (ps *Proposals) Metrics(ctx context.Context, since, until, period string) (
 	if !to.IsZero() {
 		m.Until = to.Add(-time.Second).Format(time.DateOnly)
 	}
-	j, err := JudgesIn(ps.Files(), "disk", false)
+	j, err := judges.In(ps.Files(), "disk", false)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -75,7 +76,7 @@ type NotShown struct {
 type assessment struct {
 	*Review
 	target *Target
-	judges *Judges
+	judges *judges.Set
 	change *fact.Change
 	digest string
 	origin func() (gate.Event, error)
@@ -91,11 +92,11 @@ type assessment struct {
 	deferrals []gate.Decision
 }
 
-func conclude(t *Target, j *Judges, c *fact.Change, content string, now time.Time) (*assessment, error) {
+func conclude(t *Target, j *judges.Set, c *fact.Change, content string, now time.Time) (*assessment, error) {
 	return sumUp(t, j, c, j.Panel.Judge(c, j.Config), content, now)
 }
 
-func sumUp(t *Target, j *Judges, c *fact.Change, judgements []reviewer.Judgement, content string, now time.Time) (*assessment, error) {
+func sumUp(t *Target, j *judges.Set, c *fact.Change, judgements []reviewer.Judgement, content string, now time.Time) (*assessment, error) {
 	r := &Review{
 		root: t.Root, Paths: t.named, Base: t.BaseName, Head: t.HeadName, Audit: t.audit, Notes: slices.Concat(t.Notes, j.Notes),
 		Plan: change.Plan(c), Files: c.Files, Coverage: c.Coverage, Complete: len(c.Coverage.Unread()) == 0,

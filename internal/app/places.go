@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // Place is somewhere in one commit. The commit is "" for files that are in none.
@@ -51,7 +52,7 @@ func (a *assessment) locate() {
 		if p.Pushed = p.Reviewed; t.pushed.ID != "" && t.pushed.ID != t.HeadCommit {
 			file := p.Reviewed.File
 			if merges[file] == nil {
-				pushed, _ := secret.MaskFile(file, TextOf(t.pushed, file))
+				pushed, _ := secret.MaskFile(file, judges.TextOf(t.pushed, file))
 				merges[file] = mapLines(c.HeadText[file], pushed)
 			}
 			span, kept := merges[file](p.Reviewed.Span)

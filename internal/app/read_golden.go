@@ -10,12 +10,13 @@ import (
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
 // RubricScores is how rubrics do on the golden cases that are meant for a reader.
 type RubricScores struct {
-	Results []GoldenResult
+	Results []judges.GoldenResult
 	Reading *reader.Reading
 	// Outbox takes the place of both if the packets were only prepared.
 	Outbox *reader.Outbox
@@ -42,7 +43,7 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r r
 			return nil, err
 		}
 		for _, golden := range slices.DeleteFunc(set, func(g reviewer.Golden) bool { return !g.Reader }) {
-			change, j, err := FixtureChange(ctx, r, golden)
+			change, j, err := judges.FixtureChange(ctx, r, golden)
 			if err != nil {
 				return nil, err
 			}
@@ -52,13 +53,13 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r r
 	}
 	// Their order in a golden set could give the labels away.
 	slices.SortFunc(questions, func(a, b *reader.Question) int { return strings.Compare(a.ID, b.ID) })
-	scores := &RubricScores{Results: []GoldenResult{}}
+	scores := &RubricScores{Results: []judges.GoldenResult{}}
 	scores.Reading, scores.Outbox, err = session.Consult(ctx, proj, questions)
 	if err != nil || session.Prepare {
 		return scores, err
 	}
 	for _, r := range tested {
-		result := ResultFor(r)
+		result := judges.ResultFor(r)
 		for _, test := range cases {
 			if test.of == r {
 				result.Add(test.score(scores.Reading))

@@ -17,6 +17,7 @@ import (
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // submissionText lies beside a review that waits for the server's model.
@@ -82,7 +83,7 @@ func (r Receiver) assess(s *Submission) (*assessment, error) {
 	for name, content := range s.Judges {
 		files[name] = []byte(content)
 	}
-	j, err := JudgesIn(snapshot.Memory(files), s.Base, false)
+	j, err := judges.In(snapshot.Memory(files), s.Base, false)
 	if err != nil {
 		return nil, &text.Error{Cause: "the submission's judges cannot be read: " + err.Error(), Hint: "send it with septet review --server"}
 	}
@@ -96,7 +97,7 @@ func (r Receiver) assess(s *Submission) (*assessment, error) {
 	for _, pair := range s.Unchanged {
 		c.Unchanged = append(c.Unchanged, pair.Latest())
 	}
-	j.Panel = Excusing(j.Panel, &c)
+	j.Panel = judges.Excusing(j.Panel, &c)
 	t := &Target{submitted: s, audit: c.Audit, named: s.Named, Notes: s.Notes, Title: text.Clip(secret.Mask(s.Title), 100)}
 	t.BaseName, t.HeadName, t.Paths = s.Base, s.Head, s.Paths
 	a, err := conclude(t, j, &c, s.Digest, arrived)

@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -75,13 +76,13 @@ func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Re
 	})
 }
 
-func replayJudges(ctx context.Context, ps *Proposals, e gate.Event, r ReplayRequest) (j *Judges, err error) {
+func replayJudges(ctx context.Context, ps *Proposals, e gate.Event, r ReplayRequest) (j *judges.Set, err error) {
 	if r.Current {
-		j, err = JudgesIn(ps.Files(), "", true)
+		j, err = judges.In(ps.Files(), "", true)
 	} else {
 		var files map[string]string
 		if err = ReadText(ctx, ps.Ledger, e, ledger.Judges, &files); err == nil {
-			j, err = RecordedJudges(files)
+			j, err = judges.FromFiles(files)
 		}
 	}
 	for i := 0; err == nil && i < len(r.Pins); i++ {
@@ -91,7 +92,7 @@ func replayJudges(ctx context.Context, ps *Proposals, e gate.Event, r ReplayRequ
 }
 
 // pinReviewer swaps a reviewer for a version that was recorded with any review.
-func pinReviewer(ctx context.Context, l *ledger.Ledger, j *Judges, pin string) error {
+func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges.Set, pin string) error {
 	name, version, _ := strings.Cut(pin, "@")
 	all, err := l.AllJudges(ctx)
 	known := text.Set{}
@@ -100,7 +101,7 @@ func pinReviewer(ctx context.Context, l *ledger.Ledger, j *Judges, pin string) e
 		if json.Unmarshal(content, &files) != nil {
 			continue
 		}
-		other, err := RecordedJudges(files)
+		other, err := judges.FromFiles(files)
 		if err != nil {
 			continue
 		}
@@ -114,7 +115,7 @@ func pinReviewer(ctx context.Context, l *ledger.Ledger, j *Judges, pin string) e
 	return cmp.Or(err, error(&text.Error{Cause: "the ledger has no reviewer " + pin, Hint: "it has " + strings.Join(slices.Sorted(maps.Keys(known)), ", ")}))
 }
 
-func replay(past *Recalled, j *Judges) *Replay {
+func replay(past *Recalled, j *judges.Set) *Replay {
 	r := &Replay{Review: past.Event.Review.ID, Proposal: gate.Short(past.Event.Proposal), Was: past.Review.Verdict, Differences: []Difference{}}
 	before := map[string]Difference{}
 	for name, findings := range past.Found {
@@ -123,7 +124,7 @@ func replay(past *Recalled, j *Judges) *Replay {
 		}
 	}
 	var found []finding.Finding
-	judgements := Excusing(j.Panel, past.Change).Judge(past.Change, j.Config)
+	judgements := judges.Excusing(j.Panel, past.Change).Judge(past.Change, j.Config)
 	if past.Review.Reading != nil { // its recorded findings stand in for the reader
 		judgements = j.WithReading(judgements, past.Review.Reading.Errors, past.ByReaders())
 	}

@@ -24,13 +24,14 @@ import (
 	"github.com/septet/septet/internal/review/extract"
 	"github.com/septet/septet/internal/review/extract/code"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
 // RunReview reviews what the request names, and records that it did.
 func RunReview(ctx context.Context, proj *project.Project, r Request) (*Review, error) {
 	arrived := proj.Now()
-	PreloadReviewers() // while git starts
+	judges.Preload() // while git starts
 	session, err := r.Reader.Open()
 	if err != nil {
 		return nil, err
@@ -91,7 +92,7 @@ func (t *Target) settle(ctx context.Context) error {
 	if content, err := t.content(); content != "" || err != nil {
 		return nil //nolint:nilerr // a file that cannot be read is a change, which the review reports
 	}
-	j, err := JudgesIn(t.Target, t.BaseName, false)
+	j, err := judges.In(t.Target, t.BaseName, false)
 	if err == nil {
 		t.inventory, err = t.fallBack(ctx, j)
 	}
@@ -141,13 +142,13 @@ func (t *Target) noteJudges(c *fact.Change) {
 	if mode, _ := snapshot.Stat(t.Head, "septet.yml"); mode != snapshot.Missing { // only a hint depends on it
 		t.Notes = append(t.Notes, "septet.yml is not read: rename it to "+config.FileName)
 	}
-	if !t.audit && len(EditedReviewers(c)) > 0 {
+	if !t.audit && len(judges.EditedReviewers(c)) > 0 {
 		t.Notes = append(t.Notes, "a change cannot choose its judges: its reviewers ran only on their golden sets")
 	}
 }
 
-func (t *Target) build(ctx context.Context) (*Judges, *fact.Change, error) {
-	j, err := JudgesIn(t.Target, t.BaseName, t.audit)
+func (t *Target) build(ctx context.Context) (*judges.Set, *fact.Change, error) {
+	j, err := judges.In(t.Target, t.BaseName, t.audit)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -161,7 +162,7 @@ func (t *Target) build(ctx context.Context) (*Judges, *fact.Change, error) {
 // fallBack finds something worth reading when nothing differs: the named paths
 // as they are, or else the last commit that touched the agent. For the latter it
 // also returns what the agent consists of.
-func (t *Target) fallBack(ctx context.Context, j *Judges) (inventory []change.Step, err error) {
+func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []change.Step, err error) {
 	nothing := "nothing differs from " + cmp.Or(t.BaseName, "an empty tree")
 	everything, err := t.Repo.Everything()
 	if err != nil {

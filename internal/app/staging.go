@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // Selection names a staged file by the start of its name, and some of its items.
@@ -28,7 +29,7 @@ type Selection struct {
 // Promote makes staged lessons live, once the reviewers have seen them. The
 // name may also be the path of a Markdown file of lessons.
 func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome, error) {
-	PreloadReviewers()
+	judges.Preload()
 	return editScope(ctx, proj, p.InScope, toWrite, func(e *scopeEdit) error {
 		name, v, err := promotable(e, p.Name)
 		if err != nil {

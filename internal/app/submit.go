@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // Submission is a change as CI sends it to a server, which needs nothing else. All its text is masked.
@@ -93,7 +94,7 @@ func (a *assessment) submission() (*Submission, error) {
 		Change: &c, BaseText: map[string]string{}, HeadText: map[string]string{}, Deferrals: deferrals, Judges: a.judges.Files(),
 	}
 	s.Committed = origin.Committed
-	maps.DeleteFunc(s.Judges, func(name, _ string) bool { return strings.HasPrefix(name, BuiltInDir+"/") })
+	maps.DeleteFunc(s.Judges, func(name, _ string) bool { return strings.HasPrefix(name, judges.BuiltInDir+"/") })
 	keep := func(name string) {
 		if was, now := c.BaseText[name], c.HeadText[name]; was+now != "" {
 			s.BaseText[name], s.HeadText[name] = was, now

@@ -9,12 +9,13 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // takenFingerprints keeps an earlier decision about one fault from covering a twin that the change
 // adds elsewhere. A fingerprint holds no path, so the two can share one. The base is audited to
 // find the first, but only if such a decision does name a new finding, which is rare.
-func (t *Target) takenFingerprints(ctx context.Context, j *Judges, c *fact.Change) (map[string]int, error) {
+func (t *Target) takenFingerprints(ctx context.Context, j *judges.Set, c *fact.Change) (map[string]int, error) {
 	if len(c.Pairs) == 0 {
 		return nil, nil
 	}
@@ -46,7 +47,7 @@ func (t *Target) takenFingerprints(ctx context.Context, j *Judges, c *fact.Chang
 	return taken, nil
 }
 
-func judgeAll(j *Judges, c *fact.Change) (added, fixed []finding.Finding) {
+func judgeAll(j *judges.Set, c *fact.Change) (added, fixed []finding.Finding) {
 	for _, judgement := range j.Panel.Judge(c, j.Config) {
 		added, fixed = append(added, judgement.Findings...), append(fixed, judgement.Fixed...)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -30,11 +31,11 @@ type Draft struct {
 
 // Review judges the draft, and records nothing.
 func (d Draft) Review(ctx context.Context, now time.Time) (*Review, error) {
-	reviewers, err := ReviewersIn(snapshot.OpenFolder(d.Root))
+	reviewers, err := judges.ReviewersIn(snapshot.OpenFolder(d.Root))
 	if err != nil {
 		return nil, err
 	}
-	j := &Judges{ReviewerSet: reviewers, Config: d.Config}
+	j := &judges.Set{Reviewers: reviewers, Config: d.Config}
 	base, head := snapshot.Memory(d.Base), snapshot.Memory(d.Head)
 	// Counting tokens loads a vocabulary, which takes longer than all the rest. No token is shorter than a byte.
 	mustCount := d.Config.Budget.Tokens != nil || len(reviewers.Own) > 0 || noticesGrowth(j.Panel, d.AddedBytes)

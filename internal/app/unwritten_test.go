@@ -1,9 +1,13 @@
 package app
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/septet/septet/internal/review/judges"
+)
 
 func TestTokensAreCountedFromTheCostReviewersThreshold(t *testing.T) {
-	panel, err := BuiltIn()
+	panel, err := judges.BuiltIn()
 	if err != nil {
 		t.Fatal(err)
 	}

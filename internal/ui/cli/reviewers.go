@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -52,9 +53,9 @@ The exit code is 1 for any false positive, false negative or drift in severity.`
 	return cmd
 }
 
-func showScores(cmd *cobra.Command, results []app.GoldenResult) error {
+func showScores(cmd *cobra.Command, results []judges.GoldenResult) error {
 	err := emit(cmd, results, report.Golden)
-	if err == nil && slices.ContainsFunc(results, func(r app.GoldenResult) bool { return !r.Passes }) {
+	if err == nil && slices.ContainsFunc(results, func(r judges.GoldenResult) bool { return !r.Passes }) {
 		return exitFindings
 	}
 	return err

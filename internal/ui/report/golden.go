@@ -5,13 +5,13 @@ import (
 	"io"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // Golden writes how each reviewer does on its golden set, and every miss.
-func Golden(w io.Writer, results []app.GoldenResult, options Options) error {
+func Golden(w io.Writer, results []judges.GoldenResult, options Options) error {
 	t := newTerminal(w, options)
-	label := func(r app.GoldenResult) string {
+	label := func(r judges.GoldenResult) string {
 		if r.BuiltIn {
 			return r.Reviewer + " " + r.Version + " (built in)"
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 // object is JSON that is only written, and that a published schema defines.
@@ -44,7 +45,7 @@ func SARIF(w io.Writer, r *app.Review, version string) error {
 
 func sarifRule(m remark) object {
 	summary, tags := strings.ReplaceAll(m.Policy, "_", " "), []string{cmp.Or(m.Reviewer, m.kind)}
-	panel, _ := app.BuiltIn() // the review came from them
+	panel, _ := judges.BuiltIn() // the review came from them
 	if _, policy := panel.Policy(m.Policy); policy != nil {
 		summary, tags = policy.Summary, append(tags, policy.Frameworks...)
 	}

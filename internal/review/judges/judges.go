@@ -1,4 +1,4 @@
-package app
+package judges
 
 import (
 	"context"
@@ -38,17 +38,17 @@ func panelIn(files snapshot.Tree, dir string) (panel reviewer.Panel, err error) 
 	return panel, err
 }
 
-// Judges are the reviewers and the configuration that a change is held to.
-type Judges struct {
-	ReviewerSet
+// Set are the reviewers and the configuration that a change is held to.
+type Set struct {
+	Reviewers
 	Config *config.Config
 	Notes  []string
 }
 
-// JudgesIn reads them from the tree that a change targets, never from the
+// In reads them from the tree that a change targets, never from the
 // change itself. A broken file there gives way to the defaults, since the
 // change may be its repair; an audit has no such excuse.
-func JudgesIn(tree snapshot.Tree, where string, audit bool) (*Judges, error) {
+func In(tree snapshot.Tree, where string, audit bool) (*Set, error) {
 	set, err := ReviewersIn(tree)
 	if err == nil && audit {
 		err = set.FirstFault()
@@ -56,7 +56,7 @@ func JudgesIn(tree snapshot.Tree, where string, audit bool) (*Judges, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Judges{ReviewerSet: set}
+	j := &Set{Reviewers: set}
 	j.Config, err = readConfig(tree, set.Panel)
 	if fault, broken := errors.AsType[*text.Error](err); broken && !audit {
 		j.Config, err = config.Default(), nil
@@ -67,7 +67,7 @@ func JudgesIn(tree snapshot.Tree, where string, audit bool) (*Judges, error) {
 
 // Build makes the change that these judges will see. Files are masked as they are read;
 // here so are their names, and whatever reading them has decoded or put together.
-func (j *Judges) Build(ctx context.Context, in change.Input) (*fact.Change, error) {
+func (j *Set) Build(ctx context.Context, in change.Input) (*fact.Change, error) {
 	in.Settings = extract.Settings{Config: j.Config, Standards: j.Panel.Standards()}
 	in.Derive = j.Panel.Deriver(j.Config)
 	// A change may add a policy and configure it at once.
@@ -105,7 +105,7 @@ func readConfig(tree snapshot.Tree, panel reviewer.Panel) (*config.Config, error
 }
 
 // Decisions returns the findings that the configuration ignores.
-func (j *Judges) Decisions(audit bool) []gate.Decision {
+func (j *Set) Decisions(audit bool) []gate.Decision {
 	var decisions []gate.Decision
 	for _, ignore := range j.Config.Ignore {
 		decisions = append(decisions, gate.Decision{
@@ -116,11 +116,11 @@ func (j *Judges) Decisions(audit bool) []gate.Decision {
 	return decisions
 }
 
-// PreloadReviewers starts to load the built-in reviewers, so that they are ready when they are asked for.
-func PreloadReviewers() { work.Start(BuiltIn) }
+// Preload starts to load the built-in reviewers, so that they are ready when they are asked for.
+func Preload() { work.Start(BuiltIn) }
 
-// RecordedJudges undoes judges.files.
-func RecordedJudges(files map[string]string) (*Judges, error) {
+// FromFiles undoes judges.files.
+func FromFiles(files map[string]string) (*Set, error) {
 	contents := map[string][]byte{}
 	for name, content := range files {
 		contents[name] = []byte(content)
@@ -135,7 +135,7 @@ func RecordedJudges(files map[string]string) (*Judges, error) {
 		return nil, err
 	}
 	c, err := config.Read(tree)
-	return &Judges{ReviewerSet: set, Config: c}, err
+	return &Set{Reviewers: set, Config: c}, err
 }
 
 // Excusing returns a panel in which a broken reviewer is let off the review of its own repair.
@@ -154,7 +154,7 @@ func Excusing(panel reviewer.Panel, c *fact.Change) reviewer.Panel {
 const BuiltInDir = "built-in"
 
 // Files returns what the judges were made from.
-func (j *Judges) Files() map[string]string {
+func (j *Set) Files() map[string]string {
 	files := map[string]string{config.FileName: j.Config.Document.Source}
 	builtIn, _ := BuiltIn() // the judges were made from them
 	for i, r := range slices.Concat(builtIn, j.Own) {
@@ -170,7 +170,7 @@ func (j *Judges) Files() map[string]string {
 }
 
 // WithReading adds a reader's findings and failures to what the policies found. It takes nothing away.
-func (j *Judges) WithReading(judgements []reviewer.Judgement, failures map[string][]string, found []finding.Finding) []reviewer.Judgement {
+func (j *Set) WithReading(judgements []reviewer.Judgement, failures map[string][]string, found []finding.Finding) []reviewer.Judgement {
 	judgements = slices.Clone(judgements)
 	for i := range judgements {
 		judgement := &judgements[i]

@@ -1,4 +1,4 @@
-package app
+package judges
 
 import (
 	"cmp"
@@ -18,24 +18,24 @@ import (
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
-// ReviewerSet is a tree's own reviewers. One that does not load is there as Broken.
-type ReviewerSet struct {
+// Reviewers is a tree's own reviewers. One that does not load is there as Broken.
+type Reviewers struct {
 	Panel reviewer.Panel // with the built-in ones
 	Own   []*reviewer.Reviewer
 }
 
 // ReviewersIn loads a tree's own reviewers, on top of the built-in ones.
-func ReviewersIn(tree snapshot.Tree) (ReviewerSet, error) {
+func ReviewersIn(tree snapshot.Tree) (Reviewers, error) {
 	panel, err := BuiltIn()
 	if err != nil {
-		return ReviewerSet{}, err
+		return Reviewers{}, err
 	}
 	return extend(panel, tree)
 }
 
-func extend(panel reviewer.Panel, tree snapshot.Tree) (ReviewerSet, error) {
+func extend(panel reviewer.Panel, tree snapshot.Tree) (Reviewers, error) {
 	folders, err := reviewer.Folders(tree, config.ReviewersDir)
-	set := ReviewerSet{Panel: panel}
+	set := Reviewers{Panel: panel}
 	for _, folder := range folders {
 		r, err := reviewer.Load(tree, folder, set.Panel)
 		if fault, broken := errors.AsType[*text.Error](err); broken {
@@ -49,7 +49,7 @@ func extend(panel reviewer.Panel, tree snapshot.Tree) (ReviewerSet, error) {
 }
 
 // OwnNamed returns the tree's own reviewer of that name, or nil.
-func (set ReviewerSet) OwnNamed(name string) *reviewer.Reviewer {
+func (set Reviewers) OwnNamed(name string) *reviewer.Reviewer {
 	if i := slices.IndexFunc(set.Own, func(r *reviewer.Reviewer) bool { return r.Name == name }); i >= 0 {
 		return set.Own[i]
 	}
@@ -57,7 +57,7 @@ func (set ReviewerSet) OwnNamed(name string) *reviewer.Reviewer {
 }
 
 // FirstFault returns why one of the tree's own reviewers does not load, or nil.
-func (set ReviewerSet) FirstFault() error {
+func (set Reviewers) FirstFault() error {
 	for _, r := range set.Own {
 		if r.Broken != nil {
 			return r.Broken

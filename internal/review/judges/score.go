@@ -1,4 +1,4 @@
-package app
+package judges
 
 import (
 	"context"
@@ -63,13 +63,13 @@ func ScoreReviewer(ctx context.Context, r *reviewer.Reviewer) (GoldenResult, err
 }
 
 // FixtureChange builds a fixture by the same route as a real change.
-func FixtureChange(ctx context.Context, r *reviewer.Reviewer, golden reviewer.Golden) (*fact.Change, *Judges, error) {
+func FixtureChange(ctx context.Context, r *reviewer.Reviewer, golden reviewer.Golden) (*fact.Change, *Set, error) {
 	base, head := snapshot.Memory(snapshot.Sub(golden.Files, "base/")), snapshot.Memory(snapshot.Sub(golden.Files, "head/"))
 	paths, err := snapshot.Paths(base, head)
 	if err != nil {
 		return nil, nil, err
 	}
-	j, err := JudgesIn(base, golden.Fixture, true)
+	j, err := In(base, golden.Fixture, true)
 	if err != nil {
 		return nil, nil, &text.Error{File: path.Join(r.Dir, reviewer.FixturesDir, golden.Fixture), Cause: err.Error(), Hint: "correct that file inside the fixture"}
 	}
