@@ -14,6 +14,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/team/otlp"
 	"github.com/septet/septet/internal/team/roster"
 	"github.com/septet/septet/internal/ui/report"
@@ -41,7 +42,7 @@ var operations = []operation{
 	{"GET /metrics", "getMetrics", "any token", "Gives this copy's metrics, for Prometheus", "", nil, plainText},
 	{"GET /api/v1/openapi.json", "getOpenAPI", "", "Gives this document", "", nil, map[string]json.RawMessage{}},
 	{"GET /api/v1/me", "getMe", "any token", "Says whom a token stands for", "", nil, web.Me{}},
-	{"POST /api/v1/reviews", "submitChange", "the role submitter", "Judges a change, and records that", "repository", app.Submission{}, app.Review{}},
+	{"POST /api/v1/reviews", "submitChange", "the role submitter", "Judges a change, and records that", "repository", review.Submission{}, review.Result{}},
 	{"GET /api/v1/proposals", "listProposals", "the role viewer", "Lists proposals, the newest first", "repository state all before limit", nil, app.Queue{}},
 	{"GET /api/v1/proposals/{id}", "getProposal", "the role viewer", "Gives a proposal with its latest review", "repository", nil, app.ProposalView{}},
 	{"GET /api/v1/proposals/{id}/check", "checkProposal", "the role viewer", "Says whether this content may be deployed", "repository stage", nil, app.Check{}},

@@ -7,15 +7,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 	"github.com/septet/septet/reviewers"
 )
 
 func TestGoldenSets(t *testing.T) {
-	results, err := app.TestReviewers(t.Context(), project.Here(), nil)
+	results, err := review.TestReviewers(t.Context(), project.Here(), nil)
 	if err != nil || len(results) != 7 {
 		t.Fatalf("got %d reviewers and error %v", len(results), err)
 	}

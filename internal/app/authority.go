@@ -9,6 +9,7 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/review"
 )
 
 // eventBy starts an event with who is acting, and in what capacity.
@@ -54,7 +55,7 @@ func authorityOver(ctx context.Context, ps *Proposals, p *gate.Proposal) (*confi
 	}
 	var files map[string]string
 	for _, e := range slices.Backward(p.History) {
-		if e.Action == gate.Review && !e.Review.Audit && ReadText(ctx, ps.Ledger, e, ledger.Judges, &files) == nil {
+		if e.Action == gate.Review && !e.Review.Audit && review.ReadText(ctx, ps.Ledger, e, ledger.Judges, &files) == nil {
 			break
 		}
 	}

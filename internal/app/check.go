@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 )
 
 // Check is the gate's answer to a deploy script.
@@ -37,14 +38,14 @@ type Check struct {
 
 // RunCheck reviews a change again, and says whether a person has approved this
 // content. With a stage, its rollout must have got that far.
-func RunCheck(ctx context.Context, proj *project.Project, r Request, stage string) (*Check, error) {
+func RunCheck(ctx context.Context, proj *project.Project, r review.Request, stage string) (*Check, error) {
 	arrived := proj.Now()
 	return WithLedger(ctx, proj, func(ps *Proposals) (*Check, error) {
 		wanted, _, err := ps.takeNamed(ctx, &r)
 		if err != nil {
 			return nil, err
 		}
-		t, digest, err := Resolve(ctx, ps.Project, r)
+		t, digest, err := review.Resolve(ctx, ps.Project, r)
 		if wanted != nil && digest != wanted.Digest {
 			if err == nil {
 				t.Close()
@@ -54,7 +55,7 @@ func RunCheck(ctx context.Context, proj *project.Project, r Request, stage strin
 			}
 			digest, err = wanted.Digest, nil
 		}
-		if errors.Is(err, ErrEmpty) {
+		if errors.Is(err, review.ErrEmpty) {
 			return NothingToCheck(), nil
 		} else if err != nil {
 			return nil, err
@@ -75,15 +76,17 @@ func RunCheck(ctx context.Context, proj *project.Project, r Request, stage strin
 }
 
 // NothingToCheck is the answer for an empty change.
-func NothingToCheck() *Check { return (&Check{State: gate.Proposed, By: []string{}}).failing(ErrEmpty) }
+func NothingToCheck() *Check {
+	return (&Check{State: gate.Proposed, By: []string{}}).failing(review.ErrEmpty)
+}
 
 // findAgain looks for a proposal's content where it was reviewed, or returns nil.
-func findAgain(ctx context.Context, ps *Proposals, p *gate.Proposal, r Request) *Target {
-	past, _ := Recall(ctx, ps.Ledger, p, "") // without its text there is nowhere else to look
+func findAgain(ctx context.Context, ps *Proposals, p *gate.Proposal, r review.Request) *review.Target {
+	past, _ := review.Recall(ctx, ps.Ledger, p, "") // without its text there is nowhere else to look
 	if past == nil || len(r.Args) > 0 || r.Base != "" || r.Staged || r.All {
 		return nil
 	}
-	t, digest, err := Resolve(ctx, ps.Project, past.Source.Request(ps.Root))
+	t, digest, err := review.Resolve(ctx, ps.Project, past.Source.Request(ps.Root))
 	if err != nil {
 		return nil
 	} else if digest != p.Digest {

@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 )
 
 var (
@@ -22,7 +23,7 @@ var (
 // the id is a review's. Anything else gives no proposal.
 func (ps *Proposals) lookUp(ctx context.Context, id string) (p *gate.Proposal, reviewID string, err error) {
 	if id = strings.ToLower(id); envelopeID().MatchString(id) {
-		id = id[:min(len(id), ReviewIDLength)]
+		id = id[:min(len(id), review.IDLength)]
 	} else if !proposalID().MatchString(id) {
 		return nil, "", nil
 	}
@@ -58,7 +59,7 @@ func noSuchProposal(id string) error {
 }
 
 // takeNamed takes a proposal's id off the front of a request, if it has one.
-func (ps *Proposals) takeNamed(ctx context.Context, r *Request) (p *gate.Proposal, reviewID string, err error) {
+func (ps *Proposals) takeNamed(ctx context.Context, r *review.Request) (p *gate.Proposal, reviewID string, err error) {
 	if len(r.Args) == 0 {
 		return nil, "", nil
 	}
@@ -73,9 +74,9 @@ func (ps *Proposals) takeNamed(ctx context.Context, r *Request) (p *gate.Proposa
 }
 
 // reviewNow reviews and records a change. The notes say how it was taken, where that may surprise.
-func reviewNow(ctx context.Context, ps *Proposals, r Request) (p *gate.Proposal, notes []string, err error) {
+func reviewNow(ctx context.Context, ps *Proposals, r review.Request) (p *gate.Proposal, notes []string, err error) {
 	arrived := ps.Now()
-	t, _, err := Resolve(ctx, ps.Project, r)
+	t, _, err := review.Resolve(ctx, ps.Project, r)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -13,12 +13,13 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 )
 
 // Step is something that a person does to a proposal. The first of Args may be
 // its id; otherwise the request names a change, which is reviewed first.
 type Step struct {
-	Request
+	review.Request
 	Action gate.Action
 	Reason string
 	Stage  string
@@ -118,7 +119,7 @@ func (by *decider) take(ctx context.Context, p *gate.Proposal, reviewID string, 
 			return nil, &text.Error{Cause: fmt.Sprintf("cannot advance %s: %s", gate.Short(p.Digest), lapse.Cause), Hint: lapse.Hint}
 		}
 	}
-	return by.recordStep(ctx, p.Digest, s.Reason, WithNote(event, s.Reason, ""))
+	return by.recordStep(ctx, p.Digest, s.Reason, review.WithNote(event, s.Reason, ""))
 }
 
 // recordStep appends a person's step, unless it only repeats their last, or the proposal has moved since they saw it.
@@ -140,7 +141,7 @@ func (by *decider) recordStep(ctx context.Context, digest, reason string, drafts
 		})
 	}
 	p, err := update(drafts[0].Action != gate.Erase) // a second erasure finishes one whose scrub failed
-	if err == nil && earlier != nil && reason != "" && secret.Mask(reason) != NoteOf(ctx, by.Ledger, *earlier).Reason {
+	if err == nil && earlier != nil && reason != "" && secret.Mask(reason) != review.NoteOf(ctx, by.Ledger, *earlier).Reason {
 		p, err = update(false) // new words are never dropped
 	}
 	if err != nil {
@@ -182,7 +183,7 @@ func (ps *Proposals) Decide(ctx context.Context, id string, s Step, seen *Versio
 			s.Stage = cmp.Or(s.Stage, p.At(seen.Events).NextStage())
 		}
 	}
-	s.Request = Request{Args: append([]string{p.Digest}, s.Args...)}
+	s.Request = review.Request{Args: append([]string{p.Digest}, s.Args...)}
 	return by.decide(ctx, s)
 }
 

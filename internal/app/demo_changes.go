@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/project/git"
+	"github.com/septet/septet/internal/review"
 )
 
 // demoBranch is a made-up line of work, and what people did about its last push.
@@ -74,7 +75,7 @@ func playBranch(ctx context.Context, server *Server, b demoBranch, trunk map[str
 				return err
 			}
 		}
-		if p, err = RecordMadeUp(ctx, server.Ledger, snapshot.Memory(trunk), snapshot.Memory(head), from, at); err != nil {
+		if p, err = review.RecordMadeUp(ctx, server.Ledger, snapshot.Memory(trunk), snapshot.Memory(head), from, at); err != nil {
 			return err
 		}
 		at = at.Add(pause)
@@ -89,11 +90,11 @@ func playBranch(ctx context.Context, server *Server, b demoBranch, trunk map[str
 				e.Stage = gate.Stages[stage]
 			case gate.Emergency:
 				e.Stage = gate.Stages[len(gate.Stages)-1]
-				drafts = append(drafts, EmergencyDrafts(WithNote(e, step.Reason, ""))...)
+				drafts = append(drafts, EmergencyDrafts(review.WithNote(e, step.Reason, ""))...)
 				continue
 			default:
 			}
-			drafts = append(drafts, WithNote(e, step.Reason, ""))
+			drafts = append(drafts, review.WithNote(e, step.Reason, ""))
 		}
 		return drafts, nil
 	})

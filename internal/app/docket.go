@@ -8,6 +8,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/review"
 )
 
 // ProposalView is a proposal as it is put before one person.
@@ -20,7 +21,7 @@ type ProposalView struct {
 	// Unread are the ids by which each thing that was not read can be accepted.
 	Unread map[string]string `json:"unread,omitempty"`
 	// Excerpts go with the review's labels, in the order of its findings.
-	Excerpts []Excerpt `json:"excerpts,omitempty"`
+	Excerpts []review.Excerpt `json:"excerpts,omitempty"`
 }
 
 // Version is how far a proposal had got when a person saw it.
@@ -45,7 +46,7 @@ type Decision struct {
 
 // Step returns it as Decide takes it.
 func (d Decision) Step() Step {
-	return Step{Request: Request{Args: d.Items}, Action: d.Action, Reason: d.Reason, Stage: d.Stage, Reviewer: d.Reviewer, Policy: d.Policy}
+	return Step{Request: review.Request{Args: d.Items}, Action: d.Action, Reason: d.Reason, Stage: d.Stage, Reviewer: d.Reviewer, Policy: d.Policy}
 }
 
 // View returns a proposal with its latest review, and what this person can do about it.
@@ -80,8 +81,8 @@ func (ps *Proposals) View(ctx context.Context, id string) (*ProposalView, error)
 		view.Steps[e.Action] = strings.TrimSuffix(why+"; "+hint, "; ")
 	}
 	for i := 0; view.Review != nil && i < len(view.Review.UnreadNames()); i++ {
-		if name := view.Review.UnreadNames()[i]; slices.Contains(p.Standing(), UnreadItem(name)) {
-			view.Unread[name] = UnreadItem(name).ID
+		if name := view.Review.UnreadNames()[i]; slices.Contains(p.Standing(), review.UnreadItem(name)) {
+			view.Unread[name] = review.UnreadItem(name).ID
 		}
 	}
 	return view, err

@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
 // emergencyReviewTime is how long the reviewers get, after the emergency is on the record.
@@ -23,13 +24,13 @@ func (by *decider) emergency(ctx context.Context, s Step) (*Standing, error) {
 	}
 	event, _ := eventBy(ctx, by.Proposals, p, gate.Emergency) // it reads no configuration for this
 	event.Stage = cmp.Or(s.Stage, gate.Stages[len(gate.Stages)-1])
-	draft := WithNote(event, s.Reason, "")
-	var t *Target
+	draft := review.WithNote(event, s.Reason, "")
+	var t *review.Target
 	var digest string
 	if p != nil {
 		digest = p.Digest
 	} else {
-		if t, digest, err = Resolve(ctx, by.Project, s.Request); err != nil {
+		if t, digest, err = review.Resolve(ctx, by.Project, s.Request); err != nil {
 			return nil, err
 		}
 		defer t.Close()
@@ -61,9 +62,9 @@ func EmergencyDrafts(declared ledger.Draft) []ledger.Draft {
 
 // toRollBack finds what a rollback with no id means: the change here if it is
 // rolled out, or else the only proposal that is. It runs no reviewer.
-func (by *decider) toRollBack(ctx context.Context, r Request) (*gate.Proposal, error) {
+func (by *decider) toRollBack(ctx context.Context, r review.Request) (*gate.Proposal, error) {
 	here := &gate.Proposal{}
-	t, digest, err := Resolve(ctx, by.Project, r)
+	t, digest, err := review.Resolve(ctx, by.Project, r)
 	if err == nil {
 		t.Close()
 		here, err = by.Proposal(ctx, digest)

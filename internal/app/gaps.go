@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
@@ -78,12 +79,12 @@ func (g gapFinder) addEvidence(ctx context.Context, in *Insight, own *reviewer.R
 			break
 		}
 		event, reviewID := in.latestIn(p)
-		in.EvidenceRefs, in.Reason = append(in.EvidenceRefs, reviewID), cmp.Or(in.Reason, NoteOf(ctx, g.Ledger, event).Reason)
+		in.EvidenceRefs, in.Reason = append(in.EvidenceRefs, reviewID), cmp.Or(in.Reason, review.NoteOf(ctx, g.Ledger, event).Reason)
 		if in.Golden != nil {
 			continue
 		}
-		var past *Recalled
-		if past, err = Recall(ctx, g.Ledger, p, reviewID); errors.Is(err, ledger.ErrErased) {
+		var past *review.Recalled
+		if past, err = review.Recall(ctx, g.Ledger, p, reviewID); errors.Is(err, ledger.ErrErased) {
 			err = nil
 		} else if past != nil {
 			in.draft(p, past, own)
@@ -105,7 +106,7 @@ func (in *Insight) latestIn(p *gate.Proposal) (event gate.Event, reviewID string
 }
 
 // draft labels the change with what was found in it, less what people overturned, plus what they say was missed.
-func (in *Insight) draft(p *gate.Proposal, past *Recalled, own *reviewer.Reviewer) {
+func (in *Insight) draft(p *gate.Proposal, past *review.Recalled, own *reviewer.Reviewer) {
 	golden := reviewer.Golden{Fixture: in.fixtureName(), Findings: []reviewer.Expected{}, NearMisses: []string{}, Files: map[string][]byte{}}
 	for side, texts := range map[string]map[string]string{"base/": past.Base, "head/": past.Head} {
 		for name, content := range texts {

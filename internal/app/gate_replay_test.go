@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
@@ -44,7 +45,7 @@ func recordAndReplay(t *testing.T, golden reviewer.Golden) {
 	}
 	proj := project.Here()
 	proj.DB = "ledger.db"
-	review, err := RunReview(t.Context(), proj, Request{Base: "./case/base", Args: []string{"case/head"}})
+	review, err := review.Run(t.Context(), proj, review.Request{Base: "./case/base", Args: []string{"case/head"}})
 	check(os.RemoveAll("case"))
 	check(err)
 	if len(review.Warnings) > 0 {

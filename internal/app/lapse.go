@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -37,7 +38,7 @@ func expiredAnswer(ctx context.Context, ps *Proposals, p *gate.Proposal) *gate.A
 	var outcome struct {
 		Review struct{ Settled []gate.Answer }
 	}
-	if ReadText(ctx, ps.Ledger, p.LatestReview(), OutcomeText, &outcome) != nil {
+	if review.ReadText(ctx, ps.Ledger, p.LatestReview(), review.OutcomeText, &outcome) != nil {
 		return nil
 	}
 	for _, answer := range outcome.Review.Settled {
@@ -61,7 +62,7 @@ func roleRequiredSince(ctx context.Context, ps *Proposals, p *gate.Proposal) str
 		Files    []fact.File
 		Coverage fact.Coverage
 	}
-	if len(unmet) == 0 || ReadText(ctx, ps.Ledger, p.LatestReview(), ChangeText, &change) != nil {
+	if len(unmet) == 0 || review.ReadText(ctx, ps.Ledger, p.LatestReview(), review.ChangeText, &change) != nil {
 		return ""
 	}
 	var paths []string

@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 )
 
 func (by *decider) overturn(ctx context.Context, s Step) (*Standing, error) {
@@ -26,7 +27,7 @@ func (by *decider) overturn(ctx context.Context, s Step) (*Standing, error) {
 		return nil, err
 	case p != nil:
 		names = names[1:]
-	case !project.Exists(names[0]) && (IsDotted(names[0]) || len(names) > 1 && !hexadecimal().MatchString(names[0]) && by.Repo != nil && by.Repo.IsRange(names[0])):
+	case !project.Exists(names[0]) && (review.IsDotted(names[0]) || len(names) > 1 && !hexadecimal().MatchString(names[0]) && by.Repo != nil && by.Repo.IsRange(names[0])):
 		s.Args, names = names[:1], names[1:]
 		fallthrough
 	default:
@@ -38,7 +39,7 @@ func (by *decider) overturn(ctx context.Context, s Step) (*Standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	past, _ := Recall(ctx, by.Ledger, p, "") // without its text, ids still do
+	past, _ := review.Recall(ctx, by.Ledger, p, "") // without its text, ids still do
 	if len(names) == 0 {
 		names = []string{""}
 	}
@@ -48,27 +49,27 @@ func (by *decider) overturn(ctx context.Context, s Step) (*Standing, error) {
 		if event.Item = &item; err != nil {
 			return nil, err
 		}
-		drafts = append(drafts, WithNote(event, s.Reason, subject))
+		drafts = append(drafts, review.WithNote(event, s.Reason, subject))
 	}
 	return by.recordStep(ctx, p.Digest, s.Reason, drafts...)
 }
 
 // itemNamed finds a standing finding by the start of its fingerprint, or something unread by its name.
-func (by *decider) itemNamed(p *gate.Proposal, past *Recalled, name string) (item gate.Item, subject string, err error) {
+func (by *decider) itemNamed(p *gate.Proposal, past *review.Recalled, name string) (item gate.Item, subject string, err error) {
 	subjects := map[string]string{}
 	if past != nil {
 		for _, f := range past.Review.Findings {
 			subjects[f.Fingerprint] = f.Issue
 		}
 		for _, unread := range past.Review.UnreadNames() {
-			subjects[UnreadItem(unread).ID] = unread
+			subjects[review.UnreadItem(unread).ID] = unread
 		}
 	}
 	fromRoot, _ := project.Relative(by.Root, name)
 	given := path.Clean(filepath.ToSlash(name))
-	unread := []gate.Item{UnreadItem(secret.Mask(given)), UnreadItem(secret.Mask(fromRoot)), UnreadItem(name + "-reviewer")}
+	unread := []gate.Item{review.UnreadItem(secret.Mask(given)), review.UnreadItem(secret.Mask(fromRoot)), review.UnreadItem(name + "-reviewer")}
 	isNamed := func(item gate.Item) bool {
-		return slices.Contains(unread, item) || len(name) >= ShortestPrefix && strings.HasPrefix(item.ID, name)
+		return slices.Contains(unread, item) || len(name) >= review.ShortestPrefix && strings.HasPrefix(item.ID, name)
 	}
 	var matches, open []string
 	for _, standing := range p.Standing() {

@@ -15,6 +15,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/review/reviewer"
 )
@@ -59,7 +60,7 @@ func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Re
 		if err != nil {
 			return nil, err
 		}
-		past, err := Recall(ctx, ps.Ledger, p, id)
+		past, err := review.Recall(ctx, ps.Ledger, p, id)
 		switch {
 		case errors.Is(err, ledger.ErrErased):
 			return &Replay{Review: cmp.Or(id, p.Review.ID), Proposal: gate.Short(p.Digest), Erased: true, Differences: []Difference{}}, nil
@@ -81,7 +82,7 @@ func replayJudges(ctx context.Context, ps *Proposals, e gate.Event, r ReplayRequ
 		j, err = judges.In(ps.Files(), "", true)
 	} else {
 		var files map[string]string
-		if err = ReadText(ctx, ps.Ledger, e, ledger.Judges, &files); err == nil {
+		if err = review.ReadText(ctx, ps.Ledger, e, ledger.Judges, &files); err == nil {
 			j, err = judges.FromFiles(files)
 		}
 	}
@@ -115,7 +116,7 @@ func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges.Set, pin strin
 	return cmp.Or(err, error(&text.Error{Cause: "the ledger has no reviewer " + pin, Hint: "it has " + strings.Join(slices.Sorted(maps.Keys(known)), ", ")}))
 }
 
-func replay(past *Recalled, j *judges.Set) *Replay {
+func replay(past *review.Recalled, j *judges.Set) *Replay {
 	r := &Replay{Review: past.Event.Review.ID, Proposal: gate.Short(past.Event.Proposal), Was: past.Review.Verdict, Differences: []Difference{}}
 	before := map[string]Difference{}
 	for name, findings := range past.Found {

@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/team/roster"
 )
 
@@ -84,7 +85,7 @@ func (session *Session) WithProposals(ctx context.Context, work func(*Proposals)
 }
 
 // Submit judges a change by the server's own reviewers and settings, and records that.
-func (session *Session) Submit(ctx context.Context, s *Submission) (*Review, error) {
+func (session *Session) Submit(ctx context.Context, s *review.Submission) (*review.Result, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
@@ -94,12 +95,12 @@ func (session *Session) Submit(ctx context.Context, s *Submission) (*Review, err
 	return session.receiver().Receive(ctx, s)
 }
 
-func (session *Session) receiver() Receiver {
-	return Receiver{Ledger: session.ledger, Reader: session.server.reader, Require: session.settings.Require, Now: session.server.Now}
+func (session *Session) receiver() review.Receiver {
+	return review.Receiver{Ledger: session.ledger, Reader: session.server.reader, Require: session.settings.Require, Now: session.server.Now}
 }
 
 // credit counts among the authors whoever submits it, and whoever commits under another address.
-func (session *Session) credit(ctx context.Context, s *Submission) error {
+func (session *Session) credit(ctx context.Context, s *review.Submission) error {
 	for i, author := range s.Authors {
 		s.Authors[i] = strings.ToLower(strings.Join(strings.Fields(author), "_"))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 )
 
 // Standing is where a proposal stands, and how it got there.
@@ -29,8 +30,8 @@ type Standing struct {
 	// Repeated means that the step was on the record already, and nothing was added.
 	Repeated bool `json:"repeated,omitempty"`
 	// Review is the latest. Only show gives it.
-	Review *Review `json:"review,omitempty"`
-	Erased bool    `json:"erased,omitempty"`
+	Review *review.Result `json:"review,omitempty"`
+	Erased bool           `json:"erased,omitempty"`
 	// Notes say how the change was taken, if it was not named by its id.
 	Notes []string `json:"notes,omitempty"`
 	// Warnings are what went wrong after the step was recorded.
@@ -65,7 +66,7 @@ func (ps *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing
 	}
 	var titled gate.Event
 	for _, e := range p.History {
-		n := NoteOf(ctx, ps.Ledger, e)
+		n := review.NoteOf(ctx, ps.Ledger, e)
 		h := HistoryEntry{Action: e.Action, Time: e.Time, Actor: e.Actor, Roles: e.Roles, Solo: e.Solo, Review: e.Faulted, Item: e.Item, Stage: e.Stage, Subject: n.Subject, Reason: n.Reason}
 		if e.Review != nil {
 			h.Review = e.Review.ID
@@ -80,7 +81,7 @@ func (ps *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing
 }
 
 // ShowProposal returns a proposal with its latest review. Without an id, it is the change here.
-func ShowProposal(ctx context.Context, proj *project.Project, r Request) (*Standing, error) {
+func ShowProposal(ctx context.Context, proj *project.Project, r review.Request) (*Standing, error) {
 	return WithLedger(ctx, proj, func(ps *Proposals) (*Standing, error) {
 		p, id, err := ps.takeNamed(ctx, &r)
 		if err == nil && p == nil {
@@ -95,7 +96,7 @@ func ShowProposal(ctx context.Context, proj *project.Project, r Request) (*Stand
 
 func (ps *Proposals) show(ctx context.Context, p *gate.Proposal, reviewID string) (*Standing, error) {
 	s := ps.standingOf(ctx, p)
-	past, err := Recall(ctx, ps.Ledger, p, reviewID)
+	past, err := review.Recall(ctx, ps.Ledger, p, reviewID)
 	if s.Erased = s.Erased || errors.Is(err, ledger.ErrErased); past != nil {
 		past.Review.ApplyDecisions(ctx, ps.Ledger, p)
 		s.Review = past.Review

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/reader"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/team/job"
 	"github.com/septet/septet/internal/team/roster"
 )
@@ -51,7 +52,7 @@ func (server *Server) IsTeam() bool { return server.Roster != nil }
 
 // afterAppend adds the job that an entry calls for, in its transaction. A review that waits for the model is no verdict yet.
 func (server *Server) afterAppend(ctx context.Context, tx *sql.Tx, entry ledger.Appended) error {
-	if AwaitsReader(entry.Event) {
+	if review.AwaitsReader(entry.Event) {
 		return server.Jobs.Add(ctx, tx, readingJob{entry.Repository, entry.Event.Proposal})
 	}
 	return webhooks{server}.announceEntry(ctx, tx, entry)

@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -40,7 +41,7 @@ func vet(ctx context.Context, e *scopeEdit, lessons []lessonfile.Lesson, conflic
 	}
 	settings := *e.Config
 	settings.Exclude, settings.Prompts, settings.Include = nil, nil, config.Globs{"*"}
-	draft := Draft{Root: e.Root, Config: &settings, Base: map[string][]byte{}, Head: map[string][]byte{incoming: asComments(lessons)}}
+	draft := review.Draft{Root: e.Root, Config: &settings, Base: map[string][]byte{}, Head: map[string][]byte{incoming: asComments(lessons)}}
 	for _, c := range e.Changes() {
 		// A file that only loses lines is left out, or a fault that moves from there would count as an old one.
 		path, added := e.Abs(c), lessonfile.Added(c.Texts())

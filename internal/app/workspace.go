@@ -17,6 +17,7 @@ import (
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -44,7 +45,7 @@ type Outcome struct {
 	Acts  []Act       `json:"acts"`
 	Diffs []fact.File `json:"diffs,omitempty"`
 	// Review is given if the reviewers had something to say.
-	Review *Review `json:"review,omitempty"`
+	Review *review.Result `json:"review,omitempty"`
 	// Unfinished means that something was stopped, or is left for a person.
 	Unfinished bool `json:"unfinished,omitempty"`
 	// Operation is its number for undo, if it changed anything.

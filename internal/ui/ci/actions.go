@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
 // payload is the little that is needed of any event.
@@ -52,19 +52,19 @@ func inActions() *CI {
 	e, err := readPayload(os.Getenv("GITHUB_EVENT_PATH"))
 	switch ci.action = e.Action; {
 	case err != nil:
-		ci.Job = &app.Job{Fault: err}
+		ci.Job = &review.Job{Fault: err}
 	case e.PullRequest != nil:
-		ci.pull, ci.Job = e.PullRequest.Number, &app.Job{}
+		ci.pull, ci.Job = e.PullRequest.Number, &review.Job{}
 		head, base := e.PullRequest.Head, e.PullRequest.Base
 		ci.describe(head.SHA, head.Ref, base.Ref, head.Repo.ID != base.Repo.ID)
 	case ci.event == commentEvent && e.Issue.PullRequest != nil:
-		ci.pull, ci.Job = e.Issue.Number, &app.Job{}
+		ci.pull, ci.Job = e.Issue.Number, &review.Job{}
 		ci.describe("", "", "", false) // only the API knows
 	case ci.event == commentEvent:
-		ci.Job = &app.Job{Fault: &text.Error{Cause: "this comment is not on a pull request", Hint: "give the job the condition github.event.issue.pull_request"}}
+		ci.Job = &review.Job{Fault: &text.Error{Cause: "this comment is not on a pull request", Hint: "give the job the condition github.event.issue.pull_request"}}
 	case ci.event == queueEvent:
 		group := e.MergeGroup
-		ci.Job = &app.Job{Head: group.HeadSHA, Before: group.BaseSHA, Target: strings.TrimPrefix(group.BaseRef, "refs/heads/"), Fix: fetchCommit(wholeClone, group.BaseSHA)}
+		ci.Job = &review.Job{Head: group.HeadSHA, Before: group.BaseSHA, Target: strings.TrimPrefix(group.BaseRef, "refs/heads/"), Fix: fetchCommit(wholeClone, group.BaseSHA)}
 		if match := queuedPull().FindStringSubmatch(group.HeadRef); match != nil {
 			ci.pull, _ = strconv.Atoi(match[1]) // they are digits
 		}

@@ -7,14 +7,14 @@ import (
 	"os"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 // CI is the job that Septet runs in. The zero value is none.
 type CI struct {
 	// Job is nil unless the job runs for a change.
-	Job       *app.Job
+	Job       *review.Job
 	Markdown  report.Markdown
 	IsActions bool
 
@@ -36,8 +36,8 @@ func Detect() *CI {
 
 // pushed describes a push. A branch is held against the default one as a whole, so
 // that a second push does not clear what the first brought. Setting is what deepens the clone.
-func pushed(branch, trunk, before, after, setting string) *app.Job {
-	job := &app.Job{Head: after, Branch: branch, Target: trunk}
+func pushed(branch, trunk, before, after, setting string) *review.Job {
+	job := &review.Job{Head: after, Branch: branch, Target: trunk}
 	switch {
 	case branch == "" || trunk == "", branch == trunk && strings.Trim(before, "0") == "":
 		return nil

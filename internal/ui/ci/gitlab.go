@@ -3,7 +3,7 @@ package ci
 import (
 	"os"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/review"
 )
 
 func inGitLab() *CI {
@@ -15,7 +15,7 @@ func inGitLab() *CI {
 	if target := os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"); target == "" {
 		ci.Job = pushed(os.Getenv("CI_COMMIT_BRANCH"), os.Getenv("CI_DEFAULT_BRANCH"), os.Getenv("CI_COMMIT_BEFORE_SHA"), head, setting)
 	} else {
-		ci.Job = &app.Job{
+		ci.Job = &review.Job{
 			Head: head, Branch: os.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"), Target: target, Fix: fetchHistory(setting, target, head),
 			// The first is set only where the head is a trial merge.
 			Before: os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), ForkPoint: os.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"),

@@ -8,28 +8,28 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/review"
 )
 
 // commandsIn reads the lines with which a comment opens. Septet's own open with
 // a marker and a quotation with ">", so no reviewed text can pass for a command.
-func commandsIn(body string) (overturns []app.Overturn) {
+func commandsIn(body string) (overturns []review.Overturn) {
 	for line := range strings.Lines(body) {
 		switch words := strings.Fields(line); {
 		case len(words) == 0:
 		case !strings.HasPrefix(line, "/septet") || words[0] != "/septet":
 			return overturns
 		case len(words) < 3 || words[1] != "overturn":
-			overturns = append(overturns, app.Overturn{Refusal: "the one command is /septet overturn FINGERPRINT REASON"})
+			overturns = append(overturns, review.Overturn{Refusal: "the one command is /septet overturn FINGERPRINT REASON"})
 		default:
-			overturns = append(overturns, app.Overturn{Fingerprint: strings.Trim(words[2], "`:"), Reason: strings.Join(words[3:], " ")})
+			overturns = append(overturns, review.Overturn{Fingerprint: strings.Trim(words[2], "`:"), Reason: strings.Join(words[3:], " ")})
 		}
 	}
 	return overturns
 }
 
 // overturnsIn adds to each command what GitHub knows of its writer. What cannot be checked does not count.
-func (p *PullRequest) overturnsIn(ctx context.Context, comments []*github.IssueComment, pull *github.PullRequest) (all []app.Overturn) {
+func (p *PullRequest) overturnsIn(ctx context.Context, comments []*github.IssueComment, pull *github.PullRequest) (all []review.Overturn) {
 	authors := sync.OnceValues(func() (authorship, error) { return p.authors(ctx) })
 	access := map[int64]string{}
 	for _, comment := range comments {

@@ -7,16 +7,16 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
 var hunkHeader = text.Pattern(`^@@ -(\d+)(?:,\d+)? \+(\d+)`)
 
 // anchor finds a finding's line in the diff as GitHub has it, or returns nil. The left side is
 // the merge base, which a shallow clone lacks, so a removed line is found there by its text.
-func anchor(files []*github.CommitFile, f finding.Finding, at app.Place) *github.DraftReviewComment {
+func anchor(files []*github.CommitFile, f finding.Finding, at review.Place) *github.DraftReviewComment {
 	i := slices.IndexFunc(files, func(file *github.CommitFile) bool { return file.GetFilename() == at.File })
 	if i < 0 {
 		return nil

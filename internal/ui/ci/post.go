@@ -8,16 +8,16 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
 // posting is one review on its way to a pull request.
 type posting struct {
 	*PullRequest
-	review *app.Review
+	review *review.Result
 	self   int64
 	// scope tells apart the jobs that review different parts of one pull request.
 	scope string
@@ -42,7 +42,7 @@ func (p *posting) own(by *github.User, comment string) (name, body string) {
 func same(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
 
 // Post brings the pull request's comments up to date, and returns the fingerprints that have an inline one.
-func (p *PullRequest) Post(ctx context.Context, r *app.Review) (commented text.Set, err error) {
+func (p *PullRequest) Post(ctx context.Context, r *review.Result) (commented text.Set, err error) {
 	post := &posting{PullRequest: p, review: r, scope: "review"}
 	if r.Audit || len(r.Paths) > 0 {
 		post.scope = finding.Fingerprint(append([]string{fmt.Sprint(r.Audit)}, r.Paths...)...)
@@ -92,6 +92,6 @@ func (p *posting) summary(ctx context.Context) error {
 	return err
 }
 
-func hasNews(r *app.Review) bool {
+func hasNews(r *review.Result) bool {
 	return r.Verdict != gate.Ready || len(r.Plan)+len(r.Findings)+len(r.Advisory)+len(r.Settled)+len(r.Accepted)+len(r.Refused) > 0
 }

@@ -8,14 +8,14 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 func newBacktest(proj *project.Project) *cobra.Command {
-	var request app.BacktestRequest
+	var request review.BacktestRequest
 	format := oneOf("text", "json")
 	cmd := &cobra.Command{
 		Use:   "backtest [RANGE]",
@@ -53,7 +53,7 @@ Nothing is recorded or written. The exit code is 0 whatever the verdicts, and 2 
 	return cmd
 }
 
-func backtestWithProgress(cmd *cobra.Command, proj *project.Project, request app.BacktestRequest) (*app.Backtest, error) {
+func backtestWithProgress(cmd *cobra.Command, proj *project.Project, request review.BacktestRequest) (*review.BacktestResult, error) {
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		line := ""
 		request.Progress = func(done, total int) {
@@ -63,5 +63,5 @@ func backtestWithProgress(cmd *cobra.Command, proj *project.Project, request app
 		// Spaces erase it on any terminal.
 		defer func() { fmt.Fprint(os.Stderr, "\r", strings.Repeat(" ", len(line)), "\r") }()
 	}
-	return app.RunBacktest(cmd.Context(), proj, request)
+	return review.Backtest(cmd.Context(), proj, request)
 }

@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -18,7 +18,7 @@ func newFacts(proj *project.Project) *cobra.Command {
 		Long:    "Show the tools, prompts, grants and other facts that policies are given.\nThe exit code is 3 if an agent file could not be read.",
 		Example: "  septet facts .claude/\n  septet facts tools.json --format json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			c, err := app.Facts(cmd.Context(), proj, paths)
+			c, err := review.Facts(cmd.Context(), proj, paths)
 			if err != nil {
 				return err
 			}

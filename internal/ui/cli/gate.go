@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/client"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -59,7 +60,7 @@ func newList(proj *project.Project) *cobra.Command {
 }
 
 func newShow(proj *project.Project) *cobra.Command {
-	var request app.Request
+	var request review.Request
 	cmd := &cobra.Command{
 		Use:   "show [PROPOSAL|REVIEW|RANGE]",
 		Short: "Show a proposal's review and history; --verbose adds the diff",
@@ -79,7 +80,7 @@ func newShow(proj *project.Project) *cobra.Command {
 
 func newCheck(proj *project.Project) *cobra.Command {
 	const anyStage = "any"
-	var request app.Request
+	var request review.Request
 	var stage string
 	cmd := &cobra.Command{
 		Use:   "check [PROPOSAL|RANGE] [PATH…]",
@@ -174,7 +175,7 @@ func newStep(proj *project.Project, action gate.Action, arguments, short, exampl
 }
 
 func newDefer(proj *project.Project) *cobra.Command {
-	var deferral app.Deferral
+	var deferral review.Deferral
 	cmd := &cobra.Command{
 		Use:     "defer FINGERPRINT [RANGE] [PATH…]",
 		Short:   "Put off a must-fix with a decision record",
@@ -183,7 +184,7 @@ func newDefer(proj *project.Project) *cobra.Command {
 		Args:    needs("a fingerprint"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			deferral.Fingerprint, deferral.Args = args[0], args[1:]
-			path, f, err := app.Defer(cmd.Context(), proj, deferral)
+			path, f, err := review.Defer(cmd.Context(), proj, deferral)
 			if err != nil {
 				return err
 			}

@@ -5,16 +5,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/ci"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 func newReview(proj *project.Project) *cobra.Command {
-	var request app.Request
+	var request review.Request
 	var reading *readerFlags
 	var dryRun, post bool
 	var also copies
@@ -55,7 +55,7 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 				pull, err = job.Connect(cmd.Context(), cmd.ErrOrStderr())
 				warn(cmd, "no overturn is read, and nothing is posted: ", err)
 			}
-			result, err := app.RunReview(cmd.Context(), proj, request)
+			result, err := review.Run(cmd.Context(), proj, request)
 			if err != nil {
 				return err
 			}
@@ -94,7 +94,7 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 	return cmd
 }
 
-func addChangeFlags(cmd *cobra.Command, request *app.Request) {
+func addChangeFlags(cmd *cobra.Command, request *review.Request) {
 	flags := cmd.Flags()
 	flags.BoolVar(&request.All, "all", false, "review everything as if it were new; needs no git")
 	flags.BoolVar(&request.Staged, "staged", false, "review what is staged")
@@ -103,7 +103,7 @@ func addChangeFlags(cmd *cobra.Command, request *app.Request) {
 	flags.StringVar(&request.Base, "base", "", "compare with this `branch`, commit or folder")
 }
 
-func exitFor(result *app.Review, failOn string) error {
+func exitFor(result *review.Result, failOn string) error {
 	if failOn == "never" {
 		return nil
 	}

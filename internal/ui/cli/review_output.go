@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/ci"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -20,7 +20,7 @@ import (
 var reviewFormats = []string{"text", "json", "sarif", "markdown", "github", "gitlab"}
 
 // writeReview leaves out the annotations of the github format, which follow any posting.
-func writeReview(w io.Writer, format string, r *app.Review, options report.Options, markdown report.Markdown) error {
+func writeReview(w io.Writer, format string, r *review.Result, options report.Options, markdown report.Markdown) error {
 	switch format {
 	case "json":
 		return report.JSON(w, r)
@@ -37,7 +37,7 @@ func writeReview(w io.Writer, format string, r *app.Review, options report.Optio
 }
 
 // postReview returns the fingerprints that have a comment, and whether all went well.
-func postReview(cmd *cobra.Command, pull *ci.PullRequest, r *app.Review, passes bool) (text.Set, bool) {
+func postReview(cmd *cobra.Command, pull *ci.PullRequest, r *review.Result, passes bool) (text.Set, bool) {
 	commented, err := pull.Post(cmd.Context(), r)
 	warn(cmd, "annotations take the place of comments: ", err)
 	warn(cmd, "the pull request's check was not refreshed: ", pull.Refresh(cmd.Context(), passes))
@@ -51,7 +51,7 @@ func warn(cmd *cobra.Command, opening string, err error) {
 }
 
 // annotate writes annotations, and adds to the job's summary if there is one.
-func annotate(cmd *cobra.Command, w io.Writer, r *app.Review, markdown report.Markdown, commented text.Set) error {
+func annotate(cmd *cobra.Command, w io.Writer, r *review.Result, markdown report.Markdown, commented text.Set) error {
 	if name := os.Getenv("GITHUB_STEP_SUMMARY"); name != "" {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 		if err == nil {
@@ -77,7 +77,7 @@ func (c *copies) Set(value string) error {
 	return nil
 }
 
-func (c *copies) save(r *app.Review, verbose bool, markdown report.Markdown) error {
+func (c *copies) save(r *review.Result, verbose bool, markdown report.Markdown) error {
 	for _, value := range *c {
 		format, file, _ := strings.Cut(value, "=")
 		var content bytes.Buffer

@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -28,7 +29,7 @@ With a reader, their rubrics are scored instead, on the cases that no policy can
 The exit code is 1 for any false positive, false negative or drift in severity.`,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if !reading.isAsked() {
-				results, err := app.TestReviewers(cmd.Context(), proj, names)
+				results, err := review.TestReviewers(cmd.Context(), proj, names)
 				if err != nil {
 					return err
 				}
@@ -38,7 +39,7 @@ The exit code is 1 for any false positive, false negative or drift in severity.`
 			if err != nil {
 				return err
 			}
-			scores, err := app.TestRubrics(cmd.Context(), proj, names, asked)
+			scores, err := review.TestRubrics(cmd.Context(), proj, names, asked)
 			if err != nil {
 				return err
 			} else if scores.Outbox != nil {
@@ -69,7 +70,7 @@ func newReviewersNew(proj *project.Project) *cobra.Command {
 		Example: "  septet reviewers new house-style --owner docs-team\n  septet reviewers new security      adds policies to the built-in reviewer",
 		Args:    needs("a name"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			paths, err := app.NewReviewer(cmd.Context(), proj, args[0], cmp.Or(strings.TrimSpace(owner), "this team"))
+			paths, err := review.NewReviewer(cmd.Context(), proj, args[0], cmp.Or(strings.TrimSpace(owner), "this team"))
 			if err != nil {
 				return err
 			}

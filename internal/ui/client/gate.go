@@ -13,13 +13,14 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
 // Submitter returns what sends a change, and waits at most so long for the server's model to read it.
-func (c *Client) Submitter(patience time.Duration) func(context.Context, *app.Submission) (*app.Review, error) {
-	return func(ctx context.Context, s *app.Submission) (*app.Review, error) {
+func (c *Client) Submitter(patience time.Duration) func(context.Context, *review.Submission) (*review.Result, error) {
+	return func(ctx context.Context, s *review.Submission) (*review.Result, error) {
 		c.origin = cmp.Or(s.Origin, c.origin)
-		result, err := Call[*app.Review](ctx, c, http.MethodPost, "/reviews", nil, s)
+		result, err := Call[*review.Result](ctx, c, http.MethodPost, "/reviews", nil, s)
 		for started := time.Now(); err == nil && result != nil && result.Reading != nil && result.Reading.Pending && time.Since(started) < patience; {
 			select {
 			case <-time.After(min(time.Since(started)/4+200*time.Millisecond, 5*time.Second)):
@@ -78,11 +79,11 @@ func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*app.Queu
 }
 
 // named returns the id that a request starts with, or else the digest of the change that it names.
-func (c *Client) named(ctx context.Context, r app.Request) (string, error) {
+func (c *Client) named(ctx context.Context, r review.Request) (string, error) {
 	if len(r.Args) == 1 && app.NamesProposal(ctx, c.project, r.Args[0]) {
 		return r.Args[0], nil
 	}
-	return app.DigestOf(ctx, c.project, r)
+	return review.DigestOf(ctx, c.project, r)
 }
 
 // unsubmitted explains a digest that the server does not know.
@@ -94,7 +95,7 @@ func unsubmitted(id string, err error) error {
 }
 
 // Show is app.ShowProposal.
-func (c *Client) Show(ctx context.Context, r app.Request) (*app.Standing, error) {
+func (c *Client) Show(ctx context.Context, r review.Request) (*app.Standing, error) {
 	id, err := c.named(ctx, r)
 	if err != nil {
 		return nil, err
@@ -107,9 +108,9 @@ func (c *Client) Show(ctx context.Context, r app.Request) (*app.Standing, error)
 }
 
 // Check is app.RunCheck, by the server's latest review.
-func (c *Client) Check(ctx context.Context, r app.Request, stage string) (*app.Check, error) {
+func (c *Client) Check(ctx context.Context, r review.Request, stage string) (*app.Check, error) {
 	id, err := c.named(ctx, r)
-	if errors.Is(err, app.ErrEmpty) {
+	if errors.Is(err, review.ErrEmpty) {
 		return app.NothingToCheck(), nil
 	} else if err != nil {
 		return nil, err

@@ -10,8 +10,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -25,8 +25,8 @@ type changeInput struct {
 }
 
 // changeRequest asks for a review that is not recorded.
-func (s *server) changeRequest(in changeInput) (app.Request, error) {
-	r := app.Request{Base: in.Base, Staged: in.Staged, All: in.All, NoRecord: true}
+func (s *server) changeRequest(in changeInput) (review.Request, error) {
+	r := review.Request{Base: in.Base, Staged: in.Staged, All: in.All, NoRecord: true}
 	// A range or a base may turn out to be a path.
 	for _, name := range slices.Concat(slices.DeleteFunc([]string{in.Range, in.Base}, func(s string) bool { return s == "" }), in.Paths) {
 		if err := s.admit(name); err != nil {
@@ -58,7 +58,7 @@ func (s *server) reviewChange(ctx context.Context, in reviewInput) (*sdk.CallToo
 	if err != nil {
 		return nil, err
 	}
-	result, err := app.RunReview(ctx, s.project, request)
+	result, err := review.Run(ctx, s.project, request)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (s *server) reviewChange(ctx context.Context, in reviewInput) (*sdk.CallToo
 	return r.result()
 }
 
-func (r *reply) review(result *app.Review) {
+func (r *reply) review(result *review.Result) {
 	result.State = "" // with one, the report ends in the command that approves
 	for _, warning := range result.Warnings {
 		result.Notes = append(result.Notes, "the ledger was not used: "+secret.Mask(warning.Error()))

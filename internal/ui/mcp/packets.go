@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -39,13 +40,13 @@ func (in subject) check() error {
 }
 
 // readChange prepares a change's packets if there are no answers.
-func (s *server) readChange(ctx context.Context, in changeInput, answers *reader.Answers, record bool) (*app.Review, error) {
+func (s *server) readChange(ctx context.Context, in changeInput, answers *reader.Answers, record bool) (*review.Result, error) {
 	request, err := s.changeRequest(in)
 	if err != nil {
 		return nil, err
 	}
 	request.Reader, request.NoRecord = readerWith(answers), !record
-	return app.RunReview(ctx, s.project, request)
+	return review.Run(ctx, s.project, request)
 }
 
 // readLogs is readChange for conversations. It writes nothing.

@@ -5,9 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
 // annotationsPerLevel is what GitHub shows of one step.
@@ -20,7 +20,7 @@ var (
 
 // Annotations writes GitHub's workflow commands: one for a verdict other than
 // ready, and one for each finding whose fingerprint has no comment of its own.
-func Annotations(w io.Writer, r *app.Review, commented text.Set) error {
+func Annotations(w io.Writer, r *review.Result, commented text.Set) error {
 	var out strings.Builder
 	used, left := map[string]int{}, 0
 	if r.Verdict != gate.Ready {

@@ -7,16 +7,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
-var pastColours = map[gate.Verdict]style{gate.Denied: red, gate.Held: yellow, gate.Incomplete: yellow, gate.Ready: green, app.NotReviewed: red}
+var pastColours = map[gate.Verdict]style{gate.Denied: red, gate.Held: yellow, gate.Incomplete: yellow, gate.Ready: green, review.NotReviewed: red}
 
 // Backtest writes the totals, then each commit that the gate would have stopped.
-func Backtest(w io.Writer, b *app.Backtest, options Options) error {
+func Backtest(w io.Writer, b *review.BacktestResult, options Options) error {
 	t := newTerminal(w, options)
 	if len(b.Commits) == 0 {
 		t.printf("The range holds no commits.")
@@ -24,14 +24,14 @@ func Backtest(w io.Writer, b *app.Backtest, options Options) error {
 	}
 	t.pastVerdicts(b)
 	t.pastPolicies(b)
-	listed := slices.DeleteFunc(slices.Clone(b.Commits), func(c app.PastCommit) bool {
+	listed := slices.DeleteFunc(slices.Clone(b.Commits), func(c review.PastCommit) bool {
 		return c.Verdict == gate.Ready && (!t.Verbose || len(c.Findings) == 0)
 	})
 	for _, commit := range listed {
 		t.pastCommit(commit)
 	}
 	example := "COMMIT"
-	if i := slices.IndexFunc(listed, func(c app.PastCommit) bool { return c.Verdict != app.NotReviewed }); i >= 0 {
+	if i := slices.IndexFunc(listed, func(c review.PastCommit) bool { return c.Verdict != review.NotReviewed }); i >= 0 {
 		example = listed[i].Commit[:7]
 	}
 	t.printf("\nto see one in full: septet review %s (with the configuration of its time)", example)
@@ -41,7 +41,7 @@ func Backtest(w io.Writer, b *app.Backtest, options Options) error {
 	return t.out.Flush()
 }
 
-func (t *terminal) pastVerdicts(b *app.Backtest) {
+func (t *terminal) pastVerdicts(b *review.BacktestResult) {
 	touched := 0
 	for _, commit := range b.Commits {
 		if commit.AgentFiles > 0 {
@@ -49,15 +49,15 @@ func (t *terminal) pastVerdicts(b *app.Backtest) {
 		}
 	}
 	t.printf("%s\n", t.paint(bold, fmt.Sprintf("%s, %s touched the agent", text.Count(len(b.Commits), "commit"), text.Number(float64(touched)))))
-	for _, verdict := range app.BacktestVerdicts {
-		if n := b.Verdicts[verdict]; n > 0 || verdict != app.NotReviewed {
+	for _, verdict := range review.BacktestVerdicts {
+		if n := b.Verdicts[verdict]; n > 0 || verdict != review.NotReviewed {
 			share := fmt.Sprintf("%5.1f%%", 100*float64(n)/float64(len(b.Commits)))
 			t.printf("  %s %5d  %s", t.paint(pastColours[verdict], pad(string(verdict), len(gate.Incomplete))), n, share)
 		}
 	}
 }
 
-func (t *terminal) pastPolicies(b *app.Backtest) {
+func (t *terminal) pastPolicies(b *review.BacktestResult) {
 	if len(b.Policies) == 0 {
 		t.printf("\nNo findings.")
 		return
@@ -91,7 +91,7 @@ func (t *terminal) pastPolicies(b *app.Backtest) {
 	}
 }
 
-func (t *terminal) pastCommit(c app.PastCommit) {
+func (t *terminal) pastCommit(c review.PastCommit) {
 	verdict := string(c.Verdict) + ":"
 	t.printf("\n%s %s %s", t.paint(bold+";"+pastColours[c.Verdict], verdict), t.paint(bold, c.Commit[:7]), t.fit(c.Subject, t.Width-len(verdict)-9))
 	for _, f := range c.Findings {

@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/controls"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
 // Explanation writes whichever page was asked for.
-func Explanation(w io.Writer, e *app.Explanation, options Options) error {
+func Explanation(w io.Writer, e *review.Explanation, options Options) error {
 	t := newTerminal(w, options)
 	switch {
 	case e.Policy != nil:
@@ -57,7 +57,7 @@ func (t *terminal) reviewer(r *reviewer.Reviewer) {
 
 func profilesOf(policy *reviewer.Policy) string { return strings.Join(policy.Profiles(), " and ") }
 
-func (t *terminal) policy(e *app.Explanation) {
+func (t *terminal) policy(e *review.Explanation) {
 	p := e.Policy
 	t.printf("%s (%s reviewer, %s)\n", t.paint(bold, p.ID), e.Reviewer.Name, profilesOf(p))
 	t.paragraph("", p.Summary)

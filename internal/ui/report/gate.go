@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
 var stateColours = map[gate.State]style{
@@ -84,7 +85,7 @@ func Proposal(w io.Writer, s *app.Standing, options Options) error {
 	return t.out.Flush()
 }
 
-func (t *terminal) diff(r *app.Review) {
+func (t *terminal) diff(r *review.Result) {
 	for i := 0; t.Verbose && i < len(r.Files); i++ {
 		t.printf("%s", t.paint(bold, r.Files[i].Action+" "+r.Files[i].Path))
 		_, hunks, _ := strings.Cut(r.Files[i].Diff, "+++ head\n")

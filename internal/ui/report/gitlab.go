@@ -3,11 +3,11 @@ package report
 import (
 	"io"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/review"
 )
 
 // CodeQuality writes the report that GitLab shows in a merge request.
-func CodeQuality(w io.Writer, r *app.Review) error {
+func CodeQuality(w io.Writer, r *review.Result) error {
 	issues := []object{}
 	for _, m := range remarksOf(r) {
 		issues = append(issues, object{

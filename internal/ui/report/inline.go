@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/review"
 )
 
 // Inline is the comment beside a finding's line. It names no place, so a push that moves the line leaves it as it is.
@@ -29,7 +29,7 @@ func IsClosed(comment string) bool { return strings.Contains(comment, closedFold
 
 // Closed marks an inline comment whose finding no longer stands at a commit, and folds its text away.
 // It says "fixed" only once, so that it goes on naming the commit that did it.
-func Closed(comment, fingerprint, commit string, r *app.Review) string {
+func Closed(comment, fingerprint, commit string, r *review.Result) string {
 	const fixed = "✅ **Fixed** in "
 	heading, found, wasClosed := strings.Cut(comment, closedFold)
 	if !wasClosed {

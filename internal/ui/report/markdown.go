@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 )
 
 // Markdown writes a review for a pull request.
@@ -37,20 +37,20 @@ var (
 // page is one attempt at writing a review.
 type page struct {
 	Markdown
-	*app.Review
+	*review.Result
 	most   int // entries in any one list
 	blocks []string
 }
 
 // Review gives the verdict, the plan, the findings and what was not read. To
 // fit in a comment every list is shortened, so that no section is lost.
-func (m Markdown) Review(r *app.Review) string {
+func (m Markdown) Review(r *review.Result) string {
 	most := 64
 	if m.Verbose {
 		most = 1 << 30
 	}
 	for ; ; most /= 2 {
-		p := &page{Markdown: m, Review: r, most: most}
+		p := &page{Markdown: m, Result: r, most: most}
 		p.verdict()
 		p.plan()
 		p.findings("Findings", r.Findings, false)
@@ -94,7 +94,7 @@ func proses(lines []string) (out []string) {
 }
 
 func (p *page) verdict() {
-	grounds, _ := groundsOf(p.Review)
+	grounds, _ := groundsOf(p.Result)
 	if p.Verdict == gate.Ready {
 		grounds = "ready " + grounds
 	}
@@ -132,7 +132,7 @@ func (p *page) plan() {
 		lines[0] = strings.Replace(lines[0], "Agent:", "      ", 1)
 	} else {
 		p.add("### Plan: %s → %s", code(cmp.Or(p.Base, "nothing")), code(p.Head))
-		if lines = linesOf(options, func(t *terminal) { t.plan(p.Review) })[1:]; len(p.Plan)+len(p.Coverage.NotUnderstood) == 0 {
+		if lines = linesOf(options, func(t *terminal) { t.plan(p.Result) })[1:]; len(p.Plan)+len(p.Coverage.NotUnderstood) == 0 {
 			p.add("%s", strings.TrimSpace(lines[0]))
 			return
 		}
@@ -174,7 +174,7 @@ func (p *page) findings(title string, all []finding.Finding, isAdvice bool) {
 			prefix = "advisory "
 		}
 		p.add("%s", headline(f, prefix))
-		detail := &page{Markdown: p.Markdown, Review: p.Review, most: p.most}
+		detail := &page{Markdown: p.Markdown, Result: p.Result, most: p.most}
 		detail.add("%s", p.link(f))
 		detail.source(f)
 		detail.advice(f, isAdvice)
@@ -259,9 +259,9 @@ func (p *page) unread() {
 func (p *page) coverage() {
 	p.add("<details><summary>%s read, %s skipped</summary>", text.Count(len(p.Coverage.Read), "agent file"), text.Number(float64(len(p.Coverage.Skipped))))
 	lines := linesOf(Options{}, func(t *terminal) {
-		t.reviewers(p.Review)
-		t.notRun(p.Review)
-		t.notShown(p.Review)
+		t.reviewers(p.Result)
+		t.notRun(p.Result)
+		t.notShown(p.Result)
 		t.reading(p.Reading)
 	})
 	if _, skipped, some := strings.Cut(linesOf(Options{}, func(t *terminal) { t.coverage(p.Coverage) })[0], ": "); some {

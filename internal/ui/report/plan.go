@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -28,7 +28,7 @@ var signs = map[string]struct {
 
 func (t *terminal) sign(action string) safe { return t.paint(signs[action].colour, signs[action].sign) }
 
-func (t *terminal) plan(r *app.Review) {
+func (t *terminal) plan(r *review.Result) {
 	t.printf("%s %s → %s", t.paint(bold, "Plan:"), cmp.Or(r.Base, "nothing"), r.Head)
 	switch {
 	case len(r.Plan) > 0:

@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/review"
 )
 
 // remark is an entry in a format that is only a list. Such a list reads as a
 // pass when it is empty, so whatever was not read is an entry too.
 type remark struct {
 	finding.Finding
-	app.Places
+	review.Places
 	// kind is the severity, "advisory" or "incomplete".
 	kind string
 }
@@ -37,7 +37,7 @@ var levels = map[string]struct{ sarif, annotation, quality string }{
 	advisory:     {"note", "notice", "info"},
 }
 
-func remarksOf(r *app.Review) (remarks []remark) {
+func remarksOf(r *review.Result) (remarks []remark) {
 	for _, u := range r.Unread() {
 		remarks = append(remarks, unreadRemark(r, u))
 	}
@@ -54,12 +54,12 @@ func remarksOf(r *app.Review) (remarks []remark) {
 	return remarks
 }
 
-func unreadRemark(r *app.Review, u app.Unread) remark {
+func unreadRemark(r *review.Result, u review.Unread) remark {
 	f := finding.Finding{
 		Policy: "review_incomplete", Fingerprint: u.Fingerprint, Issue: "this file was not read: " + u.Reason,
 		Reason: "Septet passes nothing that it did not read.", Recommendation: cmp.Or(u.Hint, "Remove the cause, and review again."),
 	}
-	at := app.Place{File: u.File, Span: text.Span{Line: u.Line}}
+	at := review.Place{File: u.File, Span: text.Span{Line: u.Line}}
 	if u.Reviewer != "" {
 		// The fault is in no file, but an entry without one is dropped.
 		f.Issue, at.File = "the "+u.Reviewer+" reviewer could not finish: "+u.Reason, config.FileName
@@ -67,7 +67,7 @@ func unreadRemark(r *app.Review, u app.Unread) remark {
 			at.File = r.Coverage.Read[0]
 		}
 	}
-	return remark{f, app.Places{Exact: at, Reviewed: at, Pushed: at}, incomplete}
+	return remark{f, review.Places{Exact: at, Reviewed: at, Pushed: at}, incomplete}
 }
 
 // oneLine makes reviewed text short and inert, for a field that is shown as it is.

@@ -8,16 +8,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
 )
 
 // Review writes the plan, the findings, the verdict and the coverage.
-func Review(w io.Writer, r *app.Review, options Options) error {
+func Review(w io.Writer, r *review.Result, options Options) error {
 	t := newTerminal(w, options)
 	t.review(r)
 	if r.State != "" && !r.Audit {
@@ -33,7 +33,7 @@ func Review(w io.Writer, r *app.Review, options Options) error {
 	return t.out.Flush()
 }
 
-func (t *terminal) review(r *app.Review) {
+func (t *terminal) review(r *review.Result) {
 	t.deferrals(r, true)
 	if r.Inventory != nil {
 		t.inventory(r.Inventory)
@@ -92,7 +92,7 @@ func (t *terminal) unread(coverage fact.Coverage) {
 }
 
 // notRun groups the checks by what they want.
-func (t *terminal) notRun(r *app.Review) {
+func (t *terminal) notRun(r *review.Result) {
 	policies := map[string][]string{}
 	for _, review := range r.Reviews {
 		for _, check := range review.NotRun {
@@ -109,7 +109,7 @@ func (t *terminal) notRun(r *app.Review) {
 
 // deferrals that come with the change head the report, since the approver is
 // asked to accept them too. Older ones follow the findings.
-func (t *terminal) deferrals(r *app.Review, inChange bool) {
+func (t *terminal) deferrals(r *review.Result, inChange bool) {
 	for _, answer := range r.Settled {
 		if d, f := answer.Decision, answer.Finding; d.Action == gate.Defer && d.InChange == inChange {
 			heading := "deferred:"
@@ -123,7 +123,7 @@ func (t *terminal) deferrals(r *app.Review, inChange bool) {
 	}
 }
 
-func (t *terminal) decisions(r *app.Review) {
+func (t *terminal) decisions(r *review.Result) {
 	lines := decisionsOn(r, t.Verbose)
 	for _, line := range lines {
 		t.printf("%s %s", t.paint(bold, "note:"), line)
@@ -133,7 +133,7 @@ func (t *terminal) decisions(r *app.Review) {
 	}
 }
 
-func decisionsOn(r *app.Review, withIgnored bool) (lines []string) {
+func decisionsOn(r *review.Result, withIgnored bool) (lines []string) {
 	for _, answer := range r.Settled {
 		if f := answer.Finding; withIgnored && answer.Decision.Action == gate.Ignore {
 			lines = append(lines, fmt.Sprintf("%s:%d is ignored: %s (%s)", f.File, f.Line, f.Issue, answer.Decision.Reason))
@@ -167,7 +167,7 @@ func deciderOf(d gate.Decision) string {
 }
 
 // groundsOf says in a few words why the verdict is what it is.
-func groundsOf(r *app.Review) (summary string, colour style) {
+func groundsOf(r *review.Result) (summary string, colour style) {
 	counts := map[finding.Severity]int{}
 	for _, f := range r.Findings {
 		counts[f.Severity]++
@@ -205,13 +205,13 @@ func groundsOf(r *app.Review) (summary string, colour style) {
 	return summary, colour
 }
 
-func (t *terminal) verdict(r *app.Review) {
+func (t *terminal) verdict(r *review.Result) {
 	summary, colour := groundsOf(r)
 	t.printf("%s %s", t.paint(bold+";"+colour, string(r.Verdict)+":"), t.paint(bold, summary))
 	t.reviewers(r)
 }
 
-func (t *terminal) reviewers(r *app.Review) {
+func (t *terminal) reviewers(r *review.Result) {
 	byStatus := map[string][]string{}
 	for _, review := range r.Reviews {
 		byStatus[review.Status] = append(byStatus[review.Status], strings.TrimSuffix(review.Agent, "-reviewer"))
@@ -273,7 +273,7 @@ func tally(counts map[string]int) string {
 	return strings.Join(reasons, ", ")
 }
 
-func (t *terminal) notShown(r *app.Review) {
+func (t *terminal) notShown(r *review.Result) {
 	var parts []string
 	add := func(n int, description string) {
 		if n > 0 {

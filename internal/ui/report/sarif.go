@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
 )
 
@@ -17,7 +17,7 @@ type object = map[string]any
 const mostResults = 25_000
 
 // SARIF writes version 2.1.0, as GitHub's code scanning reads it.
-func SARIF(w io.Writer, r *app.Review, version string) error {
+func SARIF(w io.Writer, r *review.Result, version string) error {
 	rules, results, ruleIndex := []object{}, []object{}, map[string]int{}
 	remarks := remarksOf(r)
 	for _, m := range remarks[:min(len(remarks), mostResults)] {
@@ -60,7 +60,7 @@ func sarifText(s string) object {
 	return object{"text": oneLine(strings.ReplaceAll(s, "](", "] (")), "markdown": prose(s)}
 }
 
-func sarifLocation(at app.Place) object {
+func sarifLocation(at review.Place) object {
 	line := max(at.Line, 1)
 	region := object{"startLine": line, "endLine": max(at.EndLine, line)}
 	if at.Column > 0 && (at.EndLine > at.Line || at.EndColumn > at.Column) {

@@ -9,11 +9,12 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 func postReview(c *call) error {
-	var submission app.Submission
+	var submission review.Submission
 	if err := c.decode(&submission); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"context"
@@ -30,7 +30,7 @@ type Draft struct {
 }
 
 // Review judges the draft, and records nothing.
-func (d Draft) Review(ctx context.Context, now time.Time) (*Review, error) {
+func (d Draft) Review(ctx context.Context, now time.Time) (*Result, error) {
 	reviewers, err := judges.ReviewersIn(snapshot.OpenFolder(d.Root))
 	if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (d Draft) Review(ctx context.Context, now time.Time) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.Review, nil
+	return a.Result, nil
 }
 
 // noticesGrowth asks the reviewers whether they would remark on the smallest agent that grew by so many tokens.

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"cmp"
@@ -75,7 +75,7 @@ func subjectOf(t *Target, c *fact.Change) finding.Subject {
 
 // evidenceFor lists what a reviewer's envelope rests on: the decision records
 // in the change, the places of its findings, and the decisions that settled any.
-func evidenceFor(name string, c *fact.Change, r *Review) []string {
+func evidenceFor(name string, c *fact.Change, r *Result) []string {
 	refs := []string{}
 	for _, pair := range c.Pairs {
 		if record, ok := pair.Now.(*fact.Record); ok && !c.Audit {

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"slices"
@@ -14,7 +14,7 @@ type Excerpt struct {
 }
 
 // gather lists the envelopes' findings, as a review that was decoded has to, and quotes their lines.
-func (r *Review) gather(c *fact.Change) {
+func (r *Result) gather(c *fact.Change) {
 	r.Findings = nil
 	for _, envelope := range r.Reviews {
 		for i := range envelope.Findings {
@@ -27,7 +27,7 @@ func (r *Review) gather(c *fact.Change) {
 	r.gatherAdvisory(c)
 }
 
-func (r *Review) labels() (labels []*finding.Label) {
+func (r *Result) labels() (labels []*finding.Label) {
 	for _, findings := range [][]finding.Finding{r.Findings, r.Advisory} {
 		for i := range findings {
 			labels = append(labels, &findings[i].Label)
@@ -40,7 +40,7 @@ func (r *Review) labels() (labels []*finding.Label) {
 }
 
 // Excerpts returns the lines that Restore needs.
-func (r *Review) Excerpts() (excerpts []Excerpt) {
+func (r *Result) Excerpts() (excerpts []Excerpt) {
 	for _, label := range r.labels() {
 		excerpts = append(excerpts, Excerpt{label.Source, label.SourceColumn})
 	}
@@ -48,7 +48,7 @@ func (r *Review) Excerpts() (excerpts []Excerpt) {
 }
 
 // Restore makes a review that came as JSON fit to be shown.
-func (r *Review) Restore(excerpts []Excerpt) {
+func (r *Result) Restore(excerpts []Excerpt) {
 	r.gather(&fact.Change{})
 	for i, label := range r.labels() {
 		if i < len(excerpts) {

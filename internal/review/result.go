@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"cmp"
@@ -20,8 +20,8 @@ import (
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
-// Review is the outcome of reviewing one change.
-type Review struct {
+// Result is the outcome of reviewing one change.
+type Result struct {
 	Verdict  gate.Verdict `json:"verdict"`
 	Proposal string       `json:"proposal"`
 	// State is the proposal's, if the ledger knows it.
@@ -74,7 +74,7 @@ type NotShown struct {
 
 // assessment is a review with all that the ledger keeps of it.
 type assessment struct {
-	*Review
+	*Result
 	target *Target
 	judges *judges.Set
 	change *fact.Change
@@ -97,7 +97,7 @@ func conclude(t *Target, j *judges.Set, c *fact.Change, content string, now time
 }
 
 func sumUp(t *Target, j *judges.Set, c *fact.Change, judgements []reviewer.Judgement, content string, now time.Time) (*assessment, error) {
-	r := &Review{
+	r := &Result{
 		root: t.Root, Paths: t.named, Base: t.BaseName, Head: t.HeadName, Audit: t.audit, Notes: slices.Concat(t.Notes, j.Notes),
 		Plan: change.Plan(c), Files: c.Files, Coverage: c.Coverage, Complete: len(c.Coverage.Unread()) == 0,
 	}
@@ -137,11 +137,11 @@ func sumUp(t *Target, j *judges.Set, c *fact.Change, judgements []reviewer.Judge
 		review.EvidenceRefs = evidenceFor(judgement.Reviewer.Name, c, r)
 		r.Reviews = append(r.Reviews, review)
 	}
-	return &assessment{Review: secret.MaskAll(r), target: t, judges: j, change: c, digest: content, arrived: now, ruled: judgements, judgements: judgements, found: findings, deferrals: deferrals}, nil
+	return &assessment{Result: secret.MaskAll(r), target: t, judges: j, change: c, digest: content, arrived: now, ruled: judgements, judgements: judgements, found: findings, deferrals: deferrals}, nil
 }
 
 // gatherAdvisory lists the envelopes' advisory findings, ready to be shown.
-func (r *Review) gatherAdvisory(c *fact.Change) {
+func (r *Result) gatherAdvisory(c *fact.Change) {
 	r.Advisory = nil
 	for _, envelope := range r.Reviews {
 		for _, f := range envelope.Advisory {
@@ -158,8 +158,8 @@ func reviewID(digest string, now time.Time) string {
 	return "rv_" + now.UTC().Format("2006_01_02") + "_" + digest[:10]
 }
 
-// ReviewIDLength is how much of an envelope's id names the whole review.
-const ReviewIDLength = len("rv_2006_01_02_") + 10
+// IDLength is how much of an envelope's id names the whole review.
+const IDLength = len("rv_2006_01_02_") + 10
 
 // capNits relies on nits coming last.
 func capNits(findings []finding.Finding, most int) (shown []finding.Finding, hidden int) {

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"context"
@@ -59,7 +59,7 @@ type Receiver struct {
 }
 
 // Receive judges a submission that has been checked, and records that.
-func (r Receiver) Receive(ctx context.Context, s *Submission) (*Review, error) {
+func (r Receiver) Receive(ctx context.Context, s *Submission) (*Result, error) {
 	a, err := r.assess(s)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (r Receiver) Receive(ctx context.Context, s *Submission) (*Review, error) {
 		return nil, err
 	}
 	a.remindOfOverdue(ctx, r.Ledger)
-	return a.Review, nil
+	return a.Result, nil
 }
 
 func (r Receiver) assess(s *Submission) (*assessment, error) {

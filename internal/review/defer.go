@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"context"
@@ -81,7 +81,7 @@ func Defer(ctx context.Context, proj *project.Project, d Deferral) (string, find
 		return "", finding.Finding{}, &text.Error{Cause: fmt.Sprintf("%q is not a date from today on", d.Expires), Hint: "write it as YEAR-MM-DD"}
 	}
 	d.NoRecord = true // the record is about to change it
-	review, err := RunReview(ctx, proj, d.Request)
+	review, err := Run(ctx, proj, d.Request)
 	if err != nil {
 		return "", finding.Finding{}, err
 	}
@@ -104,7 +104,7 @@ func Defer(ctx context.Context, proj *project.Project, d Deferral) (string, find
 const ShortestPrefix = 4
 
 // mustFix finds the one standing must-fix that a fingerprint's start names.
-func (r *Review) mustFix(prefix string) (finding.Finding, error) {
+func (r *Result) mustFix(prefix string) (finding.Finding, error) {
 	named := func(f finding.Finding) bool {
 		return len(prefix) >= ShortestPrefix && strings.HasPrefix(f.Fingerprint, prefix)
 	}

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"cmp"
@@ -35,8 +35,8 @@ type BacktestRequest struct {
 	Progress func(done, total int)
 }
 
-// Backtest is what the gate would have done with past commits.
-type Backtest struct {
+// BacktestResult is what the gate would have done with past commits.
+type BacktestResult struct {
 	Commits  []PastCommit         `json:"commits"` // newest first
 	Verdicts map[gate.Verdict]int `json:"verdicts"`
 	Policies []PolicyTally        `json:"policies"`
@@ -69,10 +69,10 @@ type PolicyTally struct {
 	Commits    int                      `json:"commits"`
 }
 
-// RunBacktest reviews each first-parent commit against its parent. The judges
+// Backtest reviews each first-parent commit against its parent. The judges
 // are those of the working tree, so that a configuration can be tried out
 // before it is committed.
-func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) (*Backtest, error) {
+func Backtest(ctx context.Context, proj *project.Project, r BacktestRequest) (*BacktestResult, error) {
 	here, err := proj.Open(ctx)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) 
 	if err != nil {
 		return nil, err
 	}
-	b := &Backtest{Commits: make([]PastCommit, len(commits))}
+	b := &BacktestResult{Commits: make([]PastCommit, len(commits))}
 	now, done := proj.Now(), 0
 	var progress sync.Mutex
 	group, _ := work.NewGroup(ctx, runtime.GOMAXPROCS(0))
@@ -106,7 +106,7 @@ func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) 
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			var review *Review
+			var review *Result
 			err := work.Contain(func() (err error) {
 				review, err = reviewCommit(ctx, here, j, commit.ID, now)
 				return err
@@ -127,7 +127,7 @@ func RunBacktest(ctx context.Context, proj *project.Project, r BacktestRequest) 
 	return b, nil
 }
 
-func reviewCommit(ctx context.Context, here project.Checkout, j *judges.Set, id string, now time.Time) (*Review, error) {
+func reviewCommit(ctx context.Context, here project.Checkout, j *judges.Set, id string, now time.Time) (*Result, error) {
 	comparison, err := here.Repo.Range(id)
 	if err != nil {
 		return nil, err
@@ -141,10 +141,10 @@ func reviewCommit(ctx context.Context, here project.Checkout, j *judges.Set, id 
 	if err != nil {
 		return nil, err
 	}
-	return a.Review, nil
+	return a.Result, nil
 }
 
-func pastCommit(commit git.Commit, review *Review, err error) PastCommit {
+func pastCommit(commit git.Commit, review *Result, err error) PastCommit {
 	past := PastCommit{Commit: commit.ID, Subject: secret.Mask(commit.Subject), Verdict: NotReviewed, Findings: []PastFinding{}}
 	if err != nil {
 		past.Error = secret.Mask(err.Error())
@@ -175,7 +175,7 @@ func pastCommit(commit git.Commit, review *Review, err error) PastCommit {
 	return past
 }
 
-func (b *Backtest) tally() {
+func (b *BacktestResult) tally() {
 	b.Verdicts, b.Policies = map[gate.Verdict]int{}, []PolicyTally{}
 	for _, verdict := range BacktestVerdicts {
 		b.Verdicts[verdict] = 0

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 )
 
 // ApplyDecisions takes out of a review what people have overturned or accepted.
-func (r *Review) ApplyDecisions(ctx context.Context, l *ledger.Ledger, p *gate.Proposal) {
+func (r *Result) ApplyDecisions(ctx context.Context, l *ledger.Ledger, p *gate.Proposal) {
 	r.apply(func(id string) (gate.Decision, bool) {
 		e, ok := p.Overturned(id)
 		if !ok {
@@ -23,7 +23,7 @@ func (r *Review) ApplyDecisions(ctx context.Context, l *ledger.Ledger, p *gate.P
 }
 
 // apply puts overturns before the gate, wherever they were made.
-func (r *Review) apply(decisionOn func(id string) (gate.Decision, bool)) {
+func (r *Result) apply(decisionOn func(id string) (gate.Decision, bool)) {
 	var decisions []gate.Decision
 	for _, f := range r.Findings {
 		if decision, ok := decisionOn(f.Fingerprint); ok {
@@ -51,7 +51,7 @@ func (r *Review) apply(decisionOn func(id string) (gate.Decision, bool)) {
 }
 
 // remindOfOverdue keeps an open post-hoc review in sight.
-func (r *Review) remindOfOverdue(ctx context.Context, l *ledger.Ledger) {
+func (r *Result) remindOfOverdue(ctx context.Context, l *ledger.Ledger) {
 	overdue, _ := l.List(ctx, ledger.Filter{Overdue: true}) // only a reminder depends on it
 	for _, s := range overdue {
 		r.Notes = append(r.Notes, fmt.Sprintf("the post-hoc review of emergency %s is overdue since %s: septet gate show %[1]s", s.ID, s.Overdue.Format(time.DateOnly)))

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"cmp"
@@ -34,7 +34,7 @@ type Request struct {
 	// Job is the CI job that this runs in, if any.
 	Job *Job
 	// Submit, if set, has a server judge and record the change.
-	Submit func(context.Context, *Submission) (*Review, error)
+	Submit func(context.Context, *Submission) (*Result, error)
 }
 
 // Target is a request resolved to trees.

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"cmp"
@@ -39,7 +39,7 @@ type recordedChange struct {
 
 // recordedOutcome is the review as it was before any overturn.
 type recordedOutcome struct {
-	Review *Review `json:"review"`
+	Review *Result `json:"review"`
 	// Found is every finding, by reviewer.
 	Found map[string][]finding.Finding `json:"found"`
 }
@@ -153,7 +153,7 @@ func (a *assessment) texts() (map[string][]byte, error) {
 			room -= size
 		}
 	}
-	outcome := recordedOutcome{new(*a.Review), map[string][]finding.Finding{}}
+	outcome := recordedOutcome{new(*a.Result), map[string][]finding.Finding{}}
 	for _, f := range a.found {
 		outcome.Found[f.Reviewer] = append(outcome.Found[f.Reviewer], f)
 		for _, label := range append([]finding.Label{f.Label}, f.Related...) {
@@ -188,7 +188,7 @@ func itemOf(f finding.Finding) gate.Item {
 }
 
 func (a *assessment) summary(judges []byte) *gate.Assessment {
-	s := &gate.Assessment{ID: a.Reviews[0].ID[:ReviewIDLength], Audit: a.Audit, Read: a.Reading != nil, Approvers: a.judges.Config.Gate.Approvers(a.target.Paths)}
+	s := &gate.Assessment{ID: a.Reviews[0].ID[:IDLength], Audit: a.Audit, Read: a.Reading != nil, Approvers: a.judges.Config.Gate.Approvers(a.target.Paths)}
 	for _, f := range a.Findings {
 		if f.Severity >= finding.MustFix {
 			s.Standing = append(s.Standing, itemOf(f))

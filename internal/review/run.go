@@ -1,6 +1,6 @@
 // Package app holds Septet's use cases. It wires the engines to git and the
 // clock, and knows nothing of how it is called or shown.
-package app
+package review
 
 import (
 	"cmp"
@@ -28,8 +28,8 @@ import (
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
-// RunReview reviews what the request names, and records that it did.
-func RunReview(ctx context.Context, proj *project.Project, r Request) (*Review, error) {
+// Run reviews what the request names, and records that it did.
+func Run(ctx context.Context, proj *project.Project, r Request) (*Result, error) {
 	arrived := proj.Now()
 	judges.Preload() // while git starts
 	session, err := r.Reader.Open()
@@ -77,7 +77,7 @@ func RunReview(ctx context.Context, proj *project.Project, r Request) (*Review, 
 		a.applyOverturns(r.Job.Overturns)
 	}
 	a.locate()
-	return a.Review, nil
+	return a.Result, nil
 }
 
 // settle fixes what is to be reviewed, and starts on its digest. No reviewer runs.

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"context"
@@ -65,7 +65,7 @@ func (a *assessment) include(reading *reader.Reading, found []finding.Finding) e
 		return err
 	}
 	again.Inventory, again.Warnings, again.Outbox, again.Reading = a.Inventory, a.Warnings, a.Outbox, reading
-	a.Review, a.judgements, a.found, a.deferrals = again.Review, again.judgements, again.found, again.deferrals
+	a.Result, a.judgements, a.found, a.deferrals = again.Result, again.judgements, again.found, again.deferrals
 	for i := range a.Reviews {
 		for _, f := range a.advice {
 			if a.Reviews[i].Agent == f.Reviewer+"-reviewer" && !slices.ContainsFunc(found, func(other finding.Finding) bool { return other.Fingerprint == f.Fingerprint }) {

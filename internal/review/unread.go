@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"slices"
@@ -18,7 +18,7 @@ type Unread struct {
 }
 
 // Unread lists what leaves the review incomplete: all that nobody has accepted.
-func (r *Review) Unread() (all []Unread) {
+func (r *Result) Unread() (all []Unread) {
 	add := func(name string, u Unread) {
 		if u.Fingerprint = UnreadItem(name).ID; !slices.ContainsFunc(r.Accepted, func(d gate.Decision) bool { return d.File == name }) {
 			all = append(all, u)
@@ -36,7 +36,7 @@ func (r *Review) Unread() (all []Unread) {
 }
 
 // UnreadNames names what leaves the review incomplete, accepted or not.
-func (r *Review) UnreadNames() (names []string) {
+func (r *Result) UnreadNames() (names []string) {
 	for _, skip := range r.Coverage.Unread() {
 		names = append(names, skip.File)
 	}

@@ -1,4 +1,4 @@
-package app
+package review
 
 import (
 	"context"
@@ -44,7 +44,7 @@ type Submission struct {
 }
 
 // reviewAtServer has a server judge the change in place of this program.
-func (t *Target) reviewAtServer(ctx context.Context, r Request, arrived time.Time) (*Review, error) {
+func (t *Target) reviewAtServer(ctx context.Context, r Request, arrived time.Time) (*Result, error) {
 	if err := t.settle(ctx); err != nil {
 		return nil, err
 	}
@@ -60,10 +60,10 @@ func (t *Target) reviewAtServer(ctx context.Context, r Request, arrived time.Tim
 		}
 	}
 	a.locate()
-	return a.Review, nil
+	return a.Result, nil
 }
 
-func (a *assessment) submit(ctx context.Context, send func(context.Context, *Submission) (*Review, error)) error {
+func (a *assessment) submit(ctx context.Context, send func(context.Context, *Submission) (*Result, error)) error {
 	s, err := a.submission()
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func (a *assessment) submit(ctx context.Context, send func(context.Context, *Sub
 	review.gather(a.change)
 	review.root, review.Paths, review.Inventory, review.Files, review.Coverage = a.root, a.Paths, a.Inventory, a.Files, a.Coverage
 	review.Complete = len(review.Accepted) == len(review.UnreadNames())
-	a.Review = review
+	a.Result = review
 	return nil
 }
 
