@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/team/otlp"
@@ -43,12 +44,12 @@ var operations = []operation{
 	{"GET /api/v1/openapi.json", "getOpenAPI", "", "Gives this document", "", nil, map[string]json.RawMessage{}},
 	{"GET /api/v1/me", "getMe", "any token", "Says whom a token stands for", "", nil, web.Me{}},
 	{"POST /api/v1/reviews", "submitChange", "the role submitter", "Judges a change, and records that", "repository", review.Submission{}, review.Result{}},
-	{"GET /api/v1/proposals", "listProposals", "the role viewer", "Lists proposals, the newest first", "repository state all before limit", nil, app.Queue{}},
-	{"GET /api/v1/proposals/{id}", "getProposal", "the role viewer", "Gives a proposal with its latest review", "repository", nil, app.ProposalView{}},
-	{"GET /api/v1/proposals/{id}/check", "checkProposal", "the role viewer", "Says whether this content may be deployed", "repository stage", nil, app.Check{}},
-	{"POST /api/v1/proposals/{id}/decisions", "decide", "the role approver", "Approves, rejects, overturns, advances, rolls back, or records an emergency or an incident", "repository", app.Decision{}, app.Standing{}},
-	{"DELETE /api/v1/proposals/{id}/text", "eraseProposal", "the role admin", "Erases a proposal's text for good", "repository", nil, app.Standing{}},
-	{"GET /api/v1/reviewers", "measureReviewers", "the role viewer", "Measures the reviewers", "repository since until period", nil, app.Metrics{}},
+	{"GET /api/v1/proposals", "listProposals", "the role viewer", "Lists proposals, the newest first", "repository state all before limit", nil, approval.Queue{}},
+	{"GET /api/v1/proposals/{id}", "getProposal", "the role viewer", "Gives a proposal with its latest review", "repository", nil, approval.ProposalView{}},
+	{"GET /api/v1/proposals/{id}/check", "checkProposal", "the role viewer", "Says whether this content may be deployed", "repository stage", nil, approval.CheckResult{}},
+	{"POST /api/v1/proposals/{id}/decisions", "decide", "the role approver", "Approves, rejects, overturns, advances, rolls back, or records an emergency or an incident", "repository", approval.Decision{}, approval.Standing{}},
+	{"DELETE /api/v1/proposals/{id}/text", "eraseProposal", "the role admin", "Erases a proposal's text for good", "repository", nil, approval.Standing{}},
+	{"GET /api/v1/reviewers", "measureReviewers", "the role viewer", "Measures the reviewers", "repository since until period", nil, approval.Metrics{}},
 	{"GET /api/v1/ledger", "verifyLedger", "the role viewer", "Checks every hash of the repository's chain", "repository head", nil, report.Verified{}},
 	{"POST /v1/traces", "exportTraces", "the role sender", "Takes spans as OTLP/HTTP, to be joined and scanned", "repository", traces, otlp.Response{}},
 	{"POST /api/v1/conversations", "uploadLog", "the role sender", "Takes a log in any format that a scan reads, to be scanned", "repository name", object{"*/*": object{}}, app.Receipt{}},

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
@@ -21,7 +22,7 @@ type Administration struct {
 
 // Administer runs some of that at the database, which is how the first admin is made.
 func Administer[T any](ctx context.Context, proj *project.Project, work func(Administration) (T, error)) (T, error) {
-	return WithLedger(ctx, proj, func(ps *Proposals) (none T, err error) {
+	return approval.WithLedger(ctx, proj, func(ps *approval.Proposals) (none T, err error) {
 		r, err := roster.Open(ctx, ps.Database())
 		if err != nil {
 			return none, err

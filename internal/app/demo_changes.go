@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/examples"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/snapshot"
@@ -90,7 +91,7 @@ func playBranch(ctx context.Context, server *Server, b demoBranch, trunk map[str
 				e.Stage = gate.Stages[stage]
 			case gate.Emergency:
 				e.Stage = gate.Stages[len(gate.Stages)-1]
-				drafts = append(drafts, EmergencyDrafts(review.WithNote(e, step.Reason, ""))...)
+				drafts = append(drafts, approval.EmergencyDrafts(review.WithNote(e, step.Reason, ""))...)
 				continue
 			default:
 			}

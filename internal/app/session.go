@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
@@ -69,10 +70,10 @@ func (session *Session) May(role roster.Role) bool {
 
 // WithProposals runs work on the repository's proposals. On a person's own
 // machine it opens git afresh, since who may decide is read from the default branch as it is now.
-func (session *Session) WithProposals(ctx context.Context, work func(*Proposals) error) (err error) {
-	ps := &Proposals{Ledger: session.ledger, Checkout: project.Checkout{Project: session.server.Project}, Person: session.Person}
+func (session *Session) WithProposals(ctx context.Context, work func(*approval.Proposals) error) (err error) {
+	ps := &approval.Proposals{Ledger: session.ledger, Checkout: project.Checkout{Project: session.server.Project}, Person: session.Person}
 	if session.caller != nil {
-		ps.Member = &Member{
+		ps.Member = &approval.Member{
 			Roles: session.caller.Roles.Named(session.Name), Aliases: session.caller.Aliases, Settings: session.settings, MayApprove: session.May(roster.Approver),
 		}
 		return work(ps)

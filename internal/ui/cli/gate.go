@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project"
@@ -45,8 +45,8 @@ func newList(proj *project.Project) *cobra.Command {
 			for _, state := range states {
 				filter.States = append(filter.States, gate.State(state))
 			}
-			queue, err := hereOrThere(cmd, proj, func() (*app.Queue, error) { return app.ListProposals(cmd.Context(), proj, filter) },
-				func(server *client.Client) (*app.Queue, error) { return server.Proposals(cmd.Context(), filter) })
+			queue, err := hereOrThere(cmd, proj, func() (*approval.Queue, error) { return approval.List(cmd.Context(), proj, filter) },
+				func(server *client.Client) (*approval.Queue, error) { return server.Proposals(cmd.Context(), filter) })
 			if err != nil {
 				return err
 			}
@@ -66,8 +66,8 @@ func newShow(proj *project.Project) *cobra.Command {
 		Short: "Show a proposal's review and history; --verbose adds the diff",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Args = args
-			standing, err := hereOrThere(cmd, proj, func() (*app.Standing, error) { return app.ShowProposal(cmd.Context(), proj, request) },
-				func(server *client.Client) (*app.Standing, error) { return server.Show(cmd.Context(), request) })
+			standing, err := hereOrThere(cmd, proj, func() (*approval.Standing, error) { return approval.Show(cmd.Context(), proj, request) },
+				func(server *client.Client) (*approval.Standing, error) { return server.Show(cmd.Context(), request) })
 			if err != nil {
 				return err
 			}
@@ -98,13 +98,15 @@ Exit codes: 0 it passes, 1 it does not, 2 error, 3 something could not be read.`
 			}
 			least := ""
 			if stage != "" && stage != anyStage {
-				if least, err = app.StageNamed(stage); err != nil {
+				if least, err = approval.StageNamed(stage); err != nil {
 					return err
 				}
 			}
 			request.Args = args
-			check, err := hereOrThere(cmd, proj, func() (*app.Check, error) { return app.RunCheck(cmd.Context(), proj, request, least) },
-				func(server *client.Client) (*app.Check, error) { return server.Check(cmd.Context(), request, least) })
+			check, err := hereOrThere(cmd, proj, func() (*approval.CheckResult, error) { return approval.Check(cmd.Context(), proj, request, least) },
+				func(server *client.Client) (*approval.CheckResult, error) {
+					return server.Check(cmd.Context(), request, least)
+				})
 			if err != nil {
 				return err
 			}
@@ -131,18 +133,18 @@ Exit codes: 0 it passes, 1 it does not, 2 error, 3 something could not be read.`
 }
 
 func isStage(arg string) bool {
-	_, err := app.StageNamed(arg)
+	_, err := approval.StageNamed(arg)
 	return err == nil || strings.Contains(arg, "%")
 }
 
 func newStep(proj *project.Project, action gate.Action, arguments, short, example string) *cobra.Command {
-	step := app.Step{Action: action}
+	step := approval.Step{Action: action}
 	cmd := &cobra.Command{
 		Use: string(action) + " " + arguments, Short: short, Example: example,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			step.Args = args
-			standing, err := hereOrThere(cmd, proj, func() (*app.Standing, error) { return app.Decide(cmd.Context(), proj, step) },
-				func(server *client.Client) (*app.Standing, error) { return server.Decide(cmd.Context(), step) })
+			standing, err := hereOrThere(cmd, proj, func() (*approval.Standing, error) { return approval.Decide(cmd.Context(), proj, step) },
+				func(server *client.Client) (*approval.Standing, error) { return server.Decide(cmd.Context(), step) })
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -53,7 +54,7 @@ func initWorkflow(cmd *cobra.Command, proj *project.Project) error {
 }
 
 func initSolo(cmd *cobra.Command, proj *project.Project) error {
-	settings, counts, err := app.InitSolo(cmd.Context(), proj)
+	settings, counts, err := approval.InitSolo(cmd.Context(), proj)
 	if err != nil {
 		return err
 	}

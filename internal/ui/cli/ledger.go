@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
@@ -36,7 +36,7 @@ prints somewhere else, and give it to --head later.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			result, err := hereOrThere(cmd, proj, func() (report.Verified, error) {
-				return report.VerifiedOf(app.VerifyLedger(cmd.Context(), proj, anchor))
+				return report.VerifiedOf(approval.VerifyLedger(cmd.Context(), proj, anchor))
 			}, func(server *client.Client) (report.Verified, error) {
 				return client.Call[report.Verified](cmd.Context(), server, http.MethodGet, "/ledger", url.Values{"head": {anchor}}, nil)
 			})
@@ -61,7 +61,7 @@ func newExport(proj *project.Project) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			out := bufio.NewWriter(cmd.OutOrStdout())
-			err := app.ExportLedger(cmd.Context(), proj, func(line any) error { return report.JSONLine(out, line) })
+			err := approval.ExportLedger(cmd.Context(), proj, func(line any) error { return report.JSONLine(out, line) })
 			return errors.Join(err, out.Flush())
 		},
 	}
@@ -86,7 +86,7 @@ func newImport(proj *project.Project) *cobra.Command {
 				return needs("a file")(cmd, args)
 			}
 			defer export.Close()
-			added, err := app.ImportLedger(cmd.Context(), proj, name, export)
+			added, err := approval.ImportLedger(cmd.Context(), proj, name, export)
 			if err == nil {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), "imported", text.Count(added, "entry"))
 			}

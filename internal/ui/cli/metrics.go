@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/client"
 	"github.com/septet/septet/internal/ui/report"
@@ -21,10 +21,10 @@ func newMetrics(proj *project.Project) *cobra.Command {
 		Example: "  septet metrics --since 90d\n  septet metrics --period week --verbose",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			metrics, err := hereOrThere(cmd, proj, func() (*app.Metrics, error) {
-				return app.RunMetrics(cmd.Context(), proj, since, until, period.value)
-			}, func(server *client.Client) (*app.Metrics, error) {
-				metrics, err := client.Call[app.Metrics](cmd.Context(), server, http.MethodGet, "/reviewers", url.Values{"since": {since}, "until": {until}, "period": {period.value}}, nil)
+			metrics, err := hereOrThere(cmd, proj, func() (*approval.Metrics, error) {
+				return approval.Measure(cmd.Context(), proj, since, until, period.value)
+			}, func(server *client.Client) (*approval.Metrics, error) {
+				metrics, err := client.Call[approval.Metrics](cmd.Context(), server, http.MethodGet, "/reviewers", url.Values{"since": {since}, "until": {until}, "period": {period.value}}, nil)
 				return &metrics, err
 			})
 			if err != nil {

@@ -3,13 +3,13 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 func newReplay(proj *project.Project) *cobra.Command {
-	var request app.ReplayRequest
+	var request approval.ReplayRequest
 	cmd := &cobra.Command{
 		Use:   "replay REVIEW|PROPOSAL",
 		Short: "Judge a recorded change again, and show any difference",
@@ -21,7 +21,7 @@ Exit codes: 0 identical, 1 different, 2 error, 3 its text was erased.`,
 		Args:    cobra.MatchAll(needs("a review's or a proposal's id"), cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.ID = args[0]
-			replay, err := app.RunReplay(cmd.Context(), proj, request)
+			replay, err := approval.Replay(cmd.Context(), proj, request)
 			if err == nil {
 				err = emit(cmd, replay, report.Replay)
 			}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
@@ -87,7 +87,7 @@ func newGaps(proj *project.Project) *cobra.Command {
 		Short: "List what reviewers should learn from misses, overturns and denials",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			insights, err := app.Gaps(cmd.Context(), proj)
+			insights, err := approval.Gaps(cmd.Context(), proj)
 			if err != nil {
 				return err
 			}
@@ -102,7 +102,7 @@ func newDraft(proj *project.Project) *cobra.Command {
 		Short: "Add a gap's fixture and golden entry to its reviewer",
 		Args:  cobra.MatchAll(needs("an id from septet reviewers gaps"), cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			drafted, err := app.DraftGap(cmd.Context(), proj, args[0])
+			drafted, err := approval.DraftGap(cmd.Context(), proj, args[0])
 			if err != nil {
 				return err
 			}

@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
@@ -27,7 +27,7 @@ func (c *Client) Submitter(patience time.Duration) func(context.Context, *review
 			case <-ctx.Done():
 				return nil, ctx.Err()
 			}
-			var view *app.ProposalView
+			var view *approval.ProposalView
 			if view, err = c.view(ctx, s.Digest); err == nil && view.Review != nil {
 				result = view.Review
 				result.State = view.State
@@ -46,8 +46,8 @@ func (c *Client) alien() error {
 
 func proposalPath(id string) string { return "/proposals/" + url.PathEscape(id) }
 
-func (c *Client) view(ctx context.Context, id string) (*app.ProposalView, error) {
-	view, err := Call[app.ProposalView](ctx, c, http.MethodGet, proposalPath(id), nil, nil)
+func (c *Client) view(ctx context.Context, id string) (*approval.ProposalView, error) {
+	view, err := Call[approval.ProposalView](ctx, c, http.MethodGet, proposalPath(id), nil, nil)
 	if err == nil && view.Standing == nil {
 		err = c.alien()
 	}
@@ -55,9 +55,9 @@ func (c *Client) view(ctx context.Context, id string) (*app.ProposalView, error)
 }
 
 // Proposals is app.ListProposals.
-func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*app.Queue, error) {
+func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*approval.Queue, error) {
 	const most = 500
-	all, query := &app.Queue{Proposals: []ledger.Summary{}}, url.Values{"all": {fmt.Sprint(filter.Superseded)}}
+	all, query := &approval.Queue{Proposals: []ledger.Summary{}}, url.Values{"all": {fmt.Sprint(filter.Superseded)}}
 	for _, state := range filter.States {
 		query.Add("state", string(state))
 	}
@@ -65,7 +65,7 @@ func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*app.Queu
 		if query.Set("limit", fmt.Sprint(most)); filter.Limit > 0 {
 			query.Set("limit", fmt.Sprint(min(most, filter.Limit-len(all.Proposals))))
 		}
-		page, err := Call[app.Queue](ctx, c, http.MethodGet, "/proposals", query, nil)
+		page, err := Call[approval.Queue](ctx, c, http.MethodGet, "/proposals", query, nil)
 		for _, s := range page.Proposals {
 			if s.Overdue.IsZero() || !query.Has("before") { // the overdue all come first
 				all.Proposals = append(all.Proposals, s)
@@ -80,7 +80,7 @@ func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*app.Queu
 
 // named returns the id that a request starts with, or else the digest of the change that it names.
 func (c *Client) named(ctx context.Context, r review.Request) (string, error) {
-	if len(r.Args) == 1 && app.NamesProposal(ctx, c.project, r.Args[0]) {
+	if len(r.Args) == 1 && approval.NamesProposal(ctx, c.project, r.Args[0]) {
 		return r.Args[0], nil
 	}
 	return review.DigestOf(ctx, c.project, r)
@@ -95,7 +95,7 @@ func unsubmitted(id string, err error) error {
 }
 
 // Show is app.ShowProposal.
-func (c *Client) Show(ctx context.Context, r review.Request) (*app.Standing, error) {
+func (c *Client) Show(ctx context.Context, r review.Request) (*approval.Standing, error) {
 	id, err := c.named(ctx, r)
 	if err != nil {
 		return nil, err
@@ -108,20 +108,20 @@ func (c *Client) Show(ctx context.Context, r review.Request) (*app.Standing, err
 }
 
 // Check is app.RunCheck, by the server's latest review.
-func (c *Client) Check(ctx context.Context, r review.Request, stage string) (*app.Check, error) {
+func (c *Client) Check(ctx context.Context, r review.Request, stage string) (*approval.CheckResult, error) {
 	id, err := c.named(ctx, r)
 	if errors.Is(err, review.ErrEmpty) {
-		return app.NothingToCheck(), nil
+		return approval.NothingToCheck(), nil
 	} else if err != nil {
 		return nil, err
 	}
-	check, err := Call[app.Check](ctx, c, http.MethodGet, proposalPath(id)+"/check", url.Values{"stage": {stage}}, nil)
+	check, err := Call[approval.CheckResult](ctx, c, http.MethodGet, proposalPath(id)+"/check", url.Values{"stage": {stage}}, nil)
 	return &check, err
 }
 
 // Decide is app.Decide. What is overturned comes last, after the proposal or range if there is one.
-func (c *Client) Decide(ctx context.Context, s app.Step) (*app.Standing, error) {
-	d := app.Decision{Action: s.Action, Reason: s.Reason, Stage: s.Stage, Reviewer: s.Reviewer, Policy: s.Policy}
+func (c *Client) Decide(ctx context.Context, s approval.Step) (*approval.Standing, error) {
+	d := approval.Decision{Action: s.Action, Reason: s.Reason, Stage: s.Stage, Reviewer: s.Reviewer, Policy: s.Policy}
 	if s.Action == gate.Overturn {
 		count := min(len(s.Args)-1, 1)
 		s.Args, d.Items = s.Args[:count], s.Args[count:]
@@ -141,6 +141,6 @@ func (c *Client) Decide(ctx context.Context, s app.Step) (*app.Standing, error) 
 	if s.Action == gate.Erase {
 		method, path, body = http.MethodDelete, "/text", nil
 	}
-	standing, err := Call[app.Standing](ctx, c, method, proposalPath(id)+path, nil, body)
+	standing, err := Call[approval.Standing](ctx, c, method, proposalPath(id)+path, nil, body)
 	return &standing, unsubmitted(id, err)
 }

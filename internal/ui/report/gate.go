@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
@@ -21,7 +21,7 @@ var stateColours = map[gate.State]style{
 }
 
 // Queue writes a line for each proposal.
-func Queue(w io.Writer, q *app.Queue, options Options) error {
+func Queue(w io.Writer, q *approval.Queue, options Options) error {
 	t := newTerminal(w, options)
 	if len(q.Proposals) == 0 {
 		t.printf("No proposals. septet review records one.")
@@ -58,7 +58,7 @@ func stateAt(state gate.State, stage string) string {
 }
 
 // Proposal writes the latest review, the history, and what can be done next.
-func Proposal(w io.Writer, s *app.Standing, options Options) error {
+func Proposal(w io.Writer, s *approval.Standing, options Options) error {
 	t := newTerminal(w, options)
 	t.printf("%s %s", t.paint(bold, "Proposal "+s.ID+":"), s.Title)
 	if len(s.Authors) > 0 {
@@ -97,7 +97,7 @@ func (t *terminal) diff(r *review.Result) {
 }
 
 // Happening puts an event into words.
-func Happening(h app.HistoryEntry) string {
+func Happening(h approval.HistoryEntry) string {
 	words := []string{strings.ReplaceAll(string(h.Action), "_", " "), h.Review}
 	switch item := h.Item; {
 	case item == nil:
@@ -123,7 +123,7 @@ func Happening(h app.HistoryEntry) string {
 	return strings.TrimSuffix(strings.Join(strings.Fields(strings.Join(words, " ")), " ")+": "+h.Reason, ": ")
 }
 
-func (t *terminal) standing(s *app.Standing) {
+func (t *terminal) standing(s *approval.Standing) {
 	t.printf("%s is %s", t.paint(bold, s.ID), t.paint(bold+";"+stateColours[s.State], stateAt(s.State, s.Stage)))
 	if s.Obstacle != "" {
 		t.printf("%s %s", t.paint(bold+";"+red, "but it no longer passes:"), s.Obstacle)
@@ -148,13 +148,13 @@ func (t *terminal) asides(notes []string) {
 }
 
 // Step writes what was recorded, and where that leaves the proposal.
-func Step(w io.Writer, s *app.Standing, options Options) error {
+func Step(w io.Writer, s *approval.Standing, options Options) error {
 	t := newTerminal(w, options)
 	t.asides(s.Notes)
 	if s.Title != "" {
 		t.printf("%s %s", t.paint(bold, "Proposal "+s.ID+":"), s.Title)
 	}
-	var last app.HistoryEntry
+	var last approval.HistoryEntry
 	for _, h := range s.History {
 		if h.Action != gate.Review && h.Action != gate.Security {
 			last = h
@@ -176,7 +176,7 @@ func Step(w io.Writer, s *app.Standing, options Options) error {
 }
 
 // Check writes the gate's answer.
-func Check(w io.Writer, c *app.Check, options Options) error {
+func Check(w io.Writer, c *approval.CheckResult, options Options) error {
 	t := newTerminal(w, options)
 	t.asides(c.Notes)
 	switch by := strings.Join(c.By, " and "); {
@@ -230,7 +230,7 @@ func Verification(w io.Writer, v Verified, options Options) error {
 }
 
 // Replay writes how a second judgement differs from the recorded one.
-func Replay(w io.Writer, r *app.Replay, options Options) error {
+func Replay(w io.Writer, r *approval.ReplayResult, options Options) error {
 	t := newTerminal(w, options)
 	if r.Erased {
 		t.printf("%s the text of %s was erased, so it cannot be replayed", t.paint(bold+";"+yellow, "erased:"), r.Proposal)

@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/metric"
 	"github.com/septet/septet/internal/base/text"
 )
 
 // Metrics writes a row for each reviewer, and then what calls for attention.
-func Metrics(w io.Writer, m *app.Metrics, options Options) error {
+func Metrics(w io.Writer, m *approval.Metrics, options Options) error {
 	t := newTerminal(w, options)
 	rows := [][]string{{"reviewer", "reviews", "block rate", "band", "false pos.", "false neg.", "drift", "time", "coverage", "rubric"}}
 	var remarks, small []string
@@ -109,7 +109,7 @@ func (t *terminal) table(rows [][]string) {
 var gapHeadlines = map[string]string{metric.Miss: "missed an incident", metric.Overturn: "was overturned", metric.Denial: "denied a change"}
 
 // Gaps writes the insights, and with --verbose their drafts.
-func Gaps(w io.Writer, insights []app.Insight, options Options) error {
+func Gaps(w io.Writer, insights []approval.Insight, options Options) error {
 	t := newTerminal(w, options)
 	if len(insights) == 0 {
 		t.printf("No gaps. They come from incidents, overturns and denials.")

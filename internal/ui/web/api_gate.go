@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
@@ -44,7 +44,7 @@ func getCheck(c *call) error {
 }
 
 func postDecision(c *call) error {
-	var d app.Decision
+	var d approval.Decision
 	if err := c.decode(&d); err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func postDecision(c *call) error {
 }
 
 func eraseProposal(c *call) error {
-	return c.reply(c.proposals.Decide(c.r.Context(), c.r.PathValue("id"), app.Step{Action: gate.Erase}, nil))
+	return c.reply(c.proposals.Decide(c.r.Context(), c.r.PathValue("id"), approval.Step{Action: gate.Erase}, nil))
 }
 
 func getReviewers(c *call) error {

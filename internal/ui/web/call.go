@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/team/roster"
 )
 
@@ -25,7 +26,7 @@ type call struct {
 	// session is nil for a route that is about no repository.
 	session *app.Session
 	// proposals is set by withProposals.
-	proposals *app.Proposals
+	proposals *approval.Proposals
 
 	// Token goes in every form.
 	Token string
@@ -40,7 +41,7 @@ type handler func(*call) error
 // withProposals opens the repository's proposals for a handler.
 func withProposals(handle handler) handler {
 	return func(c *call) error {
-		return c.session.WithProposals(c.r.Context(), func(proposals *app.Proposals) error {
+		return c.session.WithProposals(c.r.Context(), func(proposals *approval.Proposals) error {
 			c.proposals = proposals
 			return handle(c)
 		})

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/text"
 )
@@ -21,7 +21,7 @@ type offer struct {
 
 // offersFor returns the steps that this person can take. On the page that answers a form, every
 // step asks first: the second half of a double click lands on whatever is then under the pointer.
-func offersFor(d *app.ProposalView, answersForm bool) (offers []offer) {
+func offersFor(d *approval.ProposalView, answersForm bool) (offers []offer) {
 	for _, o := range []offer{
 		{Action: gate.Approve, Name: "Approve"},
 		{Action: gate.Advance, Name: "Advance to " + strings.ReplaceAll(d.NextStage, "_", " ")},
@@ -45,7 +45,7 @@ func offersFor(d *app.ProposalView, answersForm bool) (offers []offer) {
 var steps = []gate.Action{gate.Approve, gate.Reject, gate.Overturn, gate.Emergency, gate.Advance, gate.Rollback}
 
 func decide(c *call) error {
-	step := app.Step{Action: gate.Action(c.Sent("action")), Reason: c.Sent("reason")}
+	step := approval.Step{Action: gate.Action(c.Sent("action")), Reason: c.Sent("reason")}
 	switch {
 	case !slices.Contains(steps, step.Action):
 		return &text.Error{Cause: fmt.Sprintf("%q is no step", text.Clip(string(step.Action), 40)), Hint: "use one of the page's buttons"}
@@ -54,7 +54,7 @@ func decide(c *call) error {
 	case step.Action == gate.Overturn:
 		step.Args = []string{c.Sent("item")}
 	}
-	seen := &app.Version{Events: c.number("events", -1), Newer: c.Sent("newer")}
+	seen := &approval.Version{Events: c.number("events", -1), Newer: c.Sent("newer")}
 	standing, err := c.proposals.Decide(c.r.Context(), c.r.PathValue("id"), step, seen)
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func decide(c *call) error {
 }
 
 // Did returns the step that this person has just taken. The address only asks; the record answers.
-func (v *proposalView) Did(action, person string) *app.HistoryEntry {
+func (v *proposalView) Did(action, person string) *approval.HistoryEntry {
 	for i, h := range v.Latest[:min(len(v.Latest), 2)] { // an emergency is followed by its security event
 		if string(h.Action) == action && h.Actor == person {
 			return &v.Latest[i]

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/review/change"
@@ -58,12 +58,12 @@ func pageOf[T any](items []T, size, number int) paged[T] {
 }
 
 type proposalView struct {
-	*app.ProposalView
+	*approval.ProposalView
 	Plan     paged[change.Step]
 	Findings paged[*card]
 	Diff     paged[fileDiff]
 	// Latest is the end of its history, newest first.
-	Latest []app.HistoryEntry
+	Latest []approval.HistoryEntry
 	Offers []offer
 }
 

@@ -1,7 +1,7 @@
 package web
 
 import (
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/team/roster"
@@ -12,7 +12,7 @@ type queueSection struct {
 	Title, Advice, Tone string
 	// State is where the rest of it is listed.
 	State gate.State
-	app.Queue
+	approval.Queue
 }
 
 func queuePage(c *call) error {
@@ -61,8 +61,8 @@ func (c *call) needsElsewhere() (needs []need, err error) {
 		if err != nil {
 			return nil, err
 		}
-		var a *app.Agenda
-		err = session.WithProposals(c.r.Context(), func(proposals *app.Proposals) (err error) {
+		var a *approval.Agenda
+		err = session.WithProposals(c.r.Context(), func(proposals *approval.Proposals) (err error) {
 			a, err = proposals.Agenda(c.r.Context())
 			return err
 		})

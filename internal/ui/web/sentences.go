@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/ui/report"
@@ -43,7 +44,7 @@ func obstacle(objection, person string) string {
 }
 
 // told is a step of a proposal's history.
-func told(h app.HistoryEntry) string {
+func told(h approval.HistoryEntry) string {
 	if h.Action == gate.Review {
 		return "Reviewed"
 	}

@@ -1,4 +1,4 @@
-package app
+package approval
 
 import (
 	"os"
@@ -51,7 +51,7 @@ func recordAndReplay(t *testing.T, golden reviewer.Golden) {
 	if len(review.Warnings) > 0 {
 		t.Fatal(review.Warnings)
 	}
-	replay, err := RunReplay(t.Context(), proj, ReplayRequest{ID: review.Proposal})
+	replay, err := Replay(t.Context(), proj, ReplayRequest{ID: review.Proposal})
 	check(err)
 	if !replay.Identical || replay.Same < len(golden.Findings) {
 		t.Errorf("%d findings are labelled, and the replay is %+v", len(golden.Findings), replay)

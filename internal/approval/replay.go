@@ -1,4 +1,4 @@
-package app
+package approval
 
 import (
 	"cmp"
@@ -29,8 +29,8 @@ type ReplayRequest struct {
 	Pins []string
 }
 
-// Replay is how a second judgement differs from the recorded one.
-type Replay struct {
+// ReplayResult is how a second judgement differs from the recorded one.
+type ReplayResult struct {
 	Review    string `json:"review_id"`
 	Proposal  string `json:"proposal"`
 	Identical bool   `json:"identical"`
@@ -53,9 +53,9 @@ type Difference struct {
 	Now      *finding.Finding `json:"now"`
 }
 
-// RunReplay judges a recorded change's facts again. It needs no git history, and records nothing.
-func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Replay, error) {
-	return readLedger(ctx, proj, func(ps *Proposals) (*Replay, error) {
+// Replay judges a recorded change's facts again. It needs no git history, and records nothing.
+func Replay(ctx context.Context, proj *project.Project, r ReplayRequest) (*ReplayResult, error) {
+	return readLedger(ctx, proj, func(ps *Proposals) (*ReplayResult, error) {
 		p, id, err := ps.named(ctx, r.ID)
 		if err != nil {
 			return nil, err
@@ -63,7 +63,7 @@ func RunReplay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Re
 		past, err := review.Recall(ctx, ps.Ledger, p, id)
 		switch {
 		case errors.Is(err, ledger.ErrErased):
-			return &Replay{Review: cmp.Or(id, p.Review.ID), Proposal: gate.Short(p.Digest), Erased: true, Differences: []Difference{}}, nil
+			return &ReplayResult{Review: cmp.Or(id, p.Review.ID), Proposal: gate.Short(p.Digest), Erased: true, Differences: []Difference{}}, nil
 		case err != nil:
 			return nil, err
 		case past == nil:
@@ -116,8 +116,8 @@ func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges.Set, pin strin
 	return cmp.Or(err, error(&text.Error{Cause: "the ledger has no reviewer " + pin, Hint: "it has " + strings.Join(slices.Sorted(maps.Keys(known)), ", ")}))
 }
 
-func replay(past *review.Recalled, j *judges.Set) *Replay {
-	r := &Replay{Review: past.Event.Review.ID, Proposal: gate.Short(past.Event.Proposal), Was: past.Review.Verdict, Differences: []Difference{}}
+func replay(past *review.Recalled, j *judges.Set) *ReplayResult {
+	r := &ReplayResult{Review: past.Event.Review.ID, Proposal: gate.Short(past.Event.Proposal), Was: past.Review.Verdict, Differences: []Difference{}}
 	before := map[string]Difference{}
 	for name, findings := range past.Found {
 		for i, f := range findings {

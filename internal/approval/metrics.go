@@ -1,4 +1,4 @@
-package app
+package approval
 
 import (
 	"cmp"
@@ -23,8 +23,8 @@ type Metrics struct {
 	Gaps int `json:"gaps"`
 }
 
-// RunMetrics returns the Metrics of a project's own ledger.
-func RunMetrics(ctx context.Context, proj *project.Project, since, until, period string) (*Metrics, error) {
+// Measure returns the Metrics of a project's own ledger.
+func Measure(ctx context.Context, proj *project.Project, since, until, period string) (*Metrics, error) {
 	return readLedger(ctx, proj, func(ps *Proposals) (*Metrics, error) { return ps.Metrics(ctx, since, until, period) })
 }
 

@@ -1,4 +1,4 @@
-package app
+package approval
 
 import (
 	"context"
@@ -22,8 +22,8 @@ type Queue struct {
 	Before int64 `json:"before,omitempty"`
 }
 
-// ListProposals returns the Queue of a project's own ledger.
-func ListProposals(ctx context.Context, proj *project.Project, filter ledger.Filter) (*Queue, error) {
+// List returns the Queue of a project's own ledger.
+func List(ctx context.Context, proj *project.Project, filter ledger.Filter) (*Queue, error) {
 	return readLedger(ctx, proj, func(ps *Proposals) (*Queue, error) { return ps.Queue(ctx, filter) })
 }
 

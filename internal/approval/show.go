@@ -1,4 +1,4 @@
-package app
+package approval
 
 import (
 	"context"
@@ -80,8 +80,8 @@ func (ps *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing
 	return s
 }
 
-// ShowProposal returns a proposal with its latest review. Without an id, it is the change here.
-func ShowProposal(ctx context.Context, proj *project.Project, r review.Request) (*Standing, error) {
+// Show returns a proposal with its latest review. Without an id, it is the change here.
+func Show(ctx context.Context, proj *project.Project, r review.Request) (*Standing, error) {
 	return WithLedger(ctx, proj, func(ps *Proposals) (*Standing, error) {
 		p, id, err := ps.takeNamed(ctx, &r)
 		if err == nil && p == nil {

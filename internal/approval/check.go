@@ -1,4 +1,4 @@
-package app
+package approval
 
 import (
 	"cmp"
@@ -18,8 +18,8 @@ import (
 	"github.com/septet/septet/internal/review"
 )
 
-// Check is the gate's answer to a deploy script.
-type Check struct {
+// CheckResult is the gate's answer to a deploy script.
+type CheckResult struct {
 	Passes   bool         `json:"passes"`
 	Proposal string       `json:"proposal"`
 	State    gate.State   `json:"state"`
@@ -36,11 +36,11 @@ type Check struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-// RunCheck reviews a change again, and says whether a person has approved this
+// Check reviews a change again, and says whether a person has approved this
 // content. With a stage, its rollout must have got that far.
-func RunCheck(ctx context.Context, proj *project.Project, r review.Request, stage string) (*Check, error) {
+func Check(ctx context.Context, proj *project.Project, r review.Request, stage string) (*CheckResult, error) {
 	arrived := proj.Now()
-	return WithLedger(ctx, proj, func(ps *Proposals) (*Check, error) {
+	return WithLedger(ctx, proj, func(ps *Proposals) (*CheckResult, error) {
 		wanted, _, err := ps.takeNamed(ctx, &r)
 		if err != nil {
 			return nil, err
@@ -76,8 +76,8 @@ func RunCheck(ctx context.Context, proj *project.Project, r review.Request, stag
 }
 
 // NothingToCheck is the answer for an empty change.
-func NothingToCheck() *Check {
-	return (&Check{State: gate.Proposed, By: []string{}}).failing(review.ErrEmpty)
+func NothingToCheck() *CheckResult {
+	return (&CheckResult{State: gate.Proposed, By: []string{}}).failing(review.ErrEmpty)
 }
 
 // findAgain looks for a proposal's content where it was reviewed, or returns nil.
@@ -110,8 +110,8 @@ func obstacleTo(ctx context.Context, ps *Proposals, p *gate.Proposal, stage stri
 	return obstacle
 }
 
-func checkOf(p *gate.Proposal) *Check {
-	c := &Check{Proposal: gate.Short(p.Digest), State: p.State(), Verdict: p.Verdict(), Stage: p.Stage, By: []string{}}
+func checkOf(p *gate.Proposal) *CheckResult {
+	c := &CheckResult{Proposal: gate.Short(p.Digest), State: p.State(), Verdict: p.Verdict(), Stage: p.Stage, By: []string{}}
 	for _, approval := range p.Approvals {
 		c.By, c.Solo = append(c.By, approval.Actor), c.Solo || approval.Solo
 	}
@@ -121,7 +121,7 @@ func checkOf(p *gate.Proposal) *Check {
 	return c
 }
 
-func (c *Check) failing(obstacle *text.Error) *Check {
+func (c *CheckResult) failing(obstacle *text.Error) *CheckResult {
 	if c.Passes = obstacle == nil; !c.Passes {
 		c.Reason, c.Hint = obstacle.Cause, obstacle.Hint
 	}
@@ -129,7 +129,7 @@ func (c *Check) failing(obstacle *text.Error) *Check {
 }
 
 // Check says whether a person has approved a proposal's content, by its latest review. It reviews nothing again.
-func (ps *Proposals) Check(ctx context.Context, id, stage string) (_ *Check, err error) {
+func (ps *Proposals) Check(ctx context.Context, id, stage string) (_ *CheckResult, err error) {
 	if stage != "" {
 		if stage, err = StageNamed(stage); err != nil {
 			return nil, err
