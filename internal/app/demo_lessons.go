@@ -16,6 +16,7 @@ import (
 
 	"github.com/septet/septet/examples"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 )
 
 // demoTalk is a made-up conversation that keeps happening.
@@ -60,16 +61,16 @@ func playLessons(ctx context.Context, server *Server, now time.Time) error {
 		name = filepath.Join(server.Dir, name)
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600))
 	}
-	then := func(_ *Outcome, failure error) { err = cmp.Or(err, failure) }
-	global := InScope{Scope: GlobalScope}
+	then := func(_ *lessons.Outcome, failure error) { err = cmp.Or(err, failure) }
+	global := lessons.InScope{Scope: lessons.GlobalScope}
 	for _, words := range story.Checked {
-		then(AddLesson(ctx, server.Project, AddRequest{InScope: global, Text: words}))
+		then(lessons.Add(ctx, server.Project, lessons.AddRequest{InScope: global, Text: words}))
 	}
-	then(Graduate(ctx, server.Project, global))
-	then(Observe(ctx, server.Project, Observation{InScope: global, Title: story.Observation.Title, Context: story.Observation.Context}))
-	then(Propose(ctx, server.Project, global, "", story.Proposal))
+	then(lessons.Graduate(ctx, server.Project, global))
+	then(lessons.Observe(ctx, server.Project, lessons.Observation{InScope: global, Title: story.Observation.Title, Context: story.Observation.Context}))
+	then(lessons.Propose(ctx, server.Project, global, "", story.Proposal))
 	for _, l := range story.Staged {
-		then(AddLesson(ctx, server.Project, AddRequest{InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true}))
+		then(lessons.Add(ctx, server.Project, lessons.AddRequest{InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true}))
 	}
 	if err = cmp.Or(err, server.Mirror.Use(ctx, []string{filepath.Join(server.Dir, "logs")})); err != nil {
 		return err

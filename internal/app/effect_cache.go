@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/lessons"
 )
 
 // maxMeasured bounds the scopes whose measurements are kept.
@@ -22,7 +23,7 @@ type effectCache struct {
 
 // Measured is MeasureEffect's result, which may be a little behind the logs.
 type Measured struct {
-	*Effects
+	*lessons.Effects
 	Fault error
 	// of is what it was measured on.
 	of string
@@ -30,7 +31,7 @@ type Measured struct {
 
 // Effects returns a scope's latest measurement, or nil while its first is under
 // way. It starts another if the logs or the lessons have changed.
-func (m *Mirror) Effects(ctx context.Context, live *LessonList) *Measured {
+func (m *Mirror) Effects(ctx context.Context, live *lessons.LessonList) *Measured {
 	logs, cache := m.Status(), &m.effects
 	of := fmt.Sprint(logs.Passes)
 	for _, l := range live.Lessons {
@@ -40,8 +41,10 @@ func (m *Mirror) Effects(ctx context.Context, live *LessonList) *Measured {
 	if last := cache.byScope[live.Scope]; cache.running == nil && (last == nil || last.of != of) {
 		cache.running = make(chan struct{})
 		go func() {
-			request := EffectRequest{InScope: InScope{Scope: live.Scope}, Logs: logs.Paths}
-			effects, err := work.Start(func() (*Effects, error) { return MeasureEffect(context.WithoutCancel(ctx), m.proj, request) })()
+			request := lessons.EffectRequest{InScope: lessons.InScope{Scope: live.Scope}, Logs: logs.Paths}
+			effects, err := work.Start(func() (*lessons.Effects, error) {
+				return lessons.MeasureEffect(context.WithoutCancel(ctx), m.proj, request)
+			})()
 			cache.Lock()
 			defer cache.Unlock()
 			if len(cache.byScope) > maxMeasured || cache.byScope == nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/database"
 	"github.com/septet/septet/internal/team/archive"
@@ -68,7 +69,7 @@ func (m *Mirror) Use(ctx context.Context, paths []string) error {
 	if slices.Contains(paths, "-") {
 		return &text.Error{Cause: "standard input cannot be followed", Hint: "name a file or a folder"}
 	}
-	own, err := WorkspaceLogs(ctx, m.proj, "")
+	own, err := lessons.WorkspaceLogs(ctx, m.proj, "")
 	if err != nil {
 		return err
 	}
@@ -134,7 +135,7 @@ type changedRecord struct {
 
 // Sync reads all the logs once, and stores what differs.
 func (m *Mirror) Sync(ctx context.Context) (coverage transcript.Coverage, err error) {
-	scanner, err := Scanner(ctx, m.proj, rules.Options{Deferred: true, Now: m.proj.Now()})
+	scanner, err := lessons.Scanner(ctx, m.proj, rules.Options{Deferred: true, Now: m.proj.Now()})
 	if err != nil {
 		return coverage, err
 	}

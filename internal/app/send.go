@@ -12,13 +12,14 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 )
 
 // SendLogs reads logs here, where files that belong together can be joined and
 // masked, and uploads their conversations. A dry run only counts them.
-func SendLogs(ctx context.Context, proj *project.Project, r ScanRequest, upload func(context.Context, []byte) (*Receipt, error)) (*Receipt, error) {
-	c, err := CompleteRequest(ctx, proj, &r.Request)
+func SendLogs(ctx context.Context, proj *project.Project, r lessons.ScanRequest, upload func(context.Context, []byte) (*Receipt, error)) (*Receipt, error) {
+	c, err := lessons.CompleteRequest(ctx, proj, &r.Request)
 	if err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
 		return &Receipt{Coverage: conversations.CoverageOf(transcript.Coverage{})}, err
 	}

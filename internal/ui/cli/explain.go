@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
@@ -18,7 +18,7 @@ func newExplain(proj *project.Project) *cobra.Command {
 		Example: "  septet explain\n  septet explain permissions_not_widened\n  septet explain security\n  septet explain tool",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			explanation, err := review.Explain(cmd.Context(), proj, strings.Join(args, ""), app.Scanner)
+			explanation, err := review.Explain(cmd.Context(), proj, strings.Join(args, ""), lessons.Scanner)
 			if err != nil {
 				return err
 			}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -25,7 +25,7 @@ func newInit(proj *project.Project) *cobra.Command {
 				return initWorkflow(cmd, proj)
 			}
 			settings, settingsErr := proj.Init(cmd.Context())
-			lessonsFile, how, err := app.StartLessons(cmd.Context(), proj)
+			lessonsFile, how, err := lessons.Start(cmd.Context(), proj)
 			if lessonsFile == "" && settingsErr != nil { // there was nothing left to start
 				return settingsErr
 			} else if err != nil {

@@ -7,25 +7,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 func newLessons(proj *project.Project) *cobra.Command {
 	return group("lessons", "Keep, graduate and measure what the agent has learned", newLessonsList(proj), newAdd(proj),
-		plainInScope(proj, "graduate", "Propose a permanent place for each lesson", app.Graduate),
+		plainInScope(proj, "graduate", "Propose a permanent place for each lesson", lessons.Graduate),
 		newMerge(proj), newUndo(proj), newHistory(proj), newEffect(proj), newExportTraining(proj))
 }
 
 func newLessonsList(proj *project.Project) *cobra.Command {
-	var in app.InScope
+	var in lessons.InScope
 	var archived bool
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the live lessons, and where each came from", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			list, err := app.ListLessons(cmd.Context(), proj, in, archived)
+			list, err := lessons.List(cmd.Context(), proj, in, archived)
 			if err != nil {
 				return err
 			}
@@ -37,7 +37,7 @@ func newLessonsList(proj *project.Project) *cobra.Command {
 }
 
 func newAdd(proj *project.Project) *cobra.Command {
-	var a app.AddRequest
+	var a lessons.AddRequest
 	category := &choice{allowed: []string{"behavioral", "factual", "operational"}}
 	cmd := &cobra.Command{
 		Use: "add TEXT", Short: "Add a lesson, or stage the agent's corrections of itself",
@@ -59,7 +59,7 @@ func newAdd(proj *project.Project) *cobra.Command {
 	flags.StringVar(&a.Check.Same, "same", "", "the `argument` that the two calls share")
 	flags.StringArrayVar(&a.Try, "try", nil, "first count how often these `logs` break it")
 	addSettlement(cmd, &a.Settlement)
-	return acting(cmd, &a.InScope, func(ctx context.Context, args []string) (_ *app.Outcome, err error) {
+	return acting(cmd, &a.InScope, func(ctx context.Context, args []string) (_ *lessons.Outcome, err error) {
 		switch a.Text, a.Category = strings.Join(args, " "), category.value; {
 		case a.ReplyName != "" && a.Text != "":
 			return nil, &text.Error{Cause: "give a lesson or --self-corrections, not both", Hint: "run it once for each"}
@@ -73,12 +73,12 @@ func newAdd(proj *project.Project) *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		return app.AddLesson(ctx, proj, a)
+		return lessons.Add(ctx, proj, a)
 	})
 }
 
 func newMerge(proj *project.Project) *cobra.Command {
-	var m app.MergeRequest
+	var m lessons.MergeRequest
 	cmd := &cobra.Command{
 		Use: "merge [GRADUATION]", Short: "Move lessons to their permanent places, once the reviewers have seen the result",
 		Example: "  septet lessons merge --family okafor --graduation 2031-03\n  septet lessons merge 2031-03 --items 2 --reword \"Ask before moving a ride.\"",
@@ -88,28 +88,28 @@ func newMerge(proj *project.Project) *cobra.Command {
 	cmd.Flags().BoolVar(&m.Force, "force", false, "allow a change to SOUL.md, or another protected file")
 	cmd.Flags().StringVar(&m.Into, "into", "", "merge into this `file[#section]` instead")
 	cmd.Flags().StringVar(&m.Reword, "reword", "", "merge this `text` in place of one item's")
-	return picking(cmd, "graduation", &m.Selection, func(ctx context.Context) (*app.Outcome, error) { return app.Merge(ctx, proj, m) })
+	return picking(cmd, "graduation", &m.Selection, func(ctx context.Context) (*lessons.Outcome, error) { return lessons.Merge(ctx, proj, m) })
 }
 
 func newUndo(proj *project.Project) *cobra.Command {
-	var in app.InScope
+	var in lessons.InScope
 	cmd := &cobra.Command{Use: "undo [NUMBER]", Short: "Reverse the last change to live files, or any in the history", Args: cobra.MaximumNArgs(1)}
-	return acting(cmd, &in, func(ctx context.Context, args []string) (*app.Outcome, error) {
+	return acting(cmd, &in, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		number, err := strconv.Atoi(strings.Join(args, ""))
 		if len(args) > 0 && (err != nil || number < 1) {
 			return nil, &text.Error{Cause: strconv.Quote(args[0]) + " is not an operation's number", Hint: "septet lessons history lists them"}
 		}
-		return app.Undo(ctx, proj, in, number)
+		return lessons.Undo(ctx, proj, in, number)
 	})
 }
 
 func newHistory(proj *project.Project) *cobra.Command {
-	var in app.InScope
+	var in lessons.InScope
 	var limit int
 	cmd := &cobra.Command{
 		Use: "history", Short: "List what Septet has done to a scope's files", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			history, err := app.LessonHistory(cmd.Context(), proj, in, limit)
+			history, err := lessons.History(cmd.Context(), proj, in, limit)
 			if err != nil {
 				return err
 			}
@@ -121,13 +121,13 @@ func newHistory(proj *project.Project) *cobra.Command {
 }
 
 func newEffect(proj *project.Project) *cobra.Command {
-	var r app.EffectRequest
+	var r lessons.EffectRequest
 	cmd := &cobra.Command{
 		Use: "effect [LOGS…]", Short: "Show whether each lesson worked",
 		Example: "  septet lessons effect logs/\n  septet lessons effect --before march.jsonl --after april.jsonl",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r.Logs = args
-			effects, err := app.MeasureEffect(cmd.Context(), proj, r)
+			effects, err := lessons.MeasureEffect(cmd.Context(), proj, r)
 			if err != nil {
 				return err
 			}
@@ -140,12 +140,12 @@ func newEffect(proj *project.Project) *cobra.Command {
 }
 
 func newExportTraining(proj *project.Project) *cobra.Command {
-	var in app.InScope
+	var in lessons.InScope
 	var toOutput bool
 	cmd := &cobra.Command{
 		Use: "export-training", Short: "Write the lessons that a person accepted as chat JSON Lines", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			examples, written, err := app.ExportTraining(cmd.Context(), proj, in, toOutput)
+			examples, written, err := lessons.ExportTraining(cmd.Context(), proj, in, toOutput)
 			if written != nil {
 				return emit(cmd, written, report.Done)
 			}

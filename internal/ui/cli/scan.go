@@ -9,15 +9,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 func newScan(proj *project.Project) *cobra.Command {
-	var request app.ScanRequest
+	var request lessons.ScanRequest
 	var asJSON bool
 	var reading *readerFlags
 	format, failOn := oneOf("text", "json", "jsonl", "csv"), oneOf("never", "critical", "warning", "info")
@@ -67,7 +67,7 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 				return sendLogs(cmd, proj, request)
 			}
 			erase := showProgress(&request, stream.Found != nil)
-			outcome, err := app.RunScan(cmd.Context(), proj, request)
+			outcome, err := lessons.Scan(cmd.Context(), proj, request)
 			if erase(); err != nil {
 				return err
 			}
@@ -127,7 +127,7 @@ func isPiped(f *os.File) bool {
 }
 
 // showProgress keeps one line up to date on a terminal, once a run has taken a while.
-func showProgress(request *app.ScanRequest, streaming bool) (erase func()) {
+func showProgress(request *lessons.ScanRequest, streaming bool) (erase func()) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) || streaming && term.IsTerminal(int(os.Stdout.Fd())) {
 		return func() {}
 	}
@@ -148,7 +148,7 @@ func showProgress(request *app.ScanRequest, streaming bool) (erase func()) {
 	}
 }
 
-func exitForScan(outcome *app.Scan, failOn rules.Severity) error {
+func exitForScan(outcome *lessons.ScanResult, failOn rules.Severity) error {
 	switch {
 	case failOn.Rank() > 0 && outcome.Gravest().Rank() >= failOn.Rank():
 		return exitFindings

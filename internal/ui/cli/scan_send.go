@@ -5,11 +5,12 @@ import (
 
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-func sendLogs(cmd *cobra.Command, proj *project.Project, request app.ScanRequest) error {
+func sendLogs(cmd *cobra.Command, proj *project.Project, request lessons.ScanRequest) error {
 	if format := cmd.Flag("format").Value.String(); format != "text" && format != "json" {
 		return &text.Error{Cause: "with --server, the findings are made there", Hint: "use --format text or json, for a count of what was sent"}
 	}

@@ -7,28 +7,28 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/report"
 )
 
 func newStaging(proj *project.Project) *cobra.Command {
-	restore := func(reset bool) func(context.Context, *project.Project, app.InScope) (*app.Outcome, error) {
-		return func(ctx context.Context, proj *project.Project, in app.InScope) (*app.Outcome, error) {
-			return app.Restore(ctx, proj, in, reset)
+	restore := func(reset bool) func(context.Context, *project.Project, lessons.InScope) (*lessons.Outcome, error) {
+		return func(ctx context.Context, proj *project.Project, in lessons.InScope) (*lessons.Outcome, error) {
+			return lessons.Restore(ctx, proj, in, reset)
 		}
 	}
 	return group("staging", "Try lessons out before any is live",
-		plainInScope(proj, "snapshot", "Lock the starting point of a test cycle", app.Snapshot),
+		plainInScope(proj, "snapshot", "Lock the starting point of a test cycle", lessons.Snapshot),
 		plainInScope(proj, "restore", "Go back to the baseline, keeping promotions and saving what is new", restore(false)),
 		plainInScope(proj, "reset", "Restore, and empty reviews/", restore(true)),
-		plainInScope(proj, "diff", "Show how the live files differ from the baseline", app.Diff),
+		plainInScope(proj, "diff", "Show how the live files differ from the baseline", lessons.Diff),
 		newStagingList(proj), newSave(proj), newPromote(proj), newRetract(proj), newObserve(proj), newPropose(proj))
 }
 
 // inScope gives a command --scope, --family and --format.
-func inScope(cmd *cobra.Command, in *app.InScope) *cobra.Command {
+func inScope(cmd *cobra.Command, in *lessons.InScope) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&in.Scope, "scope", "", "whose lessons, by `id`: a family, a customer, or global")
 	flags.StringVar(&in.Scope, "family", "", "the same as --scope `id`")
@@ -38,7 +38,7 @@ func inScope(cmd *cobra.Command, in *app.InScope) *cobra.Command {
 }
 
 // acting makes a command of something that is done in a scope. It exits 1 if that was stopped.
-func acting(cmd *cobra.Command, in *app.InScope, run func(ctx context.Context, args []string) (*app.Outcome, error)) *cobra.Command {
+func acting(cmd *cobra.Command, in *lessons.InScope, run func(ctx context.Context, args []string) (*lessons.Outcome, error)) *cobra.Command {
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "say what would happen, and write nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		done, err := run(cmd.Context(), args)
@@ -53,16 +53,16 @@ func acting(cmd *cobra.Command, in *app.InScope, run func(ctx context.Context, a
 	return inScope(cmd, in)
 }
 
-func plainInScope(proj *project.Project, name, short string, run func(context.Context, *project.Project, app.InScope) (*app.Outcome, error)) *cobra.Command {
-	var in app.InScope
-	return acting(&cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}, &in, func(ctx context.Context, _ []string) (*app.Outcome, error) { return run(ctx, proj, in) })
+func plainInScope(proj *project.Project, name, short string, run func(context.Context, *project.Project, lessons.InScope) (*lessons.Outcome, error)) *cobra.Command {
+	var in lessons.InScope
+	return acting(&cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}, &in, func(ctx context.Context, _ []string) (*lessons.Outcome, error) { return run(ctx, proj, in) })
 }
 
 // picking makes a command that takes a staged file, by a flag or as its argument.
-func picking(cmd *cobra.Command, flag string, pick *app.Selection, run func(context.Context) (*app.Outcome, error)) *cobra.Command {
+func picking(cmd *cobra.Command, flag string, pick *lessons.Selection, run func(context.Context) (*lessons.Outcome, error)) *cobra.Command {
 	cmd.Flags().StringVar(&pick.Name, flag, "", "the "+flag+", by the `start` of its name")
 	cmd.Args = cobra.MaximumNArgs(1)
-	return acting(cmd, &pick.InScope, func(ctx context.Context, args []string) (*app.Outcome, error) {
+	return acting(cmd, &pick.InScope, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		if len(args) > 0 {
 			pick.Name = args[0]
 		}
@@ -70,23 +70,23 @@ func picking(cmd *cobra.Command, flag string, pick *app.Selection, run func(cont
 	})
 }
 
-func addItems(cmd *cobra.Command, pick *app.Selection) {
+func addItems(cmd *cobra.Command, pick *lessons.Selection) {
 	cmd.Flags().StringVar(&pick.Items, "items", "", "only these `indexes`, counted from 0, as in 0,2")
 }
 
-func addSettlement(cmd *cobra.Command, s *app.Settlement) {
+func addSettlement(cmd *cobra.Command, s *lessons.Settlement) {
 	cmd.Flags().BoolVar(&s.Replace, "replace", false, "settle a conflict by superseding the old line")
 	cmd.Flags().BoolVar(&s.KeepBoth, "keep-both", false, "settle a conflict by keeping both")
 	cmd.MarkFlagsMutuallyExclusive("replace", "keep-both")
 }
 
 func newStagingList(proj *project.Project) *cobra.Command {
-	var in app.InScope
+	var in lessons.InScope
 	var source string
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the baseline and the piles", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			list, err := app.ListStaging(cmd.Context(), proj, in, source)
+			list, err := lessons.ListStaging(cmd.Context(), proj, in, source)
 			if err != nil {
 				return err
 			}
@@ -98,15 +98,15 @@ func newStagingList(proj *project.Project) *cobra.Command {
 }
 
 func newSave(proj *project.Project) *cobra.Command {
-	var pick app.Selection
+	var pick lessons.Selection
 	var name string
 	cmd := &cobra.Command{Use: "save [REVIEW]", Short: "Move a review to saved/, where a reset leaves it"}
 	cmd.Flags().StringVar(&name, "name", "", "what to call it")
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Outcome, error) { return app.Save(ctx, proj, pick, name) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) { return lessons.Save(ctx, proj, pick, name) })
 }
 
 func newPromote(proj *project.Project) *cobra.Command {
-	var pick app.Selection
+	var pick lessons.Selection
 	cmd := &cobra.Command{
 		Use: "promote [REVIEW|FILE.md]", Short: "Make staged lessons live, once the reviewers have seen them",
 		Example: "  septet staging promote --family okafor --review 2031-03 --items 0,2",
@@ -114,18 +114,18 @@ func newPromote(proj *project.Project) *cobra.Command {
 	addItems(cmd, &pick)
 	addSettlement(cmd, &pick.Settlement)
 	cmd.Flags().StringArrayVar(&pick.Try, "try", nil, "first count how often these `logs` break each lesson")
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Outcome, error) { return app.Promote(ctx, proj, pick) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) { return lessons.Promote(ctx, proj, pick) })
 }
 
 func newRetract(proj *project.Project) *cobra.Command {
-	var pick app.Selection
+	var pick lessons.Selection
 	cmd := &cobra.Command{Use: "retract [REVIEW]", Short: "Take a review's lessons or corrections out of the live ones"}
 	addItems(cmd, &pick)
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*app.Outcome, error) { return app.Retract(ctx, proj, pick) })
+	return picking(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) { return lessons.Retract(ctx, proj, pick) })
 }
 
 func newObserve(proj *project.Project) *cobra.Command {
-	var o app.Observation
+	var o lessons.Observation
 	cmd := &cobra.Command{
 		Use: "observe TITLE", Short: "Save something that you noticed, and keep testing", Args: needs("a title"),
 		Example: `  septet staging observe "No way to pause a caregiver" --context "Lena is away until May"`,
@@ -133,18 +133,18 @@ func newObserve(proj *project.Project) *cobra.Command {
 	cmd.Flags().StringVar(&o.Name, "name", "", "what to call its file")
 	cmd.Flags().StringVar(&o.Context, "context", "", "what was happening")
 	cmd.Flags().StringVar(&o.Recommendation, "recommendation", "", "what might be done")
-	return acting(cmd, &o.InScope, func(ctx context.Context, args []string) (*app.Outcome, error) {
+	return acting(cmd, &o.InScope, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		o.Title = strings.Join(args, " ")
-		return app.Observe(ctx, proj, o)
+		return lessons.Observe(ctx, proj, o)
 	})
 }
 
 func newPropose(proj *project.Project) *cobra.Command {
-	var in app.InScope
+	var in lessons.InScope
 	var name string
 	cmd := &cobra.Command{Use: "propose [FILE|TEXT]", Short: "Add free Markdown to proposals/, from a file or standard input"}
 	cmd.Flags().StringVar(&name, "name", "", "what to call its file")
-	return acting(cmd, &in, func(ctx context.Context, args []string) (*app.Outcome, error) {
+	return acting(cmd, &in, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		given := strings.Join(args, " ")
 		if given == "" && isPiped(os.Stdin) || given == "-" || given != "" && !strings.ContainsAny(given, " \n") || strings.HasSuffix(given, ".md") {
 			raw, err := readInput(cmd, given)
@@ -155,7 +155,7 @@ func newPropose(proj *project.Project) *cobra.Command {
 				return nil, &text.Error{Cause: "the proposal is not text", Hint: "write it in Markdown"}
 			}
 		}
-		return app.Propose(ctx, proj, in, name, given)
+		return lessons.Propose(ctx, proj, in, name, given)
 	})
 }
 

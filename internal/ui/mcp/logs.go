@@ -9,10 +9,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -25,8 +25,8 @@ type logsInput struct {
 }
 
 // scanRequest asks for a dry run, in which no rule's lesson is written.
-func (s *server) scanRequest(ctx context.Context, in logsInput) (app.ScanRequest, error) {
-	r := app.ScanRequest{
+func (s *server) scanRequest(ctx context.Context, in logsInput) (lessons.ScanRequest, error) {
+	r := lessons.ScanRequest{
 		Request: conversations.Request{Paths: in.Paths, Since: in.Since, Until: in.Until, Scope: in.Scope, Stdin: strings.NewReader("")},
 		DryRun:  true,
 	}
@@ -41,7 +41,7 @@ func (s *server) scanRequest(ctx context.Context, in logsInput) (app.ScanRequest
 	if len(r.Paths) > 0 {
 		return r, nil
 	}
-	own, err := app.WorkspaceLogs(ctx, s.project, in.Scope)
+	own, err := lessons.WorkspaceLogs(ctx, s.project, in.Scope)
 	for _, name := range own {
 		err = cmp.Or(err, s.contain(name, nil))
 	}
@@ -69,14 +69,14 @@ func (s *server) scanLogs(ctx context.Context, in scanInput) (*sdk.CallToolResul
 		return nil, err
 	}
 	request.Top = cmp.Or(in.Top, 10)
-	outcome, err := app.RunScan(ctx, s.project, request)
+	outcome, err := lessons.Scan(ctx, s.project, request)
 	if err != nil {
 		return nil, err
 	}
 	if outcome.Learned != nil { // a dry run's "added" would mislead
-		outcome.Learned = &app.Outcome{DryRun: true}
+		outcome.Learned = &lessons.Outcome{DryRun: true}
 		for _, lesson := range outcome.Lessons {
-			outcome.Learned.Acts = append(outcome.Learned.Acts, app.Act{Action: "suggested", Lesson: lesson})
+			outcome.Learned.Acts = append(outcome.Learned.Acts, lessons.Act{Action: "suggested", Lesson: lesson})
 		}
 	}
 	r := in.reply()
@@ -112,7 +112,7 @@ type conversationInput struct {
 	logsInput
 }
 
-func (s *server) conversationRequest(ctx context.Context, in conversationInput) (app.ScanRequest, error) {
+func (s *server) conversationRequest(ctx context.Context, in conversationInput) (lessons.ScanRequest, error) {
 	r, err := s.scanRequest(ctx, in.logsInput)
 	r.Conversation = in.Conversation
 	return r, err
@@ -129,7 +129,7 @@ func (s *server) readTranscript(ctx context.Context, in transcriptInput) (*sdk.C
 		return nil, err
 	}
 	request.Full = true
-	outcome, err := app.RunScan(ctx, s.project, request)
+	outcome, err := lessons.Scan(ctx, s.project, request)
 	if err != nil {
 		return nil, err
 	}

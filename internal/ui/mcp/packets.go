@@ -7,8 +7,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/review"
@@ -50,14 +50,14 @@ func (s *server) readChange(ctx context.Context, in changeInput, answers *reader
 }
 
 // readLogs is readChange for conversations. It writes nothing.
-func (s *server) readLogs(ctx context.Context, in selection, answers *reader.Answers) (*app.Scan, error) {
+func (s *server) readLogs(ctx context.Context, in selection, answers *reader.Answers) (*lessons.ScanResult, error) {
 	request, err := s.conversationRequest(ctx, conversationInput{in.Conversation, in.logsInput})
 	if err != nil {
 		return nil, err
 	}
 	request.Reader, request.Read, request.Sample = readerWith(answers), cmp.Or(in.Top, 3), *cmp.Or(in.Sample, new(1))
 	request.Top = request.Read
-	return app.RunScan(ctx, s.project, request)
+	return lessons.Scan(ctx, s.project, request)
 }
 
 func readerWith(answers *reader.Answers) reader.Options {

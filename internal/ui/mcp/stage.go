@@ -6,7 +6,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -40,7 +40,7 @@ func (s *server) stage(ctx context.Context, in conversationInput, cited packet.A
 	if err != nil {
 		return nil, err
 	}
-	done, err := app.StageCited(ctx, s.project, request, cited)
+	done, err := lessons.StageCited(ctx, s.project, request, cited)
 	if err != nil {
 		return nil, err
 	}
@@ -51,8 +51,8 @@ func (s *server) stage(ctx context.Context, in conversationInput, cited packet.A
 }
 
 // staged says what was written, in each scope, and whose the next step is.
-func (r *reply) staged(scopes ...*app.Outcome) {
-	var acts []app.Act
+func (r *reply) staged(scopes ...*lessons.Outcome) {
+	var acts []lessons.Act
 	var next []string
 	for _, done := range scopes {
 		if strings.HasPrefix(done.Next, "septet ") {

@@ -10,9 +10,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/ui/report"
@@ -121,8 +121,8 @@ func (s *server) submitOnLogs(ctx context.Context, in selection, byPacket map[st
 	if read.Failed == read.Packets {
 		return nil, &text.Error{Cause: "no answer fits a packet of these logs, so nothing was submitted", Hint: askAgain}
 	}
-	if err := app.StageReading(ctx, s.project, read); errors.Is(err, app.ErrNowhereToStage) {
-		read.Notes = append(read.Notes, "nothing was staged; "+app.ErrNowhereToStage.Hint)
+	if err := lessons.StageReading(ctx, s.project, read); errors.Is(err, lessons.ErrNowhereToStage) {
+		read.Notes = append(read.Notes, "nothing was staged; "+lessons.ErrNowhereToStage.Hint)
 	} else if err != nil {
 		return nil, err
 	}

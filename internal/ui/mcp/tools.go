@@ -5,7 +5,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -51,7 +51,7 @@ type explainInput struct {
 }
 
 func (s *server) explain(ctx context.Context, in explainInput) (*sdk.CallToolResult, error) {
-	explanation, err := review.Explain(ctx, s.project, in.Name, app.Scanner)
+	explanation, err := review.Explain(ctx, s.project, in.Name, lessons.Scanner)
 	if err != nil {
 		return nil, err
 	}

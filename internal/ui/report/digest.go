@@ -9,16 +9,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/lessons"
 )
 
 var scanColours = map[rules.Severity]style{rules.Critical: red, rules.Warning: yellow, rules.Info: cyan}
 
 // Digest writes a scan in a screen or two, whatever its size, and then any transcripts.
-func Digest(w io.Writer, s *app.Scan, options Options) error {
+func Digest(w io.Writer, s *lessons.ScanResult, options Options) error {
 	t := newTerminal(w, options)
 	if t.gaps(s.Coverage); s.Coverage.Unread > 0 {
 		t.printf("")
@@ -76,7 +76,7 @@ func (t *terminal) gaps(c conversations.Coverage) {
 	t.printf("  %s", t.paint(faint, c.Gaps[0].Hint))
 }
 
-func (t *terminal) lessons(s *app.Scan) {
+func (t *terminal) lessons(s *lessons.ScanResult) {
 	if len(s.Lessons) == 0 && (s.Learned == nil || len(s.Learned.Acts)+len(s.Learned.Notes) == 0) {
 		return
 	}
@@ -95,7 +95,7 @@ func (t *terminal) lessons(s *app.Scan) {
 
 const minute = "2006-01-02 15:04"
 
-func (t *terminal) scanHeading(s *app.Scan) {
+func (t *terminal) scanHeading(s *lessons.ScanResult) {
 	heading := text.Count(s.Totals.Conversations, "conversation")
 	if s.Scope != "" {
 		heading += " of " + s.Scope
@@ -112,7 +112,7 @@ func (t *terminal) scanHeading(s *app.Scan) {
 	t.printf("%s: %s", t.paint(bold, heading), strings.Join(sizes, ", "))
 }
 
-func (t *terminal) count(c *rules.Count, s *app.Scan) {
+func (t *terminal) count(c *rules.Count, s *lessons.ScanResult) {
 	rate := text.Number(float64(c.Findings))
 	if c.Conversations > 0 && s.Totals.Conversations > 1 {
 		rate += fmt.Sprintf(" in %s (%s)", text.Count(c.Conversations, "conversation"), percent(c.Conversations, s.Totals.Conversations))
@@ -177,7 +177,7 @@ func (t *terminal) sample(f rules.Finding) {
 	t.printf("    %s %s", t.paint(blue, "→"), t.paint(faint, where))
 }
 
-func (t *terminal) ranking(s *app.Scan) {
+func (t *terminal) ranking(s *lessons.ScanResult) {
 	if s.Totals.Conversations < 2 {
 		return
 	}
@@ -201,7 +201,7 @@ func (t *terminal) ranking(s *app.Scan) {
 	}
 }
 
-func (t *terminal) logCoverage(s *app.Scan) {
+func (t *terminal) logCoverage(s *lessons.ScanResult) {
 	c := s.Coverage
 	formats := map[string]bool{}
 	for _, f := range c.Read {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 )
 
@@ -19,7 +19,7 @@ var actColours = map[string]style{
 }
 
 // Done writes what a command did to lessons and files.
-func Done(w io.Writer, d *app.Outcome, options Options) error {
+func Done(w io.Writer, d *lessons.Outcome, options Options) error {
 	t := newTerminal(w, options)
 	t.done(d, "")
 	return t.out.Flush()
@@ -31,7 +31,7 @@ func (t *terminal) notes(notes []string, indent string) {
 	}
 }
 
-func (t *terminal) done(d *app.Outcome, indent string) {
+func (t *terminal) done(d *lessons.Outcome, indent string) {
 	t.notes(d.Notes, indent)
 	for _, file := range d.Diffs {
 		for line := range strings.Lines(file.Diff) {
@@ -57,7 +57,7 @@ func (t *terminal) done(d *app.Outcome, indent string) {
 	}
 }
 
-func (t *terminal) act(a app.Act, indent string) {
+func (t *terminal) act(a lessons.Act, indent string) {
 	const margin = "           "
 	what, notes := a.Lesson, []string{a.File, a.Detail}
 	switch {
@@ -82,9 +82,9 @@ func (t *terminal) act(a app.Act, indent string) {
 }
 
 // lessonReview leaves out the findings of conflicts, which have been shown with both sides.
-func (t *terminal) lessonReview(d *app.Outcome) {
+func (t *terminal) lessonReview(d *lessons.Outcome) {
 	r := *d.Review
-	if slices.ContainsFunc(d.Acts, func(a app.Act) bool { return a.Action == "conflict" }) {
+	if slices.ContainsFunc(d.Acts, func(a lessons.Act) bool { return a.Action == "conflict" }) {
 		r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return f.Case == "conflict" })
 	}
 	for _, f := range r.Findings {
@@ -103,7 +103,7 @@ func (t *terminal) lessonReview(d *app.Outcome) {
 }
 
 // Lessons writes a scope's lessons, each with where it came from.
-func Lessons(w io.Writer, list *app.LessonList, options Options) error {
+func Lessons(w io.Writer, list *lessons.LessonList, options Options) error {
 	t := newTerminal(w, options)
 	t.notes(list.Notes, "")
 	count := text.Count(len(list.Lessons), "lesson")
@@ -132,7 +132,7 @@ func Lessons(w io.Writer, list *app.LessonList, options Options) error {
 }
 
 // History writes a scope's operations.
-func History(w io.Writer, history []app.HistoryItem, options Options) error {
+func History(w io.Writer, history []lessons.HistoryItem, options Options) error {
 	t := newTerminal(w, options)
 	if len(history) == 0 {
 		t.printf("Septet has changed nothing here.")
@@ -147,7 +147,7 @@ func History(w io.Writer, history []app.HistoryItem, options Options) error {
 }
 
 // Staging writes the piles.
-func Staging(w io.Writer, list []app.Staged, options Options) error {
+func Staging(w io.Writer, list []lessons.Staged, options Options) error {
 	t := newTerminal(w, options)
 	if len(list) == 0 {
 		t.printf("Nothing is staged. septet scan --stage stages a review.")
@@ -165,7 +165,7 @@ func Staging(w io.Writer, list []app.Staged, options Options) error {
 			t.printf("    %d. %s%s", n, t.fit(item, t.Width-8-len(state)), t.paint(green, state))
 		}
 	}
-	if len(list) > 0 && list[len(list)-1].Pile == app.ScopesPile {
+	if len(list) > 0 && list[len(list)-1].Pile == lessons.ScopesPile {
 		t.printf("%s septet staging list --scope %s", t.paint(bold, "next:"), list[len(list)-1].Name)
 	}
 	return t.out.Flush()
@@ -180,7 +180,7 @@ var outcomes = map[lessonfile.Outcome]struct {
 func Outcome(o lessonfile.Outcome) string { return outcomes[o].words }
 
 // Effects writes each lesson's violations before and after it.
-func Effects(w io.Writer, e *app.Effects, options Options) error {
+func Effects(w io.Writer, e *lessons.Effects, options Options) error {
 	t := newTerminal(w, options)
 	var idle []string
 	for _, l := range e.Lessons {

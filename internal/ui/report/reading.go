@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/reader"
 )
 
@@ -143,7 +143,7 @@ func account(r *reader.Reading) string {
 }
 
 // themes writes what a reader found in conversations.
-func (t *terminal) themes(r *app.LogReading) {
+func (t *terminal) themes(r *lessons.LogReading) {
 	if r == nil {
 		return
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/lessons"
 )
 
 // Stream writes a scan's findings as they come, so that none has to be kept.
@@ -18,7 +18,7 @@ type Stream struct {
 	// Found takes a finding. It is nil for a format that only sums up.
 	Found func(rules.Finding) error
 	// End follows the last finding.
-	End func(*app.Scan) error
+	End func(*lessons.ScanResult) error
 }
 
 // ScanStream returns the writer of a format: text, json, jsonl or csv.
@@ -28,11 +28,11 @@ func ScanStream(w io.Writer, format string, options Options) Stream {
 	case "json":
 		return jsonStream(out)
 	case "jsonl":
-		return Stream{func(f rules.Finding) error { return JSONLine(out, f) }, func(*app.Scan) error { return out.Flush() }}
+		return Stream{func(f rules.Finding) error { return JSONLine(out, f) }, func(*lessons.ScanResult) error { return out.Flush() }}
 	case "csv":
 		return csvStream(out)
 	}
-	return Stream{End: func(s *app.Scan) error { return Digest(w, s, options) }}
+	return Stream{End: func(s *lessons.ScanResult) error { return Digest(w, s, options) }}
 }
 
 // jsonStream puts the findings first, one to a line, and the totals after them.
@@ -51,7 +51,7 @@ func jsonStream(out *bufio.Writer) Stream {
 			_, err := out.Write(bytes.TrimSuffix(buffer.Bytes(), []byte("\n")))
 			return err
 		},
-		End: func(s *app.Scan) error {
+		End: func(s *lessons.ScanResult) error {
 			buffer.Reset()
 			if err := JSON(&buffer, s); err != nil {
 				return err
@@ -87,7 +87,7 @@ func csvStream(out *bufio.Writer) Stream {
 			}
 			return rows.Write(row)
 		},
-		End: func(*app.Scan) error {
+		End: func(*lessons.ScanResult) error {
 			rows.Flush()
 			return rows.Error()
 		},

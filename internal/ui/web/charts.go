@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval/metric"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/team/archive"
 	"github.com/septet/septet/internal/ui/report"
@@ -29,7 +29,7 @@ type reviewerCharts struct {
 }
 
 type effectChart struct {
-	app.LessonEffect
+	lessons.LessonEffect
 	Words string
 	Sides [2]effectSide
 }
@@ -80,12 +80,12 @@ func (c *call) addEffects(data map[string]any) error {
 	if len(c.backend.Mirror.Status().Paths) == 0 {
 		return nil
 	}
-	scopes, err := app.ListScopes(c.r.Context(), c.backend.Project)
+	scopes, err := lessons.ListScopes(c.r.Context(), c.backend.Project)
 	if err != nil || scopes == nil {
 		return err
 	}
 	data["Scopes"] = offered(scopes)
-	live, err := app.ListLessons(c.r.Context(), c.backend.Project, c.scope(), false)
+	live, err := lessons.List(c.r.Context(), c.backend.Project, c.scope(), false)
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func trendPlot(days []archive.Tally) *plot {
 	return p
 }
 
-func chartOf(l app.LessonEffect) effectChart {
+func chartOf(l lessons.LessonEffect) effectChart {
 	chart, none := effectChart{LessonEffect: l, Words: report.Outcome(l.Outcome)}, &lessonfile.Interval{}
 	top := ceiling(max(cmp.Or(l.Before.Share, none).High, cmp.Or(l.After.Share, none).High))
 	for i, rate := range []lessonfile.Rate{l.Before, l.After} {

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/team/archive"
 )
@@ -86,7 +87,7 @@ func transcriptPage(c *call) error {
 		v.Bubbles = append(v.Bubbles, b)
 	}
 	if v.Chosen >= 0 {
-		if v.Scopes, err = app.ScopesFor(c.r.Context(), c.backend.Project, t.Summary); err != nil {
+		if v.Scopes, err = lessons.ScopesFor(c.r.Context(), c.backend.Project, t.Summary); err != nil {
 			return err
 		}
 	}
@@ -116,25 +117,25 @@ func writeFromTurn(c *call) error {
 	if at < 0 || c.Sent("seen") != markOf(t, t.Lines[at]) {
 		return problem.Changed("that turn is no longer what it was: the log has changed", "nothing was written; read it again")
 	}
-	in, words, place := app.InScope{Scope: c.Sent("scope")}, strings.TrimSpace(c.Sent("words")), placeOf(t, t.Lines[at])
-	scopes, err := app.ScopesFor(ctx, c.backend.Project, t.Summary)
+	in, words, place := lessons.InScope{Scope: c.Sent("scope")}, strings.TrimSpace(c.Sent("words")), placeOf(t, t.Lines[at])
+	scopes, err := lessons.ScopesFor(ctx, c.backend.Project, t.Summary)
 	if err != nil {
 		return err
 	}
 	in.Start = slices.Contains(scopes, in.Scope)
 	title, rest, _ := strings.Cut(words, "\n")
-	var done *app.Outcome
+	var done *lessons.Outcome
 	switch kind := c.Sent("kind"); {
 	case words == "":
 		return &text.Error{Cause: "there is nothing to keep", Hint: "write what should be learned from this turn"}
 	case kind == "observation":
-		done, err = app.Observe(ctx, c.backend.Project, app.Observation{InScope: in, Title: strings.TrimSpace(title), Context: strings.TrimSpace(rest + "\n\nFrom " + place)})
+		done, err = lessons.Observe(ctx, c.backend.Project, lessons.Observation{InScope: in, Title: strings.TrimSpace(title), Context: strings.TrimSpace(rest + "\n\nFrom " + place)})
 	case kind == "proposal":
-		done, err = app.Propose(ctx, c.backend.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
+		done, err = lessons.Propose(ctx, c.backend.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
 	case !slices.Contains(lessonfile.Categories, lessonfile.Category(c.Sent("category"))):
 		return &text.Error{Cause: "a lesson needs a category", Hint: "choose one of the three"}
 	default:
-		done, err = app.AddLesson(ctx, c.backend.Project, app.AddRequest{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place})
+		done, err = lessons.Add(ctx, c.backend.Project, lessons.AddRequest{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place})
 	}
 	if err != nil {
 		return err

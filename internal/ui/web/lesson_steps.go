@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 )
 
@@ -17,60 +17,60 @@ type lessonStep struct {
 	Title, Advice, Button string
 	// Picks means that it takes some of a staged file's items.
 	Picks bool
-	run   func(context.Context, *call, app.Selection) (*app.Outcome, error)
+	run   func(context.Context, *call, lessons.Selection) (*lessons.Outcome, error)
 }
 
-func onScope(run func(context.Context, *project.Project, app.InScope) (*app.Outcome, error)) func(context.Context, *call, app.Selection) (*app.Outcome, error) {
-	return func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
+func onScope(run func(context.Context, *project.Project, lessons.InScope) (*lessons.Outcome, error)) func(context.Context, *call, lessons.Selection) (*lessons.Outcome, error) {
+	return func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
 		return run(ctx, c.backend.Project, p.InScope)
 	}
 }
 
 var lessonSteps = map[string]lessonStep{
 	"promote": {"Promote", "The reviewers see each lesson first. Once promoted, it is in the agent's prompt.", "Promote", true,
-		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
-			return app.Promote(ctx, c.backend.Project, p)
+		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
+			return lessons.Promote(ctx, c.backend.Project, p)
 		}},
 	"retract": {"Retract", "This takes the lessons out of the live file again.", "Retract", true,
-		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
-			return app.Retract(ctx, c.backend.Project, p)
+		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
+			return lessons.Retract(ctx, c.backend.Project, p)
 		}},
 	"save": {"Save", "A saved review outlasts a reset.", "Save", false,
-		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
-			return app.Save(ctx, c.backend.Project, p, "")
+		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
+			return lessons.Save(ctx, c.backend.Project, p, "")
 		}},
-	"graduate": {"Plan a graduation", "This finds a permanent place for each lesson. Nothing live changes until you merge.", "Keep this plan", false, onScope(app.Graduate)},
+	"graduate": {"Plan a graduation", "This finds a permanent place for each lesson. Nothing live changes until you merge.", "Keep this plan", false, onScope(lessons.Graduate)},
 	"merge": {"Merge", "Each lesson moves to its permanent place, once the reviewers have seen it.", "Merge", false,
-		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
-			return app.Merge(ctx, c.backend.Project, app.MergeRequest{Selection: p, Force: c.Field("force") != "", Reword: strings.TrimSpace(c.Field("reword"))})
+		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
+			return lessons.Merge(ctx, c.backend.Project, lessons.MergeRequest{Selection: p, Force: c.Field("force") != "", Reword: strings.TrimSpace(c.Field("reword"))})
 		}},
 	"undo": {"Undo", "This reverses one operation line by line, so later edits survive.", "Undo", false,
-		func(ctx context.Context, c *call, p app.Selection) (*app.Outcome, error) {
-			return app.Undo(ctx, c.backend.Project, p.InScope, c.number("operation", -1))
+		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
+			return lessons.Undo(ctx, c.backend.Project, p.InScope, c.number("operation", -1))
 		}},
-	"snapshot": {"Take a baseline", "A reset brings the scope back to this point.", "Take it", false, onScope(app.Snapshot)},
-	"diff":     {"Changes since the baseline", "", "", false, onScope(app.Diff)},
+	"snapshot": {"Take a baseline", "A reset brings the scope back to this point.", "Take it", false, onScope(lessons.Snapshot)},
+	"diff":     {"Changes since the baseline", "", "", false, onScope(lessons.Diff)},
 	"reset": {"Reset", "This goes back to the baseline. Promotions stay, and all else that is new moves to the saved pile.", "Reset", false,
-		onScope(func(ctx context.Context, proj *project.Project, in app.InScope) (*app.Outcome, error) {
-			return app.Restore(ctx, proj, in, true)
+		onScope(func(ctx context.Context, proj *project.Project, in lessons.InScope) (*lessons.Outcome, error) {
+			return lessons.Restore(ctx, proj, in, true)
 		})},
 }
 
-func (c *call) pick() app.Selection {
+func (c *call) pick() lessons.Selection {
 	settle := c.Field("settle")
-	return app.Selection{
+	return lessons.Selection{
 		InScope: c.scope(), Name: c.Field("name"), Items: strings.Join(c.r.Form["item"], ","),
-		Settlement: app.Settlement{Replace: settle == "replace", KeepBoth: settle == "both"},
+		Settlement: lessons.Settlement{Replace: settle == "replace", KeepBoth: settle == "both"},
 	}
 }
 
 // choices returns the items of the file that a step picks from. Its name is
 // one of the piles' here, and never a path as it may be on the command line.
-func (s lessonStep) choices(c *call, pick app.Selection) ([]string, error) {
+func (s lessonStep) choices(c *call, pick lessons.Selection) ([]string, error) {
 	if !s.Picks {
 		return nil, nil
 	}
-	staged, err := app.ListStaging(c.r.Context(), c.backend.Project, pick.InScope, "")
+	staged, err := lessons.ListStaging(c.r.Context(), c.backend.Project, pick.InScope, "")
 	for _, file := range staged {
 		if file.Path() == pick.Name && len(file.Items) > 0 && (file.Pile == "reviews" || file.Pile == "saved") {
 			return file.Items, nil
@@ -82,7 +82,7 @@ func (s lessonStep) choices(c *call, pick app.Selection) ([]string, error) {
 type previewView struct {
 	lessonStep
 	Name string
-	Done *app.Outcome
+	Done *lessons.Outcome
 	// Seen names the files that the dry run rested on.
 	Seen string
 	// Choices are the staged file's items, and Picked those that the dry run took.
@@ -96,7 +96,7 @@ func (v *previewView) IsPicked(item string) bool {
 
 // Has reports whether anything came to a certain end.
 func (v *previewView) Has(actions ...string) bool {
-	return slices.ContainsFunc(v.Done.Acts, func(a app.Act) bool { return slices.Contains(actions, a.Action) })
+	return slices.ContainsFunc(v.Done.Acts, func(a lessons.Act) bool { return slices.Contains(actions, a.Action) })
 }
 
 func previewPage(c *call) error {
@@ -121,7 +121,7 @@ func previewPage(c *call) error {
 func takeStep(c *call) error {
 	step, ok := lessonSteps[c.r.PathValue("step")]
 	pick := c.pick()
-	pick.Seen, _ = c.held.get(c.Sent("seen")).(app.Seen)
+	pick.Seen, _ = c.held.get(c.Sent("seen")).(lessons.Seen)
 	switch {
 	case !ok || step.Button == "":
 		return notFound(c)

@@ -5,70 +5,70 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/lessons"
 )
 
-func (c *call) scope() app.InScope {
-	return app.InScope{Scope: cmp.Or(strings.TrimSpace(c.Field("scope")), app.GlobalScope)}
+func (c *call) scope() lessons.InScope {
+	return lessons.InScope{Scope: cmp.Or(strings.TrimSpace(c.Field("scope")), lessons.GlobalScope)}
 }
 
 // suggestedScopes bounds the names that the field for a scope offers.
 const suggestedScopes = 200
 
 func offered(scopes []string) []string {
-	return append([]string{app.GlobalScope}, scopes[:min(len(scopes), suggestedScopes)]...)
+	return append([]string{lessons.GlobalScope}, scopes[:min(len(scopes), suggestedScopes)]...)
 }
 
 func lessonsPage(c *call) error {
 	ctx, in := c.r.Context(), c.scope()
-	scopes, err := app.ListScopes(ctx, c.backend.Project)
+	scopes, err := lessons.ListScopes(ctx, c.backend.Project)
 	if err != nil {
 		return err
 	} else if scopes == nil {
 		return c.render("lessons", "Lessons", nil)
 	}
-	live, err := app.ListLessons(ctx, c.backend.Project, in, false)
+	live, err := lessons.List(ctx, c.backend.Project, in, false)
 	if err != nil {
 		return err
 	}
-	staged, err := app.ListStaging(ctx, c.backend.Project, in, "")
+	staged, err := lessons.ListStaging(ctx, c.backend.Project, in, "")
 	if err != nil {
 		return err
 	}
-	history, err := app.LessonHistory(ctx, c.backend.Project, in, 15)
+	history, err := lessons.History(ctx, c.backend.Project, in, 15)
 	if err != nil {
 		return err
 	}
-	hasBaseline := slices.ContainsFunc(staged, func(s app.Staged) bool { return s.Pile == "baseline" })
-	staged = slices.DeleteFunc(staged, func(s app.Staged) bool { return s.Pile == "baseline" })
+	hasBaseline := slices.ContainsFunc(staged, func(s lessons.Staged) bool { return s.Pile == "baseline" })
+	staged = slices.DeleteFunc(staged, func(s lessons.Staged) bool { return s.Pile == "baseline" })
 	slices.Reverse(history)
 	// What waits for a decision comes first, the newest on top.
-	order := []string{"graduations", "reviews", app.ScopesPile, "proposals", "saved"}
-	slices.SortFunc(staged, func(a, b app.Staged) int {
+	order := []string{"graduations", "reviews", lessons.ScopesPile, "proposals", "saved"}
+	slices.SortFunc(staged, func(a, b lessons.Staged) int {
 		return cmp.Or(slices.Index(order, a.Pile)-slices.Index(order, b.Pile), strings.Compare(b.Name, a.Name))
 	})
-	done, _ := c.held.get(c.Field("done")).(*app.Outcome)
+	done, _ := c.held.get(c.Field("done")).(*lessons.Outcome)
 	return c.render("lessons", "Lessons", &lessonsView{live, pageOf(staged, 20, c.number("page", 1)), history, hasBaseline, done, offered(scopes)})
 }
 
 type lessonsView struct {
-	Live        *app.LessonList
-	Staged      paged[app.Staged]
-	History     []app.HistoryItem
+	Live        *lessons.LessonList
+	Staged      paged[lessons.Staged]
+	History     []lessons.HistoryItem
 	HasBaseline bool
 	// Done is the step that was just taken, if any.
-	Done   *app.Outcome
+	Done   *lessons.Outcome
 	Scopes []string
 }
 
 // Kind says what a staged file is.
-func (v *lessonsView) Kind(s app.Staged) string {
+func (v *lessonsView) Kind(s lessons.Staged) string {
 	switch {
 	case s.Pile == "graduations":
 		return "graduation"
 	case s.Pile == "proposals":
 		return "proposal"
-	case s.Pile == app.ScopesPile:
+	case s.Pile == lessons.ScopesPile:
 		return "scope"
 	case s.Source == "process_observation":
 		return "observation"
@@ -83,14 +83,16 @@ func (v *lessonsView) Kind(s app.Staged) string {
 }
 
 // Has reports whether one of a staged file's lessons is in a state.
-func (v *lessonsView) Has(s app.Staged, state string) bool { return slices.Contains(s.States, state) }
+func (v *lessonsView) Has(s lessons.Staged, state string) bool {
+	return slices.Contains(s.States, state)
+}
 
-func (c *call) showDone(done *app.Outcome) error {
+func (c *call) showDone(done *lessons.Outcome) error {
 	return c.redirect(c.Link("/lessons", "scope", done.Scope, "done", c.held.put(done)))
 }
 
 func stagedFilePage(c *call) error {
-	content, err := app.ReadStaged(c.r.Context(), c.backend.Project, c.scope(), c.Field("name"))
+	content, err := lessons.ReadStaged(c.r.Context(), c.backend.Project, c.scope(), c.Field("name"))
 	if err != nil {
 		return err
 	}

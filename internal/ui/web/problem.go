@@ -8,9 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project/database"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -87,7 +87,7 @@ func (c *call) problemOf(err error) *pageError {
 			p.Cause, p.Hint = capital(strings.TrimPrefix(p.Cause, "--")), capital(withoutFlags(p.Hint))
 		}
 	}
-	if outdated, ok := errors.AsType[*app.Outdated](err); ok {
+	if outdated, ok := errors.AsType[*lessons.Outdated](err); ok {
 		p.Cause, p.Diffs = err.Error(), outdated.Diffs
 	}
 	overloaded := problem.CodeOf(err) == problem.Overloaded

@@ -1,4 +1,4 @@
-package app
+package lessons
 
 import (
 	"cmp"
@@ -160,7 +160,7 @@ const wholeTranscript = 1 << 28
 func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited packet.Answer) (*Outcome, error) {
 	const namesakes = 100 // logs may use an id more than once
 	r.Reader, r.Read, r.Top, r.DryRun = reader.Options{Prepare: true, Size: wholeTranscript}, namesakes, namesakes, true
-	s, err := RunScan(ctx, proj, r)
+	s, err := Scan(ctx, proj, r)
 	if err != nil {
 		return nil, err
 	}

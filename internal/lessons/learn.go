@@ -1,4 +1,4 @@
-package app
+package lessons
 
 import (
 	"context"
@@ -104,7 +104,7 @@ func (l *learner) note(f rules.Finding) {
 }
 
 // learn writes each rule's lesson once, or stages them all with the transcript.
-func (l *learner) learn(ctx context.Context, proj *project.Project, s *Scan, since string) (*Outcome, error) {
+func (l *learner) learn(ctx context.Context, proj *project.Project, s *ScanResult, since string) (*Outcome, error) {
 	return editScopeIn(ctx, proj, l.Workspace, l.in, l.stage || len(l.records) > 0, func(e *scopeEdit) error {
 		if l.stage {
 			return e.stage(staging.Review{Since: since, ExchangeCount: &s.ExchangeCount, Findings: l.findings, Lessons: s.Lessons, Exchanges: s.Exchanges, Records: l.records}, "")

@@ -1,4 +1,4 @@
-package app
+package lessons
 
 import (
 	"cmp"
@@ -27,8 +27,8 @@ type ScanRequest struct {
 	Read, Sample int
 }
 
-// Scan is the result of a scan, with what was learned from it.
-type Scan struct {
+// ScanResult is the result of a scan, with what was learned from it.
+type ScanResult struct {
 	*conversations.Result
 	// Learned is what became of the lessons, in a workspace.
 	Learned *Outcome `json:"learned,omitempty"`
@@ -47,7 +47,7 @@ type LogReading struct {
 }
 
 // Gravest returns the highest severity that a rule or a reader found.
-func (s *Scan) Gravest() rules.Severity {
+func (s *ScanResult) Gravest() rules.Severity {
 	gravest := rules.Off
 	if len(s.Rules) > 0 {
 		gravest = s.Rules[0].Severity
@@ -60,8 +60,8 @@ func (s *Scan) Gravest() rules.Severity {
 	return gravest
 }
 
-// RunScan scans logs by the rules and by the lessons' checks, has a reader read if one is asked for, and learns from both.
-func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, error) {
+// Scan scans logs by the rules and by the lessons' checks, has a reader read if one is asked for, and learns from both.
+func Scan(ctx context.Context, proj *project.Project, r ScanRequest) (*ScanResult, error) {
 	w, c, err := findWorkspace(ctx, proj)
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 	if learner != nil {
 		learner.join(&request, &setup, isOwnLogs)
 	}
-	s := &Scan{}
+	s := &ScanResult{}
 	if s.Result, err = conversations.Scan(ctx, proj, request, setup); err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func RunScan(ctx context.Context, proj *project.Project, r ScanRequest) (*Scan, 
 }
 
 // read has a reader read, with each scope's lessons as background, and announces its findings. The workspace may be nil.
-func (s *Scan) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *reader.Session, r ScanRequest) error {
+func (s *ScanResult) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *reader.Session, r ScanRequest) error {
 	background := func(whom conversations.Subject) []packet.Background { return backgroundOf(w, scopeOf(w, whom)) }
 	top, sampled := s.ToRead(r.Read, r.Sample)
 	observed, outbox, err := conversations.Read(ctx, proj, session, top, sampled, background)

@@ -1,4 +1,4 @@
-package app
+package lessons
 
 import (
 	"context"
@@ -17,8 +17,8 @@ type HistoryItem struct {
 	Files   []string  `json:"files"`
 }
 
-// LessonHistory returns a scope's latest operations, oldest first. A limit of 0 means all.
-func LessonHistory(ctx context.Context, proj *project.Project, in InScope, limit int) ([]HistoryItem, error) {
+// History returns a scope's latest operations, oldest first. A limit of 0 means all.
+func History(ctx context.Context, proj *project.Project, in InScope, limit int) ([]HistoryItem, error) {
 	history := []HistoryItem{}
 	_, err := editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
 		entries := e.History(e.Scope)

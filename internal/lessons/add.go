@@ -1,4 +1,4 @@
-package app
+package lessons
 
 import (
 	"context"
@@ -35,8 +35,8 @@ type AddRequest struct {
 	Try []string
 }
 
-// AddLesson writes a person's lesson. What a model wrote is only staged.
-func AddLesson(ctx context.Context, proj *project.Project, a AddRequest) (*Outcome, error) {
+// Add writes a person's lesson. What a model wrote is only staged.
+func Add(ctx context.Context, proj *project.Project, a AddRequest) (*Outcome, error) {
 	judges.Preload()
 	drawnFrom := ""
 	if a.Reply != nil {
@@ -119,8 +119,8 @@ type LessonList struct {
 	Lessons []ListedLesson `json:"lessons"`
 }
 
-// ListLessons returns the live lessons, or those in the archive.
-func ListLessons(ctx context.Context, proj *project.Project, in InScope, archived bool) (*LessonList, error) {
+// List returns the live lessons, or those in the archive.
+func List(ctx context.Context, proj *project.Project, in InScope, archived bool) (*LessonList, error) {
 	list := &LessonList{Lessons: []ListedLesson{}}
 	done, err := editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
 		path := e.Scope.Lessons

@@ -1,4 +1,4 @@
-package app
+package lessons
 
 import (
 	"context"
@@ -9,9 +9,9 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// StartLessons gives a project its lessons file, if it has none. It returns the
+// Start gives a project its lessons file, if it has none. It returns the
 // path that it wrote, and how the lessons reach the agent's prompt.
-func StartLessons(ctx context.Context, proj *project.Project) (written, how string, err error) {
+func Start(ctx context.Context, proj *project.Project) (written, how string, err error) {
 	w, _, err := findWorkspace(ctx, proj)
 	if w == nil {
 		return "", "", err
