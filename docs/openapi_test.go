@@ -12,10 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/review"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/otlp"
 	"github.com/septet/septet/internal/team/roster"
 	"github.com/septet/septet/internal/ui/report"
@@ -52,15 +52,15 @@ var operations = []operation{
 	{"GET /api/v1/reviewers", "measureReviewers", "the role viewer", "Measures the reviewers", "repository since until period", nil, approval.Metrics{}},
 	{"GET /api/v1/ledger", "verifyLedger", "the role viewer", "Checks every hash of the repository's chain", "repository head", nil, report.Verified{}},
 	{"POST /v1/traces", "exportTraces", "the role sender", "Takes spans as OTLP/HTTP, to be joined and scanned", "repository", traces, otlp.Response{}},
-	{"POST /api/v1/conversations", "uploadLog", "the role sender", "Takes a log in any format that a scan reads, to be scanned", "repository name", object{"*/*": object{}}, app.Receipt{}},
-	{"DELETE /api/v1/conversations", "eraseScope", "the role admin", "Erases a scope's conversations for good", "repository scope", nil, app.Erased{}},
-	{"GET /api/v1/conversations", "listConversations", "the role transcripts", "Lists conversations, the worst first", "repository rule scope since until after limit", nil, app.ConversationPage{}},
-	{"GET /api/v1/conversations/{key}", "getTranscript", "the role transcripts", "Gives a page of a conversation", "repository page", nil, app.Transcript{}},
-	{"GET /api/v1/trend", "getTrend", "the role viewer", "Counts the findings in conversations", "repository", nil, app.Trend{}},
-	{"GET /api/v1/team", "getTeam", "the role admin", "Lists the repositories, people and tokens", "", nil, app.Overview{}},
-	{"POST /api/v1/team/repositories", "editRepository", "the role admin", "Adds a repository, or changes its settings", "", app.RepositoryEdit{}, roster.Repository{}},
-	{"POST /api/v1/team/people", "editPerson", "the role admin", "Adds a person, or changes their roles", "", app.PersonEdit{}, roster.Person{}},
-	{"POST /api/v1/team/tokens", "issueToken", "the role admin", "Makes a token, and gives its secret this once", "", app.TokenRequest{}, roster.Token{}},
+	{"POST /api/v1/conversations", "uploadLog", "the role sender", "Takes a log in any format that a scan reads, to be scanned", "repository name", object{"*/*": object{}}, team.Receipt{}},
+	{"DELETE /api/v1/conversations", "eraseScope", "the role admin", "Erases a scope's conversations for good", "repository scope", nil, team.Erased{}},
+	{"GET /api/v1/conversations", "listConversations", "the role transcripts", "Lists conversations, the worst first", "repository rule scope since until after limit", nil, team.ConversationPage{}},
+	{"GET /api/v1/conversations/{key}", "getTranscript", "the role transcripts", "Gives a page of a conversation", "repository page", nil, team.Transcript{}},
+	{"GET /api/v1/trend", "getTrend", "the role viewer", "Counts the findings in conversations", "repository", nil, team.Trend{}},
+	{"GET /api/v1/team", "getTeam", "the role admin", "Lists the repositories, people and tokens", "", nil, team.Overview{}},
+	{"POST /api/v1/team/repositories", "editRepository", "the role admin", "Adds a repository, or changes its settings", "", team.RepositoryEdit{}, roster.Repository{}},
+	{"POST /api/v1/team/people", "editPerson", "the role admin", "Adds a person, or changes their roles", "", team.PersonEdit{}, roster.Person{}},
+	{"POST /api/v1/team/tokens", "issueToken", "the role admin", "Makes a token, and gives its secret this once", "", team.TokenRequest{}, roster.Token{}},
 	{"DELETE /api/v1/team/tokens/{id}", "revokeToken", "the role admin", "Ends a token and its sessions", "", nil, roster.Token{}},
 }
 

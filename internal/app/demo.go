@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/team"
 )
 
 // NewDemo makes an empty project in a temporary folder, which remove deletes. No setting leads from it to the user's own files.
@@ -47,7 +48,7 @@ func readStory(name string, into any) error {
 }
 
 // FillDemo acts out the story in examples/demo, in the project that NewDemo made.
-func FillDemo(ctx context.Context, server *Server) error {
+func FillDemo(ctx context.Context, server *team.Server) error {
 	now := server.Now().UTC()
 	reviewed := work.Start(func() (any, error) { return nil, playChanges(ctx, server, now) })
 	err := playLessons(ctx, server, now)

@@ -17,6 +17,7 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review"
+	"github.com/septet/septet/internal/team"
 )
 
 // demoBranch is a made-up line of work, and what people did about its last push.
@@ -38,7 +39,7 @@ type demoStep struct {
 // demoDays is how far back the demo's history goes.
 const demoDays = 56
 
-func playChanges(ctx context.Context, server *Server, now time.Time) error {
+func playChanges(ctx context.Context, server *team.Server, now time.Time) error {
 	var story struct{ Routine, Open []demoBranch }
 	if err := readStory("changes.yaml", &story); err != nil {
 		return err
@@ -65,7 +66,7 @@ func playChanges(ctx context.Context, server *Server, now time.Time) error {
 	return err
 }
 
-func playBranch(ctx context.Context, server *Server, b demoBranch, trunk map[string][]byte, fill *strings.Replacer, at time.Time) (err error) {
+func playBranch(ctx context.Context, server *team.Server, b demoBranch, trunk map[string][]byte, fill *strings.Replacer, at time.Time) (err error) {
 	const pause = 20 * time.Minute
 	head := maps.Clone(trunk)
 	from := git.Origin{Authors: []string{demoAddress(b.By)}, Branch: b.Branch, Subject: b.Subject}

@@ -17,6 +17,7 @@ import (
 	"github.com/septet/septet/examples"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
+	"github.com/septet/septet/internal/team"
 )
 
 // demoTalk is a made-up conversation that keeps happening.
@@ -33,7 +34,7 @@ var (
 	oneOf   = text.Pattern(`\{.*?\}`)
 )
 
-func playLessons(ctx context.Context, server *Server, now time.Time) error {
+func playLessons(ctx context.Context, server *team.Server, now time.Time) error {
 	var story struct {
 		Files       map[string]string
 		Staged      []struct{ Text, Category, From string }
@@ -85,15 +86,15 @@ func playLessons(ctx context.Context, server *Server, now time.Time) error {
 }
 
 // labelFirst judges a rule's finding in each of the first conversations that have one.
-func labelFirst(ctx context.Context, stored StoredConversations, rule string, verdicts []bool) error {
-	page, err := stored.List(ctx, Search{Rule: rule, Limit: len(verdicts)})
+func labelFirst(ctx context.Context, stored team.StoredConversations, rule string, verdicts []bool) error {
+	page, err := stored.List(ctx, team.Search{Rule: rule, Limit: len(verdicts)})
 	for i := 0; err == nil && i < len(page.Conversations); i++ {
 		key := page.Conversations[i].Key.String()
 		t, err := stored.Transcript(ctx, key, 1)
 		if err != nil {
 			return err
 		}
-		at := slices.IndexFunc(t.Labelled, func(f LabelledFinding) bool { return f.Rule == rule })
+		at := slices.IndexFunc(t.Labelled, func(f team.LabelledFinding) bool { return f.Rule == rule })
 		if err := stored.Label(ctx, key, 1, t.Labelled[at].ID, &verdicts[i]); err != nil {
 			return err
 		}

@@ -3,10 +3,10 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -21,7 +21,7 @@ func sendLogs(cmd *cobra.Command, proj *project.Project, request lessons.ScanReq
 		return &text.Error{Cause: "--server names no server", Hint: "give its URL"}
 	}
 	erase := showProgress(&request, false)
-	receipt, err := app.SendLogs(cmd.Context(), proj, request, server.Upload)
+	receipt, err := team.SendLogs(cmd.Context(), proj, request, server.Upload)
 	if erase(); err != nil {
 		return err
 	}

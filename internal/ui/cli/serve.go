@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/ui/web"
 )
 
@@ -41,7 +41,7 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 			if demo {
 				return serveDemo(cmd, proj, address)
 			}
-			server, err := app.OpenServer(ctx, proj)
+			server, err := team.Open(ctx, proj)
 			if err != nil {
 				return err
 			}
@@ -75,7 +75,7 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 }
 
 // serveAlone answers one person, and follows their logs.
-func serveAlone(ctx context.Context, cmd *cobra.Command, listener net.Listener, server *app.Server) (err error) {
+func serveAlone(ctx context.Context, cmd *cobra.Command, listener net.Listener, server *team.Server) (err error) {
 	ctx, stop := context.WithCancel(ctx)
 	following, _ := work.NewGroup(ctx, 1)
 	defer func() {

@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/ui/web"
 )
 
@@ -38,7 +39,7 @@ func serveDemo(cmd *cobra.Command, proj *project.Project, address string) (err e
 		return err
 	}
 	defer remove()
-	server, err := app.OpenServer(ctx, madeUp)
+	server, err := team.Open(ctx, madeUp)
 	if err != nil {
 		return err
 	}

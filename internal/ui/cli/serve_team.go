@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/ui/web"
 )
 
@@ -39,7 +39,7 @@ func addTeamFlags(cmd *cobra.Command) *teamFlags {
 }
 
 // isWanted reports whether the server is a team's: it has a way to know who is who.
-func (f *teamFlags) isWanted(ctx context.Context, server *app.Server, address string) (bool, error) {
+func (f *teamFlags) isWanted(ctx context.Context, server *team.Server, address string) (bool, error) {
 	hasTokens, err := server.HasTokens(ctx)
 	switch {
 	case err != nil || hasTokens || f.oidc.Issuer != "":
@@ -76,7 +76,7 @@ func (f *teamFlags) options(log *slog.Logger) (o web.Options, err error) {
 }
 
 // serveTeam answers and works until it is cancelled. Jobs stop only after the last request has.
-func (f *teamFlags) serveTeam(cmd *cobra.Command, listener net.Listener, server *app.Server) error {
+func (f *teamFlags) serveTeam(cmd *cobra.Command, listener net.Listener, server *team.Server) error {
 	aimAtMemory(teamMemory)
 	log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 	options, err := f.options(log)

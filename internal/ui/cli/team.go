@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/roster"
 	"github.com/septet/septet/internal/ui/client"
 	"github.com/septet/septet/internal/ui/report"
@@ -27,10 +27,10 @@ func newTeam(proj *project.Project) *cobra.Command {
 }
 
 // administer runs one of an admin's commands, at the database or through the server, and shows its result.
-func administer[Out any](cmd *cobra.Command, proj *project.Project, here func(app.Administration, context.Context) (Out, error), method, path string, in any, asText func(io.Writer, Out, report.Options) error) error {
+func administer[Out any](cmd *cobra.Command, proj *project.Project, here func(team.Administration, context.Context) (Out, error), method, path string, in any, asText func(io.Writer, Out, report.Options) error) error {
 	ctx := cmd.Context()
 	out, err := hereOrThere(cmd, proj, func() (Out, error) {
-		return app.Administer(ctx, proj, func(a app.Administration) (Out, error) { return here(a, ctx) })
+		return team.Administer(ctx, proj, func(a team.Administration) (Out, error) { return here(a, ctx) })
 	}, func(server *client.Client) (Out, error) {
 		return client.Call[Out](ctx, server, method, "/team"+path, nil, in)
 	})
@@ -65,7 +65,7 @@ func rolesOf(names []string) []roster.Role {
 
 func newTeamList(proj *project.Project) *cobra.Command {
 	return teamCommand(proj, &cobra.Command{Use: "list", Short: "List the repositories, people and tokens", RunE: func(cmd *cobra.Command, _ []string) error {
-		return administer(cmd, proj, app.Administration.Overview, http.MethodGet, "", nil, report.Team)
+		return administer(cmd, proj, team.Administration.Overview, http.MethodGet, "", nil, report.Team)
 	}}, "")
 }
 
@@ -96,7 +96,7 @@ func newRepository(proj *project.Project) *cobra.Command {
 					required = append(required, need)
 				}
 			}
-			edit := app.RepositoryEdit{Name: args[0], Solo: ifGiven(cmd, "solo", solo), Require: ifGiven(cmd, "require", required), RetentionDays: ifGiven(cmd, "retention-days", days), Webhook: ifGiven(cmd, "webhook", webhook)}
+			edit := team.RepositoryEdit{Name: args[0], Solo: ifGiven(cmd, "solo", solo), Require: ifGiven(cmd, "require", required), RetentionDays: ifGiven(cmd, "retention-days", days), Webhook: ifGiven(cmd, "webhook", webhook)}
 			if rules != "" {
 				raw, err := readInput(cmd, rules)
 				if err != nil {
@@ -108,7 +108,7 @@ func newRepository(proj *project.Project) *cobra.Command {
 				}
 			}
 			edit.Rules = ifGiven(cmd, "rules", rules)
-			here := func(a app.Administration, ctx context.Context) (roster.Repository, error) {
+			here := func(a team.Administration, ctx context.Context) (roster.Repository, error) {
 				return a.EditRepository(ctx, edit)
 			}
 			return administer(cmd, proj, here, http.MethodPost, "/repositories", edit, report.Repository)
@@ -136,11 +136,13 @@ The roles are viewer, sender, submitter, approver, transcripts and admin.
 approver:NAME also holds a role that a repository can require.`,
 		Example: "  septet team person ada@example.com --role admin,approver\n  septet team person bo@example.com --repository example.com/shop/agent --role approver:payments_lead",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			edit := app.PersonEdit{Email: args[0], Aliases: ifGiven(cmd, "alias", aliases), Remove: remove}
+			edit := team.PersonEdit{Email: args[0], Aliases: ifGiven(cmd, "alias", aliases), Remove: remove}
 			if cmd.Flag("role").Changed {
 				edit.Roles = roster.Grants{cmp.Or(repository, roster.Everywhere): rolesOf(roles)}
 			}
-			here := func(a app.Administration, ctx context.Context) (roster.Person, error) { return a.EditPerson(ctx, edit) }
+			here := func(a team.Administration, ctx context.Context) (roster.Person, error) {
+				return a.EditPerson(ctx, edit)
+			}
 			return administer(cmd, proj, here, http.MethodPost, "/people", edit, report.Person)
 		},
 	}, "an e-mail address")
@@ -154,7 +156,7 @@ approver:NAME also holds a role that a repository can require.`,
 }
 
 func newToken(proj *project.Project) *cobra.Command {
-	var request app.TokenRequest
+	var request team.TokenRequest
 	var roles []string
 	var days int
 	cmd := teamCommand(proj, &cobra.Command{
@@ -166,7 +168,7 @@ func newToken(proj *project.Project) *cobra.Command {
 			if request.Name, request.Roles = args[0], rolesOf(roles); days != 0 {
 				request.Expires = proj.Now().UTC().AddDate(0, 0, days).Truncate(time.Second)
 			}
-			here := func(a app.Administration, ctx context.Context) (roster.Token, error) {
+			here := func(a team.Administration, ctx context.Context) (roster.Token, error) {
 				return a.IssueToken(ctx, request)
 			}
 			return administer(cmd, proj, here, http.MethodPost, "/tokens", request, report.Secret)
@@ -182,7 +184,7 @@ func newToken(proj *project.Project) *cobra.Command {
 
 func newRevoke(proj *project.Project) *cobra.Command {
 	return teamCommand(proj, &cobra.Command{Use: "revoke ID", Short: "End a token at once", RunE: func(cmd *cobra.Command, args []string) error {
-		here := func(a app.Administration, ctx context.Context) (roster.Token, error) {
+		here := func(a team.Administration, ctx context.Context) (roster.Token, error) {
 			return a.RevokeToken(ctx, args[0])
 		}
 		return administer(cmd, proj, here, http.MethodDelete, "/tokens/"+url.PathEscape(args[0]), nil, report.Token)
@@ -196,9 +198,9 @@ func newEraseScope(proj *project.Project) *cobra.Command {
 		Long:    "Delete a scope's conversations and traces for good. Give it in full, as it was sent. SEPTET_REPOSITORY chooses among repositories.",
 		Example: "  septet team erase customer-1042 --server https://septet.example.com",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			erased, err := hereOrThere(cmd, proj, func() (*app.Erased, error) {
+			erased, err := hereOrThere(cmd, proj, func() (*team.Erased, error) {
 				return nil, &text.Error{Cause: "erasing takes a running server, which first scans what is waiting", Hint: "give --server, with an admin's token"}
-			}, func(server *client.Client) (*app.Erased, error) { return server.EraseScope(cmd.Context(), args[0]) })
+			}, func(server *client.Client) (*team.Erased, error) { return server.EraseScope(cmd.Context(), args[0]) })
 			if err != nil {
 				return err
 			}

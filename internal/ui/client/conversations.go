@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/team"
 )
 
 // conversationsPath takes any request twice to the same effect.
@@ -15,8 +15,8 @@ const conversationsPath = "/conversations"
 type log []byte
 
 // Upload is app.Visit.Upload.
-func (c *Client) Upload(ctx context.Context, lines []byte) (*app.Receipt, error) {
-	receipt, err := Call[app.Receipt](ctx, c, http.MethodPost, conversationsPath, nil, log(lines))
+func (c *Client) Upload(ctx context.Context, lines []byte) (*team.Receipt, error) {
+	receipt, err := Call[team.Receipt](ctx, c, http.MethodPost, conversationsPath, nil, log(lines))
 	if err == nil && receipt.Repository == "" {
 		err = c.alien()
 	}
@@ -24,6 +24,6 @@ func (c *Client) Upload(ctx context.Context, lines []byte) (*app.Receipt, error)
 }
 
 // EraseScope is app.Visit.EraseScope.
-func (c *Client) EraseScope(ctx context.Context, scope string) (*app.Erased, error) {
-	return Call[*app.Erased](ctx, c, http.MethodDelete, conversationsPath, url.Values{"scope": {scope}}, nil)
+func (c *Client) EraseScope(ctx context.Context, scope string) (*team.Erased, error) {
+	return Call[*team.Erased](ctx, c, http.MethodDelete, conversationsPath, url.Values{"scope": {scope}}, nil)
 }

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/roster"
 )
 
 // Team lists what an admin has set.
-func Team(w io.Writer, team *app.Overview, options Options) error {
+func Team(w io.Writer, team *team.Overview, options Options) error {
 	t := newTerminal(w, options)
 	heading := func(title string, count int, command string) {
 		if t.printf("%s", t.paint(bold, title)); count == 0 {
@@ -67,7 +67,7 @@ func Secret(w io.Writer, token roster.Token, options Options) error {
 }
 
 // Receipt writes what a scan has sent. One that names no repository reached no server.
-func Receipt(w io.Writer, r *app.Receipt, options Options) error {
+func Receipt(w io.Writer, r *team.Receipt, options Options) error {
 	what := text.Count(r.Conversations, "conversation")
 	if r.Signals > 0 {
 		what += " and " + text.Count(r.Signals, "signal")
@@ -82,8 +82,8 @@ func Receipt(w io.Writer, r *app.Receipt, options Options) error {
 }
 
 // Erased writes what an erasure deleted.
-func Erased(w io.Writer, e *app.Erased, options Options) error {
-	if *e == (app.Erased{}) {
+func Erased(w io.Writer, e *team.Erased, options Options) error {
+	if *e == (team.Erased{}) {
 		return writeLine(w, options, "Nothing is stored under that scope. Give it in full, and not masked as the pages show it.")
 	}
 	return writeLine(w, options, "Erased %s and %s.", text.Count(e.Conversations, "conversation"), text.Count(e.Traces, "trace"))

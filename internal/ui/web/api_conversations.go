@@ -1,13 +1,13 @@
 package web
 
-import "github.com/septet/septet/internal/app"
+import "github.com/septet/septet/internal/team"
 
 func getConversations(c *call) error {
 	limit, err := c.limit()
 	if err != nil {
 		return err
 	}
-	return c.reply(c.session.Conversations.List(c.r.Context(), app.Search{Rule: c.Field("rule"), Scope: c.Field("scope"), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: limit}))
+	return c.reply(c.session.Conversations.List(c.r.Context(), team.Search{Rule: c.Field("rule"), Scope: c.Field("scope"), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: limit}))
 }
 
 func getTranscript(c *call) error {

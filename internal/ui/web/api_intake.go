@@ -7,9 +7,9 @@ import (
 	"mime"
 	"net/http"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/transcript/stream"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/otlp"
 )
 
@@ -52,7 +52,7 @@ func postTraces(c *call) error {
 		return err
 	}
 	if c.mediaType() == protobuf {
-		if document, err = otlp.ToJSON(document, 2*app.MaxUpload); errors.Is(err, otlp.ErrTooLarge) {
+		if document, err = otlp.ToJSON(document, 2*team.MaxUpload); errors.Is(err, otlp.ErrTooLarge) {
 			return errTooManyParts
 		} else if err != nil {
 			return unreadable(err)

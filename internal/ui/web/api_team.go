@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/roster"
 )
 
@@ -18,14 +18,14 @@ func getMe(c *call) error {
 	return c.reply(Me{c.caller, reach}, err)
 }
 
-func (c *call) administration() app.Administration {
-	return app.Administration{Roster: c.backend.Roster, Now: c.backend.Now}
+func (c *call) administration() team.Administration {
+	return team.Administration{Roster: c.backend.Roster, Now: c.backend.Now}
 }
 
 func getTeam(c *call) error { return c.reply(c.administration().Overview(c.r.Context())) }
 
 // administer makes a handler of an edit. No chain holds these, so the log says who made each.
-func administer[In, Out any](edit func(app.Administration, context.Context, In) (Out, error)) handler {
+func administer[In, Out any](edit func(team.Administration, context.Context, In) (Out, error)) handler {
 	return func(c *call) error {
 		var in In
 		if err := c.decode(&in); err != nil {
@@ -40,9 +40,9 @@ func administer[In, Out any](edit func(app.Administration, context.Context, In) 
 }
 
 var (
-	postRepository = administer(app.Administration.EditRepository)
-	postPerson     = administer(app.Administration.EditPerson)
-	postToken      = administer(app.Administration.IssueToken)
+	postRepository = administer(team.Administration.EditRepository)
+	postPerson     = administer(team.Administration.EditPerson)
+	postToken      = administer(team.Administration.IssueToken)
 )
 
 func deleteToken(c *call) error {

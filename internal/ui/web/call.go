@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/roster"
 )
 
@@ -24,7 +24,7 @@ type call struct {
 	caller *roster.Caller
 	reach  []string
 	// session is nil for a route that is about no repository.
-	session *app.Session
+	session *team.Session
 	// proposals is set by withProposals.
 	proposals *approval.Proposals
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
@@ -15,14 +14,15 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/archive"
 )
 
 func conversationsPage(c *call) error {
-	search := app.Search{Rule: c.Field("rule"), Scope: strings.TrimSpace(c.Field("scope")), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: listLength}
+	search := team.Search{Rule: c.Field("rule"), Scope: strings.TrimSpace(c.Field("scope")), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: listLength}
 	page, err := c.session.Conversations.List(c.r.Context(), search)
 	if statusOf(err) == http.StatusUnprocessableEntity { // the filters stay, to be corrected
-		page, c.Problem = &app.ConversationPage{}, c.problemOf(err)
+		page, c.Problem = &team.ConversationPage{}, c.problemOf(err)
 	} else if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ type bubble struct {
 	rules.Line
 	// Kind is human, agent, call, tool or harness.
 	Kind     string
-	Findings []app.LabelledFinding
+	Findings []team.LabelledFinding
 	// Opens and Closes mean that it is the first and the last line of its turn on this page.
 	Opens, Closes bool
 }
@@ -56,10 +56,10 @@ func (b bubble) Gist() string {
 }
 
 type transcriptView struct {
-	*app.Transcript
+	*team.Transcript
 	Bubbles []bubble
 	// Loose findings belong to no turn.
-	Loose []app.LabelledFinding
+	Loose []team.LabelledFinding
 	// Chosen is the turn to write about, or -1.
 	Chosen int
 	// Scopes are where a lesson from here can go, the likeliest first. There are none outside a workspace.
@@ -143,12 +143,12 @@ func writeFromTurn(c *call) error {
 	return c.showDone(done)
 }
 
-func placeOf(t *app.Transcript, line rules.Line) string {
+func placeOf(t *team.Transcript, line rules.Line) string {
 	return fmt.Sprintf("%s:%d turn %d", cmp.Or(line.File, t.File), cmp.Or(line.Line, t.Line), line.Turn)
 }
 
 // markOf changes if a line moves in its log, or comes to say something else.
-func markOf(t *app.Transcript, line rules.Line) string {
+func markOf(t *team.Transcript, line rules.Line) string {
 	return finding.Fingerprint(placeOf(t, line), line.Text)
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/roster"
 )
 
@@ -20,7 +20,7 @@ func (c *call) chooseRepository() (name string, err error) {
 			return "", err
 		}
 	}
-	ofOrigin := app.RepositoryAt(origin, c.reach)
+	ofOrigin := team.RepositoryAt(origin, c.reach)
 	switch {
 	case name != "" && c.route.needs == roster.Submitter:
 		return name, c.refuseAnotherHeld(origin, name)
@@ -55,11 +55,11 @@ func (c *call) chooseRepository() (name string, err error) {
 
 // refuseAnotherHeld keeps what comes from one of the server's repositories from being stored in another.
 func (c *call) refuseAnotherHeld(origin, name string) error {
-	if origin == "" || app.RepositoryAt(origin, []string{name}) != "" || !c.caller.Roles.Allow(name, c.route.needs) {
+	if origin == "" || team.RepositoryAt(origin, []string{name}) != "" || !c.caller.Roles.Allow(name, c.route.needs) {
 		return nil
 	}
 	held, err := c.backend.RepositoryNames(c.r.Context())
-	if err != nil || app.RepositoryAt(origin, held) == "" {
+	if err != nil || team.RepositoryAt(origin, held) == "" {
 		return err
 	}
 	return withStatus{http.StatusForbidden, &text.Error{

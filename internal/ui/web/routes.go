@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/roster"
 )
 
@@ -75,8 +75,8 @@ func (s *Server) table() []route {
 		{pattern: "GET /api/v1/reviewers", needs: roster.Viewer, handle: withProposals(getReviewers)},
 		{pattern: "GET /api/v1/ledger", needs: roster.Viewer, handle: withProposals(getVerification)},
 
-		{pattern: "POST " + tracesPath, needs: roster.Sender, handle: postTraces, maxBody: app.MaxUpload},
-		{pattern: "POST /api/v1/conversations", needs: roster.Sender, handle: postConversations, maxBody: app.MaxUpload},
+		{pattern: "POST " + tracesPath, needs: roster.Sender, handle: postTraces, maxBody: team.MaxUpload},
+		{pattern: "POST /api/v1/conversations", needs: roster.Sender, handle: postConversations, maxBody: team.MaxUpload},
 		{pattern: "DELETE /api/v1/conversations", needs: roster.Admin, handle: eraseScope},
 		{pattern: "GET /api/v1/conversations", needs: roster.Transcripts, handle: getConversations},
 		{pattern: "GET /api/v1/conversations/{key}", needs: roster.Transcripts, handle: getTranscript},

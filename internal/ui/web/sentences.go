@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/ui/report"
 )
 
@@ -65,7 +65,7 @@ func told(h approval.HistoryEntry) string {
 }
 
 // headline is a finding's title. Those about feedback keep CareSupport's in JSON, which say less than their kind.
-func headline(f app.LabelledFinding) string {
+func headline(f team.LabelledFinding) string {
 	switch f.Rule {
 	case "user_correction":
 		return "A correction: " + f.Group

@@ -12,13 +12,13 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/septet/septet/internal/app"
+	"github.com/septet/septet/internal/team"
 )
 
 // Server answers for one office.
 type Server struct {
 	Options
-	backend *app.Server
+	backend *team.Server
 	// door lets the owner in on their own machine. A team has tokens instead, and perhaps a provider.
 	door     *door
 	provider *provider
@@ -48,7 +48,7 @@ type Options struct {
 const patience = 10 * time.Second
 
 // Serve answers until ctx is cancelled, and then lets requests under way finish.
-func Serve(ctx context.Context, listener net.Listener, backend *app.Server, options Options) (err error) {
+func Serve(ctx context.Context, listener net.Listener, backend *team.Server, options Options) (err error) {
 	s := &Server{Options: options, backend: backend, limits: newLimits(options.Rate), traffic: traffic{routes: map[string]*routeTraffic{}}, pages: parseTemplates()}
 	if options.OIDC.Issuer != "" {
 		if s.provider, err = discover(ctx, options.OIDC, options.URL); err != nil {

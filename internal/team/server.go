@@ -1,4 +1,4 @@
-package app
+package team
 
 import (
 	"context"
@@ -29,8 +29,8 @@ type Server struct {
 	reader  reader.Options
 }
 
-// OpenServer creates the database if need be.
-func OpenServer(ctx context.Context, proj *project.Project) (*Server, error) {
+// Open creates the database if need be.
+func Open(ctx context.Context, proj *project.Project) (*Server, error) {
 	here, err := proj.Open(ctx)
 	if err != nil {
 		return nil, err

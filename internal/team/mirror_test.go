@@ -1,4 +1,4 @@
-package app
+package team
 
 import (
 	"context"
@@ -40,7 +40,7 @@ func (f *followed) must(err error) {
 func (f *followed) start(logs string) {
 	proj := project.Here()
 	proj.DB = "ledger.db"
-	server, err := OpenServer(f.Context(), proj)
+	server, err := Open(f.Context(), proj)
 	f.must(err)
 	f.Cleanup(func() { server.Close() })
 	f.Server = server
