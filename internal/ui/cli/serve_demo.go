@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/septet/septet/internal/app"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team"
+	"github.com/septet/septet/internal/team/demo"
 	"github.com/septet/septet/internal/ui/web"
 )
 
@@ -34,7 +34,7 @@ func serveDemo(cmd *cobra.Command, proj *project.Project, address string) (err e
 		return err
 	}
 	defer listener.Close()
-	madeUp, remove, err := app.NewDemo(proj.Now)
+	madeUp, remove, err := demo.New(proj.Now)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func serveDemo(cmd *cobra.Command, proj *project.Project, address string) (err e
 		return err
 	}
 	defer server.Close()
-	if err := app.FillDemo(ctx, server); err != nil {
+	if err := demo.Fill(ctx, server); err != nil {
 		return err
 	}
 	return serveAlone(ctx, cmd, listener, server)

@@ -1,4 +1,4 @@
-package app
+package demo
 
 import (
 	"cmp"
@@ -17,8 +17,8 @@ import (
 	"github.com/septet/septet/internal/team"
 )
 
-// NewDemo makes an empty project in a temporary folder, which remove deletes. No setting leads from it to the user's own files.
-func NewDemo(now func() time.Time) (proj *project.Project, remove func(), err error) {
+// New makes an empty project in a temporary folder, which remove deletes. No setting leads from it to the user's own files.
+func New(now func() time.Time) (proj *project.Project, remove func(), err error) {
 	scratch, err := os.MkdirTemp("", "septet-demo-")
 	if err != nil {
 		return nil, nil, &text.Error{Cause: "there is no room for the demo: " + err.Error(), Hint: "set TMPDIR to a folder that you can write to"}
@@ -47,8 +47,8 @@ func readStory(name string, into any) error {
 	return cmp.Or(err, yaml.Unmarshal(source, into))
 }
 
-// FillDemo acts out the story in examples/demo, in the project that NewDemo made.
-func FillDemo(ctx context.Context, server *team.Server) error {
+// Fill acts out the story in examples/demo, in the project that NewDemo made.
+func Fill(ctx context.Context, server *team.Server) error {
 	now := server.Now().UTC()
 	reviewed := work.Start(func() (any, error) { return nil, playChanges(ctx, server, now) })
 	err := playLessons(ctx, server, now)
