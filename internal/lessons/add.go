@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
@@ -99,72 +98,4 @@ func originAt(place string) (*lessonfile.Origin, error) {
 		origin.Turn = &turn
 	}
 	return origin, nil
-}
-
-// ListedLesson is a live lesson, with what is known of it.
-type ListedLesson struct {
-	lessonfile.Lesson
-	Age  int                `json:"age_days"`
-	Via  lessonfile.Via     `json:"via,omitempty"`
-	From *lessonfile.Origin `json:"from,omitempty"`
-	Rule string             `json:"rule,omitempty"`
-}
-
-// LessonList is a scope's file.
-type LessonList struct {
-	Scope   string         `json:"scope"`
-	File    string         `json:"file"`
-	Cap     int            `json:"cap"`
-	Notes   []string       `json:"notes,omitempty"`
-	Lessons []ListedLesson `json:"lessons"`
-}
-
-// List returns the live lessons, or those in the archive.
-func List(ctx context.Context, proj *project.Project, in InScope, archived bool) (*LessonList, error) {
-	list := &LessonList{Lessons: []ListedLesson{}}
-	done, err := editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
-		path := e.Scope.Lessons
-		if list.Cap = e.Scope.Cap; archived {
-			path, list.Cap = e.Scope.Archive, 0
-		}
-		list.File = e.Show(path)
-		records := e.Records()
-		for _, l := range lessonfile.Parse(e.Read(path)) {
-			listed := ListedLesson{Lesson: l, Age: l.Age(e.Time)}
-			if i := slices.IndexFunc(records, func(r lessonfile.Record) bool { return r.Text() == l.Text }); i >= 0 {
-				listed.Via, listed.From, listed.Rule = records[i].Via, records[i].From, records[i].RuleID()
-			}
-			listed.Text = secret.Mask(l.Text)
-			list.Lessons = append(list.Lessons, listed)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	list.Scope, list.Notes = done.Scope, done.Notes
-	return list, nil
-}
-
-// chosenItems reads a list of 0-based indexes. None means all.
-func chosenItems(items string, count int) (chosen []int, err error) {
-	for item := range strings.SplitSeq(items, ",") {
-		if item = strings.TrimSpace(item); item == "" {
-			continue
-		}
-		i, err := strconv.Atoi(item)
-		if err != nil || i < 0 || i >= count {
-			return nil, &text.Error{Cause: fmt.Sprintf("there is no item %q, so nothing was changed", item), Hint: fmt.Sprintf("it has %s, counted from 0", text.Count(count, "item"))}
-		}
-		if !slices.Contains(chosen, i) {
-			chosen = append(chosen, i)
-		}
-	}
-	for i := 0; strings.TrimSpace(items) == "" && i < count; i++ {
-		chosen = append(chosen, i)
-	}
-	if len(chosen) == 0 && count > 0 {
-		return nil, &text.Error{Cause: fmt.Sprintf("--items %q names no item", items), Hint: "write them as in 0,2"}
-	}
-	return chosen, nil
 }

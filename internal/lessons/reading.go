@@ -37,14 +37,15 @@ func backgroundOf(w *store.Workspace, id string) (files []packet.Background) {
 		return files
 	}
 	add(scope.Lessons, taughtByPeople(w.Look(), scope))
-	places := w.Places(scope)
+	own := w.Look().In(scope)
+	places := own.Places(scope)
 	names := []string{places.Profile.File}
 	for _, member := range slices.Sorted(maps.Keys(places.Members)) {
 		names = append(names, places.Members[member].File)
 	}
 	for _, name := range names {
-		if path, _, err := w.Target(scope, name); err == nil { // one that leads out of the workspace is not sent
-			add(path, w.Look().Read(path))
+		if path, _, err := own.Target(scope, name); err == nil { // one that leads out of the workspace is not sent
+			add(path, own.Read(path))
 		}
 	}
 	return files

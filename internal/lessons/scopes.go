@@ -13,9 +13,6 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// GlobalScope is that of lessons which are about nobody in particular.
-const GlobalScope = store.Global
-
 // scopeOf says whose lessons a conversation belongs with. That scope may have no folder yet.
 func scopeOf(w *store.Workspace, a conversations.Subject) string {
 	if w == nil || a.Channel == message.Coding && w.IsOwnProject(a.Scope) {
@@ -34,7 +31,7 @@ func ScopesFor(ctx context.Context, proj *project.Project, talk rules.Summary) (
 	if strings.Contains(talk.Scope, "*") || strings.Contains(talk.Scope, "MASKED") { // two customers may share one mask
 		whom.Scope = cmp.Or(conversations.SubjectAt(ctx, talk.File, talk.Line).Scope, talk.Scope+" "+talk.ID)
 	}
-	return slices.Compact([]string{scopeOf(w, whom), GlobalScope}), nil
+	return slices.Compact([]string{scopeOf(w, whom), store.Global}), nil
 }
 
 // scopeOfCorrections returns the scope that the agent's reply names, or else that of the turn that it came from, or "".

@@ -15,7 +15,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/septet/septet/internal/base/text"
-	"github.com/septet/septet/internal/lessons/lessonfile"
 )
 
 // ownDir holds the lock, and a project's global staging. Git ignores it.
@@ -32,45 +31,6 @@ type Edit struct {
 	state   string
 	changes []*Change
 	err     error
-	// A graduation asks the same for each lesson, and every answer takes a walk through links.
-	places       map[string]lessonfile.Places
-	targets      map[[2]string]target
-	instructions map[string][]string
-}
-
-type target struct {
-	path   string
-	shared bool
-	err    error
-}
-
-func remember[K comparable, V any](known *map[K]V, key K, find func() V) V {
-	if *known == nil {
-		*known = map[K]V{}
-	}
-	if _, ok := (*known)[key]; !ok {
-		(*known)[key] = find()
-	}
-	return (*known)[key]
-}
-
-// Places is the workspace's, as they were when this edit first asked.
-func (e *Edit) Places(s Scope) lessonfile.Places {
-	return remember(&e.places, s.ID, func() lessonfile.Places { return e.Workspace.Places(s) })
-}
-
-// Instructions are the workspace's, as they were when this edit first asked.
-func (e *Edit) Instructions(s Scope) []string {
-	return remember(&e.instructions, s.ID, func() []string { return e.Workspace.Instructions(s) })
-}
-
-// Target is the workspace's, as it was when this edit first asked.
-func (e *Edit) Target(s Scope, name string) (path string, shared bool, err error) {
-	t := remember(&e.targets, [2]string{s.ID, name}, func() (t target) {
-		t.path, t.shared, t.err = e.Workspace.Target(s, name)
-		return t
-	})
-	return t.path, t.shared, t.err
 }
 
 // Change is one file before and after. A side on which it does not exist is nil.
@@ -119,7 +79,7 @@ func (w *Workspace) Begin(ctx context.Context, s Scope) (*Edit, error) {
 	}
 	if e.state, err = w.stateDir(true); err == nil {
 		if err = e.finishPending(); err == nil {
-			err = e.repair(s)
+			err = repairer{e}.repair(s)
 		}
 	}
 	if err != nil {

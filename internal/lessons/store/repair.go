@@ -18,14 +18,17 @@ const Repair = "repair"
 // raceWindow is how long after a write the live handler may still hold an older copy of the file.
 const raceWindow = 2 * time.Minute
 
+// repairer puts back the lines that a writer who takes no lock has overwritten.
+type repairer struct{ *Edit }
+
 // repair looks at each write until it has outlived the race. In a layout with
 // no unlocked writer, a line that is gone was meant to go.
-func (e *Edit) repair(s Scope) error {
-	marker := filepath.Join(e.journalOf(s.ID), "settled")
+func (r repairer) repair(s Scope) error {
+	marker := filepath.Join(r.journalOf(s.ID), "settled")
 	raw, _ := os.ReadFile(marker) // with none, nothing is settled
 	settled, _ := strconv.Atoi(string(raw))
-	history := slices.DeleteFunc(e.History(s), func(entry Entry) bool { return entry.Number <= settled })
-	if !e.hasUnlockedWriter || len(history) == 0 {
+	history := slices.DeleteFunc(r.History(s), func(entry Entry) bool { return entry.Number <= settled })
+	if !r.hasUnlockedWriter || len(history) == 0 {
 		return nil
 	}
 	var writes []*Change
@@ -33,56 +36,56 @@ func (e *Edit) repair(s Scope) error {
 	var own []string // the lines that Septet wrote, which are no sign of another writer
 	newest := settled
 	for _, entry := range history {
-		op, err := e.Load(s, entry)
+		op, err := r.Load(s, entry)
 		if err != nil {
 			return err
 		}
-		if e.Now().Sub(op.Time) > raceWindow {
+		if r.Now().Sub(op.Time) > raceWindow {
 			newest = op.Number
 		}
 		ops = append(ops, op)
 		for _, c := range op.Changes {
-			if IsSameFile(e.Abs(c), s.Lessons) {
+			if IsSameFile(r.Abs(c), s.Lessons) {
 				own = append(own, lessonfile.Added(c.Texts())...)
 			}
 		}
 	}
 	for _, op := range ops {
 		writes = append(writes, slices.DeleteFunc(op.Changes, func(c *Change) bool {
-			return c.After == nil || !e.mayHaveRaced(s, c, op.Time, own)
+			return c.After == nil || !r.mayHaveRaced(s, c, op.Time, own)
 		})...)
 	}
-	e.putBack(writes)
-	if changes := e.Changes(); len(changes) > 0 {
-		summary := "put back what another writer overwrote in " + e.Show(e.Abs(changes[0]))
-		op, err := e.Commit(s, Entry{Kind: Repair}, summary)
+	r.putBack(writes)
+	if changes := r.Changes(); len(changes) > 0 {
+		summary := "put back what another writer overwrote in " + r.Show(r.Abs(changes[0]))
+		op, err := r.Commit(s, Entry{Kind: Repair}, summary)
 		if err != nil {
 			return err
 		}
 		// Whatever happens next to those lines is judged by this operation alone.
-		newest, e.Notes = op.Number-1, append(e.Notes, fmt.Sprintf("%s; if that was meant, run septet lessons undo %d --scope %s", summary, op.Number, s.ID))
+		newest, r.Notes = op.Number-1, append(r.Notes, fmt.Sprintf("%s; if that was meant, run septet lessons undo %d --scope %s", summary, op.Number, s.ID))
 	}
-	if e.changes = nil; newest == settled {
-		return e.err
+	if r.changes = nil; newest == settled {
+		return r.err
 	}
 	return writeWhole(marker, []byte(strconv.Itoa(newest)), 0o600)
 }
 
 // mayHaveRaced reports whether the handler can have written a file at about the time of a change.
 // It writes only lessons and profiles, and it dates each lesson.
-func (e *Edit) mayHaveRaced(s Scope, c *Change, when time.Time, own []string) bool {
-	path := e.Abs(c)
+func (r repairer) mayHaveRaced(s Scope, c *Change, when time.Time, own []string) bool {
+	path := r.Abs(c)
 	if !IsSameFile(path, s.Lessons) {
 		return s.ID != Global && filepath.Ext(path) == ".md" && isUnder(path, s.Dir) && !s.Holds(path)
 	}
 	days := []string{when.Add(-raceWindow).Format(time.DateOnly), when.Add(raceWindow).Format(time.DateOnly)}
-	lines := slices.DeleteFunc(lessonfile.Added(decode(c.Before), e.Read(path)), func(line string) bool { return slices.Contains(own, line) })
+	lines := slices.DeleteFunc(lessonfile.Added(decode(c.Before), r.Read(path)), func(line string) bool { return slices.Contains(own, line) })
 	foreign := lessonfile.Parse(strings.Join(lines, "\n"))
 	return slices.ContainsFunc(foreign, func(l lessonfile.Lesson) bool { return slices.Contains(days, l.Date) })
 }
 
 // putBack finds, for each file, the earliest write from which on none is left, and makes them all again.
-func (e *Edit) putBack(writes []*Change) {
+func (r repairer) putBack(writes []*Change) {
 	byPath := map[string][]*Change{}
 	for _, c := range writes {
 		byPath[c.Path] = append(byPath[c.Path], c)
@@ -93,7 +96,7 @@ func (e *Edit) putBack(writes []*Change) {
 		if len(all) == 0 {
 			continue
 		}
-		lost, now := len(all), e.Read(e.Abs(c))
+		lost, now := len(all), r.Read(r.Abs(c))
 		for i, write := range slices.Backward(all) {
 			if before, after := write.Texts(); lessonfile.WasOverwritten(before, after, now) && !isReversedBy(write, all[i+1:]) {
 				lost = i
@@ -102,7 +105,7 @@ func (e *Edit) putBack(writes []*Change) {
 			}
 		}
 		for _, write := range all[lost:] {
-			e.Replay(write, e.Abs(c))
+			r.Replay(write, r.Abs(c))
 		}
 	}
 }

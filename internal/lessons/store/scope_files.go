@@ -21,6 +21,10 @@ type ScopeFiles struct {
 
 	// noted is the records as they were last read.
 	noted notedRecords
+	// A graduation asks the same for each lesson, and every answer takes a walk through links.
+	places       map[string]lessonfile.Places
+	targets      map[[2]string]target
+	instructions map[string][]string
 }
 
 // In returns the edit as seen from a scope.

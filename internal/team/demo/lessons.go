@@ -17,6 +17,7 @@ import (
 	"github.com/septet/septet/examples"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
+	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/team"
 )
 
@@ -63,7 +64,7 @@ func playLessons(ctx context.Context, server *team.Server, now time.Time) error 
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600))
 	}
 	then := func(_ *lessons.Outcome, failure error) { err = cmp.Or(err, failure) }
-	global := lessons.InScope{Scope: lessons.GlobalScope}
+	global := lessons.InScope{Scope: store.Global}
 	for _, words := range story.Checked {
 		then(lessons.Add(ctx, server.Project, lessons.AddRequest{InScope: global, Text: words}))
 	}

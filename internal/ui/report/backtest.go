@@ -22,13 +22,13 @@ func Backtest(w io.Writer, b *review.BacktestResult, options Options) error {
 		t.printf("The range holds no commits.")
 		return t.out.Flush()
 	}
-	t.pastVerdicts(b)
-	t.pastPolicies(b)
+	printPastVerdicts(t, b)
+	printPastPolicies(t, b)
 	listed := slices.DeleteFunc(slices.Clone(b.Commits), func(c review.PastCommit) bool {
 		return c.Verdict == gate.Ready && (!t.Verbose || len(c.Findings) == 0)
 	})
 	for _, commit := range listed {
-		t.pastCommit(commit)
+		printPastCommit(t, commit)
 	}
 	example := "COMMIT"
 	if i := slices.IndexFunc(listed, func(c review.PastCommit) bool { return c.Verdict != review.NotReviewed }); i >= 0 {
@@ -41,7 +41,7 @@ func Backtest(w io.Writer, b *review.BacktestResult, options Options) error {
 	return t.out.Flush()
 }
 
-func (t *terminal) pastVerdicts(b *review.BacktestResult) {
+func printPastVerdicts(t *terminal, b *review.BacktestResult) {
 	touched := 0
 	for _, commit := range b.Commits {
 		if commit.AgentFiles > 0 {
@@ -57,7 +57,7 @@ func (t *terminal) pastVerdicts(b *review.BacktestResult) {
 	}
 }
 
-func (t *terminal) pastPolicies(b *review.BacktestResult) {
+func printPastPolicies(t *terminal, b *review.BacktestResult) {
 	if len(b.Policies) == 0 {
 		t.printf("\nNo findings.")
 		return
@@ -91,7 +91,7 @@ func (t *terminal) pastPolicies(b *review.BacktestResult) {
 	}
 }
 
-func (t *terminal) pastCommit(c review.PastCommit) {
+func printPastCommit(t *terminal, c review.PastCommit) {
 	verdict := string(c.Verdict) + ":"
 	t.printf("\n%s %s %s", t.paint(bold+";"+pastColours[c.Verdict], verdict), t.paint(bold, c.Commit[:7]), t.fit(c.Subject, t.Width-len(verdict)-9))
 	for _, f := range c.Findings {

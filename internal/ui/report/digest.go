@@ -20,12 +20,12 @@ var scanColours = map[rules.Severity]style{rules.Critical: red, rules.Warning: y
 // Digest writes a scan in a screen or two, whatever its size, and then any transcripts.
 func Digest(w io.Writer, s *lessons.ScanResult, options Options) error {
 	t := newTerminal(w, options)
-	if t.gaps(s.Coverage); s.Coverage.Unread > 0 {
+	if printGaps(t, s.Coverage); s.Coverage.Unread > 0 {
 		t.printf("")
 	}
-	t.scanHeading(s)
+	printScanHeading(t, s)
 	for _, count := range s.Rules {
-		t.count(count, s)
+		printCount(t, count, s)
 	}
 	switch isWhole := s.Coverage.Unread+s.Coverage.Unreadable == 0; {
 	case len(s.Rules) > 0:
@@ -38,26 +38,26 @@ func Digest(w io.Writer, s *lessons.ScanResult, options Options) error {
 	default:
 		t.printf("\nWhat could be read has no findings.")
 	}
-	t.ranking(s)
-	t.lessons(s)
-	t.themes(s.Reading)
+	printRanking(t, s)
+	printLessons(t, s)
+	printThemes(t, s.Reading)
 	for _, c := range s.Conversations {
-		t.transcript(c)
+		printTranscript(t, c)
 	}
-	t.logCoverage(s)
+	printLogCoverage(t, s)
 	return t.out.Flush()
 }
 
 // LogGaps says which conversations were only partly read or checked, for a format that has no place to say so.
 func LogGaps(w io.Writer, c conversations.Coverage, unchecked map[string]int, options Options) {
 	t := newTerminal(w, options)
-	t.gaps(c)
-	t.unchecked(unchecked)
+	printGaps(t, c)
+	printUnchecked(t, unchecked)
 	_ = t.out.Flush() // there is nowhere left to report it
 }
 
-// gaps gives each cause once, at its first place.
-func (t *terminal) gaps(c conversations.Coverage) {
+// printGaps gives each cause once, at its first place.
+func printGaps(t *terminal, c conversations.Coverage) {
 	const few = 5
 	if c.Unread == 0 {
 		return
@@ -76,13 +76,13 @@ func (t *terminal) gaps(c conversations.Coverage) {
 	t.printf("  %s", t.paint(faint, c.Gaps[0].Hint))
 }
 
-func (t *terminal) lessons(s *lessons.ScanResult) {
+func printLessons(t *terminal, s *lessons.ScanResult) {
 	if len(s.Lessons) == 0 && (s.Learned == nil || len(s.Learned.Acts)+len(s.Learned.Notes) == 0) {
 		return
 	}
 	t.printf("\n%s", t.paint(bold, "Lessons"))
 	if s.Learned != nil {
-		t.done(s.Learned, "  ")
+		printOutcome(t, s.Learned, "  ")
 		return
 	}
 	for _, lesson := range s.Lessons {
@@ -95,7 +95,7 @@ func (t *terminal) lessons(s *lessons.ScanResult) {
 
 const minute = "2006-01-02 15:04"
 
-func (t *terminal) scanHeading(s *lessons.ScanResult) {
+func printScanHeading(t *terminal, s *lessons.ScanResult) {
 	heading := text.Count(s.Totals.Conversations, "conversation")
 	if s.Scope != "" {
 		heading += " of " + s.Scope
@@ -112,7 +112,7 @@ func (t *terminal) scanHeading(s *lessons.ScanResult) {
 	t.printf("%s: %s", t.paint(bold, heading), strings.Join(sizes, ", "))
 }
 
-func (t *terminal) count(c *rules.Count, s *lessons.ScanResult) {
+func printCount(t *terminal, c *rules.Count, s *lessons.ScanResult) {
 	rate := text.Number(float64(c.Findings))
 	if c.Conversations > 0 && s.Totals.Conversations > 1 {
 		rate += fmt.Sprintf(" in %s (%s)", text.Count(c.Conversations, "conversation"), percent(c.Conversations, s.Totals.Conversations))
@@ -133,7 +133,7 @@ func (t *terminal) count(c *rules.Count, s *lessons.ScanResult) {
 			if (i == 0 || f.Title != c.Examples[i-1].Title) && f.Title != c.Summary && !strings.HasPrefix(f.Title, "User ") {
 				t.printf("  %s", t.fit(f.Title, t.Width-2))
 			}
-			t.sample(f)
+			printSample(t, f)
 		}
 		return
 	}
@@ -143,7 +143,7 @@ func (t *terminal) count(c *rules.Count, s *lessons.ScanResult) {
 	}
 	for _, group := range c.Groups[:min(len(c.Groups), room)] {
 		t.printf("  %s %s", t.paint(bold, fmt.Sprintf("%*s×", digits, text.Number(float64(group.Findings)))), t.fit(group.Name, t.Width-digits-4))
-		t.sample(group.Example)
+		printSample(t, group.Example)
 		shown += group.Findings
 	}
 	if shown < c.Findings {
@@ -162,8 +162,8 @@ func percent(part, whole int) string {
 	}
 }
 
-// sample writes where a finding is and what was said, on one line if that leaves enough of it.
-func (t *terminal) sample(f rules.Finding) {
+// printSample writes where a finding is and what was said, on one line if that leaves enough of it.
+func printSample(t *terminal, f rules.Finding) {
 	const enough = 48
 	where := fmt.Sprintf("%s:%d", f.File, f.Line)
 	if f.Turn != nil {
@@ -177,7 +177,7 @@ func (t *terminal) sample(f rules.Finding) {
 	t.printf("    %s %s", t.paint(blue, "→"), t.paint(faint, where))
 }
 
-func (t *terminal) ranking(s *lessons.ScanResult) {
+func printRanking(t *terminal, s *lessons.ScanResult) {
 	if s.Totals.Conversations < 2 {
 		return
 	}
@@ -201,7 +201,7 @@ func (t *terminal) ranking(s *lessons.ScanResult) {
 	}
 }
 
-func (t *terminal) logCoverage(s *lessons.ScanResult) {
+func printLogCoverage(t *terminal, s *lessons.ScanResult) {
 	c := s.Coverage
 	formats := map[string]bool{}
 	for _, f := range c.Read {
@@ -227,13 +227,13 @@ func (t *terminal) logCoverage(s *lessons.ScanResult) {
 	if s.Totals.Undated > 0 && (!s.Since.IsZero() || !s.Until.IsZero()) {
 		t.printf("included whatever the window: %s with no times", text.Count(s.Totals.Undated, "conversation"))
 	}
-	t.unchecked(s.Unchecked)
+	printUnchecked(t, s.Unchecked)
 	if s.MessagingOff {
 		t.printf("%s", t.paint(faint, "off for chat: the rules on length, questions and phrases; --channel sms turns them on"))
 	}
 }
 
-func (t *terminal) unchecked(byLanguage map[string]int) {
+func printUnchecked(t *terminal, byLanguage map[string]int) {
 	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
 		t.printf("%s for corrections or promises: %s in %s, which has no phrase pack",
 			t.paint(yellow, "not checked"), text.Count(byLanguage[language], "conversation"), language)

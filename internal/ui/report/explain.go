@@ -20,21 +20,21 @@ func Explanation(w io.Writer, e *review.Explanation, options Options) error {
 	t := newTerminal(w, options)
 	switch {
 	case e.Policy != nil:
-		t.policy(e)
+		printPolicy(t, e)
 	case e.Rule != nil:
-		t.rule(e.Rule)
+		printRule(t, e.Rule)
 	case e.Reviewer != nil:
-		t.reviewer(e.Reviewer)
+		printReviewer(t, e.Reviewer)
 		t.printf("\nversion %s, owned by %s\n", e.Reviewer.Version, e.Reviewer.Owner)
 		for line := range strings.SplitSeq(e.Reviewer.Rubric, "\n") {
 			t.paragraph("", line)
 		}
 	case e.Kind != nil:
 		t.printf("%s %s\n", t.paint(bold, e.Kind.Name+":"), e.Kind.Doc)
-		t.fields(e.Kind.Fields, "  ")
+		printFields(t, e.Kind.Fields, "  ")
 	default:
 		for _, r := range e.Panel {
-			t.reviewer(r)
+			printReviewer(t, r)
 			t.printf("")
 		}
 		t.printf("%s What septet scan looks for.", t.paint(bold, "conversations:"))
@@ -47,7 +47,7 @@ func Explanation(w io.Writer, e *review.Explanation, options Options) error {
 	return t.out.Flush()
 }
 
-func (t *terminal) reviewer(r *reviewer.Reviewer) {
+func printReviewer(t *terminal, r *reviewer.Reviewer) {
 	t.printf("%s %s", t.paint(bold, r.Name+":"), r.Concern)
 	for _, policy := range r.Policies {
 		severity := policy.Standard().Severity
@@ -57,7 +57,7 @@ func (t *terminal) reviewer(r *reviewer.Reviewer) {
 
 func profilesOf(policy *reviewer.Policy) string { return strings.Join(policy.Profiles(), " and ") }
 
-func (t *terminal) policy(e *review.Explanation) {
+func printPolicy(t *terminal, e *review.Explanation) {
 	p := e.Policy
 	t.printf("%s (%s reviewer, %s)\n", t.paint(bold, p.ID), e.Reviewer.Name, profilesOf(p))
 	t.paragraph("", p.Summary)
@@ -71,9 +71,9 @@ func (t *terminal) policy(e *review.Explanation) {
 			t.printf("  %s %s", t.paint(severityColours[c.Severity], pad(c.Severity.String(), 11)), t.fit(reviewer.Sketch(c.Message), t.Width-14))
 		}
 	}
-	t.controls(p.Frameworks)
-	t.example("Fires on", e.Fires)
-	t.example("Stays quiet on", e.Quiet)
+	printControls(t, p.Frameworks)
+	printExample(t, "Fires on", e.Fires)
+	printExample(t, "Stays quiet on", e.Quiet)
 	t.printf("\n%s", t.paint(bold, "To change it"))
 	if p.Standard().Floor {
 		t.paragraph("  ", "It is a floor, so it cannot be lowered. To accept one finding, list its fingerprint under ignore in septet.yaml.")
@@ -82,7 +82,7 @@ func (t *terminal) policy(e *review.Explanation) {
 	}
 }
 
-func (t *terminal) rule(r *rules.Rule) {
+func printRule(t *terminal, r *rules.Rule) {
 	t.printf("%s (%s, %s)\n", t.paint(bold, r.ID), r.Severity, r.Where())
 	t.paragraph("", r.Summary+". "+r.Detail)
 	if r.LimitUnit != "" {
@@ -96,7 +96,7 @@ func (t *terminal) rule(r *rules.Rule) {
 	}
 }
 
-func (t *terminal) controls(references []string) {
+func printControls(t *terminal, references []string) {
 	var titles []string
 	ids := map[string][]string{}
 	for _, reference := range references {
@@ -116,7 +116,7 @@ func (t *terminal) controls(references []string) {
 
 const exampleLines = 14
 
-func (t *terminal) example(title string, files map[string][]byte) {
+func printExample(t *terminal, title string, files map[string][]byte) {
 	if len(files) == 0 {
 		return
 	}
@@ -140,11 +140,11 @@ func (t *terminal) example(title string, files map[string][]byte) {
 	}
 }
 
-func (t *terminal) fields(fields []fact.Field, indent string) {
+func printFields(t *terminal, fields []fact.Field, indent string) {
 	for _, field := range fields {
 		if field.Name != "span" {
 			t.printf("%s %s %s", pad(indent+field.Name, 28), t.paint(faint, pad(field.Type, 8)), field.Doc)
-			t.fields(field.Fields, indent+"  ")
+			printFields(t, field.Fields, indent+"  ")
 		}
 	}
 }

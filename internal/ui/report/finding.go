@@ -32,8 +32,8 @@ func byCase(all []finding.Finding, apart bool) (groups [][]finding.Finding) {
 	return groups
 }
 
-// findings shows the first of each case in full, and its repeats a line each.
-func (t *terminal) findings(all []finding.Finding, base, prefix string) {
+// printFindings shows the first of each case in full, and its repeats a line each.
+func printFindings(t *terminal, all []finding.Finding, base, prefix string) {
 	explained := map[string]bool{}
 	for _, group := range byCase(all, t.Verbose) {
 		f, repeats := group[0], group[1:]

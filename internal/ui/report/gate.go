@@ -69,8 +69,8 @@ func Proposal(w io.Writer, s *approval.Standing, options Options) error {
 		t.printf("Its text was erased. Its place in the chain remains.\n")
 	}
 	if s.Review != nil {
-		t.diff(s.Review)
-		t.review(s.Review)
+		printDiff(t, s.Review)
+		printReview(t, s.Review)
 		t.printf("")
 	}
 	t.printf("%s", t.paint(bold, "History"))
@@ -81,11 +81,11 @@ func Proposal(w io.Writer, s *approval.Standing, options Options) error {
 		}
 	}
 	t.printf("")
-	t.standing(s)
+	printStanding(t, s)
 	return t.out.Flush()
 }
 
-func (t *terminal) diff(r *review.Result) {
+func printDiff(t *terminal, r *review.Result) {
 	for i := 0; t.Verbose && i < len(r.Files); i++ {
 		t.printf("%s", t.paint(bold, r.Files[i].Action+" "+r.Files[i].Path))
 		_, hunks, _ := strings.Cut(r.Files[i].Diff, "+++ head\n")
@@ -123,7 +123,7 @@ func Happening(h approval.HistoryEntry) string {
 	return strings.TrimSuffix(strings.Join(strings.Fields(strings.Join(words, " ")), " ")+": "+h.Reason, ": ")
 }
 
-func (t *terminal) standing(s *approval.Standing) {
+func printStanding(t *terminal, s *approval.Standing) {
 	t.printf("%s is %s", t.paint(bold, s.ID), t.paint(bold+";"+stateColours[s.State], stateAt(s.State, s.Stage)))
 	if s.Obstacle != "" {
 		t.printf("%s %s", t.paint(bold+";"+red, "but it no longer passes:"), s.Obstacle)
@@ -131,17 +131,17 @@ func (t *terminal) standing(s *approval.Standing) {
 	if len(s.MissingRoles) > 0 && s.State == gate.AwaitingApproval {
 		t.printf("it needs the approval of %s", strings.Join(s.MissingRoles, " and "))
 	}
-	t.overdue(s.ID, s.Overdue)
+	printOverdue(t, s.ID, s.Overdue)
 	t.printf("allowed now: %s", strings.Join(s.Allowed, ", "))
 }
 
-func (t *terminal) overdue(id string, since time.Time) {
+func printOverdue(t *terminal, id string, since time.Time) {
 	if !since.IsZero() {
 		t.printf("%s since %s UTC: someone else must approve or reject %s", t.paint(bold+";"+red, "post-hoc review overdue"), since.UTC().Format(minute), id)
 	}
 }
 
-func (t *terminal) asides(notes []string) {
+func printAsides(t *terminal, notes []string) {
 	for _, note := range notes {
 		t.printf("%s %s", t.paint(bold, "note:"), note)
 	}
@@ -150,7 +150,7 @@ func (t *terminal) asides(notes []string) {
 // Step writes what was recorded, and where that leaves the proposal.
 func Step(w io.Writer, s *approval.Standing, options Options) error {
 	t := newTerminal(w, options)
-	t.asides(s.Notes)
+	printAsides(t, s.Notes)
 	if s.Title != "" {
 		t.printf("%s %s", t.paint(bold, "Proposal "+s.ID+":"), s.Title)
 	}
@@ -169,7 +169,7 @@ func Step(w io.Writer, s *approval.Standing, options Options) error {
 			t.printf("%s: %s", lead, Happening(h))
 		}
 	}
-	if t.standing(s); last.Action == gate.Incident || last.Action == gate.Overturn && last.Item.Policy != "" {
+	if printStanding(t, s); last.Action == gate.Incident || last.Action == gate.Overturn && last.Item.Policy != "" {
 		t.printf("next: septet reviewers gaps has a fixture drafted from it")
 	}
 	return t.out.Flush()
@@ -178,7 +178,7 @@ func Step(w io.Writer, s *approval.Standing, options Options) error {
 // Check writes the gate's answer.
 func Check(w io.Writer, c *approval.CheckResult, options Options) error {
 	t := newTerminal(w, options)
-	t.asides(c.Notes)
+	printAsides(t, c.Notes)
 	switch by := strings.Join(c.By, " and "); {
 	case c.Passes && c.Solo:
 		by += " (solo)"
@@ -190,7 +190,7 @@ func Check(w io.Writer, c *approval.CheckResult, options Options) error {
 	default:
 		t.printf("%s %s (%s): %s\nnext: %s", t.paint(bold+";"+red, "fails:"), c.Proposal, c.State, c.Reason, c.Hint)
 	}
-	t.overdue(c.Proposal, c.Overdue)
+	printOverdue(t, c.Proposal, c.Overdue)
 	return t.out.Flush()
 }
 

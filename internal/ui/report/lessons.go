@@ -21,18 +21,18 @@ var actColours = map[string]style{
 // Done writes what a command did to lessons and files.
 func Done(w io.Writer, d *lessons.Outcome, options Options) error {
 	t := newTerminal(w, options)
-	t.done(d, "")
+	printOutcome(t, d, "")
 	return t.out.Flush()
 }
 
-func (t *terminal) notes(notes []string, indent string) {
+func printNotes(t *terminal, notes []string, indent string) {
 	for _, note := range notes {
 		t.printf("%s%s %s", indent, t.paint(bold, "note:"), note)
 	}
 }
 
-func (t *terminal) done(d *lessons.Outcome, indent string) {
-	t.notes(d.Notes, indent)
+func printOutcome(t *terminal, d *lessons.Outcome, indent string) {
+	printNotes(t, d.Notes, indent)
 	for _, file := range d.Diffs {
 		for line := range strings.Lines(file.Diff) {
 			colour := map[byte]style{'+': green, '-': red, '@': faint}[line[0]]
@@ -44,10 +44,10 @@ func (t *terminal) done(d *lessons.Outcome, indent string) {
 		t.printf("")
 	}
 	for _, a := range d.Acts {
-		t.act(a, indent)
+		printAct(t, a, indent)
 	}
 	if d.Review != nil {
-		t.lessonReview(d)
+		printLessonReview(t, d)
 	}
 	switch {
 	case d.DryRun:
@@ -57,7 +57,7 @@ func (t *terminal) done(d *lessons.Outcome, indent string) {
 	}
 }
 
-func (t *terminal) act(a lessons.Act, indent string) {
+func printAct(t *terminal, a lessons.Act, indent string) {
 	const margin = "           "
 	what, notes := a.Lesson, []string{a.File, a.Detail}
 	switch {
@@ -81,8 +81,8 @@ func (t *terminal) act(a lessons.Act, indent string) {
 	}
 }
 
-// lessonReview leaves out the findings of conflicts, which have been shown with both sides.
-func (t *terminal) lessonReview(d *lessons.Outcome) {
+// printLessonReview leaves out the findings of conflicts, which have been shown with both sides.
+func printLessonReview(t *terminal, d *lessons.Outcome) {
 	r := *d.Review
 	if slices.ContainsFunc(d.Acts, func(a lessons.Act) bool { return a.Action == "conflict" }) {
 		r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return f.Case == "conflict" })
@@ -94,7 +94,7 @@ func (t *terminal) lessonReview(d *lessons.Outcome) {
 		}
 		t.printf("   %s %s reviewer, fingerprint %s: %s", t.paint(blue, "="), f.Reviewer, f.Fingerprint, f.Recommendation)
 	}
-	t.unread(r.Coverage)
+	printUnread(t, r.Coverage)
 	for _, review := range r.Reviews {
 		for _, failure := range review.Errors {
 			t.printf("%s %s: %s", t.paint(bold+";"+red, "error:"), review.Agent, failure)
@@ -105,7 +105,7 @@ func (t *terminal) lessonReview(d *lessons.Outcome) {
 // Lessons writes a scope's lessons, each with where it came from.
 func Lessons(w io.Writer, list *lessons.LessonList, options Options) error {
 	t := newTerminal(w, options)
-	t.notes(list.Notes, "")
+	printNotes(t, list.Notes, "")
 	count := text.Count(len(list.Lessons), "lesson")
 	if list.Cap > 0 {
 		count += fmt.Sprint(", of at most ", list.Cap)

@@ -128,11 +128,11 @@ func (p *page) plan() {
 	var lines []string
 	if p.Audit {
 		p.add("### Agent")
-		lines = linesOf(options, func(t *terminal) { t.inventory(p.Plan) })
+		lines = linesOf(options, func(t *terminal) { printInventory(t, p.Plan) })
 		lines[0] = strings.Replace(lines[0], "Agent:", "      ", 1)
 	} else {
 		p.add("### Plan: %s → %s", code(cmp.Or(p.Base, "nothing")), code(p.Head))
-		if lines = linesOf(options, func(t *terminal) { t.plan(p.Result) })[1:]; len(p.Plan)+len(p.Coverage.NotUnderstood) == 0 {
+		if lines = linesOf(options, func(t *terminal) { printPlan(t, p.Result) })[1:]; len(p.Plan)+len(p.Coverage.NotUnderstood) == 0 {
 			p.add("%s", strings.TrimSpace(lines[0]))
 			return
 		}
@@ -259,12 +259,12 @@ func (p *page) unread() {
 func (p *page) coverage() {
 	p.add("<details><summary>%s read, %s skipped</summary>", text.Count(len(p.Coverage.Read), "agent file"), text.Number(float64(len(p.Coverage.Skipped))))
 	lines := linesOf(Options{}, func(t *terminal) {
-		t.reviewers(p.Result)
-		t.notRun(p.Result)
-		t.notShown(p.Result)
-		t.reading(p.Reading)
+		printReviewers(t, p.Result)
+		printNotRun(t, p.Result)
+		printNotShown(t, p.Result)
+		printReading(t, p.Reading)
 	})
-	if _, skipped, some := strings.Cut(linesOf(Options{}, func(t *terminal) { t.coverage(p.Coverage) })[0], ": "); some {
+	if _, skipped, some := strings.Cut(linesOf(Options{}, func(t *terminal) { printCoverage(t, p.Coverage) })[0], ": "); some {
 		lines = append(lines, "skipped: "+skipped)
 	}
 	items := proses(lines)

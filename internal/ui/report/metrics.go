@@ -36,13 +36,13 @@ func Metrics(w io.Writer, m *approval.Metrics, options Options) error {
 	if reviews == 0 {
 		t.printf("No reviews were recorded in that time. septet review records one.\n")
 	}
-	t.table(rows)
+	printTable(t, rows)
 	t.printf("")
 	for _, remark := range remarks {
 		t.printf("%s %s", t.paint(bold+";"+yellow, "flagged:"), remark)
 	}
 	for _, s := range m.Overdue {
-		t.overdue(s.ID, s.Overdue)
+		printOverdue(t, s.ID, s.Overdue)
 	}
 	if len(small) > 0 {
 		t.printf("the sample is too small to judge the band of %s: that takes %d reviews", strings.Join(small, " and "), metric.SmallSample)
@@ -85,8 +85,8 @@ func figuresRow(name string, f metric.Figures, band, age string) []string {
 	return []string{name, text.Number(float64(f.Reviews)), Rate(f.BlockRate), band, Rate(f.FalsePositiveRate), Rate(f.FalseNegativeRate), Rate(f.Drift), took, Rate(f.Coverage), age}
 }
 
-// table sets its first column to the left and the others to the right. The first row is the heading.
-func (t *terminal) table(rows [][]string) {
+// printTable sets its first column to the left and the others to the right. The first row is the heading.
+func printTable(t *terminal, rows [][]string) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {

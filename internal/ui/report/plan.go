@@ -28,11 +28,11 @@ var signs = map[string]struct {
 
 func (t *terminal) sign(action string) safe { return t.paint(signs[action].colour, signs[action].sign) }
 
-func (t *terminal) plan(r *review.Result) {
+func printPlan(t *terminal, r *review.Result) {
 	t.printf("%s %s → %s", t.paint(bold, "Plan:"), cmp.Or(r.Base, "nothing"), r.Head)
 	switch {
 	case len(r.Plan) > 0:
-		t.steps(r.Plan)
+		printSteps(t, r.Plan)
 	case len(r.Coverage.NotUnderstood) > 0:
 	case len(r.Coverage.Read)+len(r.Coverage.Skipped) == 0:
 		t.printf("  The change is empty.")
@@ -43,12 +43,12 @@ func (t *terminal) plan(r *review.Result) {
 	default:
 		t.printf("  Agent files change, but no tool's definition, prompt, grant, server, model or limit does.")
 	}
-	t.notUnderstood(r.Coverage.NotUnderstood)
+	printNotUnderstood(t, r.Coverage.NotUnderstood)
 	t.printf("")
 }
 
-// notUnderstood names the changed source that the rest of the plan is silent about.
-func (t *terminal) notUnderstood(files []string) {
+// printNotUnderstood names the changed source that the rest of the plan is silent about.
+func printNotUnderstood(t *terminal, files []string) {
 	if len(files) > 0 {
 		t.printf("  Changed, and not understood; a person should read:")
 	}
@@ -61,7 +61,7 @@ func (t *terminal) notUnderstood(files []string) {
 	}
 }
 
-func (t *terminal) steps(steps []change.Step) {
+func printSteps(t *terminal, steps []change.Step) {
 	var shown []change.Step
 	more, kindWidth, nameWidth, detailed := map[string]int{}, 0, 0, 0
 	for _, step := range steps {
@@ -83,14 +83,14 @@ func (t *terminal) steps(steps []change.Step) {
 			summary += ", in " + step.File
 		}
 		t.printf("  %s %s  %s  %s", t.sign(step.Action), pad(step.Kind, kindWidth), t.paint(bold, name), t.fit(summary, t.Width-kindWidth-width(name)-8))
-		t.details(step.Details, room)
+		printDetails(t, step.Details, room)
 		if rest := more[step.Kind] - stepsPerKind; rest > 0 && !t.Verbose && (i+1 == len(shown) || shown[i+1].Kind != step.Kind) {
 			t.printf("    %s", t.paint(faint, "… and "+text.Count(rest, "more "+step.Kind)+" (--verbose)"))
 		}
 	}
 }
 
-func (t *terminal) details(details []change.Detail, room int) {
+func printDetails(t *terminal, details []change.Detail, room int) {
 	for i, detail := range details {
 		if i == room && len(details) > room+1 && !t.Verbose {
 			t.printf("      %s", t.paint(faint, "… and "+strconv.Itoa(len(details)-room)+" more"))
@@ -104,8 +104,8 @@ func (t *terminal) details(details []change.Detail, room int) {
 	}
 }
 
-// inventory sums up a plan in which everything is new.
-func (t *terminal) inventory(steps []change.Step) {
+// printInventory sums up a plan in which everything is new.
+func printInventory(t *terminal, steps []change.Step) {
 	if len(steps) == 0 {
 		t.printf("%s no tools, prompts, skills or settings were found", t.paint(bold, "Agent:"))
 		t.printf("  To name its prompts yourself, run septet init.\n")
@@ -141,7 +141,7 @@ func (t *terminal) inventory(steps []change.Step) {
 		}
 	}
 	if t.Verbose {
-		t.steps(steps)
+		printSteps(t, steps)
 		t.printf("")
 		return
 	}
@@ -177,7 +177,7 @@ func Facts(w io.Writer, c *fact.Change, options Options) error {
 	if file != "" {
 		t.printf("")
 	}
-	t.unread(c.Coverage)
-	t.coverage(c.Coverage)
+	printUnread(t, c.Coverage)
+	printCoverage(t, c.Coverage)
 	return t.out.Flush()
 }

@@ -15,11 +15,11 @@ import (
 // Packets writes the page that a reader answers.
 func Packets(w io.Writer, o *reader.Outbox, options Options) error {
 	t := newTerminal(w, options)
-	t.page(o)
+	printPage(t, o)
 	return t.out.Flush()
 }
 
-func (t *terminal) page(o *reader.Outbox) {
+func printPage(t *terminal, o *reader.Outbox) {
 	for line := range strings.Lines(o.Page) {
 		t.printf("%s", strings.TrimSuffix(line, "\n"))
 	}
@@ -28,7 +28,7 @@ func (t *terminal) page(o *reader.Outbox) {
 // Estimate writes what would be sent, and then what that would take.
 func Estimate(w io.Writer, o *reader.Outbox, options Options) error {
 	t := newTerminal(w, options)
-	t.page(o)
+	printPage(t, o)
 	t.printf("\n%s", t.paint(bold, "Nothing was sent."))
 	columns, calls := 0, 0
 	for _, p := range o.Packets {
@@ -64,13 +64,13 @@ func cents(n float64) string { return text.Number(n) + "¢" }
 // Reading writes what a reader did, where no report has a place for it.
 func Reading(w io.Writer, r *reader.Reading, options Options) error {
 	t := newTerminal(w, options)
-	t.failures(r.Errors)
-	t.reading(r)
+	printFailures(t, r.Errors)
+	printReading(t, r)
 	return t.out.Flush()
 }
 
-// failures puts reviewers that failed in the same way on one line.
-func (t *terminal) failures(byReviewer map[string][]string) {
+// printFailures puts reviewers that failed in the same way on one line.
+func printFailures(t *terminal, byReviewer map[string][]string) {
 	const few = 5
 	var order []string
 	who := map[string][]string{}
@@ -91,7 +91,7 @@ func (t *terminal) failures(byReviewer map[string][]string) {
 	}
 }
 
-func (t *terminal) reading(r *reader.Reading) {
+func printReading(t *terminal, r *reader.Reading) {
 	if r == nil {
 		return
 	}
@@ -142,8 +142,8 @@ func account(r *reader.Reading) string {
 	return strings.Join(parts, ", ")
 }
 
-// themes writes what a reader found in conversations.
-func (t *terminal) themes(r *lessons.LogReading) {
+// printThemes writes what a reader found in conversations.
+func printThemes(t *terminal, r *lessons.LogReading) {
 	if r == nil {
 		return
 	}
@@ -156,7 +156,7 @@ func (t *terminal) themes(r *lessons.LogReading) {
 				break
 			}
 			t.paragraph("  ", f.Title)
-			if t.sample(f); f.Lesson != nil && r.Staged == nil {
+			if printSample(t, f); f.Lesson != nil && r.Staged == nil {
 				t.printf("    %s lesson: %s", t.paint(blue, "="), *f.Lesson)
 			}
 		}
@@ -171,9 +171,9 @@ func (t *terminal) themes(r *lessons.LogReading) {
 	}
 	for _, done := range r.Staged {
 		t.printf("%s", t.paint(bold, "Staged for "+done.Scope))
-		t.done(done, "  ")
+		printOutcome(t, done, "  ")
 		t.printf("")
 	}
-	t.failures(r.Errors)
-	t.reading(r.Reading)
+	printFailures(t, r.Errors)
+	printReading(t, r.Reading)
 }

@@ -19,7 +19,7 @@ import (
 // Review writes the plan, the findings, the verdict and the coverage.
 func Review(w io.Writer, r *review.Result, options Options) error {
 	t := newTerminal(w, options)
-	t.review(r)
+	printReview(t, r)
 	if r.State != "" && !r.Audit {
 		var ending string
 		switch {
@@ -33,10 +33,10 @@ func Review(w io.Writer, r *review.Result, options Options) error {
 	return t.out.Flush()
 }
 
-func (t *terminal) review(r *review.Result) {
-	t.deferrals(r, true)
+func printReview(t *terminal, r *review.Result) {
+	printDeferrals(t, r, true)
 	if r.Inventory != nil {
-		t.inventory(r.Inventory)
+		printInventory(t, r.Inventory)
 	}
 	for _, note := range r.Notes {
 		t.printf("%s %s", t.paint(bold, "note:"), note)
@@ -45,32 +45,32 @@ func (t *terminal) review(r *review.Result) {
 		t.printf("")
 	}
 	if r.Audit {
-		t.inventory(r.Plan)
+		printInventory(t, r.Plan)
 	} else {
-		t.plan(r)
+		printPlan(t, r)
 	}
-	t.findings(r.Findings, r.Base, "")
-	t.findings(r.Advisory, r.Base, "advisory ")
-	t.unread(r.Coverage)
+	printFindings(t, r.Findings, r.Base, "")
+	printFindings(t, r.Advisory, r.Base, "advisory ")
+	printUnread(t, r.Coverage)
 	failures := map[string][]string{}
 	for _, review := range r.Reviews {
 		if len(review.Errors) > 0 {
 			failures[review.Agent] = review.Errors
 		}
 	}
-	if t.failures(failures); len(failures) > 0 {
+	if printFailures(t, failures); len(failures) > 0 {
 		t.printf("")
 	}
-	t.notRun(r)
-	t.deferrals(r, false)
-	t.decisions(r)
-	t.verdict(r)
-	t.coverage(r.Coverage)
-	t.notShown(r)
-	t.reading(r.Reading)
+	printNotRun(t, r)
+	printDeferrals(t, r, false)
+	printDecisions(t, r)
+	printVerdict(t, r)
+	printCoverage(t, r.Coverage)
+	printNotShown(t, r)
+	printReading(t, r.Reading)
 }
 
-func (t *terminal) unread(coverage fact.Coverage) {
+func printUnread(t *terminal, coverage fact.Coverage) {
 	for i, gap := range coverage.Gaps {
 		if i == detailsPerStep && !t.Verbose {
 			t.printf("%s and %d more (--verbose)", t.paint(bold, "note:"), len(coverage.Gaps)-i)
@@ -91,8 +91,8 @@ func (t *terminal) unread(coverage fact.Coverage) {
 	}
 }
 
-// notRun groups the checks by what they want.
-func (t *terminal) notRun(r *review.Result) {
+// printNotRun groups the checks by what they want.
+func printNotRun(t *terminal, r *review.Result) {
 	policies := map[string][]string{}
 	for _, review := range r.Reviews {
 		for _, check := range review.NotRun {
@@ -107,9 +107,9 @@ func (t *terminal) notRun(r *review.Result) {
 	}
 }
 
-// deferrals that come with the change head the report, since the approver is
+// printDeferrals that come with the change head the report, since the approver is
 // asked to accept them too. Older ones follow the findings.
-func (t *terminal) deferrals(r *review.Result, inChange bool) {
+func printDeferrals(t *terminal, r *review.Result, inChange bool) {
 	for _, answer := range r.Settled {
 		if d, f := answer.Decision, answer.Finding; d.Action == gate.Defer && d.InChange == inChange {
 			heading := "deferred:"
@@ -123,7 +123,7 @@ func (t *terminal) deferrals(r *review.Result, inChange bool) {
 	}
 }
 
-func (t *terminal) decisions(r *review.Result) {
+func printDecisions(t *terminal, r *review.Result) {
 	lines := decisionsOn(r, t.Verbose)
 	for _, line := range lines {
 		t.printf("%s %s", t.paint(bold, "note:"), line)
@@ -205,13 +205,13 @@ func groundsOf(r *review.Result) (summary string, colour style) {
 	return summary, colour
 }
 
-func (t *terminal) verdict(r *review.Result) {
+func printVerdict(t *terminal, r *review.Result) {
 	summary, colour := groundsOf(r)
 	t.printf("%s %s", t.paint(bold+";"+colour, string(r.Verdict)+":"), t.paint(bold, summary))
-	t.reviewers(r)
+	printReviewers(t, r)
 }
 
-func (t *terminal) reviewers(r *review.Result) {
+func printReviewers(t *terminal, r *review.Result) {
 	byStatus := map[string][]string{}
 	for _, review := range r.Reviews {
 		byStatus[review.Status] = append(byStatus[review.Status], strings.TrimSuffix(review.Agent, "-reviewer"))
@@ -230,7 +230,7 @@ func (t *terminal) reviewers(r *review.Result) {
 // unopened are the reasons for which a file is not even searched for secrets.
 var unopened = []string{change.Excluded, change.Binary, change.Submodule, change.Link, change.Installed, change.Absent}
 
-func (t *terminal) coverage(coverage fact.Coverage) {
+func printCoverage(t *terminal, coverage fact.Coverage) {
 	searched, skipped := map[string]int{}, map[string]int{}
 	for _, skip := range coverage.Skipped {
 		switch {
@@ -273,7 +273,7 @@ func tally(counts map[string]int) string {
 	return strings.Join(reasons, ", ")
 }
 
-func (t *terminal) notShown(r *review.Result) {
+func printNotShown(t *terminal, r *review.Result) {
 	var parts []string
 	add := func(n int, description string) {
 		if n > 0 {

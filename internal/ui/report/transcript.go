@@ -19,13 +19,13 @@ var (
 // Transcript writes one conversation.
 func Transcript(w io.Writer, c rules.Summary, options Options) error {
 	t := newTerminal(w, options)
-	t.transcript(c)
+	printTranscript(t, c)
 	return t.out.Flush()
 }
 
-// transcript writes what both sides said in full. Calls, results and the
+// printTranscript writes what both sides said in full. Calls, results and the
 // harness get a line each, unless everything was asked for.
-func (t *terminal) transcript(c rules.Summary) {
+func printTranscript(t *terminal, c rules.Summary) {
 	if len(c.Transcript) == 0 {
 		return
 	}

@@ -75,9 +75,9 @@ func (s *Server) admit(route route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), requestTime)
 		defer cancel()
-		c := &call{Server: s, w: w, r: r.WithContext(ctx), route: route}
+		c := &call{Server: s, transport: transport{w: w, r: r.WithContext(ctx), route: route}}
 		c.r.Body = http.MaxBytesReader(w, r.Body, cmp.Or(route.maxBody, maxForm))
-		if err := c.serve(); err != nil {
+		if err := (admission{c}).serve(); err != nil {
 			c.fail(err)
 		}
 		if e, ok := w.(*exchange); ok && c.caller != nil {
@@ -86,37 +86,40 @@ func (s *Server) admit(route route) http.Handler {
 	})
 }
 
-func (c *call) serve() error {
-	if isAPI(c.r.URL.Path) { // its body is no form, whatever it is sent as
-		c.r.Form = c.r.URL.Query()
-	} else if err := c.r.ParseForm(); err != nil {
+// admission finds out who is calling and about which repository, and whether they may use the route.
+type admission struct{ *call }
+
+func (a admission) serve() error {
+	if isAPI(a.r.URL.Path) { // its body is no form, whatever it is sent as
+		a.r.Form = a.r.URL.Query()
+	} else if err := a.r.ParseForm(); err != nil {
 		return unreadable(err)
 	}
-	if !isStorable(c.r) {
+	if !isStorable(a.r) {
 		return unreadable(errors.New("its address or form holds a NUL, or is not UTF-8"))
 	}
-	if c.route.needs == public {
-		return c.route.handle(c)
+	if a.route.needs == public {
+		return a.route.handle(a.call)
 	}
-	leave, err := c.limits.enter()
+	leave, err := a.limits.enter()
 	if err != nil {
 		return err
 	}
 	defer leave()
-	if err := c.identify(); err != nil {
+	if err := a.identify(); err != nil {
 		return err
 	}
-	if err := c.authorise(); err != nil {
+	if err := a.authorise(); err != nil {
 		return err
 	}
-	if c.route.maxBody > 0 {
-		done, err := c.limits.takeBody(c.r.Context())
+	if a.route.maxBody > 0 {
+		done, err := a.limits.takeBody(a.r.Context())
 		if err != nil {
 			return err
 		}
 		defer done()
 	}
-	return c.route.handle(c)
+	return a.route.handle(a.call)
 }
 
 // isStorable keeps out what PostgreSQL cannot hold as text, and would answer as if it had failed.
@@ -142,77 +145,70 @@ func (c *call) setCookie(name, value string, lasts time.Duration) {
 	http.SetCookie(c.w, &http.Cookie{Name: name, Value: value, Path: "/", MaxAge: int(lasts.Seconds()), HttpOnly: true, Secure: c.isSecure(), SameSite: http.SameSiteLaxMode})
 }
 
-func (c *call) cookie(name string) string {
-	if cookie, err := c.r.Cookie(name); err == nil {
-		return cookie.Value
-	}
-	return ""
-}
-
 func (c *call) sessionCookie() string { return c.cookie(c.cookieName()) }
 
 var errSignedOut = withStatus{http.StatusUnauthorized, &text.Error{Cause: "the token is missing, unknown, revoked or expired", Hint: "send one as Authorization: Bearer; septet reads it from SEPTET_TOKEN"}}
 
 // identify finds out who is calling. Whatever a cookie is to change must come with its form's token.
-func (c *call) identify() (err error) {
-	scheme, secret, _ := strings.Cut(c.r.Header.Get("Authorization"), " ")
-	session, known := c.sessionCookie(), false
+func (a admission) identify() (err error) {
+	scheme, secret, _ := strings.Cut(a.r.Header.Get("Authorization"), " ")
+	session, known := a.sessionCookie(), false
 	switch {
-	case c.door != nil:
-		known = c.door.knows(session)
+	case a.door != nil:
+		known = a.door.knows(session)
 	case strings.EqualFold(scheme, "Bearer"):
 		session = ""
-		c.caller, err = c.backend.Roster.ByToken(c.r.Context(), strings.TrimSpace(secret), c.backend.Now())
+		a.caller, err = a.backend.Roster.ByToken(a.r.Context(), strings.TrimSpace(secret), a.backend.Now())
 	case session != "":
-		c.caller, err = c.backend.Roster.BySession(c.r.Context(), session, c.backend.Now())
+		a.caller, err = a.backend.Roster.BySession(a.r.Context(), session, a.backend.Now())
 	}
 	switch {
 	case err != nil:
 		return err
-	case !known && c.caller == nil:
-		return cmp.Or(c.limits.stranger(c.r), error(errSignedOut))
-	case c.caller != nil:
-		if err := c.limits.spend(cmp.Or(c.caller.Email, c.caller.Token)); err != nil {
+	case !known && a.caller == nil:
+		return cmp.Or(a.limits.stranger(a.r), error(errSignedOut))
+	case a.caller != nil:
+		if err := a.limits.spend(cmp.Or(a.caller.Email, a.caller.Token)); err != nil {
 			return err
 		}
 	}
-	if c.signedIn = true; session == "" {
+	if a.signedIn = true; session == "" {
 		return nil
 	}
-	c.Token = fmt.Sprintf("%.16x", sha256.Sum256([]byte("form "+session)))
-	if c.r.Method != http.MethodGet && c.r.Method != http.MethodHead && !isSame(c.Token, c.r.PostForm.Get("token")) {
+	a.Token = fmt.Sprintf("%.16x", sha256.Sum256([]byte("form "+session)))
+	if a.r.Method != http.MethodGet && a.r.Method != http.MethodHead && !isSame(a.Token, a.r.PostForm.Get("token")) {
 		return withStatus{http.StatusForbidden, &text.Error{Cause: "this form is from an earlier sign-in", Hint: "nothing was done; open the page again"}}
 	}
 	return nil
 }
 
-// authorise starts the visit to a repository, for a route that is about one.
-func (c *call) authorise() (err error) {
-	switch needs := c.route.needs; {
-	case c.caller == nil:
-		c.session = c.backend.OwnSession(c.r.Context())
-		return c.checkPerson()
+// authorise starts the session at a repository, for a route that is about one.
+func (a admission) authorise() (err error) {
+	switch needs := a.route.needs; {
+	case a.caller == nil:
+		a.session = a.backend.OwnSession(a.r.Context())
+		return a.checkPerson()
 	case needs == anyone:
 		return nil
-	case needs == roster.Admin && !c.caller.Roles.Allow(roster.Everywhere, needs):
+	case needs == roster.Admin && !a.caller.Roles.Allow(roster.Everywhere, needs):
 		return withStatus{http.StatusForbidden, &text.Error{Cause: "that takes the role admin", Hint: "ask an admin"}}
-	case strings.HasPrefix(c.r.URL.Path, "/api/v1/team"):
+	case strings.HasPrefix(a.r.URL.Path, "/api/v1/team"):
 		return nil
 	}
-	name, err := c.chooseRepository()
+	name, err := a.chooseRepository()
 	if err != nil {
 		return err
 	}
-	c.session, err = c.backend.SessionAs(c.r.Context(), c.caller, name, c.route.needs)
+	a.session, err = a.backend.SessionAs(a.r.Context(), a.caller, name, a.route.needs)
 	return err
 }
 
 // checkPerson refuses a form whose page named someone else, as after a change of git's user.email.
-func (c *call) checkPerson() error {
-	named := c.Sent("person")
-	if !c.r.PostForm.Has("person") || named == c.Person() {
+func (a admission) checkPerson() error {
+	named := a.Sent("person")
+	if !a.r.PostForm.Has("person") || named == a.Person() {
 		return nil
 	}
-	cause := fmt.Sprintf("that page was opened as %s, and git now says that you are %s", cmp.Or(named, "nobody"), cmp.Or(c.Person(), "nobody"))
+	cause := fmt.Sprintf("that page was opened as %s, and git now says that you are %s", cmp.Or(named, "nobody"), cmp.Or(a.Person(), "nobody"))
 	return problem.Changed(cause, "nothing was done; open the page again")
 }

@@ -19,18 +19,18 @@ import (
 )
 
 // reply writes a use case's result as JSON, or passes its error on.
-func (c *call) reply(result any, err error) error {
+func (t transport) reply(result any, err error) error {
 	if err != nil {
 		return err
 	}
-	c.writeJSON(http.StatusOK, result)
+	t.writeJSON(http.StatusOK, result)
 	return nil
 }
 
-func (c *call) writeJSON(status int, value any) {
-	c.w.Header().Set("Content-Type", "application/json")
-	c.w.WriteHeader(status)
-	_ = report.JSONLine(c.w, value) // the reader may have left
+func (t transport) writeJSON(status int, value any) {
+	t.w.Header().Set("Content-Type", "application/json")
+	t.w.WriteHeader(status)
+	_ = report.JSONLine(t.w, value) // the reader may have left
 }
 
 // Fault is the body of every refusal but that of traces.
@@ -41,14 +41,14 @@ type Fault struct {
 	} `json:"error"`
 }
 
-func (c *call) writeFault(status int, cause, hint string) {
-	if c.r.URL.Path == tracesPath {
-		c.writeOTLP(status, otlp.Status{Message: strings.TrimSuffix(cause+"; "+hint, "; ")})
+func (t transport) writeFault(status int, cause, hint string) {
+	if t.r.URL.Path == tracesPath {
+		t.writeOTLP(status, otlp.Status{Message: strings.TrimSuffix(cause+"; "+hint, "; ")})
 		return
 	}
 	var fault Fault
 	fault.Error.Cause, fault.Error.Hint = cause, hint
-	c.writeJSON(status, fault)
+	t.writeJSON(status, fault)
 }
 
 // openAPI is written by "go test ./docs -update".
@@ -63,23 +63,23 @@ func getOpenAPI(c *call) error {
 }
 
 // content returns the request's body, unpacked. Its limit holds after that too.
-func (c *call) content() ([]byte, error) {
-	switch encoding := c.r.Header.Get("Content-Encoding"); encoding {
+func (t transport) content() ([]byte, error) {
+	switch encoding := t.r.Header.Get("Content-Encoding"); encoding {
 	case "", "identity":
-		return readAll(c.r.Body)
+		return readAll(t.r.Body)
 	case "gzip":
-		return c.gunzip(c.r.Body)
+		return t.gunzip(t.r.Body)
 	default:
 		return nil, withStatus{http.StatusUnsupportedMediaType, &text.Error{Cause: fmt.Sprintf("a body in %q cannot be read", text.Clip(encoding, 40)), Hint: "send it plain, or as gzip"}}
 	}
 }
 
-func (c *call) gunzip(packed io.Reader) ([]byte, error) {
+func (t transport) gunzip(packed io.Reader) ([]byte, error) {
 	unpacked, err := gzip.NewReader(packed)
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	return readAll(http.MaxBytesReader(c.w, unpacked, max(c.route.maxBody, maxForm)))
+	return readAll(http.MaxBytesReader(t.w, unpacked, max(t.route.maxBody, maxForm)))
 }
 
 func readAll(body io.Reader) ([]byte, error) {
@@ -91,13 +91,13 @@ func readAll(body io.Reader) ([]byte, error) {
 }
 
 // decode refuses a field that it does not know, since a mistyped one would otherwise do nothing.
-func (c *call) decode(into any) error {
-	content, err := c.content()
+func (t transport) decode(into any) error {
+	content, err := t.content()
 	if err = cmp.Or(err, checkValues(content)); err != nil {
 		return err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(content))
-	if c.route.maxBody == 0 { // but a change may come from a newer Septet
+	if t.route.maxBody == 0 { // but a change may come from a newer Septet
 		decoder.DisallowUnknownFields()
 	}
 	if err := decoder.Decode(into); err != nil {
@@ -142,11 +142,11 @@ func unreadable(err error) error {
 // maxListed bounds one page of a list.
 const maxListed = 500
 
-func (c *call) limit() (int, error) {
-	if c.Field("limit") == "" {
+func (t transport) limit() (int, error) {
+	if t.Field("limit") == "" {
 		return listLength, nil
 	}
-	n, err := strconv.Atoi(c.Field("limit"))
+	n, err := strconv.Atoi(t.Field("limit"))
 	if err != nil || n < 1 || n > maxListed {
 		return 0, withStatus{http.StatusBadRequest, &text.Error{Cause: "the limit is out of range", Hint: fmt.Sprintf("give 1 to %d", maxListed)}}
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"mime"
 	"net/http"
 
 	"github.com/septet/septet/internal/base/text"
@@ -38,11 +37,6 @@ const (
 	protobuf   = "application/x-protobuf"
 )
 
-func (c *call) mediaType() string {
-	kind, _, _ := mime.ParseMediaType(c.r.Header.Get("Content-Type")) // what is malformed is no known type
-	return kind
-}
-
 func postTraces(c *call) error {
 	if kind := c.mediaType(); kind != protobuf && kind != "application/json" {
 		return withStatus{http.StatusUnsupportedMediaType, &text.Error{Cause: "traces are read as " + protobuf + " or application/json", Hint: "set OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf"}}
@@ -69,14 +63,14 @@ func postTraces(c *call) error {
 }
 
 // writeOTLP answers in the request's encoding, as the protocol asks.
-func (c *call) writeOTLP(status int, message interface{ Protobuf() []byte }) {
-	if c.mediaType() != protobuf {
-		c.writeJSON(status, message)
+func (t transport) writeOTLP(status int, message interface{ Protobuf() []byte }) {
+	if t.mediaType() != protobuf {
+		t.writeJSON(status, message)
 		return
 	}
-	c.w.Header().Set("Content-Type", protobuf)
-	c.w.WriteHeader(status)
-	_, _ = c.w.Write(message.Protobuf()) // the reader may have left
+	t.w.Header().Set("Content-Type", protobuf)
+	t.w.WriteHeader(status)
+	_, _ = t.w.Write(message.Protobuf()) // the reader may have left
 }
 
 // eraseScope leaves the scope out of the log, which would otherwise keep what is to be forgotten.

@@ -18,11 +18,11 @@ func getMe(c *call) error {
 	return c.reply(Me{c.caller, reach}, err)
 }
 
-func (c *call) administration() team.Administration {
+func administrationFor(c *call) team.Administration {
 	return team.Administration{Roster: c.backend.Roster, Now: c.backend.Now}
 }
 
-func getTeam(c *call) error { return c.reply(c.administration().Overview(c.r.Context())) }
+func getTeam(c *call) error { return c.reply(administrationFor(c).Overview(c.r.Context())) }
 
 // administer makes a handler of an edit. No chain holds these, so the log says who made each.
 func administer[In, Out any](edit func(team.Administration, context.Context, In) (Out, error)) handler {
@@ -31,7 +31,7 @@ func administer[In, Out any](edit func(team.Administration, context.Context, In)
 		if err := c.decode(&in); err != nil {
 			return err
 		}
-		out, err := edit(c.administration(), c.r.Context(), in)
+		out, err := edit(administrationFor(c), c.r.Context(), in)
 		if err == nil {
 			c.Log.Info("the team was edited", "route", c.route.pattern, "by", c.caller.Email)
 		}
@@ -46,5 +46,5 @@ var (
 )
 
 func deleteToken(c *call) error {
-	return c.reply(c.administration().RevokeToken(c.r.Context(), c.r.PathValue("id")))
+	return c.reply(administrationFor(c).RevokeToken(c.r.Context(), c.r.PathValue("id")))
 }

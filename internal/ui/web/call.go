@@ -2,9 +2,7 @@ package web
 
 import (
 	"fmt"
-	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/septet/septet/internal/approval"
@@ -15,9 +13,7 @@ import (
 // call is one request. Templates get it as $.
 type call struct {
 	*Server
-	w     http.ResponseWriter
-	r     *http.Request
-	route route
+	transport
 
 	signedIn bool
 	// caller is nil on a person's own machine. reach is their repositories, where it was needed.
@@ -48,21 +44,6 @@ func withProposals(handle handler) handler {
 	}
 }
 
-// Field returns a value of the form or the address.
-func (c *call) Field(name string) string { return c.r.Form.Get(name) }
-
-// Sent returns a value of the form that was just sent, and so of none after it has worked.
-func (c *call) Sent(name string) string {
-	return strings.ReplaceAll(c.r.PostForm.Get(name), "\r\n", "\n")
-}
-
-func (c *call) number(name string, otherwise int) int {
-	if n, err := strconv.Atoi(c.Field(name)); err == nil {
-		return n
-	}
-	return otherwise
-}
-
 // Link makes an address from a path and pairs of a name and a value. Empty values are left out.
 func (c *call) Link(path string, pairs ...any) string {
 	query := url.Values{}
@@ -75,11 +56,6 @@ func (c *call) Link(path string, pairs ...any) string {
 		}
 	}
 	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
-}
-
-func (c *call) redirect(to string) error {
-	http.Redirect(c.w, c.r, to, http.StatusSeeOther)
-	return nil
 }
 
 // Person is who is signed in.

@@ -55,7 +55,7 @@ func chartsPage(c *call) error {
 	if err != nil {
 		return err
 	}
-	data := map[string]any{"Period": period, "Periods": []string{"day", "week", "month"}, "Trend": trend, "TrendPlot": trendPlot(trend.Days), "Scope": c.scope().Scope}
+	data := map[string]any{"Period": period, "Periods": []string{"day", "week", "month"}, "Trend": trend, "TrendPlot": trendPlot(trend.Days), "Scope": scopeIn(c).Scope}
 	var reviewers []reviewerCharts
 	var quiet []string
 	for _, r := range metrics.Reviewers {
@@ -70,13 +70,13 @@ func chartsPage(c *call) error {
 	}
 	data["Reviewers"], data["Quiet"] = reviewers, strings.Join(quiet, ", ")
 	data["Drifts"] = slices.ContainsFunc(reviewers, func(r reviewerCharts) bool { return r.DriftPlot != nil })
-	if err := c.addEffects(data); err != nil {
+	if err := addEffects(c, data); err != nil {
 		return err
 	}
 	return c.render("charts", "Charts", data)
 }
 
-func (c *call) addEffects(data map[string]any) error {
+func addEffects(c *call, data map[string]any) error {
 	if len(c.backend.Mirror.Status().Paths) == 0 {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (c *call) addEffects(data map[string]any) error {
 		return err
 	}
 	data["Scopes"] = offered(scopes)
-	live, err := lessons.List(c.r.Context(), c.backend.Project, c.scope(), false)
+	live, err := lessons.List(c.r.Context(), c.backend.Project, scopeIn(c), false)
 	if err != nil {
 		return err
 	}

@@ -140,7 +140,7 @@ func writeFromTurn(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.showDone(done)
+	return showOutcome(c, done)
 }
 
 func placeOf(t *team.Transcript, line rules.Line) string {

@@ -56,10 +56,10 @@ var lessonSteps = map[string]lessonStep{
 		})},
 }
 
-func (c *call) pick() lessons.Selection {
+func selectionIn(c *call) lessons.Selection {
 	settle := c.Field("settle")
 	return lessons.Selection{
-		InScope: c.scope(), Name: c.Field("name"), Items: strings.Join(c.r.Form["item"], ","),
+		InScope: scopeIn(c), Name: c.Field("name"), Items: strings.Join(c.r.Form["item"], ","),
 		Settlement: lessons.Settlement{Replace: settle == "replace", KeepBoth: settle == "both"},
 	}
 }
@@ -100,7 +100,7 @@ func (v *previewView) Has(actions ...string) bool {
 }
 
 func previewPage(c *call) error {
-	ctx, pick := c.r.Context(), c.pick()
+	ctx, pick := c.r.Context(), selectionIn(c)
 	step, ok := lessonSteps[c.r.PathValue("step")]
 	if !ok {
 		return notFound(c)
@@ -120,7 +120,7 @@ func previewPage(c *call) error {
 
 func takeStep(c *call) error {
 	step, ok := lessonSteps[c.r.PathValue("step")]
-	pick := c.pick()
+	pick := selectionIn(c)
 	pick.Seen, _ = c.held.get(c.Sent("seen")).(lessons.Seen)
 	switch {
 	case !ok || step.Button == "":
@@ -142,5 +142,5 @@ func takeStep(c *call) error {
 	case done.Unfinished && done.Operation == 0:
 		return &text.Error{Cause: "nothing was written", Hint: "what stands in the way is shown below"}
 	}
-	return c.showDone(done)
+	return showOutcome(c, done)
 }

@@ -6,21 +6,22 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/lessons"
+	"github.com/septet/septet/internal/lessons/store"
 )
 
-func (c *call) scope() lessons.InScope {
-	return lessons.InScope{Scope: cmp.Or(strings.TrimSpace(c.Field("scope")), lessons.GlobalScope)}
+func scopeIn(c *call) lessons.InScope {
+	return lessons.InScope{Scope: cmp.Or(strings.TrimSpace(c.Field("scope")), store.Global)}
 }
 
 // suggestedScopes bounds the names that the field for a scope offers.
 const suggestedScopes = 200
 
 func offered(scopes []string) []string {
-	return append([]string{lessons.GlobalScope}, scopes[:min(len(scopes), suggestedScopes)]...)
+	return append([]string{store.Global}, scopes[:min(len(scopes), suggestedScopes)]...)
 }
 
 func lessonsPage(c *call) error {
-	ctx, in := c.r.Context(), c.scope()
+	ctx, in := c.r.Context(), scopeIn(c)
 	scopes, err := lessons.ListScopes(ctx, c.backend.Project)
 	if err != nil {
 		return err
@@ -87,12 +88,12 @@ func (v *lessonsView) Has(s lessons.Staged, state string) bool {
 	return slices.Contains(s.States, state)
 }
 
-func (c *call) showDone(done *lessons.Outcome) error {
+func showOutcome(c *call, done *lessons.Outcome) error {
 	return c.redirect(c.Link("/lessons", "scope", done.Scope, "done", c.held.put(done)))
 }
 
 func stagedFilePage(c *call) error {
-	content, err := lessons.ReadStaged(c.r.Context(), c.backend.Project, c.scope(), c.Field("name"))
+	content, err := lessons.ReadStaged(c.r.Context(), c.backend.Project, scopeIn(c), c.Field("name"))
 	if err != nil {
 		return err
 	}

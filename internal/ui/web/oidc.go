@@ -56,16 +56,16 @@ func returnFromProvider(c *call) error {
 	c.setCookie(c.cookieName()+"_signin", "", -time.Second)
 	email, refusal := c.provider.verify(c.r.Context(), attempt, c.r.Form)
 	if refusal != "" {
-		return c.askToSignIn(http.StatusUnauthorized, refusal, attempt.Get("next"))
+		return askToSignIn(c, http.StatusUnauthorized, refusal, attempt.Get("next"))
 	}
 	caller, err := c.backend.Roster.ByAddress(c.r.Context(), email, "")
 	switch {
 	case err != nil:
 		return err
 	case caller == nil:
-		return c.askToSignIn(http.StatusForbidden, email+" has no role here. An admin gives one with septet team person.", attempt.Get("next"))
+		return askToSignIn(c, http.StatusForbidden, email+" has no role here. An admin gives one with septet team person.", attempt.Get("next"))
 	}
-	return c.startSession(caller, attempt.Get("next"))
+	return startSession(c, caller, attempt.Get("next"))
 }
 
 // verify returns the address that the provider vouches for, or else why there is none.

@@ -36,7 +36,7 @@ func queuePage(c *call) error {
 			sections = append(sections, p)
 		}
 	}
-	elsewhere, err := c.needsElsewhere()
+	elsewhere, err := needsElsewhere(c)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ type need struct {
 }
 
 // needsElsewhere looks into the other repositories that this person may see.
-func (c *call) needsElsewhere() (needs []need, err error) {
+func needsElsewhere(c *call) (needs []need, err error) {
 	for _, name := range c.reach {
 		if name == c.Project() || !c.caller.Roles.Allow(name, roster.Viewer) {
 			continue

@@ -15,7 +15,7 @@ import (
 	"github.com/septet/septet/internal/team"
 )
 
-// Server answers for one office.
+// Server answers requests for one team.Server.
 type Server struct {
 	Options
 	backend *team.Server

@@ -25,12 +25,12 @@ func localPath(next string) string {
 	return next
 }
 
-func (c *call) askToSignIn(status int, advice, next string) error {
+func askToSignIn(c *call, status int, advice, next string) error {
 	c.outside(c.w, c.r, status, "Sign in", advice, &signInForm{c.provider != nil, localPath(next)})
 	return nil
 }
 
-func signInPage(c *call) error { return c.askToSignIn(http.StatusOK, "", c.Field("next")) }
+func signInPage(c *call) error { return askToSignIn(c, http.StatusOK, "", c.Field("next")) }
 
 func signInWithToken(c *call) error {
 	caller, err := c.backend.Roster.ByToken(c.r.Context(), strings.TrimSpace(c.Sent("secret")), c.backend.Now())
@@ -41,12 +41,12 @@ func signInWithToken(c *call) error {
 		if err := c.limits.stranger(c.r); err != nil {
 			return err
 		}
-		return c.askToSignIn(http.StatusUnauthorized, "That token is unknown, revoked or expired.", c.Sent("next"))
+		return askToSignIn(c, http.StatusUnauthorized, "That token is unknown, revoked or expired.", c.Sent("next"))
 	}
-	return c.startSession(caller, c.Sent("next"))
+	return startSession(c, caller, c.Sent("next"))
 }
 
-func (c *call) startSession(caller *roster.Caller, next string) error {
+func startSession(c *call, caller *roster.Caller, next string) error {
 	if err := c.limits.spend(cmp.Or(caller.Email, caller.Token)); err != nil {
 		return err
 	}

@@ -126,7 +126,7 @@ func (c *call) fail(err error) {
 	case isAPI(c.r.URL.Path):
 		c.writeFault(p.status, p.Cause, p.Hint)
 	case p.status == http.StatusUnauthorized && c.IsTeam():
-		_ = c.askToSignIn(p.status, "", c.r.URL.RequestURI()) // it does not fail
+		_ = askToSignIn(c, p.status, "", c.r.URL.RequestURI()) // it does not fail
 	case p.status == http.StatusUnauthorized:
 		c.refuse(c.w, c.r, p.status, "You are not signed in", "A sign-in ends when the server is restarted, and nothing is done without one. Open the latest link in the terminal that runs septet serve.")
 	case !c.signedIn || c.render("problem", http.StatusText(p.status), nil) != nil:
