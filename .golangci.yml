@@ -45,6 +45,13 @@ linters:
             - pkg: github.com/septet/septet/internal/conversations$
             - pkg: github.com/septet/septet/internal/reader$
             - pkg: github.com/septet/septet/internal/project$
+        # A root imports only those after it: team, lessons, approval, review, conversations, reader, project.
+        # Only this one way up needs a rule: the compiler refuses each of the others as a cycle.
+        roots:
+          list-mode: lax
+          files: ["**/internal/approval/*.go", "!$test"]
+          deny:
+            - pkg: github.com/septet/septet/internal/lessons$
   exclusions:
     presets: [std-error-handling]
 

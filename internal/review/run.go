@@ -1,5 +1,3 @@
-// Package app holds Septet's use cases. It wires the engines to git and the
-// clock, and knows nothing of how it is called or shown.
 package review
 
 import (

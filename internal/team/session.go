@@ -51,7 +51,7 @@ func (server *Server) SessionAs(ctx context.Context, c *roster.Caller, name stri
 	return session, nil
 }
 
-// sessionOf is the server's own visit to a repository.
+// sessionOf returns the server's own session at a repository.
 func (server *Server) sessionOf(ctx context.Context, name string) (*Session, error) {
 	repository, err := server.Roster.Repository(ctx, nil, name)
 	if repository == nil {
@@ -63,7 +63,7 @@ func (server *Server) sessionOf(ctx context.Context, name string) (*Session, err
 	}, nil
 }
 
-// May reports whether the visitor has a role here. On their own machine a person has all.
+// May reports whether the person has a role here. On their own machine a person has all.
 func (session *Session) May(role roster.Role) bool {
 	return session.caller == nil || session.caller.Roles.Allow(session.Name, role)
 }

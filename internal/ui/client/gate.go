@@ -54,7 +54,7 @@ func (c *Client) view(ctx context.Context, id string) (*approval.ProposalView, e
 	return &view, err
 }
 
-// Proposals is app.ListProposals.
+// Proposals is approval.List.
 func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*approval.Queue, error) {
 	const most = 500
 	all, query := &approval.Queue{Proposals: []ledger.Summary{}}, url.Values{"all": {fmt.Sprint(filter.Superseded)}}
@@ -94,7 +94,7 @@ func unsubmitted(id string, err error) error {
 	return err
 }
 
-// Show is app.ShowProposal.
+// Show is approval.Show.
 func (c *Client) Show(ctx context.Context, r review.Request) (*approval.Standing, error) {
 	id, err := c.named(ctx, r)
 	if err != nil {
@@ -107,7 +107,7 @@ func (c *Client) Show(ctx context.Context, r review.Request) (*approval.Standing
 	return view.Standing, unsubmitted(id, err)
 }
 
-// Check is app.RunCheck, by the server's latest review.
+// Check is approval.Check, by the server's latest review.
 func (c *Client) Check(ctx context.Context, r review.Request, stage string) (*approval.CheckResult, error) {
 	id, err := c.named(ctx, r)
 	if errors.Is(err, review.ErrEmpty) {
@@ -119,7 +119,7 @@ func (c *Client) Check(ctx context.Context, r review.Request, stage string) (*ap
 	return &check, err
 }
 
-// Decide is app.Decide. What is overturned comes last, after the proposal or range if there is one.
+// Decide is approval.Decide. What is overturned comes last, after the proposal or range if there is one.
 func (c *Client) Decide(ctx context.Context, s approval.Step) (*approval.Standing, error) {
 	d := approval.Decision{Action: s.Action, Reason: s.Reason, Stage: s.Stage, Reviewer: s.Reviewer, Policy: s.Policy}
 	if s.Action == gate.Overturn {
