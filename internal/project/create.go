@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
+// CreateFile writes a new file under root, whole or not at all. It returns the path as seen from the project's folder.
 func (p *Project) CreateFile(root, name string, content []byte) (string, error) {
 	return p.create(root, name, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
 }
@@ -30,6 +31,7 @@ func (p *Project) ReplaceFile(root, name string, was, content []byte) (shown str
 	return shown, install(dir, name, shown, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
 }
 
+// CreateFolder is CreateFile for a new folder with files in it.
 func (p *Project) CreateFolder(root, name string, files map[string][]byte) (string, error) {
 	return p.create(root, name, func(dir *os.Root, draft string) error {
 		for file, content := range files {

@@ -1,26 +1,25 @@
 package project
 
 import (
-	"cmp"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/septet/septet/internal/base/snapshot"
-	"github.com/septet/septet/internal/base/text"
 )
 
+// Exists reports whether there is anything at a path, even a broken link.
 func Exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
 }
 
+// IsFolder reports whether a path leads to a folder.
 func IsFolder(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
 }
 
+// FolderOf returns a folder itself, or else the one that holds the path.
 func FolderOf(name string) string {
 	if IsFolder(name) {
 		return name
@@ -38,25 +37,9 @@ func Absolute(name string) string {
 	return name
 }
 
+// Relative returns a path from root, with slashes, and whether it lies below root.
 func Relative(root, name string) (string, bool) {
 	rel, err := filepath.Rel(root, Absolute(name))
 	rel = filepath.ToSlash(rel)
 	return rel, err == nil && snapshot.Inside(rel)
-}
-
-// ReadGiven reads a file that was named on the command line, or a stream that stands for one.
-func ReadGiven(name string, stream io.Reader) ([]byte, error) {
-	if stream == nil {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, &text.Error{File: name, Cause: errors.Unwrap(err).Error(), Hint: "check the path"}
-		}
-		defer file.Close()
-		stream = file
-	}
-	raw, err := text.ReadAtMost(stream, snapshot.MaxFileSize>>20)
-	if err != nil {
-		return nil, &text.Error{File: name, Cause: cmp.Or(errors.Unwrap(err), err).Error(), Hint: "check that it is the file you meant"}
-	}
-	return raw, nil
 }

@@ -26,6 +26,7 @@ type corpus struct {
 	content string
 }
 
+// CorpusOf returns a file as the edit now has it, ready for comparing.
 func (c *Comparer) CorpusOf(path string) *lessonfile.Corpus {
 	known := c.corpora[path]
 	if content := c.Read(path); known.Corpus == nil || known.content != content {
@@ -35,6 +36,7 @@ func (c *Comparer) CorpusOf(path string) *lessonfile.Corpus {
 	return known.Corpus
 }
 
+// Compare returns the lines of one file that repeat a lesson, oppose it, or are on its subject.
 func (c *Comparer) Compare(l lessonfile.Lesson, path string) []lessonfile.Match {
 	matches, name := c.CorpusOf(path).Compare(l), c.Show(path)
 	for i := range matches {

@@ -88,6 +88,7 @@ func (loc *Locator) WhereIs(item string) *Location {
 	return loc.GraduatedAs(staging.LessonText(item))
 }
 
+// StateOf says whether a staged item is still "staged", or has been "promoted" or "graduated".
 func (loc *Locator) StateOf(item string) string {
 	switch seen := loc.WhereIs(item); {
 	case seen == nil:
@@ -98,6 +99,7 @@ func (loc *Locator) StateOf(item string) string {
 	return "graduated"
 }
 
+// Describe returns a location as FILE:LINE.
 func (loc *Locator) Describe(seen *Location) string {
 	return fmt.Sprintf("%s:%d", loc.Show(seen.Path), seen.Line)
 }

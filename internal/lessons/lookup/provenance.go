@@ -36,7 +36,7 @@ func (p Provenance) DrawnFrom(v staging.View, item string) string {
 	return ""
 }
 
-// learnedFrom is drawnFrom for a live lesson.
+// learnedFrom is DrawnFrom for a live lesson.
 func (p Provenance) learnedFrom(l lessonfile.Lesson, s store.Scope) string {
 	r := p.RecordOf(s, l.Text)
 	switch {

@@ -27,7 +27,7 @@ type Event struct {
 // Kind says what an event is.
 type Kind int
 
-// The kinds of Event.
+// The kinds of event.
 const (
 	AgentTurn Kind = iota
 	Opportunity

@@ -44,6 +44,7 @@ const (
 	ToReword   = "reword"
 )
 
+// Settle sets what is to be done with the lesson, and why.
 func (g *PlanItem) Settle(action string, remove bool, reason string, matches []lessonfile.Match) {
 	g.Action, g.Remove, g.Reason, g.Matches = action, remove, &reason, matches
 }
@@ -65,6 +66,7 @@ func (a *Area) Plans() map[string]Plan {
 	return plans
 }
 
+// IsPlan reports whether a path is that of a plan, pending or done.
 func (a *Area) IsPlan(path string) bool {
 	dir := filepath.Dir(path)
 	return store.IsSameFile(dir, a.Dir(GraduationsDir)) ||

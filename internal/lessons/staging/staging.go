@@ -33,11 +33,13 @@ const (
 	GraduationsDir = "graduations"
 )
 
+// StampLayout writes a time in the name of a staged file, and InstantLayout inside one.
 const (
 	StampLayout   = "2006-01-02_150405"
 	InstantLayout = "2006-01-02T15:04:05.000000+00:00"
 )
 
+// Dir returns the path of one of the staging's folders.
 func (a *Area) Dir(name string) string { return filepath.Join(a.Scope.Staging, name) }
 
 // KeepFromGit has git ignore a scope's new staging, which quotes its conversations, as it ignores the global one.
@@ -68,6 +70,7 @@ func (a *Area) Follow(path, content string) string {
 	return ""
 }
 
+// Encode returns the text of a staged file.
 func Encode(value any) string {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
@@ -77,11 +80,13 @@ func Encode(value any) string {
 	return out.String()
 }
 
+// DecodeText reads JSON in any encoding that a person may have saved it in.
 func DecodeText(content string, into any) error {
 	source, _ := text.Decode([]byte(content)) // binary data is no JSON either
 	return json.Unmarshal([]byte(source), into)
 }
 
+// Stem returns the name by which a person picks a staged file.
 func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // LessonText returns a staged item as it would be written, without its tag.

@@ -39,6 +39,7 @@ type notedRecords struct {
 	byText  map[string]lessonfile.Record
 }
 
+// Records returns what is known of the scope's lessons, and remarks on a line that is no record.
 func (f *ScopeFiles) Records() []lessonfile.Record {
 	records, broken := lessonfile.Records(f.Read(f.Scope.Records))
 	if note := fmt.Sprintf("%s:%d is no record of a lesson, and was passed over", f.Show(f.Scope.Records), broken); broken > 0 && !slices.Contains(f.Remarks, note) {
@@ -75,6 +76,7 @@ func (f *ScopeFiles) Forget(l lessonfile.Lesson) {
 	}
 }
 
+// Archive adds a line to the scope's archive, under the heading why.
 func (f *ScopeFiles) Archive(why, line string) {
 	content := f.Read(f.Scope.Archive)
 	if content == "" {
