@@ -33,7 +33,7 @@ func WithLedger[T any](ctx context.Context, proj *project.Project, work func(*Pr
 	return withProposals(ctx, proj, true, work)
 }
 
-// readLedger is withDesk for a command that records nothing, and so creates no file.
+// readLedger is WithLedger for a command that records nothing, and so creates no file.
 func readLedger[T any](ctx context.Context, proj *project.Project, work func(*Proposals) (T, error)) (T, error) {
 	return withProposals(ctx, proj, false, work)
 }

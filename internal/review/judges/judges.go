@@ -119,7 +119,7 @@ func (j *Set) Decisions(audit bool) []gate.Decision {
 // Preload starts to load the built-in reviewers, so that they are ready when they are asked for.
 func Preload() { work.Start(BuiltIn) }
 
-// FromFiles undoes judges.files.
+// FromFiles undoes Set.Files.
 func FromFiles(files map[string]string) (*Set, error) {
 	contents := map[string][]byte{}
 	for name, content := range files {

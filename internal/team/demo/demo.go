@@ -47,7 +47,7 @@ func readStory(name string, into any) error {
 	return cmp.Or(err, yaml.Unmarshal(source, into))
 }
 
-// Fill acts out the story in examples/demo, in the project that NewDemo made.
+// Fill acts out the story in examples/demo, in the project that New made.
 func Fill(ctx context.Context, server *team.Server) error {
 	now := server.Now().UTC()
 	reviewed := work.Start(func() (any, error) { return nil, playChanges(ctx, server, now) })
