@@ -9,7 +9,6 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
-	"github.com/septet/septet/internal/conversations/transcript/format/caresupport"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -158,18 +157,9 @@ func CompleteRequest(ctx context.Context, proj *project.Project, r *conversation
 	return c, err
 }
 
-// logsOf returns where the workspace keeps a scope's logs, or all of them, as seen from here.
-func logsOf(proj *project.Project, w *store.Workspace, family string) (paths []string) {
-	data, root := proj.Dir, proj.Dir
-	if w != nil && w.KeepsLogs {
-		data, root = w.Data, w.Root
-	} else {
-		family = ""
-	}
-	if family == store.Global {
-		family = ""
-	}
-	for _, path := range slices.Concat(caresupport.Workspace(data, family), caresupport.Workspace(root, family)) {
+// logsOf returns where the workspace keeps a scope's logs, or all of them, as seen from the project's folder.
+func logsOf(proj *project.Project, w *store.Workspace, scope string) (paths []string) {
+	for _, path := range store.Logs(w, proj.Dir, scope) {
 		if near, below := project.Relative(proj.Dir, path); below {
 			path = filepath.FromSlash(near)
 		}

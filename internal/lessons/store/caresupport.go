@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations/transcript/format/caresupport"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 )
 
@@ -98,4 +99,16 @@ func careSupportAt(here, data string, isRedirected bool) *Workspace {
 		w.Root = here
 	}
 	return w
+}
+
+// Logs returns the logs that a workspace keeps for a scope, or for "" and the global scope all of them.
+// If the workspace is nil or keeps none, it returns any that lie in dir as they would in one that does.
+func Logs(w *Workspace, dir, scope string) []string {
+	if w == nil || !w.KeepsLogs {
+		return caresupport.Workspace(dir, "")
+	}
+	if scope == Global {
+		scope = ""
+	}
+	return slices.Concat(caresupport.Workspace(w.Data, scope), caresupport.Workspace(w.Root, scope))
 }
