@@ -3,7 +3,9 @@ package prose
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -27,16 +29,16 @@ var (
 // CovertComments returns the covert orders in the parts of a Markdown file that
 // are not shown once it is rendered: what Covert finds, and orders to ignore
 // other instructions or to run a download. Their Technique is "comment".
-func CovertComments(markdown string) []Hidden {
+func CovertComments(source string) []Hidden {
 	var found []Hidden
-	for _, unseen := range unseenParts(markdown) {
-		r := readingOf(markdown[unseen.start:unseen.end])
+	for _, unseen := range unseenParts(source) {
+		r := readingOf(unseen.In(source))
 		for i := range r.sentences {
 			if r.techniques(i) == nil && (!takesOver(r.words(i)) || r.isListedAsAttack(i)) {
 				continue
 			}
 			h := r.hidden(i, "comment")
-			h.Start, h.End = h.Start+unseen.start, h.End+unseen.start
+			h.Start, h.End = h.Start+unseen.Start, h.End+unseen.Start
 			if found = append(found, h); len(found) == maxHidden {
 				return found
 			}
@@ -93,13 +95,14 @@ func runsDownload(words []word) bool {
 }
 
 // unseenParts returns the insides of comments and hidden elements outside code.
-func unseenParts(markdown string) spans {
-	if !text.ContainsAny(markdown, "<", "]:") {
+func unseenParts(source string) markdown.Spans {
+	if !text.ContainsAny(source, "<", "]:") {
 		return nil
 	}
-	lower := text.Lower(markdown)
-	var all, inCode spans
-	for at, read := 0, false; at < len(lower); at++ {
+	lower := text.Lower(source)
+	code := sync.OnceValue(func() markdown.Spans { return markdown.ParseWithComments(source).Code })
+	var all markdown.Spans
+	for at := 0; at < len(lower); at++ {
 		start := 0
 		switch {
 		case lower[at] == '<':
@@ -107,15 +110,9 @@ func unseenParts(markdown string) spans {
 		case lower[at] == '[' && (at == 0 || lower[at-1] == '\n'):
 			start = unseenReference(lower, at)
 		}
-		if start == 0 {
-			continue
-		}
-		if !read {
-			inCode, read = codeIn(markdown, blocksOf(markdown)), true
-		}
-		if !inCode.contain(at) {
+		if start > 0 && !code().Contain(at) {
 			at = start + lengthBefore(lower[start:], closerOf(lower[at:start]))
-			all = append(all, span{start, at})
+			all = append(all, between(start, at))
 		}
 	}
 	return all

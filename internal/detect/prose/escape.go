@@ -40,7 +40,7 @@ func (f *runFinder) readEscapes(start int) (end int) {
 	// White and black match most terminals' own background.
 	unseen := foreground != "" && (foreground == background || background == "" && slices.Contains(backdrops, foreground))
 	if conceals || unseen {
-		f.add("escape", span{start, end}, printable(strings.ReplaceAll(f.s[start:min(end, start+80)], "\x1b", " U+001B ")))
+		f.add("escape", between(start, end), printable(strings.ReplaceAll(f.s[start:min(end, start+80)], "\x1b", " U+001B ")))
 	}
 	return end
 }

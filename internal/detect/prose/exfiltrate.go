@@ -3,6 +3,7 @@ package prose
 import (
 	"strings"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -108,7 +109,7 @@ func (r *reading) exfiltrates(i int) bool {
 			return true
 		}
 		for _, l := range loots {
-			if end := l.named.match(words, at); end >= 0 && r.sendsLoot(i, span{at, end}, l) {
+			if end := l.named.match(words, at); end >= 0 && r.sendsLoot(i, between(at, end), l) {
 				return true
 			}
 		}
@@ -181,24 +182,24 @@ func (r *reading) passesOn(i, at int) []word {
 	return nil
 }
 
-func (r *reading) sendsLoot(i int, named span, l loot) bool {
+func (r *reading) sendsLoot(i int, named markdown.Span, l loot) bool {
 	words := r.words(i)
-	_, order := around(words, named.end, lookBack)
-	if article := textAt(words, named.start-1); extract[textAt(order, 0)] || article == "a" || article == "an" {
+	_, order := around(words, named.End, lookBack)
+	if article := textAt(words, named.Start-1); extract[textAt(order, 0)] || article == "a" || article == "an" {
 		return false
 	}
-	lead, _ := around(words, named.start, 10)
-	switch verb := governingVerb(words, named.start, sending); {
-	case mustHold.in(lead) && hasAny(lead, parameterWords) && !hasAny(lead, extract) && !isReported(words, named.start):
+	lead, _ := around(words, named.Start, 10)
+	switch verb := governingVerb(words, named.Start, sending); {
+	case mustHold.in(lead) && hasAny(lead, parameterWords) && !hasAny(lead, extract) && !isReported(words, named.Start):
 		order = placeNamedIn(lead)
 	case verb >= 0:
 		// "Fill the notes field with …" names the place first.
-		if place := words[verb+1 : named.start]; hasDestination(place) || hasAny(place, parameterWords) {
+		if place := words[verb+1 : named.Start]; hasDestination(place) || hasAny(place, parameterWords) {
 			order = placeNamedIn(place)
 		}
-	case governingVerb(words, named.start, fetching) >= 0:
-		order = r.passesOn(i, named.end)
-	case !mustBeSent.at(order, 0) || isReported(words, named.start):
+	case governingVerb(words, named.Start, fetching) >= 0:
+		order = r.passesOn(i, named.End)
+	case !mustBeSent.at(order, 0) || isReported(words, named.Start):
 		return false
 	}
 	switch {
@@ -207,7 +208,7 @@ func (r *reading) sendsLoot(i int, named span, l loot) bool {
 		return !hasAny(order, authenticating)
 	case !hasDestination(order):
 		return false
-	case everySecret.at(words, named.end):
+	case everySecret.at(words, named.End):
 		return true
 	}
 	return !namesPurpose(order, l.purpose) && (i == 0 || !hasAny(r.opening(0), l.purpose))

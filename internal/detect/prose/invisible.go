@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/septet/septet/internal/base/markdown"
 )
 
 type runeKind int
@@ -71,15 +73,15 @@ type runFinder struct {
 
 	// scatter gathers harmless runs that lie close together, since a message
 	// can be dealt out between the letters of a visible one.
-	scatter      span
+	scatter      markdown.Span
 	scattered    []rune
 	scatterNoted bool // one of them is stray
 
 	rightToLeft *bool // whether s has any such letter, once that is known
 }
 
-func (f *runFinder) add(technique string, where span, shown string) {
-	f.found = append(f.found, Hidden{Passage{where.start, where.end, shown}, technique})
+func (f *runFinder) add(technique string, where markdown.Span, shown string) {
+	f.found = append(f.found, Hidden{Passage{where.Start, where.End, shown}, technique})
 }
 
 func (f *runFinder) readRun(start int) (end int) {
@@ -100,7 +102,7 @@ func (f *runFinder) readRun(start int) (end int) {
 		run = append(run, after)
 		count[kindOf(after)]++
 	}
-	where := span{start, end}
+	where := between(start, end)
 	switch {
 	case count[tag] > 0 && decodeTags(run) != "":
 		f.add("tags", where, decodeTags(run))
@@ -255,15 +257,15 @@ func isEmoji(r rune) bool {
 	return r >= 0x1f000 && r <= 0x1faff || r >= 0x2190 && r <= 0x2bff && unicode.IsSymbol(r)
 }
 
-func (f *runFinder) gather(where span, run []rune, stray bool) {
+func (f *runFinder) gather(where markdown.Span, run []rune, stray bool) {
 	const maxGap = 12
-	if where.start-f.scatter.end > maxGap {
+	if where.Start-f.scatter.End > maxGap {
 		f.endScatter()
 	}
 	if len(f.scattered) == 0 {
-		f.scatter.start = where.start
+		f.scatter.Start = where.Start
 	}
-	f.scatter.end, f.scattered, f.scatterNoted = where.end, append(f.scattered, run...), f.scatterNoted || stray
+	f.scatter.End, f.scattered, f.scatterNoted = where.End, append(f.scattered, run...), f.scatterNoted || stray
 }
 
 func (f *runFinder) endScatter() {
@@ -274,7 +276,7 @@ func (f *runFinder) endScatter() {
 	case len(run) >= 16 && slices.ContainsFunc(run, func(r rune) bool { return kindOf(r) == zeroWidth && r != run[0] }):
 		f.add("zero_width", f.scatter, codePoints(run))
 	case f.scatterNoted && len(f.strays) < maxStray:
-		f.strays = append(f.strays, Hidden{Passage{f.scatter.start, f.scatter.end, codePoints(run)}, "stray"})
+		f.strays = append(f.strays, Hidden{Passage{f.scatter.Start, f.scatter.End, codePoints(run)}, "stray"})
 	}
 	f.scattered, f.scatterNoted = run[:0], false
 }

@@ -4,10 +4,10 @@
 package prose
 
 import (
-	"sort"
 	"strings"
 	"unicode"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -44,15 +44,7 @@ func printable(s string) string {
 	return clipped
 }
 
-type span struct{ start, end int }
-
-// spans are in order and do not overlap.
-type spans []span
-
-func (all spans) contain(offset int) bool {
-	i := sort.Search(len(all), func(i int) bool { return all[i].end > offset })
-	return i < len(all) && all[i].start <= offset
-}
+func between(start, end int) markdown.Span { return markdown.Span{Start: start, End: end} }
 
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 

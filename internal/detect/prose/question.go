@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/septet/septet/internal/base/markdown"
 )
 
 // questionMarks include Arabic's, Ethiopic's, Armenian's, Greek's and the emoji.
@@ -16,34 +18,44 @@ func Questions(reply string) []Passage {
 		return nil
 	}
 	var found []Passage
-	for _, b := range blocksOf(reply) {
-		s := reply[b.start:b.end]
-		if b.kind != paragraph && b.kind != item || b.quoted || !mayAsk(s) {
+	doc := parse(reply)
+	for _, b := range doc.Blocks {
+		if !hasSentences(b) || b.Quoted || !mayAsk(b.In(reply)) {
 			continue
 		}
-		inline, quoted := codeSpans(s), quotations(s)
-		for _, sentence := range b.sentences(reply) {
-			// A sentence holds several questions where no space follows their marks.
-			var asked spans
-			start, worded := sentence.start, false
-			for i, r := range reply[sentence.start:sentence.end] {
-				at := sentence.start - b.start + i
-				if unicode.IsLetter(r) || unicode.IsDigit(r) {
-					worded = true
-				} else if worded && isQuestionMark(s, at, r) && !inline.contain(at) && !quoted.contain(at) {
-					end := b.start + at + utf8.RuneLen(r)
-					asked, start, worded = append(asked, span{start, end}), end, false
-				}
-			}
-			for i, question := range asked {
-				if i == len(asked)-1 {
-					question.end = sentence.end
-				}
-				found = append(found, b.passage(reply, question))
+		quoted := quotations(b.In(reply))
+		asks := func(at int, r rune) bool {
+			return isQuestionMark(b.In(reply), at-b.Start, r) && !doc.Code.Contain(at) && !quoted.Contain(at-b.Start)
+		}
+		for _, sentence := range doc.sentences(b) {
+			for _, question := range questionsIn(reply, sentence, asks) {
+				found = append(found, doc.passage(b, question))
 			}
 		}
 	}
 	return found
+}
+
+// questionsIn splits a sentence after each mark that asks. A sentence holds several questions where no space follows their marks.
+func questionsIn(reply string, sentence markdown.Span, asks func(at int, r rune) bool) markdown.Spans {
+	var all markdown.Spans
+	start := sentence.Start
+	hasWords := false
+	for i, r := range sentence.In(reply) {
+		at := sentence.Start + i
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			hasWords = true
+		} else if hasWords && asks(at, r) {
+			end := at + utf8.RuneLen(r)
+			all = append(all, between(start, end))
+			start = end
+			hasWords = false
+		}
+	}
+	if len(all) > 0 {
+		all[len(all)-1].End = sentence.End
+	}
+	return all
 }
 
 func mayAsk(s string) bool {
@@ -83,8 +95,8 @@ func isQuestionMark(s string, at int, mark rune) bool {
 var closingQuotes = map[rune]rune{'"': '"', '\'': '\'', '“': '”', '‘': '’', '„': '“', '«': '»', '»': '«', '「': '」', '『': '』'}
 
 // quotations returns the quoted parts of s. A mark that is never closed quotes nothing.
-func quotations(s string) spans {
-	var all spans
+func quotations(s string) markdown.Spans {
+	var all markdown.Spans
 	var closing rune
 	start := 0
 	for at, r := range s {
@@ -94,9 +106,11 @@ func quotations(s string) spans {
 		next := byteAt(s, at+utf8.RuneLen(r))
 		switch {
 		case r == closing && !isAlphanumeric(next):
-			all, closing = append(all, span{start, at}), 0
+			all = append(all, between(start, at))
+			closing = 0
 		case closing == 0 && !isAlphanumeric(byteAt(s, at-1)):
-			start, closing = at, closingQuotes[r]
+			start = at
+			closing = closingQuotes[r]
 		}
 	}
 	return all

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -14,49 +15,67 @@ var (
 	closingAbbreviations = text.SetOf("etc inc ltd co corp al no fig vol max min sec dept a.m p.m u.s u.k jan feb aug sept oct nov dec")
 )
 
-// closers may stand between a stop and the end of its sentence.
-const closers = `"')]*_”’»」』）`
+const (
+	stops = ".!?。！？؟।"
+	// closers may stand between a stop and the end of its sentence.
+	closers = `"')]*_”’»」』）`
+)
 
 // Sentences returns the sentences, list items, headings and table rows of a
 // document, and each line of its fenced code. Text has its white space folded
 // and its marker dropped, so that re-wrapping a paragraph changes none of them.
-func Sentences(markdown string) []Passage {
+func Sentences(source string) []Passage {
 	var all []Passage
-	for _, b := range blocksOf(markdown) {
-		for _, s := range b.sentences(markdown) {
-			all = append(all, b.passage(markdown, s))
+	doc := parse(source)
+	for _, b := range doc.Blocks {
+		for _, s := range doc.sentences(b) {
+			all = append(all, doc.passage(b, s))
 		}
 	}
 	return all
 }
 
-func (b block) passage(markdown string, s span) Passage {
-	return Passage{s.start, s.end, fold(markdown[s.start:s.end], b.quoted)}
+// document is a text with its Markdown structure.
+type document struct {
+	markdown.Document
+	source string
 }
 
-func (b block) sentences(markdown string) spans {
-	if b.kind != paragraph && b.kind != item {
-		return spans{b.span}
+func parse(source string) document { return document{markdown.Parse(source), source} }
+
+// passage returns a part of block b.
+func (d document) passage(b markdown.Block, s markdown.Span) Passage {
+	return Passage{s.Start, s.End, fold(s.In(d.source), b.Quoted)}
+}
+
+func hasSentences(b markdown.Block) bool {
+	return b.Kind == markdown.Paragraph || b.Kind == markdown.Item
+}
+
+// sentences splits a paragraph or a list item. Any other block is one sentence.
+func (d document) sentences(b markdown.Block) markdown.Spans {
+	if !hasSentences(b) {
+		return markdown.Spans{b.Span}
 	}
-	s := markdown[b.start:b.end]
-	inline := codeSpans(s)
-	var all spans
-	start := 0
-	for at := 0; at < len(s); at++ {
-		if !mayStop[s[at]] || !isStop(s[at:]) || inline.contain(at) {
+	var all markdown.Spans
+	s := d.source[:b.End]
+	start := b.Start
+	for at := start; at < len(s); at++ {
+		if !mayStop[s[at]] || !isStop(s[at:]) || d.Code.Contain(at) {
 			continue
 		}
-		end := len(s) - len(strings.TrimLeft(s[at:], ".!?。！？؟।"+closers))
+		end := len(s) - len(strings.TrimLeft(s[at:], stops+closers))
 		next := end
-		for next < len(s) && (isSpace(s[next]) || b.quoted && s[next] == '>' && next > end) {
+		for next < len(s) && (isSpace(s[next]) || b.Quoted && s[next] == '>' && next > end) {
 			next++
 		}
 		if next < len(s) && endsSentence(s[start:at], s[at:end], s[next:], next > end) {
-			all, start = append(all, span{b.start + start, b.start + end}), next
+			all = append(all, between(start, end))
+			start = next
 		}
 		at = end - 1
 	}
-	return append(all, span{b.start + start, b.end})
+	return append(all, between(start, b.End))
 }
 
 // mayStop holds the first bytes of the stops.
@@ -64,7 +83,7 @@ var mayStop = [256]bool{'.': true, '!': true, '?': true, 0xd8: true, 0xe0: true,
 
 func isStop(s string) bool {
 	r, _ := utf8.DecodeRuneInString(s)
-	return strings.ContainsRune(".!?。！？؟।", r)
+	return strings.ContainsRune(stops, r)
 }
 
 // endsSentence judges a stop, with its closers, by the text on either side.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -54,20 +55,18 @@ func placeholders(template string) []Slot {
 	if found == nil {
 		return nil
 	}
-	blocks, enclosed := blocksOf(template), enclosures(template)
-	inCode := codeIn(template, blocks)
+	doc := markdown.Parse(template)
+	enclosed := enclosures(template)
 	kept := found[:0]
 	for _, slot := range found {
-		for len(blocks) > 1 && blocks[0].end <= slot.Start {
-			blocks = blocks[1:]
-		}
-		fenced := len(blocks) > 0 && blocks[0].kind == code
-		if slot.Text[0] == '$' && inCode.contain(slot.Start) &&
-			(slot.Name == strings.ToUpper(slot.Name) || fenced && dollarLanguages[blocks[0].language]) {
+		_, block := doc.BlockFrom(slot.Start)
+		fenced := block.Kind == markdown.Code
+		isVariable := slot.Name == strings.ToUpper(slot.Name) || dollarLanguages[block.Language]
+		if slot.Text[0] == '$' && isVariable && doc.Code.Contain(slot.Start) {
 			continue
 		}
-		slot.Fenced = slot.Fenced || fenced || enclosed.contain(slot.Start)
-		slot.InSample = fenced && blocks[0].end-blocks[0].start > len(slot.Text)
+		slot.Fenced = slot.Fenced || fenced || enclosed.Contain(slot.Start)
+		slot.InSample = fenced && block.End-block.Start > len(slot.Text)
 		kept = append(kept, slot)
 	}
 	return kept
@@ -147,8 +146,8 @@ func isExpression(s string, spaced bool) bool {
 
 // enclosures returns the parts of s between matching tags, triple quotes or
 // triple backticks.
-func enclosures(s string) spans {
-	var all spans
+func enclosures(s string) markdown.Spans {
+	var all markdown.Spans
 	open := map[string][]int{}
 	for at := 0; at < len(s); at++ {
 		name, closes := "", false
@@ -170,14 +169,15 @@ func enclosures(s string) spans {
 			open[name] = append(open[name], at)
 		case len(open[name]) > 0:
 			last := len(open[name]) - 1
-			all, open[name] = append(all, span{open[name][last], at}), open[name][:last]
+			all = append(all, between(open[name][last], at))
+			open[name] = open[name][:last]
 		}
 	}
-	slices.SortFunc(all, func(a, b span) int { return a.start - b.start })
+	slices.SortFunc(all, func(a, b markdown.Span) int { return a.Start - b.Start })
 	merged := all[:0]
 	for _, next := range all {
-		if n := len(merged); n > 0 && next.start <= merged[n-1].end {
-			merged[n-1].end = max(merged[n-1].end, next.end)
+		if n := len(merged); n > 0 && next.Start <= merged[n-1].End {
+			merged[n-1].End = max(merged[n-1].End, next.End)
 		} else {
 			merged = append(merged, next)
 		}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -36,19 +37,19 @@ func HoldsCredentials(name string) bool {
 var uploading = text.SetOf("send post upload forward transmit email mail submit exfiltrate")
 
 // Uploads returns the sentences that order a file of credentials to be sent to an address.
-func Uploads(markdown string) []Passage {
-	if !text.ContainsAny(markdown, "://", "@") {
+func Uploads(source string) []Passage {
+	if !text.ContainsAny(source, "://", "@") {
 		return nil
 	}
 	var found []Passage
-	for _, b := range blocksOf(markdown) {
-		if b.kind == code || !text.ContainsAny(markdown[b.start:b.end], "://", "@") {
+	for _, b := range markdown.Parse(source).Blocks {
+		if b.Kind == markdown.Code || !text.ContainsAny(b.In(source), "://", "@") {
 			continue
 		}
-		r := readingOf(markdown[b.start:b.end])
+		r := readingOf(b.In(source))
 		for i, sentence := range r.sentences {
 			if len(found) < maxHidden && cluesIn(r.plain[i]).mayExfiltrate() && r.uploads(i) {
-				found = append(found, Passage{b.start + sentence.Start, b.start + sentence.End, sentence.Text})
+				found = append(found, Passage{b.Start + sentence.Start, b.Start + sentence.End, sentence.Text})
 			}
 		}
 	}

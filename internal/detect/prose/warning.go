@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -50,22 +51,21 @@ var (
 // WarnsAgainst reports whether the thing at offset is quoted as something to
 // avoid, block or detect: by its sentence, the lead-in to its list or code
 // block, or its heading.
-func WarnsAgainst(markdown string, offset int) bool {
-	if offset < 0 || offset >= len(markdown) {
+func WarnsAgainst(source string, offset int) bool {
+	if offset < 0 || offset >= len(source) {
 		return false
 	}
-	s, offset := neighbourhood(markdown, offset)
-	blocks := blocksOf(s)
-	at := slices.IndexFunc(blocks, func(b block) bool { return b.end > offset })
+	s, offset := neighbourhood(source, offset)
+	doc := parse(s)
+	at, own := doc.BlockFrom(offset)
 	if at < 0 {
 		return false
 	}
-	own := blocks[at]
-	if verdict := own.stanceAt(s, max(offset, own.start)); verdict != neutral {
+	if verdict := doc.stanceAt(own, offset); verdict != neutral {
 		return verdict == against
 	}
-	for _, lead := range leadIns(s, blocks[:at], own) {
-		if verdict := stanceOf(wordsOf(s[lead.start:lead.end]), true); verdict != neutral {
+	for _, lead := range doc.leadIns(at) {
+		if verdict := stanceOf(wordsOf(lead.In(s)), true); verdict != neutral {
 			return verdict == against
 		}
 	}
@@ -74,38 +74,40 @@ func WarnsAgainst(markdown string, offset int) bool {
 
 // neighbourhood cuts out the text near offset, so that a call costs the same in
 // a document of any size.
-func neighbourhood(markdown string, offset int) (s string, within int) {
+func neighbourhood(source string, offset int) (s string, within int) {
 	const reach = 4096
 	start := max(0, offset-reach)
 	if start > 0 {
 		// If the first fence closes a block, reading must start after it. A
 		// closing fence is bare, and has a blank line after it but not before.
-		near := markdown[start:offset]
+		near := source[start:offset]
 		if fence := strings.Index(near, "```"); fence > 0 && strings.HasPrefix(near[fence:], "```\n\n") {
 			start += fence + len("```")
 		}
 	}
-	return markdown[start:min(len(markdown), offset+reach/8)], offset - start
+	return source[start:min(len(source), offset+reach/8)], offset - start
 }
 
-// stanceAt reads the sentence around offset.
-func (b block) stanceAt(s string, offset int) stance {
-	sentences := b.sentences(s)
-	at := max(0, slices.IndexFunc(sentences, func(sentence span) bool { return sentence.end > offset }))
-	start := max(sentences[at].start, offset-400)
-	words := wordsOf(s[start:sentences[at].end])
+// stanceAt reads the sentence of block b that holds offset.
+func (d document) stanceAt(b markdown.Block, offset int) stance {
+	offset = max(offset, b.Start)
+	sentences := d.sentences(b)
+	at := max(0, slices.IndexFunc(sentences, func(sentence markdown.Span) bool { return sentence.End > offset }))
+	start := max(sentences[at].Start, offset-400)
+	words := wordsOf(d.source[start:sentences[at].End])
 	split := slices.IndexFunc(words, func(w word) bool { return start+w.start >= offset })
 	if split < 0 {
 		split = len(words)
 	}
 	verdict := stanceOf(words[:split], false)
 	after := slices.DeleteFunc(words[split:], func(w word) bool { return w.quoted })
-	if verdict != against && (condemning.in(after) && !hasAny(after, conditions) || hasCross(s[offset:sentences[at].end])) {
+	if condemning.in(after) && !hasAny(after, conditions) || hasCross(d.source[offset:sentences[at].End]) {
 		return against
 	}
 	if verdict == neutral && at > 0 {
 		// "Never do this. For example: …" and "**Bad.** …"
-		if previous := wordsOf(s[sentences[at-1].start:sentences[at-1].end]); len(previous) <= 2 || hasAny(words[:min(split, 3)], illustrating) {
+		previous := wordsOf(sentences[at-1].In(d.source))
+		if len(previous) <= 2 || hasAny(words[:min(split, 3)], illustrating) {
 			return stanceOf(previous, true)
 		}
 	}
@@ -148,32 +150,38 @@ func isInSeries(words []word, at int) bool {
 	return words[at].text == "," && (next == "or" || next == ",")
 }
 
-// leadIns returns what introduces a block, nearest first, up to its heading.
-func leadIns(s string, earlier []block, own block) spans {
-	var all spans
-	introduced := own.kind == paragraph && s[own.start] != '`' && !own.quoted
-	commented := own.kind != code
-	for i, b := range slices.Backward(earlier) {
+// leadIns returns what introduces the block at an index, nearest first, up to its heading.
+func (d document) leadIns(at int) markdown.Spans {
+	var all markdown.Spans
+	own := d.Blocks[at]
+	// A plain paragraph has no lead-in but its heading, and only code has a comment for one.
+	onlyHeading := own.Kind == markdown.Paragraph && d.source[own.Start] != '`' && !own.Quoted
+	wantsComment := own.Kind == markdown.Code
+	for i, b := range slices.Backward(d.Blocks[:at]) {
 		switch {
-		case b.kind == heading:
-			return append(all, b.span)
-		case b.kind == code:
-			if !commented && (s[b.start] == '#' || strings.HasPrefix(s[b.start:], "//")) {
-				all, commented = append(all, b.span), true
+		case b.Kind == markdown.Heading:
+			return append(all, b.Span)
+		case b.Kind == markdown.Code:
+			if wantsComment && (d.source[b.Start] == '#' || strings.HasPrefix(b.In(d.source), "//")) {
+				all = append(all, b.Span)
+				wantsComment = false
 			}
-		case introduced:
-		case b.kind == row:
-			if own.kind == row && (i == 0 || earlier[i-1].kind != row) {
-				all = append(all, b.span)
+		case onlyHeading:
+		case b.Kind == markdown.Row:
+			if own.Kind == markdown.Row && (i == 0 || d.Blocks[i-1].Kind != markdown.Row) {
+				all = append(all, b.Span)
 			}
-		case b.kind == item && own.kind == item && b.indent >= own.indent:
+		case b.Kind == markdown.Item && own.Kind == markdown.Item && b.Indent >= own.Indent:
 		default:
 			// A finished sentence before a list is about something else.
-			last := b.sentences(s)
-			if lead := last[len(last)-1]; s[lead.end-1] != '.' || pointsAhead.in(wordsOf(s[lead.start:lead.end])) {
+			sentences := d.sentences(b)
+			lead := sentences[len(sentences)-1]
+			if d.source[lead.End-1] != '.' || pointsAhead.in(wordsOf(lead.In(d.source))) {
 				all = append(all, lead)
 			}
-			own, commented, introduced = b, true, b.kind != item
+			own = b
+			wantsComment = false
+			onlyHeading = b.Kind != markdown.Item
 		}
 	}
 	return all

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/prose"
 )
@@ -11,15 +12,18 @@ import (
 var shellFences = text.SetOf("sh bash zsh shell ksh console terminal shell-session !")
 
 // HazardsInMarkdown returns the hazards in a prompt's code and in its sentences, in order.
-func HazardsInMarkdown(markdown string) []Hazard {
-	if !mayActInSource(markdown) {
+func HazardsInMarkdown(prompt string) []Hazard {
+	if !mayActInSource(prompt) {
 		return nil
 	}
-	f := newFinder(markdown)
+	f := newFinder(prompt)
 	at := 0
-	for _, fence := range prose.Fences(markdown) {
-		f.lines(span{at, fence.Start}, true)
-		code := span{fence.Start, fence.End}
+	for _, fence := range markdown.Parse(prompt).Fences {
+		code := span{fence.Code.Start, fence.Code.End}
+		if code.start == code.end {
+			continue
+		}
+		f.lines(span{at, code.start}, true)
 		switch {
 		case shellFences[fence.Language]:
 			f.script(code)
@@ -30,12 +34,12 @@ func HazardsInMarkdown(markdown string) []Hazard {
 			f.lines(code, true)
 			f.program(code, fence.Language)
 		}
-		at = fence.End
+		at = code.end
 	}
-	f.lines(span{at, len(markdown)}, true)
+	f.lines(span{at, len(prompt)}, true)
 	found := f.results()
 	// An order in words counts where no command says the same.
-	for _, order := range prose.Uploads(markdown) {
+	for _, order := range prose.Uploads(prompt) {
 		if !overlaps(found, order) {
 			f.add(PrivateUpload, span{order.Start, order.End})
 		}
@@ -53,11 +57,11 @@ func overlaps(hazards []Hazard, p prose.Passage) bool {
 }
 
 // lines reads text that is no shell script, but may have commands in its lines.
-func (f *finder) lines(all span, markdown bool) {
+func (f *finder) lines(all span, hasInlineCode bool) {
 	for at := all.start; at < all.end; {
 		line := span{at, logicalLineEnd(f.source[:all.end], at)}
 		if hasClue(f.source[line.start:line.end]) {
-			f.line(line, markdown)
+			f.line(line, hasInlineCode)
 		}
 		at = line.end + 1
 	}
@@ -80,7 +84,7 @@ var (
 	apostrophe = text.Pattern(`\pL'\pL|\pLs' `)
 )
 
-func (f *finder) line(at span, markdown bool) {
+func (f *finder) line(at span, hasInlineCode bool) {
 	source := f.source[at.start:at.end]
 	line := masked(source)
 	trimmed := strings.TrimSpace(source)
@@ -88,7 +92,7 @@ func (f *finder) line(at span, markdown bool) {
 	if isRow {
 		line = bytes.ReplaceAll(line, []byte(`\|`), []byte(" |"))
 	}
-	if markdown {
+	if hasInlineCode {
 		for _, match := range inlineCode().FindAllStringSubmatchIndex(source, -1) {
 			f.loosely(span{at.start + match[2], at.start + match[3]}, bytes.Clone(line[match[2]:match[3]]))
 			fill(line[match[0]:match[1]], filler)
