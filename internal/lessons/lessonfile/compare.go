@@ -52,9 +52,10 @@ type sentence struct {
 
 // NewCorpus takes a file's content.
 func NewCorpus(content string) *Corpus {
-	c, d := &Corpus{holding: map[string][]int{}, governing: map[int]string{}}, open(content)
-	passages := d.passages()
-	for i, around := range d.contexts(passages) {
+	c := &Corpus{holding: map[string][]int{}, governing: map[int]string{}}
+	lines := open(content).parse()
+	passages := passagesOf(lines)
+	for i, around := range contextsOf(lines, passages) {
 		sentences := statementsIn(passages[i].text)
 		if around.governs() {
 			c.governing[passages[i].start+1] = around.by

@@ -77,14 +77,12 @@ func contextUnder(title string) context {
 }
 
 var (
-	ownBan    = text.Pattern(`(?i)^\W*(?:never|do not|don['’]t|avoid|no) (?:[^d\W]|d[^o]|do\w)`)
-	listItem  = text.Pattern(`^(?:[-*+•]|\d+[.)])\s`)
-	unticked  = text.Pattern(`^(?:>|[-*+] \[ \])`)
-	underline = text.Pattern(`^(?:={3,}|-{3,})$`)
-	element   = text.Pattern(`^<(/?)([A-Za-z][\w-]*)([^<>]*)>$`)
-	boldLine  = text.Pattern(`^(?:\*\*[^*]+\*\*|__[^_]+__|\[[^\]]+\]|[^\p{Ll}]*\p{Lu}{2}[^\p{Ll}.]*)$`)
-	endsOpen  = text.Pattern(`(?:[:：…]|\.\.\.)[*_\s]*$`)
-	endsShut  = text.Pattern(`[.!?。][*_"”)\s]*$`)
+	ownBan   = text.Pattern(`(?i)^\W*(?:never|do not|don['’]t|avoid|no) (?:[^d\W]|d[^o]|do\w)`)
+	unticked = text.Pattern(`^(?:>|[-*+] \[ \])`)
+	element  = text.Pattern(`^<(/?)([A-Za-z][\w-]*)([^<>]*)>$`)
+	boldLine = text.Pattern(`^(?:\*\*[^*]+\*\*|__[^_]+__|\[[^\]]+\]|[^\p{Ll}]*\p{Lu}{2}[^\p{Ll}.]*)$`)
+	endsOpen = text.Pattern(`(?:[:：…]|\.\.\.)[*_\s]*$`)
+	endsShut = text.Pattern(`[.!?。][*_"”)\s]*$`)
 )
 
 // frame is a heading, an element, a lead-in or a list item, over the lines that follow it.
@@ -151,51 +149,48 @@ func indentOf(line string) int {
 	return len(strings.ReplaceAll(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "\t", "    "))
 }
 
-// contexts returns that of each of the document's passages.
-func (d *document) contexts(passages []passage) []context {
-	lines, all := d.prose(), make([]context, len(passages))
-	first := slices.IndexFunc(lines, func(line string) bool { return line != "" })
+// contextsOf returns the context of each passage of some lines.
+func contextsOf(lines []line, passages []passage) []context {
+	all := make([]context, len(passages))
+	first := slices.IndexFunc(lines, func(l line) bool { return l.text != "" })
+	// followsTitle reports whether a title stands between a passage and the one before it.
+	followsTitle := func(i int) bool { return slices.ContainsFunc(lines[passages[i-1].end:passages[i].start], line.isTitle) }
 	var o outline
 	at := 0
 	for i, p := range passages {
 		for ; at < p.start; at++ {
-			if title, ok := titleOf(lines[at]); ok {
-				level := strings.Count(strings.Fields(lines[at])[0], "#")
-				if level == 0 {
-					level = labelRank
-				}
-				o.title(level, title, at == first && level == 1)
+			if l := lines[at]; l.isTitle() {
+				o.title(l.rank, l.title, at == first && l.rank == 1)
 			}
 		}
 		at = p.end
 		var next passage
-		if i+1 < len(passages) && !slices.ContainsFunc(lines[p.end:passages[i+1].start], isTitle) {
+		if i+1 < len(passages) && !followsTitle(i+1) {
 			next = passages[i+1]
 		}
-		switch tag := element().FindStringSubmatch(p.text); {
+		tag := element().FindStringSubmatch(p.text)
+		underline := lines[p.end-1].underline
+		switch {
 		case tag != nil:
 			o.tag(tag[1] != "", tag[2]+tag[3])
-		case next.start == p.end && underline().MatchString(next.text) && !listItem().MatchString(p.text):
-			o.title(1+strings.Count(next.text[:1], "-"), p.text, p.start == first)
+		case p.isItem:
+			indent := indentOf(lines[p.start].text)
+			hasChildren := next.text != "" && indentOf(lines[next.start].text) > indent
+			all[i] = o.item(p, indent, hasChildren)
+		case underline > 0:
+			o.title(underline, p.text, p.start == first)
 			all[i].limited = true
-		case listItem().MatchString(p.text):
-			all[i] = o.item(p, indentOf(lines[p.start]), next.text != "" && indentOf(lines[next.start]) > indentOf(lines[p.start]))
 		default:
 			all[i] = o.paragraph(p, next)
 		}
 		// "These hold only for members" reaches back over a list.
-		if !listItem().MatchString(p.text) && !endsOpen().MatchString(p.text) && qualifiesAnother(p.text) {
-			for k := i - 1; k >= 0 && !slices.ContainsFunc(lines[passages[k].end:passages[k+1].start], isTitle); k-- {
-				all[k] = all[k].within(context{limited: true, by: p.text})
+		if !p.isItem && !endsOpen().MatchString(p.text) && qualifiesAnother(p.text) {
+			for k := i; k > 0 && !followsTitle(k); k-- {
+				all[k-1] = all[k-1].within(context{limited: true, by: p.text})
 			}
 		}
 	}
 	return all
-}
-
-func isTitle(line string) bool {
-	_, ok := titleOf(line)
-	return ok
 }
 
 var qualifier = text.Pattern(`(?i)^\W*(?:but |except |unless |only (?:if|when|for) )|` +
@@ -228,7 +223,7 @@ func (o *outline) paragraph(p, next passage) context {
 	o.closeFrom(itemRank)
 	o.frames = slices.DeleteFunc(o.frames, func(f frame) bool { return f.rank == leadInRank && f.listed })
 	c, own := o.context(), lastSentence(p.text)
-	beforeList := listItem().MatchString(next.text)
+	beforeList := next.isItem
 	switch under := contextUnder(own); {
 	case boldLine().MatchString(p.text) && !endsShut().MatchString(p.text):
 		o.push(labelRank, under)

@@ -47,52 +47,26 @@ func (d *document) insert(at int, lines ...string) {
 	}
 }
 
-// prose returns each line, or "" for one in front matter, a comment or a fence.
-func (d *document) prose() []string {
-	lines, closer := make([]string, len(d.lines)), ""
-	for i := range d.lines {
-		line := d.plain(i)
-		switch trimmed := strings.TrimSpace(line); {
-		case closer != "":
-			if strings.HasPrefix(trimmed, closer) || closer == "-->" && strings.Contains(line, closer) {
-				closer = ""
-			}
-		case i == 0 && line == "---", strings.HasPrefix(trimmed, "```"), strings.HasPrefix(trimmed, "~~~"):
-			closer = d.closedBy(i, trimmed[:3])
-		case strings.HasPrefix(trimmed, "<!--"):
-			if !strings.Contains(trimmed, "-->") {
-				closer = d.closedBy(i, "-->")
-			}
-		default:
-			lines[i] = line
-		}
-	}
-	return lines
-}
-
-// closedBy returns "" for what is never closed, which would otherwise hide every later lesson.
-func (d *document) closedBy(i int, closer string) string {
-	if slices.ContainsFunc(d.lines[i+1:], func(line string) bool { return strings.Contains(line, closer) }) {
-		return closer
-	}
-	return ""
-}
-
 // passage is a line of prose, with those that an editor wrapped it onto.
 type passage struct {
 	start, end int // indexes of lines
 	text       string
+	isItem     bool // of a list
 }
 
-func (d *document) passages() (all []passage) {
-	for i, line := range d.prose() {
-		if _, isTitle := titleOf(line); isTitle || line == "" {
+func (d *document) passages() []passage { return passagesOf(d.parse()) }
+
+func passagesOf(lines []line) (all []passage) {
+	for i, l := range lines {
+		if l.isTitle() || l.text == "" {
 			continue
 		}
-		if last := len(all) - 1; last >= 0 && all[last].end == i && continues(all[last].text, line) {
-			all[last].end, all[last].text = i+1, all[last].text+" "+strings.TrimSpace(line)
+		content := strings.TrimSpace(l.text)
+		if last := len(all) - 1; last >= 0 && all[last].end == i && continues(all[last].text, l.text) {
+			all[last].end = i + 1
+			all[last].text += " " + content
 		} else {
-			all = append(all, passage{i, i + 1, strings.TrimSpace(line)})
+			all = append(all, passage{start: i, end: i + 1, text: content, isItem: l.isItem})
 		}
 	}
 	return all

@@ -49,3 +49,17 @@ func TestAStrayNULHidesNoLesson(t *testing.T) {
 		t.Errorf("got %+v", read)
 	}
 }
+
+func TestOnlyWhatIsClosedHidesALesson(t *testing.T) {
+	const hidden, shown = "- [2031-01-01] Hidden.\n", "- [2031-01-01] Shown.\n"
+	for _, file := range []string{
+		"```sh\n" + shown + "<!--\n" + hidden + "-->\n",
+		"<!-- mine\n" + shown + "~~~\n" + hidden + "~~~\n",
+		"````\n```\n" + hidden + "```\n````\n" + shown,
+		"---\n" + hidden + "about: ```\n---\n" + shown,
+	} {
+		if read := Parse(file); len(read) != 1 || read[0].Text != "Shown." {
+			t.Errorf("%q: got %+v", file, read)
+		}
+	}
+}

@@ -23,7 +23,7 @@ func Rebase(before, after, current string) string {
 		if had[key] <= wanted[key] || has[key] <= wanted[key] {
 			continue
 		}
-		if _, isTitle := titleOf(key); isTitle {
+		if isTitle(key) {
 			emptied = append(emptied, key) // others may have written under it since
 			continue
 		}
@@ -87,12 +87,9 @@ func (d *document) dropIfEmpty(title string) {
 	if end == len(d.lines) && start > 0 && d.key(start-1) == "" {
 		start--
 	}
-	if end < len(d.lines) {
-		if _, isTitle := titleOf(d.key(end)); !isTitle {
-			return
-		}
+	if end == len(d.lines) || isTitle(d.key(end)) {
+		d.lines = slices.Delete(d.lines, start, end)
 	}
-	d.lines = slices.Delete(d.lines, start, end)
 }
 
 // Added returns the lines that after has, and before has not.

@@ -8,23 +8,6 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
-var (
-	heading = text.Pattern(`^ {0,3}#{1,6}[ \t]+(.*?)[ \t#]*$`)
-	// A plain-text file has labels, such as "CANNOT DO:".
-	label = text.Pattern(`^([A-Z][A-Z ]{2,}(?:\(.*\))?):$`)
-)
-
-// titleOf returns the title of the section that a line opens.
-func titleOf(line string) (string, bool) {
-	m := heading().FindStringSubmatch(line)
-	if m == nil {
-		if m = label().FindStringSubmatch(line); m == nil {
-			return "", false
-		}
-	}
-	return m[1], true
-}
-
 // sameTitle lets "Care Preferences" stand for "Care Preferences & Personality".
 func sameTitle(a, b string) bool {
 	x, y := text.Words(a), text.Words(b)
@@ -69,14 +52,11 @@ func Insert(content, section, line string) string {
 
 // section returns the index of a section's title, or -1, and the index after its last line or else the file's.
 func (d *document) section(name string) (start, end int) {
-	lines := d.prose()
-	start = slices.IndexFunc(lines, func(line string) bool {
-		title, ok := titleOf(line)
-		return ok && name != "" && sameTitle(title, name)
-	})
+	lines := d.parse()
+	start = slices.IndexFunc(lines, func(l line) bool { return l.isTitle() && name != "" && sameTitle(l.title, name) })
 	end = len(lines)
 	if start >= 0 {
-		if next := slices.IndexFunc(lines[start+1:], func(line string) bool { return isTitle(line) || line == "---" }); next >= 0 {
+		if next := slices.IndexFunc(lines[start+1:], func(l line) bool { return l.isTitle() || l.text == "---" }); next >= 0 {
 			end = start + 1 + next
 		}
 	}
@@ -90,9 +70,10 @@ func (d *document) section(name string) (start, end int) {
 func (d *document) isGoverned(at int, lines ...string) bool {
 	trial := &document{lines: slices.Clone(d.lines), ending: d.ending}
 	trial.insert(at, lines...)
-	passages := trial.passages()
+	parsed := trial.parse()
+	passages := passagesOf(parsed)
 	i := slices.IndexFunc(passages, func(p passage) bool { return p.start == at+len(lines)-1 })
-	return i >= 0 && trial.contexts(passages)[i].governs()
+	return i >= 0 && contextsOf(parsed, passages)[i].governs()
 }
 
 // Drop removes the statement that a lesson supersedes, and its line if that held nothing else.
@@ -116,8 +97,8 @@ func Drop(content string, old Match) string {
 
 // lastUnderLeadIn returns the lead-in of a list whose only item is a passage.
 func lastUnderLeadIn(passages []passage, i int) (passage, bool) {
-	goesOn := i+1 < len(passages) && listItem().MatchString(passages[i+1].text) && passages[i+1].start <= passages[i].end+1
-	if i == 0 || goesOn || !listItem().MatchString(passages[i].text) {
+	goesOn := i+1 < len(passages) && passages[i+1].isItem && passages[i+1].start <= passages[i].end+1
+	if i == 0 || goesOn || !passages[i].isItem {
 		return passage{}, false
 	}
 	above := passages[i-1]

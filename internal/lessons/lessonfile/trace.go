@@ -69,7 +69,7 @@ func Successor(l Lesson, then, now string, known func(text string) bool) (Lesson
 	}
 	for ; at < len(is); at++ {
 		i := slices.IndexFunc(fresh, func(other Lesson) bool { return other.Line == is[at].start+1 })
-		if i >= 0 && fresh[i].Date == l.Date && listItem().MatchString(is[at].text) {
+		if i >= 0 && fresh[i].Date == l.Date && is[at].isItem {
 			return fresh[i], true
 		}
 		if i < 0 && !known(is[at].lesson().Text) {
