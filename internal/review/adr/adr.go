@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -48,17 +49,13 @@ func Parse(source string) Record {
 	})
 	var r Record
 	var section, lastKey string
-	inFence := false
-	for i, line := range strings.Split(source, "\n") {
+	for i, line := range strings.Split(withoutFences(source), "\n") {
 		line = strings.TrimRight(line, " \t")
-		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-			inFence = !inFence
-		}
 		field := fieldLine().FindStringSubmatch(line)
 		item := subItem().FindStringSubmatch(line)
 		var key, value string
 		switch {
-		case inFence || line == "":
+		case line == "":
 			continue
 		case strings.HasPrefix(line, "#"):
 			heading := strings.Trim(line, "# ")
@@ -115,6 +112,17 @@ It is deferred, for this reason:
 
     %s
 `
+
+// withoutFences blanks the fenced blocks, whose fields are only examples. Every line keeps its number.
+func withoutFences(source string) string {
+	var kept strings.Builder
+	at := 0
+	for _, fence := range markdown.ParseStrict(source).Fences {
+		kept.WriteString(source[at:fence.Start] + strings.Repeat("\n", strings.Count(fence.In(source), "\n")))
+		at = fence.End
+	}
+	return kept.String() + source[at:]
+}
 
 // New returns the name and text of a record that defers a finding, numbered after the existing files.
 func New(existing []string, f finding.Finding, reason, date, expires string) (name, content string) {

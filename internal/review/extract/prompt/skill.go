@@ -8,12 +8,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	markdown "github.com/yuin/goldmark/text"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/septet/septet/internal/base/document"
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/prose"
@@ -122,20 +120,12 @@ func isSkillName(name string) bool {
 
 // links lists the Markdown links to files. What stands in code is an example.
 func links(f source.File, body int) []fact.Link {
-	// The parser's time is quadratic in unclosed links, and no real skill has so many.
-	const maxBrackets = 3000
-	if !text.ContainsAny(f.Text[body:], "](", "]:") || strings.Count(f.Text[body:], "[") > maxBrackets {
+	if !text.ContainsAny(f.Text[body:], "](", "]:") {
 		return nil
 	}
 	var found []fact.Link
 	seen := map[string]bool{}
-	document := goldmark.DefaultParser().Parse(markdown.NewReader([]byte(f.Text[body:])))
-	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor returns no error
-		link, ok := n.(*ast.Link)
-		if !ok || !entering {
-			return ast.WalkContinue, nil
-		}
-		written := string(link.Destination)
+	for _, written := range markdown.ParseStrict(f.Text[body:]).Links {
 		if target := fileOf(written); target != "" && !seen[target] && snapshot.Inside(path.Join(path.Dir(f.Path), target)) {
 			seen[target] = true
 			at := strings.Index(f.Text[body:], "("+written) + 1
@@ -147,8 +137,7 @@ func links(f source.File, body int) []fact.Link {
 				Exists: f.Exists(path.Join(path.Dir(f.Path), target)) || f.Exists(target),
 			})
 		}
-		return ast.WalkContinue, nil
-	})
+	}
 	return found
 }
 
