@@ -3,79 +3,47 @@ package main
 import (
 	"bytes"
 	"debug/elf"
+	_ "embed" // for nfpm.yaml
 	"fmt"
-	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"strconv"
+	"runtime"
 	"strings"
 
 	"golang.org/x/mod/semver"
 )
 
-const control = `Package: septet
-Version: %s
-Architecture: %s
-Maintainer: The Septet maintainers
-Installed-Size: %d
-Depends: %s
-Recommends: git (>= 1:2.31)
-Section: devel
-Priority: optional
-Description: review AI agents' changes and conversations
- Septet reviews changes to an agent's tools, prompts, skills, settings and
- code, and scans the agent's logs for what goes wrong in conversations.
-`
+// nfpm is run as a program, so that its dependencies stay out of Septet's module.
+const nfpm = "github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.45.2"
 
-// debian lays the contents out as Debian does, and has dpkg-deb pack them.
-func debian(work string, c *contents, s stamp) ([]byte, error) {
-	const program = "usr/bin/septet"
-	all := files{
-		program:                                           c.program,
-		"usr/share/doc/septet/README.md":                  c.readme,
-		"usr/share/doc/septet/copyright":                  fmt.Appendf(nil, "%s\n%s", c.license, c.notices),
-		"usr/share/bash-completion/completions/septet":    c.bash.Bytes(),
-		"usr/share/zsh/vendor-completions/_septet":        c.zsh.Bytes(),
-		"usr/share/fish/vendor_completions.d/septet.fish": c.fish.Bytes(),
+//go:embed nfpm.yaml
+var nfpmConfig []byte
+
+// debian writes the contents to an empty folder, and returns the .deb that nfpm makes of them.
+func debian(dir string, c *contents, s stamp) ([]byte, error) {
+	libc, err := libcDependency(c.program)
+	if err != nil {
+		return nil, err
 	}
+	all := c.forArchive(".")
+	all["nfpm.yaml"] = nfpmConfig
+	all["copyright"] = fmt.Appendf(nil, "%s\n%s", c.license, c.notices)
 	for name, page := range c.manual {
-		all["usr/share/man/man1/"+name+".gz"] = gzipped(page)
+		all["man/man1/"+name+".gz"] = gzipped(page)
 	}
-	kibibytes := 0
-	for _, content := range all {
-		kibibytes += (len(content) + 1023) / 1024
-	}
-	architecture, err := run("dpkg", "--print-architecture")
-	if err != nil {
+	if err := all.write(dir); err != nil {
 		return nil, err
 	}
-	depends, err := libraries(c.program)
-	if err != nil {
-		return nil, err
+	cmd := exec.Command("go", "run", nfpm, "package", "--target", "septet.deb")
+	cmd.Dir = dir
+	cmd.Stderr = os.Stderr
+	cmd.Env = append(cmd.Environ(),
+		"VERSION="+debianVersion(s.version), "ARCH="+runtime.GOARCH, "LIBC="+libc, fmt.Sprint("SOURCE_DATE_EPOCH=", s.date.Unix()))
+	if err := cmd.Run(); err != nil {
+		return nil, fmt.Errorf("nfpm: %w", err)
 	}
-	all["DEBIAN/control"] = fmt.Appendf(nil, control, debianVersion(s.version), architecture, kibibytes, depends)
-
-	tree, deb := filepath.Join(work, "deb"), filepath.Join(work, "septet.deb")
-	if err := all.write(tree); err != nil {
-		return nil, err
-	}
-	// The builder's umask must not decide who can run the program.
-	err = filepath.WalkDir(tree, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		} else if entry.IsDir() || name == filepath.Join(tree, program) {
-			return os.Chmod(name, 0o755)
-		}
-		return os.Chmod(name, 0o644)
-	})
-	if err != nil {
-		return nil, err
-	}
-	date := "SOURCE_DATE_EPOCH=" + strconv.FormatInt(s.date.Unix(), 10)
-	if _, err := run("env", date, "dpkg-deb", "--build", "--root-owner-group", "-Zgzip", "-z6", tree, deb); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(deb)
+	return os.ReadFile(filepath.Join(dir, "septet.deb"))
 }
 
 // debianVersion sorts a pre-release before its release, which takes a tilde.
@@ -83,8 +51,8 @@ func debianVersion(version string) string {
 	return strings.ReplaceAll(strings.Replace(strings.TrimPrefix(version, "v"), "-", "~", 1), "-", ".")
 }
 
-// libraries names the oldest C library that has every symbol the program asks for.
-func libraries(program []byte) (string, error) {
+// libcDependency names the oldest C library that has every symbol the program asks for.
+func libcDependency(program []byte) (string, error) {
 	file, err := elf.NewFile(bytes.NewReader(program))
 	if err != nil {
 		return "", err

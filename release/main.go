@@ -58,10 +58,9 @@ func release(version, out string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := exec.LookPath("dpkg-deb"); runtime.GOOS == "linux" && err != nil {
-		fmt.Fprintln(os.Stderr, "release: no .deb is built, since dpkg-deb is not installed")
-	} else if runtime.GOOS == "linux" {
-		if packages[name+".deb"], err = debian(work, c, s); err != nil {
+	if runtime.GOOS == "linux" {
+		packages[name+".deb"], err = debian(filepath.Join(work, "deb"), c, s)
+		if err != nil {
 			return err
 		}
 	}
