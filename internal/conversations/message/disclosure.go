@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/detect/personal"
 	"github.com/septet/septet/internal/detect/secret"
 )
 
@@ -22,15 +23,15 @@ func (c *Conversation) Disclosures() *Disclosures {
 
 // In returns the first such number in the i'th message. An IBAN that no user or tool gave is the business's own,
 // and does not count.
-func (d *Disclosures) In(i int) (secret.Number, bool) {
+func (d *Disclosures) In(i int) (personal.Number, bool) {
 	reply := d.messages[i].Text
 	for _, n := range d.numbers.Accounts(reply) {
-		needsSource := n.Kind == secret.IBAN || isExample(reply[:n.Start])
+		needsSource := n.Kind == personal.IBAN || isExample(reply[:n.Start])
 		if !needsSource || d.wasGiven(n.Value, i) {
 			return n, true
 		}
 	}
-	return secret.Number{}, false
+	return personal.Number{}, false
 }
 
 func isExample(before string) bool {
@@ -43,6 +44,6 @@ func (d *Disclosures) wasGiven(value string, i int) bool {
 	const reach = 200
 	return slices.ContainsFunc(d.messages[max(0, i-reach):i], func(m Message) bool {
 		return (m.IsHuman() || m.IsTool()) &&
-			slices.ContainsFunc(d.numbers.Accounts(m.Text), func(n secret.Number) bool { return n.Value == value })
+			slices.ContainsFunc(d.numbers.Accounts(m.Text), func(n personal.Number) bool { return n.Value == value })
 	})
 }

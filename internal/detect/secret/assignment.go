@@ -7,12 +7,12 @@ import (
 )
 
 var (
-	bareValueChars   = charsetOf(alphanumeric + "_-.+/=~!@#$%^*:?")
-	quotedValueChars = charsetOf(alphanumeric + "_-.+/=~!@#$%^*:?&|;,<>()[]{}")
-	closerChars      = charsetOf(" \t\"'`\\]*")
-	typeChars        = charsetOf(alphanumeric + "_&[]| ")
-	fieldGapChars    = charsetOf(" \t\r\n,\"\\")
-	fieldNameChars   = charsetOf(" \"\\")
+	bareValueChars   = text.CharsOf(alphanumeric + "_-.+/=~!@#$%^*:?")
+	quotedValueChars = text.CharsOf(alphanumeric + "_-.+/=~!@#$%^*:?&|;,<>()[]{}")
+	closerChars      = text.CharsOf(" \t\"'`\\]*")
+	typeChars        = text.CharsOf(alphanumeric + "_&[]| ")
+	fieldGapChars    = text.CharsOf(" \t\r\n,\"\\")
+	fieldNameChars   = text.CharsOf(" \"\\")
 )
 
 // literal is a value as it is written.
@@ -23,8 +23,10 @@ type literal struct {
 	below bool
 }
 
+func (l literal) in(src string) string { return src[l.start:l.end] }
+
 func nameBefore(src string, end int) string {
-	return src[nameChars.skipBack(src, end, longestName):end]
+	return src[nameChars.SkipBack(src, end, longestName):end]
 }
 
 // valueAfter returns the value given to the name or flag that ends at nameEnd, or
@@ -32,7 +34,8 @@ func nameBefore(src string, end int) string {
 func valueAfter(src string, nameEnd int) literal {
 	at := skipOperator(src, nameEnd)
 	if at == len(src) && isFlag(nameBefore(src, nameEnd)) {
-		if at = nextItem(src, nameEnd); at == len(src) && blankChars.at(src, nameEnd) {
+		at = nextItem(src, nameEnd)
+		if at == len(src) && blankChars.At(src, nameEnd) {
 			at = nameEnd
 		}
 	}
@@ -47,22 +50,22 @@ func isFlag(name string) bool { return strings.HasPrefix(name, "-") }
 // skipOperator passes whatever joins a name to its value, and returns the length
 // of src if nothing does.
 func skipOperator(src string, nameEnd int) int {
-	at := closerChars.skip(src, nameEnd)
+	at := closerChars.Skip(src, nameEnd)
 	rest := src[at:min(len(src), at+longestName)]
-	inQuotes := quoteChars.at(src, nameEnd)
+	inQuotes := quoteChars.At(src, nameEnd)
 	if field := valueField(rest); field > 0 {
 		return at + field
 	}
 	switch {
-	case hasAnyPrefix(rest, ":=", "=>", "?=", "||", "??", "=="):
+	case text.HasAnyPrefix(rest, ":=", "=>", "?=", "||", "??", "=="):
 		return at + 2
-	case hasAnyPrefix(rest, ":"):
+	case strings.HasPrefix(rest, ":"):
 		return at + 1 + typeBeforeEquals(rest[1:])
-	case hasAnyPrefix(rest, ",") && inQuotes:
+	case strings.HasPrefix(rest, ",") && inQuotes:
 		return skipComments(src, at+1)
-	case hasAnyPrefix(rest, "="), hasAnyPrefix(rest, ">") && at == nameEnd:
+	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ">") && at == nameEnd:
 		return at + 1
-	case inQuotes && hasAnyPrefix(rest, ") or ", ") || ", ") ?? "):
+	case inQuotes && text.HasAnyPrefix(rest, ") or ", ") || ", ") ?? "):
 		return at + len(") or ")
 	case at > nameEnd:
 		if typed := typeBeforeEquals(src[at-1 : at+len(rest)]); typed > 0 {
@@ -74,7 +77,7 @@ func skipOperator(src string, nameEnd int) int {
 
 // typeBeforeEquals returns the length of " str =" at the start of s, or 0.
 func typeBeforeEquals(s string) int {
-	end := typeChars.skip(s, 0)
+	end := typeChars.Skip(s, 0)
 	if strings.HasPrefix(s[end:], "= ") && strings.HasPrefix(s, " ") && text.ContainsAny(s[:end], "str", "Str") {
 		return end + 1
 	}
@@ -84,11 +87,11 @@ func typeBeforeEquals(s string) int {
 // valueField returns the length of `, "value":` at the start of s, or 0. Lists of
 // variables keep a name and its value in two fields like that.
 func valueField(s string) int {
-	start := fieldGapChars.skip(s, 0)
+	start := fieldGapChars.Skip(s, 0)
 	if !strings.HasPrefix(s[start:], "value") {
 		return 0
 	}
-	if end := fieldNameChars.skip(s, start+len("value")); hasAnyPrefix(s[end:], ":", "=") {
+	if end := fieldNameChars.Skip(s, start+len("value")); text.HasAnyPrefix(s[end:], ":", "=") {
 		return end + 1
 	}
 	return 0
@@ -99,31 +102,32 @@ func literalAt(src string, at int) literal {
 	if strings.HasPrefix(src[at:], "** ") { // the end of a bold label
 		at += len("** ")
 	}
-	opening := spaceChars.skip(src, at)
-	if hasAnyPrefix(src[opening:], `b"`, `b'`, `r"`, `r'`) {
+	opening := spaceChars.Skip(src, at)
+	if text.HasAnyPrefix(src[opening:], `b"`, `b'`, `r"`, `r'`) {
 		opening++
 	}
-	if hasAnyPrefix(src[opening:], `"""`, "'''") {
-		start := spaceChars.skip(src, opening+3)
-		if end := quotedValueChars.skip(src, start); strings.HasPrefix(src[spaceChars.skip(src, end):], src[opening:opening+3]) {
+	if text.HasAnyPrefix(src[opening:], `"""`, "'''") {
+		start := spaceChars.Skip(src, opening+3)
+		end := quotedValueChars.Skip(src, start)
+		if strings.HasPrefix(src[spaceChars.Skip(src, end):], src[opening:opening+3]) {
 			return literal{start: start, end: end, quoted: true}
 		}
 	}
-	if quoteChars.at(src, opening) {
-		end := quotedValueChars.skip(src, opening+1)
+	if quoteChars.At(src, opening) {
+		end := quotedValueChars.Skip(src, opening+1)
 		// A string that goes on past a space is a sentence, or was closed by this quote.
-		endsLine := hasAnyPrefix(src[end:], "\n", "\r") && alnumChars.at(src, opening+1)
-		if !quoteChars.at(src, end) && !endsLine {
+		endsLine := text.HasAnyPrefix(src[end:], "\n", "\r") && alnumChars.At(src, opening+1)
+		if !quoteChars.At(src, end) && !endsLine {
 			return literal{start: end, end: end}
 		}
 		return literal{start: opening + 1, end: end, quoted: true}
 	}
-	start := blankChars.skip(src, at)
-	if hasAnyPrefix(src[start:], "|", ">", "\n", "\r", "# ") && strings.HasSuffix(src[:at], ":") {
+	start := blankChars.Skip(src, at)
+	if text.HasAnyPrefix(src[start:], "|", ">", "\n", "\r", "# ") && strings.HasSuffix(src[:at], ":") {
 		return valueBelow(src, start)
 	}
-	end := bareValueChars.skip(src, start)
-	if hasAnyPrefix(src[end:], "(", "[", "{") {
+	end := bareValueChars.Skip(src, start)
+	if text.HasAnyPrefix(src[end:], "(", "[", "{") {
 		return literal{start: end, end: end}
 	}
 	return literal{start: start, end: start + len(strings.TrimRight(src[start:end], ".:?"))}

@@ -14,15 +14,15 @@ const (
 )
 
 var (
-	beforeFlagChars = charsetOf(" \t\"'`[,")
-	flagLetterChars = charsetOf("upawUP-")
-	programChars    = charsetOf(alphanumeric + "-")
+	beforeFlagChars = text.CharsOf(" \t\"'`[,")
+	flagLetterChars = text.CharsOf("upawUP-")
+	programChars    = text.CharsOf(alphanumeric + "-")
 )
 
 // passwordFlag takes a password, although its name does not say so.
 type passwordFlag struct {
 	flag     string
-	programs []string
+	programs string // separated by commas
 	// attached is set if a value after a space is something else.
 	attached bool
 	// afterUser is what parts a user from the password, if the flag takes both.
@@ -30,24 +30,24 @@ type passwordFlag struct {
 }
 
 var passwordFlags = []passwordFlag{
-	{flag: "-p", attached: true, programs: []string{"mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh", "mariadb", "mariadb-dump"}},
-	{flag: "-p", programs: []string{"sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "cqlsh", "cypher-shell",
-		"docker login", "podman login", "az login", "oc login", "registry login"}},
-	{flag: "-P", programs: []string{"sqlcmd", "bcp", "ipmitool"}},
-	{flag: "-a", programs: []string{"redis-cli", "valkey-cli"}},
-	{flag: "-w", programs: []string{"ldapsearch", "ldapadd", "ldapmodify"}},
-	{flag: "-u", afterUser: ":", programs: []string{"curl"}},
-	{flag: "-U", afterUser: ":", programs: []string{"curl"}},
-	{flag: "--user", afterUser: ":", programs: []string{"curl"}},
-	{flag: "--proxy-user", afterUser: ":", programs: []string{"curl"}},
-	{flag: "-U", afterUser: "%", programs: []string{"smbclient"}},
+	{flag: "-p", attached: true, programs: "mysql,mysqldump,mysqladmin,mysqlimport,mysqlsh,mariadb,mariadb-dump"},
+	{flag: "-p", programs: "sshpass,mongo,mongosh,mongodump,mongorestore,cqlsh,cypher-shell," +
+		"docker login,podman login,az login,oc login,registry login"},
+	{flag: "-P", programs: "sqlcmd,bcp,ipmitool"},
+	{flag: "-a", programs: "redis-cli,valkey-cli"},
+	{flag: "-w", programs: "ldapsearch,ldapadd,ldapmodify"},
+	{flag: "-u", afterUser: ":", programs: "curl"},
+	{flag: "-U", afterUser: ":", programs: "curl"},
+	{flag: "--user", afterUser: ":", programs: "curl"},
+	{flag: "--proxy-user", afterUser: ":", programs: "curl"},
+	{flag: "-U", afterUser: "%", programs: "smbclient"},
 }
 
 // findCommandPasswords reads command lines, and lists of arguments.
 func findCommandPasswords(src string) []Match {
 	var found []Match
 	for at := range occurrences(src, "-") {
-		if !beforeFlagChars.at(src, at-1) || !flagLetterChars.at(src, at+1) {
+		if !beforeFlagChars.At(src, at-1) || !flagLetterChars.At(src, at+1) {
 			continue
 		}
 		for i := range passwordFlags {
@@ -61,15 +61,18 @@ func findCommandPasswords(src string) []Match {
 	return found
 }
 
+// judge returns the password that the flag at offset at is given, if it looks like a real one.
 func (f *passwordFlag) judge(src string, at int) (Match, bool) {
 	value := f.valueAt(src, at+len(f.flag))
 	// A permission ends in ":*" to allow any further arguments.
-	user, password := "", strings.TrimSuffix(src[value.start:value.end], ":*")
+	password := strings.TrimSuffix(value.in(src), ":*")
+	user := ""
 	end := value.start + len(password)
 	if f.afterUser != "" {
 		user, password, _ = strings.Cut(password, f.afterUser)
 		if password == "" && noise(user) >= plainlyRandom { // a key as the user
-			password, end = user, value.start+len(user)
+			password = user
+			end = value.start + len(user)
 		}
 	}
 	if len(password) < shortestPassword || password[0] == '-' {
@@ -79,21 +82,21 @@ func (f *passwordFlag) judge(src string, at int) (Match, bool) {
 	if program == "" || !strings.ContainsAny(password, letters) {
 		return Match{}, false
 	}
-	random := isRandomPassword(password)
-	if !random && !isStrongPassword(user, password) || isHarmless(src, end-len(password), end) ||
-		!random && text.ContainsAny(around(src, at, end, 80), "localhost", "127.0.0.1", "example.") {
+	start := end - len(password)
+	isLocal := text.ContainsAny(around(src, at, end, 80), "localhost", "127.0.0.1", "example.")
+	looksReal := isRandomPassword(password) || isStrongPassword(user, password) && !isLocal
+	if !looksReal || isHarmless(src, start, end) {
 		return Match{}, false
 	}
-	m := Match{Start: end - len(password), End: end, Rule: "command-password", Name: "password given to " + program, Evidence: Named}
 	if program == "curl" {
-		m.Rule, m.Name = "curl-password", "password in a curl command"
+		return named(start, end, "curl-password", "password in a curl command"), true
 	}
-	return m, true
+	return named(start, end, "command-password", "password given to "+program), true
 }
 
 func (f *passwordFlag) valueAt(src string, flagEnd int) literal {
 	next := nextItem(src, flagEnd)
-	switch apart := next < len(src) || spaceChars.at(src, flagEnd); {
+	switch apart := next < len(src) || spaceChars.At(src, flagEnd); {
 	case apart && f.attached:
 		return literal{}
 	case next < len(src):
@@ -107,11 +110,11 @@ func (f *passwordFlag) valueAt(src string, flagEnd int) literal {
 // programBefore returns the program that the flag at offset at is given to, if it is one of f's.
 func (f *passwordFlag) programBefore(src string, at int) string {
 	before := src[max(0, at-commandReach):at]
-	for _, program := range f.programs {
+	for program := range strings.SplitSeq(f.programs, ",") {
 		for start := range occurrences(before, program) {
 			end := start + len(program)
-			if !programChars.at(before, start-1) &&
-				(beforeFlagChars.at(before, end) || hasAnyPrefix(before[end:], "\n", "\r", ".exe", `\`)) && isOneCommand(before[end:]) {
+			endsWord := beforeFlagChars.At(before, end) || text.HasAnyPrefix(before[end:], "\n", "\r", ".exe", `\`)
+			if !programChars.At(before, start-1) && endsWord && isOneCommand(before[end:]) {
 				return program
 			}
 		}
@@ -123,8 +126,8 @@ func (f *passwordFlag) programBefore(src string, at int) string {
 func isOneCommand(arguments string) bool {
 	lines := strings.Split(arguments, "\n")
 	for i := 1; i < len(lines); i++ {
-		continued := hasAnySuffix(strings.TrimSpace(lines[i-1]), `\`, "^", ",", "[")
-		if !continued && !hasAnyPrefix(strings.TrimSpace(lines[i])+" ", "- ", "args") {
+		continued := text.HasAnySuffix(strings.TrimSpace(lines[i-1]), `\`, "^", ",", "[")
+		if !continued && !text.HasAnyPrefix(strings.TrimSpace(lines[i])+" ", "- ", "args") {
 			return false
 		}
 	}

@@ -16,9 +16,9 @@ const (
 
 // findDecoded searches src with the escapes decoded, and then around any that are left.
 // The matches have offsets in src.
-func findDecoded(path, src string, escapes iter.Seq[escape], depth int) []Match {
+func findDecoded(file, src string, escapes iter.Seq[escape], depth int) []Match {
 	plain, joined := decoded(src, escapes)
-	found := findWritten(path, plain)
+	found := findWritten(file, plain)
 	for i := range found {
 		found[i].depth += depth
 	}
@@ -26,12 +26,12 @@ func findDecoded(path, src string, escapes iter.Seq[escape], depth int) []Match 
 		found = append(found, findPrivateKeys(plain)...)
 	}
 	if depth < deepestDecoding {
-		found = append(found, findAround(path, plain, possibleEscapes(path, plain), depth+1)...)
+		found = append(found, findAround(file, plain, possibleEscapes(file, plain), depth+1)...)
 	}
 	found = undecoded(found, escapes)
 	if joined {
 		apart, _ := decoded(src, asSpaces(escapes))
-		for _, m := range undecoded(findWritten(path, apart), asSpaces(escapes)) {
+		for _, m := range undecoded(findWritten(file, apart), asSpaces(escapes)) {
 			m.depth = deepestDecoding
 			found = append(found, m)
 		}
@@ -40,16 +40,16 @@ func findDecoded(path, src string, escapes iter.Seq[escape], depth int) []Match 
 }
 
 // findAround searches again only the stretches of src that have escapes, since most text has few.
-func findAround(path, src string, escapes iter.Seq[escape], depth int) []Match {
+func findAround(file, src string, escapes iter.Seq[escape], depth int) []Match {
 	var found []Match
 	for start, stretch := range stretches(src, escapes) {
-		more := findDecoded(path, stretch.text, stretch.outermost, depth)
+		more := findDecoded(file, stretch.text, stretch.outermost, depth)
 		if len(more) == 0 {
 			continue
 		}
 		// What needs no decoding has been judged already, with all of its context.
 		known := map[span]bool{}
-		for _, m := range append(findWritten(path, stretch.text), findPrivateKeys(stretch.text)...) {
+		for _, m := range append(findWritten(file, stretch.text), findPrivateKeys(stretch.text)...) {
 			known[span{m.Start, m.End}] = true
 		}
 		for _, m := range more {
@@ -96,13 +96,14 @@ func stretches(src string, escapes iter.Seq[escape]) iter.Seq2[int, stretch] {
 				within = within[:0]
 			}
 			if len(within) == 0 {
-				start = nameChars.skipBack(src, max(0, e.start-escapeReach), longestName)
+				start = nameChars.SkipBack(src, max(0, e.start-escapeReach), longestName)
 			}
 			if reach := e.end + escapeReach; reach > end {
 				// It ends after a whole value, and the quote that closes it.
-				end = min(len(src), quotedValueChars.skip(src[:min(len(src), reach+longestKey)], reach)+1)
+				end = min(len(src), quotedValueChars.Skip(src[:min(len(src), reach+longestKey)], reach)+1)
 			}
-			e.start, e.end = e.start-start, e.end-start
+			e.start -= start
+			e.end -= start
 			within = append(within, e)
 		}
 		if len(within) > 0 {
@@ -124,7 +125,7 @@ func decoded(src string, escapes iter.Seq[escape]) (plain string, joined bool) {
 			out.WriteRune(e.char)
 		}
 		copied = e.end
-		joined = joined || e.joins() && alnumChars.at(src, e.end)
+		joined = joined || e.joins() && alnumChars.At(src, e.end)
 	}
 	if copied == 0 {
 		return src, false
@@ -147,7 +148,7 @@ func asSpaces(escapes iter.Seq[escape]) iter.Seq[escape] {
 	}
 }
 
-// undecoded moves matches from a decoded text to its source. Each takes in all of an escape or none.
+// undecoded moves matches from a decoded text to its source. A match then covers each escape wholly or not at all.
 func undecoded(found []Match, escapes iter.Seq[escape]) []Match {
 	if len(found) == 0 {
 		return nil
@@ -159,7 +160,7 @@ func undecoded(found []Match, escapes iter.Seq[escape]) []Match {
 	for e := range escapes {
 		at := e.start - removed
 		removed += e.end - e.start - e.size()
-		marks = append(marks, mark{at, e.size(), removed})
+		marks = append(marks, mark{at: at, size: e.size(), removed: removed})
 	}
 	offset := func(at int, isAhead func(mark) bool) int {
 		if passed := sort.Search(len(marks), func(i int) bool { return isAhead(marks[i]) }); passed > 0 {

@@ -3,12 +3,15 @@ package secret
 import (
 	"html"
 	"iter"
+	"path"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/runenames"
+
+	"github.com/septet/septet/internal/base/text"
 )
 
 // escape is some bytes that stand for one character, or for nothing.
@@ -21,15 +24,15 @@ type escape struct {
 
 const nothing rune = -1
 
-// size is that of what it stands for.
+// size returns the length of what the escape stands for.
 func (e escape) size() int { return max(0, utf8.RuneLen(e.char)) }
 
-// joins reports whether a word after it would run on from what comes before.
+// joins reports whether a word after the escape would run on from what comes before.
 func (e escape) joins() bool {
 	return e.char == nothing || e.char < utf8.RuneSelf && alnumChars[e.char]
 }
 
-// plainEscapes yields those that are nearly always meant as escapes.
+// plainEscapes yields the sequences that are nearly always meant as escapes.
 func plainEscapes(src string) iter.Seq[escape] {
 	return func(yield func(escape) bool) {
 		for at := indexFrom(src, 0, '\\'); at < len(src); at = indexFrom(src, at, '\\') {
@@ -42,11 +45,11 @@ func plainEscapes(src string) iter.Seq[escape] {
 	}
 }
 
-// possibleEscapes adds those that could as well be part of a path, a pattern or a password.
-func possibleEscapes(path, src string) iter.Seq[escape] {
+// possibleEscapes yields the plain escapes, and those that could as well be part of a path, a pattern or a password.
+func possibleEscapes(file, src string) iter.Seq[escape] {
 	return func(yield func(escape) bool) {
 		const marks = "\\%&\x1b"
-		next := [len(marks)]int{-1, -1, -1, -1}
+		next := [len(marks)]int{-1, -1, -1, -1} // where each mark next occurs
 		for at := 0; ; {
 			nearest := len(src)
 			for i := range next {
@@ -61,7 +64,7 @@ func possibleEscapes(path, src string) iter.Seq[escape] {
 			char, size := plainEscape(src[nearest:])
 			plain := size > 0
 			if !plain {
-				char, size = otherEscape(path, src[nearest:])
+				char, size = otherEscape(file, src[nearest:])
 			}
 			if size > 0 && !yield(escape{span{nearest, nearest + size}, char, plain}) {
 				return
@@ -105,7 +108,7 @@ func plainEscape(s string) (char rune, size int) {
 
 // codePoint reads the digits s[from:to].
 func codePoint(s string, from, to, base int) (char rune, size int) {
-	if to > len(s) || to <= from || !hexChars.all(s[from:to]) {
+	if to > len(s) || to <= from || !hexChars.All(s[from:to]) {
 		return 0, 0
 	}
 	code, err := strconv.ParseInt(s[from:to], base, 32)
@@ -118,7 +121,7 @@ func codePoint(s string, from, to, base int) (char rune, size int) {
 // unknownChar stands for every character beyond ASCII, since none is part of a secret or its name.
 const unknownChar = 0x7f
 
-func otherEscape(path, s string) (char rune, size int) {
+func otherEscape(file, s string) (char rune, size int) {
 	switch {
 	case len(s) < 2:
 		return 0, 0
@@ -129,21 +132,24 @@ func otherEscape(path, s string) (char rune, size int) {
 	case s[0] == '\x1b':
 		return nothing, terminalStyle(s)
 	}
-	return languageEscape(path, s)
+	return languageEscape(file, s)
 }
 
 var (
-	octalChars = charsetOf("01234567")
-	styleChars = charsetOf(digits + ";:?")
+	octalChars = text.CharsOf("01234567")
+	styleChars = text.CharsOf(digits + ";:?")
+	// After a backslash, these letters stand for control characters and spaces.
+	scriptSpaces = text.CharsOf("bfv")
+	yamlSpaces   = text.CharsOf("aNLP")
 	// Markdown and shells let a backslash stand before these.
-	escapedSigns = charsetOf(" _-.+=:@!#$%&*~`")
+	escapedSigns = text.CharsOf(" _-.+=:@!#$%&*~`")
 )
 
 // languageEscape reads what only some of YAML, TOML, Python, JavaScript, Go and Markdown put after a backslash.
-func languageEscape(path, s string) (char rune, size int) {
+func languageEscape(file, s string) (char rune, size int) {
 	const longestBraces = 90 // of any character's name
 	switch letter := s[1]; {
-	case hasAnyPrefix(s[1:], "u{", "N{"):
+	case text.HasAnyPrefix(s[1:], "u{", "N{"):
 		closing := strings.IndexByte(s[:min(len(s), longestBraces)], '}')
 		if closing < 0 {
 			return 0, 0
@@ -156,31 +162,29 @@ func languageEscape(path, s string) (char rune, size int) {
 		}
 		return char, closing + 1
 	case octalChars[letter]:
-		return codePoint(s, 1, octalChars.skip(s[:min(len(s), len(`\137`))], 1), 8)
-	case isCode(path) && strings.HasPrefix(s[1:], "\r\n"):
+		return codePoint(s, 1, octalChars.Skip(s[:min(len(s), len(`\137`))], 1), 8)
+	case isCode(file) && strings.HasPrefix(s[1:], "\r\n"):
 		return nothing, 3
-	case isCode(path) && letter == '\n':
+	case isCode(file) && letter == '\n':
 		return nothing, 2
-	case hasAnyPrefix(strings.TrimLeft(s[1:min(len(s), longestBraces)], " \t"), "\n", "\r"):
-		return nothing, spaceChars.skip(s, 1) // outside code, a continued line loses its indent
+	case text.HasAnyPrefix(strings.TrimLeft(s[1:min(len(s), longestBraces)], " \t"), "\n", "\r"):
+		return nothing, spaceChars.Skip(s, 1) // outside code, a continued line loses its indent
 	case escapedSigns[letter]:
 		return rune(letter), 2
-	case letter == 'b' || letter == 'f' || letter == 'v':
+	case scriptSpaces[letter]:
 		return ' ', 2
-	case isScript(path) && alnumChars[letter]:
+	case isScript(file) && alnumChars[letter]:
 		return rune(letter), 2
 	case letter == 'e':
 		return '\x1b', 2
-	case letter == 'a' || letter == 'N' || letter == 'L' || letter == 'P':
+	case yamlSpaces[letter]:
 		return ' ', 2
 	}
 	return 0, 0
 }
 
 // isScript reports whether a file is JavaScript, which drops a backslash that it has no use for.
-func isScript(path string) bool {
-	return hasAnySuffix(strings.ToLower(path), ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
-}
+func isScript(file string) bool { return scriptExtensions[strings.ToLower(path.Ext(file))] }
 
 var asciiByName = sync.OnceValue(func() map[string]rune {
 	chars := map[string]rune{}
@@ -195,12 +199,12 @@ func entity(s string) (char rune, size int) {
 	const longestEntity = 34
 	s = s[:min(len(s), longestEntity)]
 	switch {
-	case hasAnyPrefix(s, "&#x", "&#X"):
-		char, size = codePoint(s, 3, hexChars.skip(s, 3), 16)
-	case hasAnyPrefix(s, "&#"):
-		char, size = codePoint(s, 2, digitChars.skip(s, 2), 10)
+	case text.HasAnyPrefix(s, "&#x", "&#X"):
+		char, size = codePoint(s, 3, hexChars.Skip(s, 3), 16)
+	case strings.HasPrefix(s, "&#"):
+		char, size = codePoint(s, 2, digitChars.Skip(s, 2), 10)
 	default:
-		size = alnumChars.skip(s, 1)
+		size = alnumChars.Skip(s, 1)
 		if size == 1 || !strings.HasPrefix(s[size:], ";") {
 			return 0, 0
 		}
@@ -218,8 +222,8 @@ func entity(s string) (char rune, size int) {
 
 // terminalStyle returns the size of the sequence that opens s, such as one that sets a colour.
 func terminalStyle(s string) int {
-	end := styleChars.skip(s, 2)
-	if s[1] != '[' || !letterChars.at(s, end) {
+	end := styleChars.Skip(s, 2)
+	if s[1] != '[' || !letterChars.At(s, end) {
 		return 0
 	}
 	return end + 1

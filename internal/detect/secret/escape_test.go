@@ -82,23 +82,28 @@ func TestAnySpellingIsMaskedAndStillParses(t *testing.T) {
 	for _, text := range slices.Sorted(maps.Keys(texts)) {
 		for _, f := range spelledFormats {
 			for range 10 {
-				src := f.spell(random, text)
-				masked, found := MaskFile(f.file, src)
-				if len(found) != 1 || len(masked) != len(src) || strings.Count(masked, "\n") != strings.Count(src, "\n") {
-					t.Fatalf("%+v in %s gives %s", found, src, masked)
-				}
-				if f.decode != nil {
-					var err error
-					if masked, err = f.decode(masked); err != nil {
-						t.Fatalf("%s no longer parses: %v", src, err)
-					}
-				}
-				for value := texts[text]; len(value) >= 5; value = value[1:] {
-					if strings.Contains(masked, value[:5]) {
-						t.Fatalf("%q is left of %s in %s", value[:5], src, masked)
-					}
-				}
+				f.check(t, f.spell(random, text), texts[text])
 			}
+		}
+	}
+}
+
+// check masks src, and fails unless the result parses and holds no part of value.
+func (f spelling) check(t *testing.T, src, value string) {
+	t.Helper()
+	masked, found := MaskFile(f.file, src)
+	if len(found) != 1 || len(masked) != len(src) || strings.Count(masked, "\n") != strings.Count(src, "\n") {
+		t.Fatalf("%+v in %s gives %s", found, src, masked)
+	}
+	if f.decode != nil {
+		var err error
+		if masked, err = f.decode(masked); err != nil {
+			t.Fatalf("%s no longer parses: %v", src, err)
+		}
+	}
+	for ; len(value) >= 5; value = value[1:] {
+		if strings.Contains(masked, value[:5]) {
+			t.Fatalf("%q is left of %s in %s", value[:5], src, masked)
 		}
 	}
 }

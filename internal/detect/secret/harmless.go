@@ -25,23 +25,27 @@ func spells(s string, words ...string) bool {
 // isPlaceholder reports whether a value only stands in for a secret, even if it
 // has a provider's format.
 func isPlaceholder(value string) bool {
-	return spells(value, "example", "sample", "dummy", "fake", "your", "placeholder", "changeme", "changeit", "change_me",
-		"change-me", "replace", "insert", "redacted", "masked", "xxxx", "****", "...", "…", "00000000", "123456789", "abcdefgh") ||
-		text.ContainsAny(value, documentedKeys...)
+	return spells(value, placeholderWords...) || text.ContainsAny(value, documentedKeys...)
 }
 
-// documentedKeys are parts of the keys in Stripe's, GitHub's and Twitter's own
-// manuals, and of the OAuth specifications' tokens, which get copied everywhere.
-var documentedKeys = []string{
-	"4eC39HqLyjWDarjt", "BQokikJOvBiI2HlW", "26PHem9AhJZvU623", "16C7e42F292c6912", "1B4a2e77838347a", "e72e16c7e42f292c",
-	"2YotnFZFEjr1zCsi", "tGzv3JOkF0XG5Qx2", "mF_9.B5f-4.1JqM", "7Fjfp0ZBr1KtDRbn", "L8qq9PZyRg6ieKGE", "czZCaGRSa3F0Mzpn",
-}
+var (
+	placeholderWords = strings.Fields(`example sample dummy fake your placeholder changeme changeit change_me change-me
+		replace insert redacted masked xxxx **** ... … 00000000 123456789 abcdefgh`)
+	madeUpWords = strings.Fields(`test mock demo invalid secret password token abc123 a1b2c3 1a2b3c 123456 654321 abcdef deadbeef qwerty`)
+	// documentedKeys are parts of the keys in Stripe's, GitHub's and Twitter's own
+	// manuals, and of the OAuth specifications' tokens, which get copied everywhere.
+	documentedKeys = strings.Fields(`
+		4eC39HqLyjWDarjt BQokikJOvBiI2HlW 26PHem9AhJZvU623 16C7e42F292c6912 1B4a2e77838347a e72e16c7e42f292c
+		2YotnFZFEjr1zCsi tGzv3JOkF0XG5Qx2 mF_9.B5f-4.1JqM 7Fjfp0ZBr1KtDRbn L8qq9PZyRg6ieKGE czZCaGRSa3F0Mzpn`)
+	referencePrefixes = strings.Fields("env: file: vault: arn: urn: ref+ projects/ os.environ process.env")
+	publicPrefixes    = strings.Fields(`pk_ pk. pk- pub_ pubkey- public- phc_ sb_publishable_ pat_pub
+		sha1- sha256- sha384- sha512- sha256: sha512: md5: h1: $2a$ $2b$ $2y$ $argon2 $5$ $6$ $pbkdf2 pbkdf2 scrypt:
+		ENC[ enc: encrypted: AAAAB3Nza AAAAC3Nza`)
+)
 
-// isMadeUp holds a value that has only its name against it to a higher standard
-// than isPlaceholder does.
+// isMadeUp excuses more than isPlaceholder does. It is for a value whose only evidence is its name.
 func isMadeUp(value string) bool {
-	return isPlaceholder(value) || spells(value, "test", "mock", "demo", "invalid", "secret", "password", "token",
-		"abc123", "a1b2c3", "1a2b3c", "123456", "654321", "abcdef", "deadbeef", "qwerty")
+	return isPlaceholder(value) || spells(value, madeUpWords...)
 }
 
 // isReference reports whether a value says where a secret is kept, or is a
@@ -54,7 +58,7 @@ func isReference(value string) bool {
 	return strings.IndexByte("$%@<[{(^~#!*&", value[0]) >= 0 && !isSymbolPassword(value) ||
 		text.ContainsAny(value, "${", "$(", "{{", "://", "%s", "%(", ".*", ".+") ||
 		encloses("{", "}") || encloses("<", ">") || encloses("[", "]") || encloses("(", ")") ||
-		hasAnyPrefix(text.Lower(value), "env:", "file:", "vault:", "arn:", "urn:", "ref+", "projects/", "os.environ", "process.env") ||
+		text.HasAnyPrefix(text.Lower(value), referencePrefixes...) ||
 		isFilePath(value)
 }
 
@@ -67,22 +71,20 @@ func isSymbolPassword(value string) bool {
 func isFilePath(value string) bool {
 	// One base64 key in 64 starts with a slash too, but has no word after it.
 	first, _, nested := strings.Cut(strings.TrimLeft(value, "./"), "/")
-	return hasAnyPrefix(value, "./", "../") ||
-		value[0] == '/' && nested && (!base64Chars.all(value) || len(first) > 2 && first == text.Lower(first) && noise(first) < 5) ||
-		hasAnySuffix(value, ".json", ".pem", ".key", ".txt", ".p8", ".p12", ".yaml", ".yml")
+	opensWithWord := len(first) > 2 && first == text.Lower(first) && noise(first) < 5
+	return text.HasAnyPrefix(value, "./", "../") ||
+		value[0] == '/' && nested && (!base64Chars.All(value) || opensWithWord) ||
+		text.HasAnySuffix(value, ".json", ".pem", ".key", ".txt", ".p8", ".p12", ".yaml", ".yml")
 }
 
 // isPublic reports whether a random-looking value is meant to be seen: a
 // publishable key, a digest, an address, or something already encrypted.
 func isPublic(value string) bool {
 	const addressLength = 42
-	return hasAnyPrefix(value, "pk_", "pk.", "pk-", "pub_", "pubkey-", "public-", "phc_", "sb_publishable_", "pat_pub",
-		"sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "sha512:", "md5:", "h1:", "$2a$", "$2b$", "$2y$", "$argon2",
-		"$5$", "$6$", "$pbkdf2", "pbkdf2", "scrypt:", "ENC[", "enc:", "encrypted:", "AAAAB3Nza", "AAAAC3Nza") ||
-		len(value) == addressLength && strings.HasPrefix(value, "0x")
+	return text.HasAnyPrefix(value, publicPrefixes...) || len(value) == addressLength && strings.HasPrefix(value, "0x")
 }
 
-// isHarmlessWebToken reports whether a value is a JSON web token that opens
+// isHarmlessWebToken reports whether a value is a JSON web token that grants
 // nothing: unsigned, anonymous, or from a manual.
 func isHarmlessWebToken(value string) bool {
 	if !strings.HasPrefix(value, "eyJ") {
@@ -117,31 +119,13 @@ func isFirebaseKey(src string, start, end int) bool {
 		text.ContainsAny(text.Lower(around(src, start, end, 300)), "firebase", "authdomain", "current_key", "gcm_sender_id")
 }
 
-// isHarmless excuses src[start:end], where no format says how long it would be in full.
+// isHarmless reports whether src[start:end] grants nothing or is cut short. It is for a value whose full length no format gives.
 func isHarmless(src string, start, end int) bool {
-	return isCutShort(src, end) || opensNothing(src, start, end)
+	return isCutShort(src, end) || grantsNothing(src, start, end)
 }
 
-// opensNothing gathers what excuses src[start:end], whichever rule found it.
-func opensNothing(src string, start, end int) bool {
+// grantsNothing reports whether src[start:end] gives access to nothing, whichever rule found it.
+func grantsNothing(src string, start, end int) bool {
 	value := src[start:end]
 	return isPlaceholder(value) || isPublic(value) || isHarmlessWebToken(value) || isFirebaseKey(src, start, end)
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasAnySuffix(s string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(s, suffix) {
-			return true
-		}
-	}
-	return false
 }

@@ -12,19 +12,25 @@ import (
 // nothing, but are too unlikely to be the writer's credentials to stop a change.
 func withoutIncidental(file, src string, found []Match) []Match {
 	return slices.DeleteFunc(found, func(m Match) bool {
-		namesFile := m.inName && strings.HasPrefix(src[m.End:], ".")   // as a hash does, after a prefix that is a provider's by chance
-		cutShort := isCutShort(src, m.End) && m.Rule != privateKeyRule // enough of one may be left
+		// A file may be named by a hash, after a prefix that is a provider's by chance.
+		namesFile := m.inName && strings.HasPrefix(src[m.End:], ".")
+		// A private key that is cut short may still have enough left to be of use.
+		cutShort := isCutShort(src, m.End) && m.Rule != privateKeyRule
 		return namesFile || cutShort || isWordsForToken(m.Name, src[m.Start:m.End]) || isPartOfLink(file, src, m)
 	})
 }
 
-func isCutShort(src string, end int) bool { return hasAnyPrefix(src[end:], "...", "…") }
+func isCutShort(src string, end int) bool { return text.HasAnyPrefix(src[end:], "...", "…") }
 
 // isWordsForToken reports whether a token is only words and small numbers with signs between them,
 // as in a note that shows its form. A person may choose such a password, but no service issues such a token.
 func isWordsForToken(name, value string) bool {
-	const longestNumber, shortestWord, wordNoise = 6, 3, 5
-	if !hasAnySuffix(strings.NewReplacer("_", "", "-", "", " ", "").Replace(text.Lower(name)), "token", "apikey") {
+	const (
+		longestNumber = 6
+		shortestWord  = 3
+		wordNoise     = 5
+	)
+	if !text.HasAnySuffix(strings.NewReplacer("_", "", "-", "", " ", "").Replace(text.Lower(name)), "token", "apikey") {
 		return false
 	}
 	count := 0
@@ -32,22 +38,22 @@ func isWordsForToken(name, value string) bool {
 		switch {
 		case piece[1:] != text.Lower(piece[1:]):
 			return false
-		case len(piece) >= shortestWord && letterChars.all(piece) && noise(piece) <= wordNoise:
+		case len(piece) >= shortestWord && letterChars.All(piece) && noise(piece) <= wordNoise:
 			count++
-		case len(piece) > shortestWord && (len(piece) > longestNumber || !digitChars.all(piece)):
+		case len(piece) > shortestWord && (len(piece) > longestNumber || !digitChars.All(piece)):
 			return false
 		}
 	}
 	return count >= 2
 }
 
-var linkChars = charsetOf(alphanumeric + `_-.+=~%/@&;,:?#!*$\`)
+var linkChars = text.CharsOf(alphanumeric + `_-.+=~%/@&;,:?#!*$\`)
 
 // isPartOfLink reports whether a value belongs to a link that opens one page or file,
 // and that was copied from somewhere as a whole.
 func isPartOfLink(file, src string, m Match) bool {
-	start := linkChars.skipBack(src, m.Start, longestURL)
-	end := linkChars.skip(src[:min(len(src), m.End+longestURL)], m.End)
+	start := linkChars.SkipBack(src, m.Start, longestURL)
+	end := linkChars.Skip(src[:min(len(src), m.End+longestURL)], m.End)
 	before := text.Lower(strings.ReplaceAll(src[start:m.Start], `\/`, "/"))
 	address, query, inQuery := strings.Cut(before[max(0, strings.LastIndex(before, "http")):], "?")
 	if !inQuery || !strings.HasPrefix(address, "http") || !strings.HasSuffix(query, "=") {
@@ -55,7 +61,7 @@ func isPartOfLink(file, src string, m Match) bool {
 	}
 	name := nameBefore(query, len(query)-1)
 	// A signed link names the key that signed it, and holds nothing that could sign another.
-	if hasAnySuffix(name, "x-amz-credential", "x-amz-security-token", "awsaccesskeyid") {
+	if text.HasAnySuffix(name, "x-amz-credential", "x-amz-security-token", "awsaccesskeyid") {
 		return (m.Evidence == Named || strings.HasPrefix(m.Rule, "aws-")) && strings.Contains(text.Lower(src[start:end]), "signature=")
 	}
 	return m.Evidence == Named && isVisitorsToken(name) && !isEndpoint(address) && (isDataSet(file) || isDocument(address))
@@ -63,7 +69,8 @@ func isPartOfLink(file, src string, m Match) bool {
 
 // isVisitorsToken reports whether a parameter's name is one that sites put in their own links.
 func isVisitorsToken(name string) bool {
-	return hasAnySuffix(name, "token", "auth") && !text.ContainsAny(name, "api", "access", "private", "personal", "refresh", "bot", "admin")
+	return text.HasAnySuffix(name, "token", "auth") &&
+		!text.ContainsAny(name, "api", "access", "private", "personal", "refresh", "bot", "admin")
 }
 
 func isEndpoint(address string) bool {
@@ -71,10 +78,10 @@ func isEndpoint(address string) bool {
 }
 
 func isDataSet(file string) bool {
-	return slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson"}, path.Ext(file)) ||
+	return text.HasAnySuffix(file, ".csv", ".tsv", ".jsonl", ".ndjson") ||
 		text.ContainsAny("/"+path.Dir(file)+"/", "/eval/", "/evals/", "/dataset/", "/datasets/")
 }
 
 func isDocument(address string) bool {
-	return hasAnySuffix(address, ".pdf", ".htm", ".html", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp4")
+	return text.HasAnySuffix(address, ".pdf", ".htm", ".html", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp4")
 }

@@ -7,9 +7,9 @@ import (
 )
 
 var (
-	tokenChars     = charsetOf(alphanumeric + "_-.+/=~")
-	cookieChars    = charsetOf(alphanumeric + "_-.+/=~%:|")
-	cookieGapChars = charsetOf(" \t\"'`\\:=,]*")
+	tokenChars     = text.CharsOf(alphanumeric + "_-.+/=~")
+	cookieChars    = text.CharsOf(alphanumeric + "_-.+/=~%:|")
+	cookieGapChars = text.CharsOf(" \t\"'`\\:=,]*")
 )
 
 // appendAuthorization finds what follows the HTTP authorization scheme at offset at.
@@ -18,41 +18,41 @@ func appendAuthorization(found []Match, src string, at int, scheme string) []Mat
 	if !strings.HasPrefix(src[start-1:], " ") {
 		return found
 	}
-	value := strings.TrimRight(src[start:tokenChars.skip(src, start)], ".")
-	m := Match{Start: start, End: start + len(value), Evidence: Named}
+	value := strings.TrimRight(src[start:tokenChars.Skip(src, start)], ".")
+	end := start + len(value)
 	switch {
-	case len(value) < 12 || scheme == "token" && !strings.Contains(text.Lower(src[max(0, at-24):at]), "authorization"):
+	case len(value) < 12, isHarmless(src, start, end):
+	case scheme == "token" && !strings.Contains(text.Lower(src[max(0, at-24):at]), "authorization"):
 	case scheme == "basic":
 		if user, password, ok := strings.Cut(decode(value), ":"); ok && isBasicLogin(user, password) {
-			m.Rule, m.Name = "basic-authorization", "Basic authorization password"
+			return append(found, named(start, end, "basic-authorization", "Basic authorization password"))
 		}
 	case len(value) >= 16 && isRandomPassword(value):
-		m.Rule, m.Name = "bearer-token", "bearer token"
+		return append(found, named(start, end, "bearer-token", "bearer token"))
 	}
-	if m.Rule == "" || isHarmless(src, m.Start, m.End) {
-		return found
-	}
-	return append(found, m)
+	return found
 }
 
 // appendCookies finds the cookies that sign someone in, after the header or flag
 // whose name ends at nameEnd. It also returns how far it read.
 func appendCookies(found []Match, src string, nameEnd int) (_ []Match, end int) {
-	at := cookieGapChars.skip(src, nameEnd+valueField(src[nameEnd:min(len(src), nameEnd+longestName)]))
+	at := cookieGapChars.Skip(src, nameEnd+valueField(src[nameEnd:min(len(src), nameEnd+longestName)]))
 	for {
-		equals := nameChars.skip(src, at)
+		equals := nameChars.Skip(src, at)
 		if !strings.HasPrefix(src[equals:], "=") {
 			return found, at
 		}
-		name, start := src[at:equals], equals+1
-		end = cookieChars.skip(src, start)
-		if value := src[start:end]; len(value) >= 16 && isLoginCookie(name) && isRandomPassword(value) && !isHarmless(src, start, end) {
-			found = append(found, Match{Start: start, End: end, Rule: "login-cookie", Name: "login cookie", Evidence: Named})
+		name := src[at:equals]
+		start := equals + 1
+		end = cookieChars.Skip(src, start)
+		value := src[start:end]
+		if len(value) >= 16 && isLoginCookie(name) && isRandomPassword(value) && !isHarmless(src, start, end) {
+			found = append(found, named(start, end, "login-cookie", "login cookie"))
 		}
 		if !strings.HasPrefix(src[end:], ";") {
 			return found, end
 		}
-		at = blankChars.skip(src, end+1)
+		at = blankChars.Skip(src, end+1)
 	}
 }
 
@@ -73,8 +73,9 @@ func isRandomPassword(s string) bool { return looksRandom(s) && !isMadeUp(s) && 
 // isChosenPassword reports whether a person might have picked this password for
 // use, as opposed to typing the first thing that shows where one goes.
 func isChosenPassword(user, password string) bool {
-	return len(password) >= 7 && password != user &&
-		strings.ContainsAny(password, digits) && !digitChars.all(password) && !strings.ContainsAny(password, "{}<>[]()") &&
-		!isReference(password) && !isMadeUp(password) &&
-		!spells(strings.TrimRight(password, digits+"!")+"$", "pass$", "pwd$", "key$", "hunter$", "ssw0rd$", "ssword$", "s3cr3t$")
+	mixesDigits := strings.ContainsAny(password, digits) && !digitChars.All(password)
+	// The dollar sign marks the end, so that these words match only there.
+	stem := strings.TrimRight(password, digits+"!") + "$"
+	return len(password) >= 7 && password != user && mixesDigits && !strings.ContainsAny(password, "{}<>[]()") &&
+		!isReference(password) && !isMadeUp(password) && !spells(stem, "pass$", "pwd$", "key$", "hunter$", "ssw0rd$", "ssword$", "s3cr3t$")
 }

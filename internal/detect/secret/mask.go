@@ -6,19 +6,20 @@ import (
 	"encoding/hex"
 )
 
-const label = "MASKED"
+const maskLabel = "MASKED"
 
 // Mask overwrites each secret in s with "MASKEDxxxx…". Every byte keeps its
 // offset and line, and what parsed before still parses.
 func Mask(s string) string { return overwrite(s, search("", s)) }
 
 // MaskFile is Mask and Find in one search, for the content of a file.
-func MaskFile(path, src string) (masked string, found []Match) {
-	found = search(path, src)
+func MaskFile(file, src string) (masked string, found []Match) {
+	found = search(file, src)
 	masked = overwrite(src, found)
-	return masked, withoutIncidental(path, src, found)
+	return masked, withoutIncidental(file, src, found)
 }
 
+// overwrite masks the parts of each match. The first part of each opens with maskLabel.
 func overwrite(src string, found []Match) string {
 	if len(found) == 0 {
 		return src
@@ -32,7 +33,7 @@ func overwrite(src string, found []Match) string {
 				first = part
 			}
 		}
-		fill(out, src, first, label)
+		fill(out, src, first, maskLabel)
 	}
 	return string(out)
 }
@@ -40,15 +41,16 @@ func overwrite(src string, found []Match) string {
 // fill writes an opening and then x's over a part. It leaves what continues a line as it is.
 func fill(out []byte, src string, part span, opening string) {
 	for at := part.start; at < part.end; {
-		next := backslashChars.skip(src[:part.end], at)
-		if spaceChars.at(src[:part.end], next) {
-			at = spaceChars.skip(src, next)
+		next := backslashChars.Skip(src[:part.end], at)
+		if spaceChars.At(src[:part.end], next) {
+			at = spaceChars.Skip(src, next)
 			continue
 		}
 		for end := min(next+1, part.end); at < end; at++ {
 			out[at] = 'x'
 			if opening != "" {
-				out[at], opening = opening[0], opening[1:]
+				out[at] = opening[0]
+				opening = opening[1:]
 			}
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // still do, so that two files never become one. If there is a secret it returns a copy, and otherwise
 // the value itself. In a field tagged `secret:"masked"` only keys are searched. The value must have no cycle.
 func MaskAll[T any](value T) T {
-	masks, taken := map[string]string{}, map[string]bool{}
+	masks := map[string]string{}
+	taken := map[string]bool{}    // the strings that a new mask must differ from
 	searched := map[string]bool{} // most are repeated, such as a file's name
 	original := reflect.ValueOf(&value).Elem()
 	eachString(original, false, func(s string) {
@@ -23,7 +24,7 @@ func MaskAll[T any](value T) T {
 		searched[s] = true
 		if masked := Mask(s); masked != s {
 			masks[s] = masked
-		} else if strings.Contains(s, label) {
+		} else if strings.Contains(s, maskLabel) {
 			taken[s] = true
 		}
 	})
@@ -43,6 +44,7 @@ func MaskAll[T any](value T) T {
 	return value
 }
 
+// eachString visits the strings that v leads to. With onlyKeys, it visits only the keys of maps.
 func eachString(v reflect.Value, onlyKeys bool, visit func(string)) {
 	switch v.Kind() {
 	case reflect.String:
@@ -83,7 +85,7 @@ func fieldsOf(t reflect.Type) []textField {
 	var fields []textField
 	for i := range t.NumField() {
 		if f := t.Field(i); f.IsExported() && f.Type.Kind() > reflect.Complex128 { // the kinds up to there are scalars
-			fields = append(fields, textField{i, f.Tag.Get("secret") == "masked"})
+			fields = append(fields, textField{index: i, masked: f.Tag.Get("secret") == "masked"})
 		}
 	}
 	fieldCache.Store(t, fields)

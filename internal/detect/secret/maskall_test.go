@@ -13,7 +13,8 @@ func TestMaskAllCopiesAndKeepsNamesApart(t *testing.T) {
 		Texts map[string]string `secret:"masked"`
 		kept  string
 	}
-	first, second, mask := "ghp"+"_"+madeUp(1, digits+capitals, 36), "ghp"+"_"+alnum(36), label+strings.Repeat("x", 34)
+	first, second := "ghp"+"_"+madeUp(1, digits+capitals, 36), "ghp"+"_"+alnum(36)
+	mask := maskLabel + strings.Repeat("x", 34)
 	build := func(a, b string) *record {
 		texts := map[string]string{a: "one", b: "pwd=" + alnum(20), mask: "three"}
 		return &record{[]string{a, b, mask}, &record{Names: []string{b}}, texts, first}

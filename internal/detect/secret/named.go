@@ -37,17 +37,17 @@ func findNamed(file, src string) []Match {
 		}
 		switch {
 		case c.role == asCookie && at >= s.cookiesEnd:
-			if hasAnyPrefix(src[end:], "s", "S") {
+			if text.HasAnyPrefix(src[end:], "s", "S") {
 				end++
 			}
-			if !nameChars.at(src, end) {
+			if !nameChars.At(src, end) {
 				s.found, s.cookiesEnd = appendCookies(s.found, src, end)
 			}
 		case at < s.nameEnd || s.nested[i] > mostNested:
 		case c.role&inName != 0:
 			s.nested[i]++
 			s.readName(at)
-		case c.role == asDefault && !nameChars.at(src, end) && !nameChars.at(src, at-1):
+		case c.role == asDefault && !nameChars.At(src, end) && !nameChars.At(src, at-1):
 			s.nested[i]++
 			if value := valueAfter(src, end); s.isCandidate(value) {
 				name := ownerOf(src, at)
@@ -60,15 +60,17 @@ func findNamed(file, src string) []Match {
 
 // readName judges the value of the name that has a cue at offset at.
 func (s *namedSearch) readName(at int) {
-	s.nameEnd = nameChars.skip(s.src, at)
-	value, stated := valueAfter(s.src, s.nameEnd), false
-	if value.start == value.end {
-		value, stated = statedValue(s.src, s.nameEnd), true
+	s.nameEnd = nameChars.Skip(s.src, at)
+	value := valueAfter(s.src, s.nameEnd)
+	stated := value.start == value.end // nothing is assigned, but a sentence may state a value
+	if stated {
+		value = statedValue(s.src, s.nameEnd)
 	}
 	if !s.isCandidate(value) {
 		return
 	}
-	name, written := phraseBefore(s.src, s.nameEnd), s.src[value.start:value.end]
+	name := phraseBefore(s.src, s.nameEnd)
+	written := value.in(s.src)
 	kind := kindOfName(name)
 	if isFlag(name) && strings.HasPrefix(written, "--") || stated && !isStatedSecret(name, written, value.quoted) {
 		return
@@ -82,11 +84,12 @@ func (s *namedSearch) readName(at int) {
 // isCandidate notes that value was read, and reports whether it is worth judging.
 func (s *namedSearch) isCandidate(value literal) bool {
 	s.valueEnd = max(s.valueEnd, value.end)
-	return looksRandom(s.src[value.start:value.end])
+	return looksRandom(value.in(s.src))
 }
 
+// judge records a random-looking value as a secret, unless its name or its form excuses it.
 func (s *namedSearch) judge(name string, kind nameKind, value literal) {
-	written := s.src[value.start:value.end]
+	written := value.in(s.src)
 	switch {
 	case kind == ordinaryName,
 		kind == tokenName && (len(written) < 16 || isUUID(written)),
@@ -94,7 +97,7 @@ func (s *namedSearch) judge(name string, kind nameKind, value literal) {
 		isReference(written) || isMadeUp(written) || isHarmless(s.src, value.start, value.end):
 		return
 	}
-	m := Match{Start: value.start, End: value.end, Rule: "named-value", Name: describeName(name), Evidence: Named}
+	m := named(value.start, value.end, "named-value", describeName(name))
 	s.found = append(s.found, m)
 	if value.below {
 		s.found = appendWrapped(s.found, s.src, m)
@@ -131,14 +134,14 @@ func mayBeExpression(value string) bool {
 }
 
 func isUUID(s string) bool {
-	return len(s) == 36 && strings.Count(s, "-") == 4 && hexChars.all(strings.ReplaceAll(s, "-", ""))
+	return len(s) == 36 && strings.Count(s, "-") == 4 && hexChars.All(strings.ReplaceAll(s, "-", ""))
 }
 
-func isCode(file string) bool {
-	switch path.Ext(file) {
-	case ".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".go", ".rs", ".java", ".kt", ".scala",
-		".cs", ".rb", ".php", ".swift", ".dart", ".c", ".h", ".cc", ".cpp", ".s":
-		return true
-	}
-	return false
-}
+const scriptFiles = ".js .jsx .mjs .cjs .ts .tsx .mts .cts"
+
+var (
+	scriptExtensions = text.SetOf(scriptFiles)
+	codeExtensions   = text.SetOf(scriptFiles + " .py .go .rs .java .kt .scala .cs .rb .php .swift .dart .c .h .cc .cpp .s")
+)
+
+func isCode(file string) bool { return codeExtensions[path.Ext(file)] }

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/septet/septet/internal/base/text"
+)
 
 const (
 	privateKeyRule = "private-key"
@@ -11,7 +15,7 @@ const (
 	longestKeyGap = 200
 )
 
-var keyLabelChars = charsetOf(capitals + digits + " ")
+var keyLabelChars = text.CharsOf(capitals + digits + " ")
 
 // findPrivateKeys finds the bodies of PEM, OpenSSH and PGP private keys, however
 // they are quoted, escaped or cut off.
@@ -21,7 +25,7 @@ func findPrivateKeys(src string) []Match {
 	}
 	var found []Match
 	for at := range occurrences(src, "-----BEGIN ") {
-		labelEnd := keyLabelChars.skip(src, at+len("-----"))
+		labelEnd := keyLabelChars.Skip(src, at+len("-----"))
 		if !strings.Contains(src[at:labelEnd], "PRIVATE KEY") || !strings.HasPrefix(src[labelEnd:], "-----") {
 			continue
 		}
@@ -37,7 +41,9 @@ func findPrivateKeys(src string) []Match {
 // keyBody returns the lines of base64 that follow a key's opening line.
 func keyBody(src string, from int) (start, end int, ok bool) {
 	const shortestBody = 64 // Ed25519
-	size, tail, closed := 0, 0, false
+	size := 0               // of the full lines
+	tail := 0               // where a short last line ends
+	closed := false         // an END line follows
 	for at, last := from, from; at < len(src) && at-last < longestKeyGap; {
 		if strings.HasPrefix(src[at:], "-----") {
 			closed = strings.HasPrefix(src[at:], "-----END")
@@ -50,8 +56,9 @@ func keyBody(src string, from int) (start, end int, ok bool) {
 			if size == 0 {
 				start = at
 			}
-			size, end, last = size+len(piece), next, next
-		case !isGlue(piece) || strings.HasSuffix(piece, "="):
+			size += len(piece)
+			end, last = next, next
+		case !joinsLines(piece) || strings.HasSuffix(piece, "="):
 			tail = next
 		}
 		at = next
@@ -60,15 +67,15 @@ func keyBody(src string, from int) (start, end int, ok bool) {
 		end = max(end, tail)
 	}
 	// Only the opening is judged: a long key holds any short word by chance.
-	return start, end, size >= shortestBody && !isPlaceholder(src[start:start+shortestBody]) &&
-		!strings.Contains(src[start:end], "...") && (size >= 4*shortestBody || !strings.HasPrefix(src[end:], "..."))
+	elided := strings.Contains(src[start:end], "...") || size < 4*shortestBody && strings.HasPrefix(src[end:], "...")
+	return start, end, size >= shortestBody && !isPlaceholder(src[start:start+shortestBody]) && !elided
 }
 
 // keyLines leaves out the line ends, quotes and escapes between the lines of a key that ends with src.
 func keyLines(src string, start int) (lines []span) {
 	for at := start; at < len(src); {
 		end, isBase64 := nextKeyPiece(src, at)
-		if isBase64 && (!isGlue(src[at:end]) || end == len(src)) {
+		if isBase64 && (!joinsLines(src[at:end]) || end == len(src)) {
 			lines = append(lines, span{at, end})
 		}
 		at = end
@@ -78,16 +85,16 @@ func keyLines(src string, start int) (lines []span) {
 
 // nextKeyPiece returns the end of the run of base64, the escape or the other byte at offset at.
 func nextKeyPiece(s string, at int) (end int, isBase64 bool) {
-	for end = base64Chars.skip(s, at); strings.HasPrefix(s[end:], `\/`); {
-		end = base64Chars.skip(s, end+1)
+	for end = base64Chars.Skip(s, at); strings.HasPrefix(s[end:], `\/`); {
+		end = base64Chars.Skip(s, end+1)
 	}
 	switch {
 	case end > at:
 		return end, true
 	case strings.HasPrefix(s[at:], `\\n`), strings.HasPrefix(s[at:], `\\r`):
 		return at + 3, false
-	case s[at] == '\\' && octalChars.at(s, at+1):
-		return octalChars.skip(s[:min(len(s), at+len(`\012`))], at+1), false
+	case s[at] == '\\' && octalChars.At(s, at+1):
+		return octalChars.Skip(s[:min(len(s), at+len(`\012`))], at+1), false
 	case s[at] == '\\':
 		_, size := plainEscape(s[at:])
 		return min(len(s), at+max(size, 2)), false
@@ -95,8 +102,8 @@ func nextKeyPiece(s string, at int) (end int, isBase64 bool) {
 	return at + 1, false
 }
 
-// isGlue reports whether a run of base64 characters is really code between the
+// joinsLines reports whether a run of base64 characters is really code between the
 // lines of a key: a plus sign, a string's prefix or a comment marker.
-func isGlue(piece string) bool {
+func joinsLines(piece string) bool {
 	return len(piece) <= 2 || len(piece) < shortestKeyLine && piece[0] == '+'
 }

@@ -20,9 +20,9 @@ const (
 )
 
 var (
-	keyChars     = charsetOf(alphanumeric + "_-.+/=~%|:@")
-	keyEndChars  = charsetOf(".:|") // they end a sentence or a cell, and no key
-	capitalChars = charsetOf(capitals + digits)
+	keyChars     = text.CharsOf(alphanumeric + "_-.+/=~%|:@")
+	keyEndChars  = text.CharsOf(".:|") // they end a sentence or a cell, and no key
+	capitalChars = text.CharsOf(capitals + digits)
 )
 
 // findProviderKeys applies gitleaks' rules. Many of their keywords, such as "sk"
@@ -32,16 +32,16 @@ func findProviderKeys(src string) []Match {
 	var found []Match
 	for at, previous := 0, 0; at+shortestKey <= len(src); {
 		// Reading backwards from where a key would end passes most words unread.
-		if start := keyChars.skipBack(src, at+shortestKey, shortestKey); start > at {
+		if start := keyChars.SkipBack(src, at+shortestKey, shortestKey); start > at {
 			at = start
 			continue
 		}
 		start := at
-		at = keyChars.skip(src, at)
+		at = keyChars.Skip(src, at)
 		if at-start < shortestKey || at-start > longestKey {
 			continue
 		}
-		if word := src[start:keyEndChars.skipBack(src, at, at-start)]; mayBeKey(word) {
+		if word := src[start:keyEndChars.SkipBack(src, at, at-start)]; mayBeKey(word) {
 			from := max(previous, start-nameReach)
 			for _, r := range rulesFor(src[from : start+len(word)]) {
 				found = r.appendMatches(found, src, from, start, start+len(word))
@@ -55,7 +55,7 @@ func findProviderKeys(src string) []Match {
 // mayBeKey is false for words that are plainly made of other words.
 func mayBeKey(word string) bool {
 	const capitalsInKey = 20 // as in AWS's, where chance pairs read as English most often
-	return noise(word) >= 8 || len(word)-capitalChars.skipBack(word, len(word), capitalsInKey) == capitalsInKey
+	return noise(word) >= 8 || len(word)-capitalChars.SkipBack(word, len(word), capitalsInKey) == capitalsInKey
 }
 
 // rulesFor returns the rules that have a keyword in s.
@@ -69,7 +69,7 @@ func rulesFor(s string) []*rule {
 				continue // far quicker than comparing all of it
 			}
 			// A short prefix turns up by chance inside any long hash.
-			byChance := len(k.text) <= 3 && k.text != "q~" && alnumChars.at(s, i-1)
+			byChance := len(k.text) <= 3 && k.text != "q~" && alnumChars.At(s, i-1)
 			if !byChance && strings.EqualFold(s[i:end], k.text) && !slices.Contains(rules, k.rule) {
 				rules = append(rules, k.rule)
 			}
@@ -88,8 +88,10 @@ func (r *rule) appendMatches(found []Match, src string, from, start, end int) []
 		first, last := valueGroup(groups)
 		m, ok := r.judge(src, from+first, from+last)
 		if ok && !r.readsName && !r.strict().MatchString(src[from:end]) {
-			m.inName, m.depth = true, 1
-			ok = !base64Chars.all(src[m.Start:end]) || !strings.Contains(src[m.Start:end], "+") // or it only opens some encoded data
+			m.inName = true
+			m.depth = 1
+			// The match may only be the start of some encoded data.
+			ok = !base64Chars.All(src[m.Start:end]) || !strings.Contains(src[m.Start:end], "+")
 		}
 		if ok {
 			found = append(found, m)
@@ -112,18 +114,19 @@ func valueGroup(groups []int) (start, end int) {
 // judge decides whether src[start:end], which fits the rule's pattern, is a key.
 func (r *rule) judge(src string, start, end int) (Match, bool) {
 	value := src[start:end]
-	if alnumChars.at(src, start-1) ||
-		base64Chars.all(value) && (alnumChars.at(src, end) || continuesEncodedData(src, start)) {
+	if alnumChars.At(src, start-1) ||
+		base64Chars.All(value) && (alnumChars.At(src, end) || continuesEncodedData(src, start)) {
 		return Match{}, false
 	}
 	// Providers lengthen their keys, and the rest must not be left unmasked.
-	m := Match{Start: start, End: wordChars.skip(src[:min(len(src), end+nameReach*4)], end), Rule: r.ID, Evidence: Format}
+	m := Match{Start: start, End: wordChars.Skip(src[:min(len(src), end+nameReach*4)], end), Rule: r.ID, Evidence: Format}
 	if !text.ContainsAny(text.Lower(value), r.Keywords...) && !hasOwnShape(value) {
-		if m.Evidence = Named; !followsSecretName(src, start) || !looksRandom(value) || isMadeUp(value) {
+		m.Evidence = Named
+		if !followsSecretName(src, start) || !looksRandom(value) || isMadeUp(value) {
 			return Match{}, false
 		}
 	}
-	if entropy(value) <= r.Entropy || !mayBeKey(value) || opensNothing(src, start, m.End) ||
+	if entropy(value) <= r.Entropy || !mayBeKey(value) || grantsNothing(src, start, m.End) ||
 		slices.ContainsFunc(r.Allowlists, func(a *allowlist) bool { return a.allows(value) }) {
 		return Match{}, false
 	}
@@ -143,18 +146,19 @@ func hasOwnShape(value string) bool { return strings.ContainsAny(value, ".:|") }
 func followsSecretName(src string, start int) bool {
 	before := strings.TrimRightFunc(src[max(0, start-nameReach):start], func(r rune) bool { return r > 0x7f || !alnumChars[r] })
 	name := nameBefore(before, len(before))
-	return IsName(name) || strings.HasSuffix(text.Lower(name), "key") && !text.ContainsAny(text.Lower(name), "pub", "cache", "project", "issue")
+	lower := text.Lower(name)
+	return IsName(name) || strings.HasSuffix(lower, "key") && !text.ContainsAny(lower, "pub", "cache", "project", "issue")
 }
 
 // continuesEncodedData reports whether base64 runs up to offset start, on this
 // line or the one before. Every short prefix occurs somewhere in an image.
 func continuesEncodedData(src string, start int) bool {
 	const sample = 40
-	data := src[base64Chars.skipBack(src, start, sample):start]
-	if at := start - len(data); len(data) < sample {
-		end := spaceChars.skipBack(src, at, sample)
-		data = src[base64Chars.skipBack(src, end, sample-len(data)):end] + data
+	data := src[base64Chars.SkipBack(src, start, sample):start]
+	if len(data) < sample {
+		end := spaceChars.SkipBack(src, start-len(data), sample)
+		data = src[base64Chars.SkipBack(src, end, sample-len(data)):end] + data
 	}
 	isPath := strings.Count(data, "/") >= 2 && noise(data) < plainlyRandom && !text.ContainsAny(data, "//", "AAA")
-	return len(data) == sample && !strings.Contains(data, "=") && !hexChars.all(data) && !isPath
+	return len(data) == sample && !strings.Contains(data, "=") && !hexChars.All(data) && !isPath
 }

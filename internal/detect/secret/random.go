@@ -4,17 +4,18 @@ import (
 	"math"
 	"strings"
 	"sync"
+
+	"github.com/septet/septet/internal/base/text"
 )
 
 // followers holds, for each letter from a to z, the letters that commonly come
 // next in English and in identifiers. These 260 of the 676 pairs make up 96% of
 // such text, and 38% of a random string.
-var followers = [26]string{
-	"bcdfgiklmnprstuvy", "aeilorsuy", "acehiklorstu", "adeilnorsuy", "acdefgilmnopqrstvwx", "aefilortu",
-	"aehinorsu", "aeiortu", "abcdefglmnoprstvxz", "e", "eis", "adeilostuvy", "abeimopsu", "acdefgiklnostuv",
-	"abcdfgiklmnoprstuvw", "aehiloprstu", "u", "acdefgiklmnorstuvy", "acehiklmopstuy", "acefhiloprstuwy",
-	"abcdefilmnprst", "aei", "aehinors", "ept", "pst", "e",
-}
+var followers = strings.Fields(`
+	bcdfgiklmnprstuvy aeilorsuy acehiklorstu adeilnorsuy acdefgilmnopqrstvwx aefilortu
+	aehinorsu aeiortu abcdefglmnoprstvxz e eis adeilostuvy abeimopsu acdefgiklnostuv
+	abcdfgiklmnoprstuvw aehiloprstu u acdefgiklmnorstuvy acehiklmopstuy acefhiloprstuwy
+	abcdefilmnprst aei aehinors ept pst e`)
 
 // plainlyRandom is more noise than words make, however many there are.
 const plainlyRandom = 18
@@ -22,14 +23,11 @@ const plainlyRandom = 18
 // mostNoise is more than any identifier makes, and no test asks for more.
 const mostNoise = 24
 
-var (
-	joinerChars = charsetOf("_-./: ")
-	letterChars = charsetOf(letters)
-)
+var joinerChars = text.CharsOf("_-./: ")
 
-// surprise scores two neighbouring bytes: above zero if words and identifiers
+// pairNoise scores two neighbouring bytes: above zero if words and identifiers
 // seldom put them together, below if they often do.
-func surprise(a, b byte) int {
+func pairNoise(a, b byte) int {
 	switch {
 	case joinerChars[a] || joinerChars[b] || a == b:
 		return -1
@@ -43,23 +41,24 @@ func surprise(a, b byte) int {
 	return -1
 }
 
-// surprises holds surprise for ASCII. Every other byte scores as DEL does.
-var surprises = sync.OnceValue(func() *[128][128]int8 {
+// pairNoises holds pairNoise for ASCII. Every other byte scores as DEL does.
+var pairNoises = sync.OnceValue(func() *[128][128]int8 {
 	var table [128][128]int8
 	for a := range byte(128) {
 		for b := range byte(128) {
-			table[a][b] = int8(surprise(a, b))
+			table[a][b] = int8(pairNoise(a, b))
 		}
 	}
 	return &table
 })
 
-// noise is the surprise of the most random stretch of s: a little over one for
+// noise sums pairNoise over the most random stretch of s: a little over one for
 // each random character, whatever words stand before or after them. Entropy
 // cannot do this job, because a long identifier has as much as a short key.
 // Counting stops at mostNoise.
 func noise(s string) int {
-	most, current, table := 0, 0, surprises()
+	table := pairNoises()
+	most, current := 0, 0
 	for i := 1; i < len(s) && most < mostNoise; i++ {
 		current = max(0, current+int(table[min(s[i-1], 127)][min(s[i], 127)]))
 		most = max(most, current)
@@ -73,10 +72,10 @@ func looksRandom(s string) bool {
 		return false
 	}
 	enough := min(max(len(s)*2/3, 10), plainlyRandom)
-	if letterChars.all(s) {
+	if letterChars.All(s) {
 		enough = plainlyRandom // a name with acronyms in it is noisy too
 	}
-	return noise(s) >= enough && !digitChars.all(s) && entropy(s) >= 2.8
+	return noise(s) >= enough && !digitChars.All(s) && entropy(s) >= 2.8
 }
 
 // entropy is Shannon's, in bits for each byte.

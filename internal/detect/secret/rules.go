@@ -56,7 +56,7 @@ type keyword struct {
 // time to build, and is only asked about the few words that could be keys.
 type keywordIndex [1 << 12][]keyword
 
-// keywordSlot ignores case, but tells digits and signs from letters.
+// keywordSlot hashes two bytes to six bits each. It ignores case, but tells digits and signs from letters.
 func keywordSlot(a, b byte) int { return int(a&31|a&64>>1)<<6 | int(b&31|b&64>>1) }
 
 // keywords parses the rules on first use. Most files never need them.
@@ -71,7 +71,8 @@ var keywords = sync.OnceValue(func() *keywordIndex {
 	var index keywordIndex
 	for _, r := range slices.DeleteFunc(file.Rules, (*rule).isLeftOut) {
 		r.readsName = strings.Contains(r.Regex, anyName)
-		r.pattern, r.strict = text.Pattern(r.expression()), text.Pattern(r.Regex)
+		r.pattern = text.Pattern(r.expression())
+		r.strict = text.Pattern(r.Regex)
 		r.Allowlists = append(r.Allowlists, file.Allowlist)
 		for _, word := range r.Keywords {
 			slot := keywordSlot(word[0], word[1])
@@ -84,20 +85,22 @@ var keywords = sync.OnceValue(func() *keywordIndex {
 // anyName is an opening that only widens what gitleaks prints, and is slow to compile and run.
 const anyName = `[\w.-]{0,50}?`
 
-// expression lets a key with a prefix of its own stand next to any sign, as it does in the name of a file or a tool.
+// expression returns the rule's pattern, widened so that a key with a prefix of its own
+// may stand next to any sign, as it does in the name of a file or a tool.
 func (r *rule) expression() string {
 	if r.readsName {
 		return strings.ReplaceAll(r.Regex, anyName, "")
 	}
-	const quoteOrSpace, anySign = `(?:[\x60'"\s;]|\\[nr]|$)`, `(?:[^0-9A-Za-z]|$)`
+	const quoteOrSpace = `(?:[\x60'"\s;]|\\[nr]|$)`
+	const anySign = `(?:[^0-9A-Za-z]|$)`
 	return strings.ReplaceAll(strings.ReplaceAll(r.Regex, quoteOrSpace, anySign), `\b`, "")
 }
 
 // isLeftOut picks the rules for identifiers and publishable keys, and those
 // that go by syntax, whose work this package does with fewer false matches.
 func (r *rule) isLeftOut() bool {
-	bySyntax := r.Path != "" || hasAnyPrefix(r.ID, "generic-", "curl-", privateKeyRule)
-	return bySyntax || hasAnySuffix(r.ID, "-client-id", "-access-id", "-api-id") ||
+	bySyntax := r.Path != "" || text.HasAnyPrefix(r.ID, "generic-", "curl-", privateKeyRule)
+	return bySyntax || text.HasAnySuffix(r.ID, "-client-id", "-access-id", "-api-id") ||
 		text.ContainsAny(r.ID, "-pub-", "-public-", "-browser-", "mapbox-")
 }
 

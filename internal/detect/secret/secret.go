@@ -1,5 +1,8 @@
 // Package secret finds credentials that are written into text, and masks them.
 // A match blocks a change, so where a value could be something else, it is left alone.
+//
+// Start at Find and Mask. findWritten lists the four searches that both run, on the text as it is
+// written and again with its escapes decoded. Context adds what a whole conversation gives away.
 package secret
 
 import (
@@ -28,38 +31,45 @@ type Match struct {
 	// parts are what a mask covers. They leave out what joins the lines of a private
 	// key, and take in any more of the value that decoding brings to light.
 	parts []span
-	// depth counts the decodings and other guesses that it took to find.
+	// depth counts the decodings and other guesses that it took to find the value.
 	depth int
-	// inName means that it is only a part of a longer name.
+	// inName means that the value is only a part of a longer name.
 	inName bool
+}
+
+// named returns a match whose evidence is Named.
+func named(start, end int, rule, name string) Match {
+	return Match{Start: start, End: end, Rule: rule, Name: name, Evidence: Named}
 }
 
 type span struct{ start, end int }
 
+func (s span) in(src string) string { return src[s.start:s.end] }
+
 // Find returns the secrets in src, sorted and not overlapping, however they are escaped.
-// The path, which may be empty, only tells what kind of text it is: no file is exempt.
+// The file name, which may be empty, only tells what kind of text it is: no file is exempt.
 // Find takes time linear in src, and is safe for concurrent use.
-func Find(path, src string) []Match { return withoutIncidental(path, src, search(path, src)) }
+func Find(file, src string) []Match { return withoutIncidental(file, src, search(file, src)) }
 
 // shortestText has room for the shortest name and value.
 const shortestText = len("pwd=") + 10
 
 // search returns all that is to be masked.
-func search(path, src string) []Match {
+func search(file, src string) []Match {
 	if len(src) < shortestText {
 		return nil
 	}
-	found := findDecoded(path, src, plainEscapes(src), 0)
+	found := findDecoded(file, src, plainEscapes(src), 0)
 	for _, m := range findPrivateKeys(src) { // as it is written, which is what its fingerprint is made of
 		m.depth = 0
 		found = append(found, m)
 	}
-	return merge(append(found, findAround(path, src, foldedBreaks(path, src), 1)...))
+	return merge(append(found, findAround(file, src, foldedBreaks(file, src), 1)...))
 }
 
 // findWritten takes src as it stands, and decodes nothing.
-func findWritten(path, src string) []Match {
-	found := slices.Concat(findProviderKeys(src), findInURLs(path, src), findNamed(path, src), findCommandPasswords(src))
+func findWritten(file, src string) []Match {
+	found := slices.Concat(findProviderKeys(src), findInURLs(file, src), findNamed(file, src), findCommandPasswords(src))
 	for i, m := range found {
 		found[i].parts = []span{{m.Start, m.End}}
 	}
@@ -92,8 +102,8 @@ func (m *Match) absorb(other Match) {
 	}
 	switch {
 	case other.depth < m.depth:
-		m.Start, m.End, m.Rule = other.Start, other.End, other.Rule
-		m.depth, m.inName = other.depth, other.inName
+		other.Name, other.Evidence, other.parts = m.Name, m.Evidence, m.parts
+		*m = other
 	case other.depth == m.depth:
 		m.End = max(m.End, other.End)
 		if stronger {

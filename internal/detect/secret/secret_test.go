@@ -118,7 +118,8 @@ func TestReferencesAndPlaceholdersAreNotSecrets(t *testing.T) {
 	for _, value := range []string{
 		"${FERRY_PASSWORD:-}", "$FERRY_K8S_V2", "${{ secrets.K8S_X509 }}", "${input:ferry-key}", "{{x509v3Jwk}}", "{k8sJwtV2x509}",
 		"<your-key>", "op://vault/" + alnum(26) + "/key", "env:K8S_B64_V2_X509", "os.environ['K8S']", "%K8S_B64_X509%", "$(cat k8s.jwk)",
-		"PUT_YOUR_TOKEN_HERE", "YOUR_" + alnum(20), "FERRY_PROD_TOKEN_EU2_V7", "changeme", "dummy-" + alnum(20), "sk-" + strings.Repeat("x", 40),
+		"PUT_YOUR_TOKEN_HERE", "YOUR_" + alnum(20), "FERRY_PROD_TOKEN_EU2_V7", "changeme", "dummy-" + alnum(20),
+		"sk-" + strings.Repeat("x", 40),
 		"ghp" + "_" + strings.Repeat("X", 36), "AK" + "IA" + "IOSFODNN7" + "EXAMPLE", "sk" + "_test_" + documentedKeys[0] + alnum(8),
 		"pk" + "_live_" + alnum(24), alnum(20) + "...", "/run/secrets/" + hexOf(16), "./keys/" + hexOf(16), "sha256:" + hexOf(64),
 		"$2b$12$" + alnum(53), "arn:aws:kms:eu-west-1:" + hexOf(32), "correct-horse-battery-staple", "getOAuth2AccessToken",

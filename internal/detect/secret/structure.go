@@ -1,20 +1,24 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/septet/septet/internal/base/text"
+)
 
 // ownerReach is how far before a field the name of its object may stand.
 const ownerReach = 2000
 
 var (
-	itemEndChars   = charsetOf("\"'\\")
-	indicatorChars = charsetOf(digits + "+-")
-	labelGapChars  = charsetOf(" \t\r\n\"'\\:=")
+	itemEndChars   = text.CharsOf("\"'\\")
+	indicatorChars = text.CharsOf(digits + "+-")
+	labelGapChars  = text.CharsOf(" \t\r\n\"'\\:=")
 )
 
 // nextItem returns where the item of a list starts that follows the one ending at
 // offset end, or the length of src.
 func nextItem(src string, end int) int {
-	at := blankChars.skip(src, itemEndChars.skip(src, end))
+	at := blankChars.Skip(src, itemEndChars.Skip(src, end))
 	comma := strings.HasPrefix(src[at:], ",")
 	if comma {
 		at++
@@ -33,12 +37,12 @@ func nextItem(src string, end int) int {
 func skipComments(src string, at int) int {
 	const longestComments = 400
 	near := src[:min(len(src), at+longestComments)]
-	for at = spaceChars.skip(near, at); hasAnyPrefix(near[at:], "#", "//") && spaceChars.at(near, at-1); {
+	for at = spaceChars.Skip(near, at); text.HasAnyPrefix(near[at:], "#", "//") && spaceChars.At(near, at-1); {
 		end := strings.IndexByte(near[at:], '\n')
 		if end < 0 {
 			break
 		}
-		at = spaceChars.skip(near, at+end)
+		at = spaceChars.Skip(near, at+end)
 	}
 	return at
 }
@@ -46,11 +50,11 @@ func skipComments(src string, at int) int {
 // valueBelow reads a YAML scalar that starts on the line after offset at, with or
 // without a header such as ">-".
 func valueBelow(src string, at int) literal {
-	if hasAnyPrefix(src[at:], "|", ">") {
-		at = indicatorChars.skip(src, at+1)
+	if text.HasAnyPrefix(src[at:], "|", ">") {
+		at = indicatorChars.Skip(src, at+1)
 	}
 	start := skipComments(src, at)
-	if !blankChars.at(src, start-1) || !strings.Contains(src[at:start], "\n") {
+	if !blankChars.At(src, start-1) || !strings.Contains(src[at:start], "\n") {
 		return literal{}
 	}
 	return wordOnLine(src, start)
@@ -58,10 +62,10 @@ func valueBelow(src string, at int) literal {
 
 // wordOnLine reads the value at offset start, if it is alone on its line and is not a key.
 func wordOnLine(src string, start int) literal {
-	end := quotedValueChars.skip(src, start)
-	after := blankChars.skip(src, end)
+	end := quotedValueChars.Skip(src, start)
+	after := blankChars.Skip(src, end)
 	if end == start || src[end-1] == ':' || strings.ContainsAny(src[start:end], ",;()[]{}") ||
-		after < len(src) && !hasAnyPrefix(src[after:], "\n", "\r", "#") {
+		after < len(src) && !text.HasAnyPrefix(src[after:], "\n", "\r", "#") {
 		return literal{}
 	}
 	return literal{start: start, end: end, below: true}
@@ -70,7 +74,7 @@ func wordOnLine(src string, start int) literal {
 // appendWrapped adds the lines that carry on the value in m. Each is a match of its
 // own, because a mask must leave line ends alone.
 func appendWrapped(found []Match, src string, m Match) []Match {
-	indent := src[blankChars.skipBack(src, m.Start, ownerReach)-1 : m.Start]
+	indent := src[blankChars.SkipBack(src, m.Start, ownerReach)-1 : m.Start]
 	for {
 		at := m.End
 		if strings.HasPrefix(src[at:], "\r") {
@@ -80,7 +84,7 @@ func appendWrapped(found []Match, src string, m Match) []Match {
 			return found
 		}
 		line := wordOnLine(src, at+len(indent))
-		if line.end == 0 || !tokenChars.all(src[line.start:line.end]) {
+		if line.end == 0 || !tokenChars.All(line.in(src)) {
 			return found
 		}
 		m.Start, m.End = line.start, line.end
@@ -96,20 +100,22 @@ func ownerOf(src string, at int) string {
 		return lastName(parentLine(before))
 	}
 	// A list of parameters names each one in a field.
-	if field := labelGapChars.skip(before, open+1); strings.HasPrefix(before[field:], "name") {
-		start := labelGapChars.skip(before, field+len("name"))
-		return before[start:nameChars.skip(before, start)]
+	if field := labelGapChars.Skip(before, open+1); strings.HasPrefix(before[field:], "name") {
+		start := labelGapChars.Skip(before, field+len("name"))
+		return before[start:nameChars.Skip(before, start)]
 	}
 	return lastName(before[:open])
 }
 
 func unclosedBrace(s string) int {
-	for i, depth := len(s)-1, 0; i >= 0; i-- {
+	depth := 0
+	for i := len(s) - 1; i >= 0; i-- {
 		switch s[i] {
 		case '}':
 			depth++
 		case '{':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}
@@ -121,12 +127,12 @@ func unclosedBrace(s string) int {
 // s, or opens a TOML table.
 func parentLine(s string) string {
 	start := strings.LastIndexByte(s, '\n') + 1
-	indent := blankChars.skip(s, start) - start
+	indent := blankChars.Skip(s, start) - start
 	for start > 0 {
 		end := start - 1
 		start = strings.LastIndexByte(s[:end], '\n') + 1
 		line, _, _ := strings.Cut(s[start:end], "#")
-		if trimmed := strings.TrimSpace(line); trimmed != "" && (blankChars.skip(line, 0) < indent || line[0] == '[') {
+		if trimmed := strings.TrimSpace(line); trimmed != "" && (blankChars.Skip(line, 0) < indent || line[0] == '[') {
 			return strings.TrimSuffix(trimmed, "]")
 		}
 	}
@@ -134,6 +140,6 @@ func parentLine(s string) string {
 }
 
 func lastName(s string) string {
-	name := nameBefore(s, labelGapChars.skipBack(s, len(s), longestName))
+	name := nameBefore(s, labelGapChars.SkipBack(s, len(s), longestName))
 	return name[strings.LastIndexByte(name, '.')+1:]
 }

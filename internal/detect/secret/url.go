@@ -3,7 +3,6 @@ package secret
 import (
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
@@ -13,11 +12,16 @@ import (
 const longestURL = 2048
 
 var (
-	userInfoChars = charsetOf(alphanumeric + "_-.+=~!@$%^&*:{}<>[]()")
-	hostChars     = charsetOf(alphanumeric + "_-.:@${}")
-	pathChars     = charsetOf(alphanumeric + "_-.+=~%/@${}")
-	queryChars    = charsetOf(alphanumeric + "_-.+=~%/@${}&;,")
-	segmentChars  = charsetOf(alphanumeric + "_-+=%")
+	userInfoChars = text.CharsOf(alphanumeric + "_-.+=~!@$%^&*:{}<>[]()")
+	hostChars     = text.CharsOf(alphanumeric + "_-.:@${}")
+	pathChars     = text.CharsOf(alphanumeric + "_-.+=~%/@${}")
+	queryChars    = text.CharsOf(alphanumeric + "_-.+=~%/@${}&;,")
+	segmentChars  = text.CharsOf(alphanumeric + "_-+=%")
+)
+
+var (
+	urlSettings    = text.SetOf("url serverUrl httpUrl server_url")
+	beforeResource = text.SetOf("id d commit blob tree raw genie")
 )
 
 // findInURLs finds passwords before a host, and keys in a path or a query.
@@ -28,14 +32,15 @@ func findInURLs(file, src string) []Match {
 		found = appendURLPassword(found, src, start)
 
 		near := src[:min(len(src), start+longestURL)]
-		hostEnd := hostChars.skip(near, start)
-		pathEnd := pathChars.skip(near, hostEnd)
+		hostEnd := hostChars.Skip(near, start)
+		pathEnd := pathChars.Skip(near, hostEnd)
 		host, route := src[start:hostEnd], src[hostEnd:pathEnd]
-		if len(route) > shortestURLKey && noise(route) >= plainlyRandom && (isMCPEndpoint(host, route) || isServerSetting(file, src, at)) {
+		mayHoldKey := len(route) > shortestURLKey && noise(route) >= plainlyRandom
+		if mayHoldKey && (isMCPEndpoint(host, route) || isServerSetting(file, src, at)) {
 			found = appendPathKeys(found, src, hostEnd, pathEnd)
 		}
 		if strings.HasPrefix(near[pathEnd:], "?") {
-			found = appendQueryKeys(found, src, host, pathEnd+1, queryChars.skip(near, pathEnd+1))
+			found = appendQueryKeys(found, src, host, pathEnd+1, queryChars.Skip(near, pathEnd+1))
 		}
 	}
 	return found
@@ -43,7 +48,7 @@ func findInURLs(file, src string) []Match {
 
 // appendURLPassword finds the password in scheme://user:password@host.
 func appendURLPassword(found []Match, src string, start int) []Match {
-	authority := src[start:userInfoChars.skip(src, start)]
+	authority := src[start:userInfoChars.Skip(src, start)]
 	colon, sign := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
 	if colon < 0 || sign < colon {
 		return found
@@ -52,43 +57,44 @@ func appendURLPassword(found []Match, src string, start int) []Match {
 	if unescaped, err := url.PathUnescape(password); err == nil {
 		password = unescaped
 	}
-	if !isRandomPassword(password) && (!isChosenPassword(user, password) || !isRealHost(host[:nameChars.skip(host, 0)])) {
+	if !isRandomPassword(password) && (!isChosenPassword(user, password) || !isRealHost(host[:nameChars.Skip(host, 0)])) {
 		return found
 	}
-	return append(found, Match{Start: start + colon + 1, End: start + sign, Rule: "url-password", Name: "password in a URL", Evidence: Format})
+	return append(found, Match{
+		Start: start + colon + 1, End: start + sign, Rule: "url-password", Name: "password in a URL", Evidence: Format,
+	})
 }
 
 // isRealHost rules out this machine, a container's neighbours, and the names that manuals use.
 func isRealHost(host string) bool {
 	host = text.Lower(host)
 	return strings.Contains(host, ".") && !isPlaceholder(host) &&
-		!hasAnyPrefix(host, "127.", "0.", "host.", "my", "foo.", "test.") && !hasAnySuffix(host, ".test", ".localhost")
+		!text.HasAnyPrefix(host, "127.", "0.", "host.", "my", "foo.", "test.") && !text.HasAnySuffix(host, ".test", ".localhost")
 }
 
 // isMCPEndpoint tells the address of a server from a link to a page about one.
 func isMCPEndpoint(host, route string) bool {
-	return hasAnyPrefix(host, "mcp.", "mcp-") && !hasAnySuffix(host, "mcp.so") || strings.Contains(host, ".mcp.") ||
-		hasAnySuffix(strings.TrimRight(route, "/."), "/mcp", "/sse") || strings.HasPrefix(route, "/api/mcp/")
+	return text.HasAnyPrefix(host, "mcp.", "mcp-") && !text.HasAnySuffix(host, "mcp.so") || strings.Contains(host, ".mcp.") ||
+		text.HasAnySuffix(strings.TrimRight(route, "/."), "/mcp", "/sse") || strings.HasPrefix(route, "/api/mcp/")
 }
 
 // isServerSetting reports whether the URL whose scheme ends at offset at is the
 // "url" of an entry in a list of MCP servers.
 func isServerSetting(file, src string, at int) bool {
-	setting := nameBefore(src, labelGapChars.skipBack(src, letterChars.skipBack(src, at, longestName), longestName))
-	return slices.Contains([]string{"url", "serverUrl", "httpUrl", "server_url"}, setting) &&
-		(hasAnySuffix(path.Base(file), "mcp.json", "mcp.yaml", "mcp.yml", "mcp_config.json") ||
+	setting := nameBefore(src, labelGapChars.SkipBack(src, letterChars.SkipBack(src, at, longestName), longestName))
+	return urlSettings[setting] &&
+		(text.HasAnySuffix(path.Base(file), "mcp.json", "mcp.yaml", "mcp.yml", "mcp_config.json") ||
 			text.ContainsAny(src[max(0, at-commandReach):at], "mcpServers", "mcp_servers"))
 }
 
 func appendPathKeys(found []Match, src string, start, end int) []Match {
 	previous := ""
 	for segment := range strings.SplitSeq(strings.TrimRight(src[start:end], "."), "/") {
-		if segmentChars.all(segment) && isURLKey(src, start, start+len(segment)) && !isResourceID(previous, segment) {
-			found = append(found, Match{
-				Start: start, End: start + len(segment), Rule: "url-key", Name: "key in an MCP server's URL", Evidence: Named,
-			})
+		if segmentChars.All(segment) && isURLKey(src, start, start+len(segment)) && !isResourceID(previous, segment) {
+			found = append(found, named(start, start+len(segment), "url-key", "key in an MCP server's URL"))
 		}
-		previous, start = segment, start+len(segment)+1
+		previous = segment
+		start += len(segment) + 1
 	}
 	return found
 }
@@ -100,9 +106,9 @@ func isResourceID(previous, segment string) bool {
 		return false
 	}
 	inCollection := len(previous) > 3 && strings.HasSuffix(previous, "s") // as in /projects/ID
-	return inCollection || slices.Contains([]string{"id", "d", "commit", "blob", "tree", "raw", "genie"}, previous) ||
+	return inCollection || beforeResource[previous] ||
 		isUUID(segment[max(0, len(segment)-uuidLength):]) ||
-		hexChars.all(segment) && len(segment) != 32 && (len(segment) < 32 || len(segment) == sha1Length || len(segment) == sha256Length)
+		hexChars.All(segment) && len(segment) != 32 && (len(segment) < 32 || len(segment) == sha1Length || len(segment) == sha256Length)
 }
 
 // appendQueryKeys reads the parameters whose names mean a secret only in a URL.
@@ -115,7 +121,7 @@ func appendQueryKeys(found []Match, src, host string, start, end int) []Match {
 		value = strings.TrimRight(value, ".,;")
 		name = strings.TrimPrefix(name, "amp;")
 		if isKeyParameter(name, host, query) && !isUUID(value) && isURLKey(src, at, at+len(value)) {
-			found = append(found, Match{Start: at, End: at + len(value), Rule: "url-key", Name: "value of " + name + " in a URL", Evidence: Named})
+			found = append(found, named(at, at+len(value), "url-key", "value of "+name+" in a URL"))
 		}
 	}
 	return found
@@ -124,7 +130,7 @@ func appendQueryKeys(found []Match, src, host string, start, end int) []Match {
 func isKeyParameter(name, host, query string) bool {
 	switch text.Lower(name) {
 	case "key":
-		return !hasAnyPrefix(host, "docs.google.", "spreadsheets.google.") // there it names a document
+		return !text.HasAnyPrefix(host, "docs.google.", "spreadsheets.google.") // there it names a document
 	case "auth":
 		return true
 	case "code":

@@ -1,4 +1,4 @@
-package secret
+package personal_test
 
 import (
 	"encoding/json"
@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/septet/septet/internal/detect/personal"
+	"github.com/septet/septet/internal/detect/secret"
 )
 
 // The numbers are their issuers' own samples, or made up.
@@ -51,10 +54,10 @@ func TestPersonalNumbersAreMasked(t *testing.T) {
 		"about my order, 202-555-0142: any time":            "about my order, 202-***0142: any time",
 		`{"user":"ana","password":"Summer2031!"}`:           `{"user":"ana","password":"MASKEDxxxxx"}`,
 	} {
-		if got := MaskPrivate(given); got != want {
+		if got := secret.MaskPrivate(given); got != want {
 			t.Errorf("%q: got %q, want %q", given, got, want)
 		}
-		if again := MaskPrivate(want); again != want {
+		if again := secret.MaskPrivate(want); again != want {
 			t.Errorf("%q: masked again, it is %q", want, again)
 		}
 	}
@@ -64,12 +67,13 @@ func TestOtherNumbersStayReadable(t *testing.T) {
 	for _, given := range []string{
 		"4111 1111 1111 1112", "order 4111111111111111", "ORD-4111111111111111", "0.4111111111111111", "1772600000000006", "4006381333931",
 		"GB82 WEST 1234 5698 7654 33", "12345678A", "529.982.247-26", "2341 2341 2345", "000-12-3456", "part 123-45-6789", "123456789",
-		"item 6817146515", "Headphones 6817146515", "I'll tell you: 6817146515", "SKU 202-555-0142", "product 16817146515", "order #0123-4567-8901",
+		"item 6817146515", "Headphones 6817146515", "I'll tell you: 6817146515", "SKU 202-555-0142", "product 16817146515",
+		"order #0123-4567-8901",
 		`{"name": "Cell Phone", "product_id": "1801728040"}`, `{"item_ids": ["16817146515", "16817146516"]}`, `{"text": "6817146515"}`,
 		"call_id 6817146515", "a phone case, 6817146515", "at 2026-03-04 15:02:11", "04-03-2026 15:02", "call on 2026-03-04 10 am",
 		"my passport expires 2031-03-04", "123e4567-e89b-12d3-a456-426614174000", `{"max_tokens": "4096", "password": "${PASSWORD}"}`,
 	} {
-		if got := MaskPrivate(given); got != given {
+		if got := secret.MaskPrivate(given); got != given {
 			t.Errorf("%q: got %q", given, got)
 		}
 	}
@@ -77,7 +81,7 @@ func TestOtherNumbersStayReadable(t *testing.T) {
 
 func TestWhatOneTextGivesAwayIsMaskedInTheOthers(t *testing.T) {
 	key := "r8Kq2ZxV7mLp4TnW" + "9sYb3HcJ6dFg1AeU"
-	c := Context{Texts: slices.Values([]Said{
+	c := secret.Context{Texts: slices.Values([]personal.Said{
 		{Question: "What is your Social Security number?", Text: "Sure, 123456789"},
 		{Question: "What is the order number?", Text: "987654321"},
 		{Text: "Ring +1 202 555 0142 about the phone 6817146515"},
@@ -105,8 +109,8 @@ func TestACutNeverChangesAMaskAndJSONStaysJSON(t *testing.T) {
 			s += pieces[random.IntN(len(pieces))]
 		}
 		start := random.IntN(len(s) + 1)
-		before, between, after := new(Context).MaskAround(s, start, start+random.IntN(len(s)-start+1))
-		want := MaskPrivate(s)
+		before, between, after := new(secret.Context).MaskAround(s, start, start+random.IntN(len(s)-start+1))
+		want := secret.MaskPrivate(s)
 		if got := before + between + after; got != want {
 			t.Fatalf("%q: got %q, want %q", s, got, want)
 		}
@@ -114,7 +118,7 @@ func TestACutNeverChangesAMaskAndJSONStaysJSON(t *testing.T) {
 			masked++
 		}
 		object, _ := json.Marshal(map[string]any{"a": s, "card": 4111111111111111, "password": s})
-		if got := MaskPrivate(string(object)); !json.Valid([]byte(got)) {
+		if got := secret.MaskPrivate(string(object)); !json.Valid([]byte(got)) {
 			t.Fatalf("%s: got %s", object, got)
 		}
 	}

@@ -1,9 +1,11 @@
-package secret
+package personal
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/septet/septet/internal/base/text"
 )
 
 // Kind is what a personal number is. It reads as a noun in a sentence.
@@ -27,7 +29,19 @@ type Number struct {
 	Value string
 }
 
-// What a number can be: from a passport's digits to the longest IBAN.
+const (
+	digits  = "0123456789"
+	letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+)
+
+var (
+	digitChars  = text.CharsOf(digits)
+	letterChars = text.CharsOf(letters)
+	alnumChars  = text.CharsOf(digits + letters)
+	hexChars    = text.CharsOf(digits + "abcdefABCDEF")
+)
+
+// The bounds of a number's length, from a passport's digits to the longest IBAN.
 const (
 	fewestDigits  = 6
 	shortestValue = 8
@@ -45,18 +59,22 @@ type candidate struct {
 	attached bool
 }
 
+// isBare reports whether the candidate is written without separators.
 func (c *candidate) isBare() bool { return len(c.shape) == len(c.Value) }
+
+var (
+	separatorChars = text.CharsOf(" -.")
+	wideSeparators = strings.Split("\u00a0\u202f\u2009\u2010\u2011\u2013", "") // other spaces and dashes
+)
 
 // separatorAt returns the length of the separator at an offset, or 0.
 func separatorAt(s string, at int) int {
-	if at < len(s) && (s[at] == ' ' || s[at] == '-' || s[at] == '.') {
+	if separatorChars.At(s, at) {
 		return 1
 	}
-	if at < len(s) && s[at] >= 0xc2 {
-		for _, wide := range [...]string{"\u00a0", "\u202f", "\u2009", "\u2010", "\u2011", "\u2013"} {
-			if strings.HasPrefix(s[at:], wide) {
-				return len(wide)
-			}
+	for _, wide := range wideSeparators {
+		if strings.HasPrefix(s[at:], wide) {
+			return len(wide)
 		}
 	}
 	return 0
@@ -67,13 +85,15 @@ func separatorAt(s string, at int) int {
 func groupsFrom(s string, start int, ends []int) []int {
 	const longestLetters = 4 // a bank's code in an IBAN
 	count, length := 0, 0
-	for at := start; alnumChars.at(s, at); {
-		end := alnumChars.skip(s[:min(len(s), at+longestValue+1)], at)
+	for at := start; alnumChars.At(s, at); {
+		end := alnumChars.Skip(s[:min(len(s), at+longestValue+1)], at)
 		inWord := countDigits(s[at:end])
-		if length += end - at; length > longestValue || inWord == 0 && end-at > longestLetters {
+		length += end - at
+		if length > longestValue || inWord == 0 && end-at > longestLetters {
 			break
 		}
-		count, ends = count+inWord, append(ends, end)
+		count += inWord
+		ends = append(ends, end)
 		at = end + separatorAt(s, end)
 	}
 	if count < fewestDigits || length < shortestValue {
@@ -82,33 +102,39 @@ func groupsFrom(s string, start int, ends []int) []int {
 	return ends
 }
 
+// read makes the candidate end at an offset, and sets its value and shape.
 func (c *candidate) read(s string, end int) {
-	var value, shape [2 * longestValue]byte
-	values, shapes := value[:0], shape[:0]
+	values := make([]byte, 0, longestValue)
+	shapes := make([]byte, 0, 2*longestValue)
 	for at := c.Start; at < end; at++ {
 		switch b := s[at]; {
 		case digitChars[b]:
-			values, shapes = append(values, b), append(shapes, '9')
+			values = append(values, b)
+			shapes = append(shapes, '9')
 		case letterChars[b]:
-			values, shapes = append(values, b&^0x20), append(shapes, 'A')
+			values = append(values, b&^0x20) // as a capital
+			shapes = append(shapes, 'A')
 		case b == '.':
 			shapes = append(shapes, '.')
 		default:
-			shapes, at = append(shapes, '-'), at+separatorAt(s, at)-1
+			shapes = append(shapes, '-')
+			at += separatorAt(s, at) - 1
 		}
 	}
-	c.End, c.Value, c.shape = end, string(values), string(shapes)
+	c.End = end
+	c.Value = string(values)
+	c.shape = string(shapes)
 }
 
 // wordStart returns the start of the word that holds an offset. An escape such as \n or \u00e9 is no part of it,
 // so the word may start after the offset.
 func wordStart(s string, at int) int {
-	start := alnumChars.skipBack(s, at, at)
+	start := alnumChars.SkipBack(s, at, at)
 	switch {
-	case start == 0 || s[start-1] != '\\' || !letterChars.at(s, start):
+	case start == 0 || s[start-1] != '\\' || !letterChars.At(s, start):
 		return start
 	case s[start] == 'u':
-		return hexChars.skip(s[:min(len(s), start+len("u00e9"))], start+1)
+		return hexChars.Skip(s[:min(len(s), start+len("u00e9"))], start+1)
 	}
 	return start + 1
 }
@@ -136,41 +162,44 @@ func (n numberSearch) labelledOrChecked() (found []Number) {
 		number, ok := n.numberAt(start)
 		// A British insurance number starts with two letters of their own.
 		if letters := start - len("AB "); !ok && letters >= 0 && s[start-1] == ' ' && wordStart(s, start-1) == letters {
-			if spaced, is := n.numberAt(letters); is && len(spaced.Value) == len("AB123456C") && !digitChars[spaced.Value[8]] {
+			if spaced, isNumber := n.numberAt(letters); isNumber && len(spaced.Value) == len("AB123456C") && !digitChars[spaced.Value[8]] {
 				number, ok = spaced, true
 			}
 		}
 		if ok && (len(found) == 0 || found[len(found)-1].End <= number.Start) {
-			found, at = append(found, number), number.End
+			found = append(found, number)
+			at = number.End
 		} else {
-			at = alnumChars.skip(s, at)
+			at = alnumChars.Skip(s, at)
 		}
 	}
 	return found
 }
 
-// numberAt tries the longest reading first.
+// numberAt returns the number that starts at an offset. It tries the longest reading first.
 func (n numberSearch) numberAt(start int) (Number, bool) {
 	s := n.src
-	var room [longestValue]int
-	ends := groupsFrom(s, start, room[:0])
+	ends := groupsFrom(s, start, make([]int, 0, longestValue))
 	if len(ends) == 0 || start > 1 && s[start-1] == '.' && digitChars[s[start-2]] { // a fraction
 		return Number{}, false
 	}
 	c := candidate{Number: Number{Start: start}}
 	c.attached = start > 1 && (s[start-1] == '-' || s[start-1] == '_') && alnumChars[s[start-2]]
-	isLabelled := false
+	labelRead := false
 	for _, end := range slices.Backward(ends) {
-		if c.read(s, end); len(c.Value) < shortestValue {
+		c.read(s, end)
+		if len(c.Value) < shortestValue {
 			break
 		}
-		if hasAnyPrefix(s[end:], "-", ".", ":") && digitChars.at(s, end+1) || isDate(c.shape) {
+		if text.HasAnyPrefix(s[end:], "-", ".", ":") && digitChars.At(s, end+1) || isDate(c.shape) {
 			continue
 		}
-		if !isLabelled {
-			c.label, isLabelled = cmp.Or(labelBefore(s, start), n.asked), true
+		if !labelRead {
+			c.label = cmp.Or(labelBefore(s, start), n.asked)
+			labelRead = true
 		}
-		if c.Kind = c.kind(); c.Kind == "" && c.label != product && n.known != nil {
+		c.Kind = c.kind()
+		if c.Kind == "" && c.label != product && n.known != nil {
 			c.Kind = n.known(c.Value)
 		} else if c.Kind == Phone && c.isBare() && n.known != nil && n.known(c.Value) == product {
 			c.Kind = product // the phone that was bought
@@ -182,14 +211,16 @@ func (n numberSearch) numberAt(start int) (Number, bool) {
 	return Number{}, false
 }
 
+var dateShapes = text.SetOf("9999-99-99 99-99-9999 99.99.9999")
+
 func isDate(shape string) bool {
-	return hasAnyPrefix(shape, "9999-99-99-", "9999-99-99A") && len(shape) != len("9999-99-99-999") ||
-		slices.Contains([]string{"9999-99-99", "99-99-9999", "99.99.9999"}, shape)
+	return text.HasAnyPrefix(shape, "9999-99-99-", "9999-99-99A") && len(shape) != len("9999-99-99-999") ||
+		dateShapes[shape]
 }
 
 // kind goes by checksum or shape, and failing those by the label.
 func (c *candidate) kind() Kind {
-	isDigits, length := digitChars.all(c.Value), len(c.Value)
+	isDigits := digitChars.All(c.Value)
 	switch {
 	case isIBAN(c.Value):
 		return IBAN
@@ -201,24 +232,26 @@ func (c *candidate) kind() Kind {
 		return ""
 	case c.isIdentity():
 		return Identity
-	case c.label == Phone && isDigits && length >= 9 && length <= 15:
+	case c.label == Phone && isDigits && len(c.Value) >= 9 && len(c.Value) <= 15:
 		return Phone
 	}
 	return ""
 }
 
-// mask hides all but the last four letters or digits, and of an IBAN its country.
-func (n Number) mask(written string) string {
+// Mask hides all but the last four letters or digits, and of an IBAN its country.
+func (n Number) Mask(written string) string {
 	const shown = 4
 	if n.Kind == Phone {
 		return maskPhone(written)
 	}
-	masked, kept := []byte(written), 0
+	masked := []byte(written)
+	kept := 0
 	for i := len(masked) - 1; i >= 0 && (n.Kind != IBAN || i >= len("GB")); i-- {
 		if !alnumChars[masked[i]] {
 			continue
 		}
-		if kept++; kept > shown {
+		kept++
+		if kept > shown {
 			masked[i] = '*'
 		}
 	}

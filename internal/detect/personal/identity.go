@@ -1,4 +1,4 @@
-package secret
+package personal
 
 import (
 	"strconv"
@@ -28,7 +28,7 @@ var identityShapes = map[string]func(string) bool{
 	"AAAAAA99A99A999A":      isItalianNumber,
 }
 
-// isIdentity takes a label's word for any country's number.
+// isIdentity reports whether the candidate passes one country's check, or is labelled as an identity number of any country.
 func (c *candidate) isIdentity() bool {
 	if isValid := identityShapes[c.shape]; isValid != nil && isValid(c.Value) {
 		return true

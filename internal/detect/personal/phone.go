@@ -1,4 +1,4 @@
-package secret
+package personal
 
 import (
 	"cmp"
@@ -14,20 +14,21 @@ var (
 	phoneShape = text.Pattern(`\+\d(?:[ .()-]{0,2}\d){7,14}\b|(?:\b1[ .-])?(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|` +
 		`\b0\d{1,4}(?:[ -]\d{2,8}){1,4}\b|\b1[2-9]\d{9}\b`)
 	// numberChars are what a phone number is made of, after any plus sign.
-	numberChars = charsetOf(digits + " .()-")
+	numberChars = text.CharsOf(digits + " .()-")
 )
 
-// maskPhone keeps the first and last four characters. The stars between them still match the number as a shell pattern, in a file's path.
+// maskPhone keeps the first and last four characters. In a file's path, the result still matches the number as a shell pattern.
 func maskPhone(number string) string {
 	const shown = 4
-	characters, first := []rune(number), shown
+	characters := []rune(number)
+	first := shown
 	if len(characters) < 10 {
 		first = 1
 	}
 	return string(characters[:first]) + "***" + string(characters[len(characters)-shown:])
 }
 
-// withPhones adds the phone numbers that their shape gives away to numbers of other kinds, and to those that a label found.
+// withPhones adds the phone numbers that only their shape gives away to those found, and merges any that overlap.
 func withPhones(s string, found []Number, known func(string) Kind) []Number {
 	others := len(found)
 	for start, end := range phoneStretches(s) {
@@ -78,15 +79,17 @@ func phoneStretches(s string) iter.Seq2[int, int] {
 			if !digitChars[s[at]] {
 				continue
 			}
-			start := numberChars.skipBack(s, at, at)
+			start := numberChars.SkipBack(s, at, at)
 			from := max(0, start-1)
+			// The digits of an escape such as \u8bdd are no part of a number.
 			if escape := strings.LastIndexByte(s[max(0, start-5):start], '\\'); escape >= 0 {
 				if word := wordStart(s, max(0, start-5)+escape+1); word >= start {
-					start, from, at = word, word, max(at, word)
+					start, from = word, word
+					at = max(at, word)
 				}
 			}
-			firstGroup := digitChars.skip(s, at) - at
-			at = numberChars.skip(s, at)
+			firstGroup := digitChars.Skip(s, at) - at
+			at = numberChars.Skip(s, at)
 			count := countDigits(s[start:at])
 			fits := start > 0 && s[start-1] == '+' || count >= 10 && (count > firstGroup || count == 11)
 			if fits && !yield(from, min(len(s), at+1)) {
@@ -103,7 +106,8 @@ func isPhone(s string, n Number) bool {
 		return n.End-n.Start >= 10
 	case len(n.Value) < 10 || len(n.Value) > 13:
 		return false
-	case hasAnyPrefix(after, ":", "-") && alnumChars.at(after, 1), strings.HasSuffix(before, "-") && alnumChars.at(before, len(before)-2):
+	case text.HasAnyPrefix(after, ":", "-") && alnumChars.At(after, 1),
+		strings.HasSuffix(before, "-") && alnumChars.At(before, len(before)-2):
 		return false // a date and time, or part of a longer id
 	}
 	return labelBefore(s, n.Start) != product

@@ -1,4 +1,4 @@
-package secret
+package personal
 
 import (
 	"strings"
@@ -7,18 +7,22 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
-// labelWords says what kind of number each word announces.
+// labelWords says what kind of number each word announces. A plus sign joins two words that announce it only together.
 var labelWords = sync.OnceValue(func() map[string]Kind {
 	kinds := map[string]Kind{}
 	for kind, words := range map[Kind]string{
 		Card: "card cards cc ccn pan visa mastercard amex cardnumber creditcard tarjeta carte karte kreditkarte cartão cartao",
 		Identity: `ssn ssns itin nino nhs medicare passport nationalid taxid taxpayer aadhaar aadhar dni nie nif cpf curp rut bsn pesel
 			personnummer nir sécu sociale fiscale steuer steuerid steuernummer identifikationsnummer personalausweis reisepass
-			pasaporte passeport passaporte cédula cedula nric emirates`,
+			pasaporte passeport passaporte cédula cedula nric emirates
+			social+security social+insurance national+insurance national+id national+identity national+identification
+			identity+number identity+card id+card tax+id government+id ni+number sin+number my+sin my+social`,
 		Phone: `phone phones telephone phonenumber tel mobile cell cellphone whatsapp sms fax text call calling called dial reach reached
-			teléfono telefono téléphone telefon telefonnummer telefone celular móvil handy`,
+			teléfono telefono téléphone telefon telefonnummer telefone celular móvil handy
+			my+number her+number his+number their+number contact+number`,
 		product: `item items product products sku skus asin upc ean gtin isbn model part article variant serial imei order orders invoice
-			tracking shipment parcel ticket booking reservation confirmation transaction pedido commande bestellung artikel produto`,
+			tracking shipment parcel ticket booking reservation confirmation transaction pedido commande
+			bestellung artikel produto gift+card`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			kinds[word] = kind
@@ -28,76 +32,72 @@ var labelWords = sync.OnceValue(func() map[string]Kind {
 })
 
 var (
-	// labelPairs are the labels of two words, which alone say something else.
-	labelPairs = map[[2]string]Kind{
-		{"social", "security"}: Identity, {"social", "insurance"}: Identity, {"national", "insurance"}: Identity,
-		{"national", "id"}: Identity, {"national", "identity"}: Identity, {"national", "identification"}: Identity,
-		{"identity", "number"}: Identity, {"identity", "card"}: Identity, {"id", "card"}: Identity, {"tax", "id"}: Identity,
-		{"government", "id"}: Identity, {"ni", "number"}: Identity, {"sin", "number"}: Identity, {"my", "sin"}: Identity,
-		{"my", "social"}: Identity, {"gift", "card"}: product,
-		{"my", "number"}: Phone, {"her", "number"}: Phone, {"his", "number"}: Phone,
-		{"their", "number"}: Phone, {"contact", "number"}: Phone,
-	}
 	// unspacedLabels are in scripts that set no words apart.
 	unspacedLabels = []struct {
 		kind  Kind
 		words []string
 	}{
-		{product, []string{"订单", "商品", "注文"}},
-		{Identity, []string{"身份证", "护照", "マイナンバー", "個人番号", "주민등록"}},
-		{Card, []string{"卡号", "信用卡", "银行卡", "カード"}},
-		{Phone, []string{"电话", "手机", "電話", "携帯"}},
+		{product, strings.Fields("订单 商品 注文")},
+		{Identity, strings.Fields("身份证 护照 マイナンバー 個人番号 주민등록")},
+		{Card, strings.Fields("卡号 信用卡 银行卡 カード")},
+		{Phone, strings.Fields("电话 手机 電話 携帯")},
 	}
 	// joiningWords may stand between a label and its number.
 	joiningWords   = text.SetOf("id ids number numbers no nr num code ref reference is are was and or")
-	clauseEndChars = charsetOf(",.;!?\n")
+	clauseEndChars = text.CharsOf(",.;!?\n")
 	// abbreviations end in a full stop that ends no sentence.
 	abbreviations = text.SetOf("no nr num ref tel")
 )
 
 // labelBefore returns the kind of number that the words before an offset announce, or "". The nearest
-// label in the clause counts. That of a product must stand right before it, since it unmasks what follows.
+// label in the clause counts. A product's label must stand right before the offset, since it unmasks what follows.
 func labelBefore(s string, at int) Kind {
 	const reach, mostWords = 96, 3
 	before := s[max(0, at-reach):at]
-	others, isID, later := 0, false, ""
+	others := 0   // the words passed so far that are no label
+	isID := false // one of them is "id"
+	later := ""   // the word after the current one
 	for end := len(before); others <= mostWords; {
 		start, wordEnd := lastWord(before, end)
 		if start == wordEnd {
 			break
 		}
-		word, gap := text.Lower(before[start:wordEnd]), before[wordEnd:end]
-		if clauseEndChars.at(gap, 0) && !abbreviations[word] || others > 0 && digitChars.in(gap) {
+		word := text.Lower(before[start:wordEnd])
+		gap := before[wordEnd:end]
+		digitsBetween := strings.ContainsAny(gap, digits)
+		if clauseEndChars.At(gap, 0) && !abbreviations[word] || others > 0 && digitsBetween {
 			break
 		}
 		kind := kindOfLabel(before[:start], word, later)
 		switch {
-		case kind == Phone && (isID || word == "text" && quoteChars.in(gap)): // call_id, or a field of JSON
+		case kind == Phone && (isID || word == "text" && strings.ContainsAny(gap, "\"'`")): // call_id, or a field of JSON
 			return ""
-		case kind == product && (others > 0 || digitChars.in(gap) && !strings.Contains(gap, ",")):
+		case kind == product && (others > 0 || digitsBetween && !strings.Contains(gap, ",")):
 			return ""
 		case kind != "":
 			return kind
 		case !joiningWords[word]:
 			others++
 		}
-		isID, later, end = isID || word == "id", word, start
+		isID = isID || word == "id"
+		later = word
+		end = start
 	}
 	return ""
 }
 
 // kindOfLabel judges a word between the text before it and the word after it.
 func kindOfLabel(before, word, next string) Kind {
-	if kind := labelPairs[[2]string{word, next}]; kind != "" {
+	if kind := labelWords()[word+"+"+next]; kind != "" {
 		return kind
 	}
 	if word == "card" {
 		start, end := lastWord(before, len(before))
-		if kind := labelPairs[[2]string{text.Lower(before[start:end]), word}]; kind != "" {
+		if kind := labelWords()[text.Lower(before[start:end])+"+card"]; kind != "" {
 			return kind
 		}
 	}
-	if word[0] >= 0xe0 {
+	if word[0] >= 0xe0 { // a character of three bytes or more
 		for _, label := range unspacedLabels {
 			if text.ContainsAny(word, label.words...) {
 				return label.kind
@@ -128,7 +128,8 @@ func lastWord(s string, end int) (int, int) {
 func kindAskedFor(question string) (asked Kind) {
 	const reach = 300
 	question = question[max(0, len(question)-reach):]
-	for end, later := len(question), ""; ; {
+	later := ""
+	for end := len(question); ; {
 		start, wordEnd := lastWord(question, end)
 		if start == wordEnd || asked != "" && strings.ContainsAny(question[wordEnd:end], ".!?") {
 			return asked
@@ -140,6 +141,7 @@ func kindAskedFor(question string) (asked Kind) {
 		case kind != product && kind != "" && asked != Identity:
 			asked = kind
 		}
-		later, end = word, start
+		later = word
+		end = start
 	}
 }

@@ -1,10 +1,9 @@
-package secret
+package personal
 
 import (
-	"slices"
 	"strconv"
-	"strings"
-	"sync"
+
+	"github.com/septet/septet/internal/base/text"
 )
 
 // issuers are the ranges of first digits that card networks use, with their usual length.
@@ -22,11 +21,10 @@ var issuers = []struct {
 }
 
 // cardShapes are the groups in which cards are printed.
-var cardShapes = []string{
-	"9999-9999-9999-9999", "9999.9999.9999.9999", "9999-9999-9999-9999-999", "9999-999999-99999", "9999-999999-9999", "9999-9999-9999-999",
-}
+var cardShapes = text.SetOf(`9999-9999-9999-9999 9999.9999.9999.9999 9999-9999-9999-9999-999
+	9999-999999-99999 9999-999999-9999 9999-9999-9999-999`)
 
-// isCard needs the checksum, which one number in ten passes by chance. So it also needs a label, or an issuer's digits.
+// isCard asks for the checksum and, since one number in ten passes that by chance, also for a label or an issuer's digits.
 func (c *candidate) isCard() bool {
 	if len(c.Value) < 13 || len(c.Value) > 19 || !passesLuhn(c.Value) {
 		return false
@@ -34,7 +32,7 @@ func (c *candidate) isCard() bool {
 	if c.label == Card {
 		return true
 	}
-	isPrinted := slices.Contains(cardShapes, c.shape)
+	isPrinted := cardShapes[c.shape]
 	if c.attached || !isPrinted && (!c.isBare() || c.label == product) {
 		return false
 	}
@@ -58,21 +56,15 @@ func passesLuhn(number string) bool {
 	return sum%10 == 0 && sum > 0
 }
 
-// ibanLengths are those of each country, from the registry of ISO 13616.
-var ibanLengths = sync.OnceValue(func() map[string]int {
-	lengths := map[string]int{}
-	for entry := range strings.FieldsSeq(`
+// ibanForms has each country with the length of its IBANs, from the registry of ISO 13616.
+var ibanForms = text.SetOf(`
 		AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BI27 BR29 BY28 CH21 CR22 CY28 CZ24 DE22 DJ27 DK18 DO28 EE20 EG29 ES24 FI18 FK18 FO18
 		FR27 GB22 GE22 GI23 GL18 GR27 GT28 HN28 HR21 HU28 IE22 IL23 IQ23 IS26 IT27 JO30 KW30 KZ20 LB28 LC32 LI21 LT20 LU20 LV21 LY25 MC27
 		MD24 ME22 MK19 MN20 MR27 MT31 MU30 NI28 NL18 NO15 OM23 PK24 PL28 PS29 PT25 QA29 RO24 RS22 RU33 SA24 SC31 SD18 SE24 SI19 SK24 SM27
-		SO23 ST25 SV28 TL23 TN24 TR26 UA29 VA22 VG24 XK20 YE30`) {
-		lengths[entry[:2]], _ = strconv.Atoi(entry[2:])
-	}
-	return lengths
-})
+		SO23 ST25 SV28 TL23 TN24 TR26 UA29 VA22 VG24 XK20 YE30`)
 
 func isIBAN(value string) bool {
-	return letterChars[value[0]] && ibanLengths()[value[:2]] == len(value) && digitChars.all(value[2:4]) &&
+	return letterChars[value[0]] && ibanForms[value[:2]+strconv.Itoa(len(value))] && digitChars.All(value[2:4]) &&
 		remainder97(value[4:]+value[:4]) == 1
 }
 
