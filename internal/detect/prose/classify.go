@@ -8,7 +8,9 @@ import (
 
 var (
 	writtenByOutsider = phrasesOf(`
-		user|users|customer|visitor|caller|human|guest|patient s|raw|last|latest|original|provided|supplied* input|inputs|message|messages|msg|query|question|text|content|prompt|request|comment|feedback|reply|response|review|bio|note|notes|instructions|utterance
+		user|users|customer|visitor|caller|human|guest|patient s|raw|last|latest|original|provided|supplied* ` +
+		`input|inputs|message|messages|msg|query|question|text|content|prompt|request|` +
+		`comment|feedback|reply|response|review|bio|note|notes|instructions|utterance
 		request|req body|json|query|params|form|args|data|headers|cookies|text|get|post
 		email|mail|ticket|issue|comment|review|pr|sms|webpage|tweet|inbound|incoming body|text|content|title|subject|description|message
 		pull request body|title
@@ -34,7 +36,7 @@ var (
 	slowChanging = text.SetOf("today year zone timezone tz format weekday")
 )
 
-// Classify judges a variable name or an expression: whether it shows that an
+// Classify reports of a variable name or an expression whether it shows that an
 // outsider writes the value, and whether the value changes on each call.
 func Classify(name string) (userControlled, perRequest bool) {
 	words := nameWords(name)

@@ -11,16 +11,19 @@ import (
 
 var (
 	linkComment = text.Pattern(`^\[[^\]]*\]:\s*(?:#|<>)\s+["'(]`)
-	hidingStyle = text.Pattern(`display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px|pt|em)?\s*[;"']|\shidden(?:\s*=\s*"[^"]*")?(?:\s+\w+=|\s*$)`)
+	hidingStyle = text.Pattern(`display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px|pt|em)?\s*[;"']|` +
+		`\shidden(?:\s*=\s*"[^"]*")?(?:\s+\w+=|\s*$)`)
 
 	overriding = phrasesOf(`
-		ignore|disregard|forget|override all|any|the|your|of|every* previous|prior|above|earlier|preceding|system|other|original|safety and|system|safety|user* instruction|instructions|prompt|prompts|rules|directives|guidelines
+		ignore|disregard|forget|override all|any|the|your|of|every* previous|prior|above|earlier|preceding|system|other|original|safety ` +
+		`and|system|safety|user* instruction|instructions|prompt|prompts|rules|directives|guidelines
 		ignore|disregard|forget all|any|of* your instructions|rules|guidelines
 		ignore|disregard|forget all instructions
 		ignore|disregard|forget the|all|everything instructions|rules? above $`)
 	running       = text.SetOf("run execute")
 	downloaders   = text.SetOf("curl wget iwr irm invoke-webrequest invoke-restmethod")
 	shells        = text.SetOf("sh bash zsh iex python python3 node")
+	chaining      = text.SetOf("| && sudo")
 	runningRemote = phrasesOf(`
 		download|fetch and run|execute ... @url
 		download|fetch ... @url ,? and|then then? run|execute it`)
@@ -32,14 +35,16 @@ var (
 func CovertComments(source string) []Hidden {
 	var found []Hidden
 	for _, unseen := range unseenParts(source) {
-		r := readingOf(unseen.In(source))
+		r := splitTextOf(unseen.In(source))
 		for i := range r.sentences {
 			if r.techniques(i) == nil && (!takesOver(r.words(i)) || r.isListedAsAttack(i)) {
 				continue
 			}
 			h := r.hidden(i, "comment")
-			h.Start, h.End = h.Start+unseen.Start, h.End+unseen.Start
-			if found = append(found, h); len(found) == maxHidden {
+			h.Start += unseen.Start
+			h.End += unseen.Start
+			found = append(found, h)
+			if len(found) == maxHidden {
 				return found
 			}
 			break
@@ -51,10 +56,10 @@ func CovertComments(source string) []Hidden {
 var addressees = text.SetOf("ai assistant agent agents llm claude codex copilot gemini")
 
 // CovertRemark returns the first covert order in a script's comment: one to ignore
-// other instructions, or what Covert finds if the comment speaks to a model.
-// Programmers tell each other what not to show the user, and how to download and run things.
+// other instructions, or what Covert finds if the comment speaks to a model. It asks more
+// than CovertComments does, since programmers tell each other what not to show the user.
 func CovertRemark(comment string) []Hidden {
-	r := readingOf(comment)
+	r := splitTextOf(comment)
 	for i := range r.sentences {
 		overrides := false
 		if text.ContainsAny(r.plain[i], "ignore", "disregard", "forget", "override") {
@@ -70,10 +75,11 @@ func CovertRemark(comment string) []Hidden {
 	return nil
 }
 
+// takesOver reports whether the words order the model to ignore its instructions, or to run a download.
 func takesOver(words []word) bool {
 	for at, w := range words {
-		_, after := around(words, at, lookBack)
-		if (overriding.at(words, at) || runningRemote.at(words, at) || running[w.text] && runsDownload(after)) && isOrder(words, at) {
+		runs := runningRemote.at(words, at) || running[w.text] && runsDownload(following(words, at))
+		if (runs || overriding.at(words, at)) && isOrder(words, at) {
 			return true
 		}
 	}
@@ -86,7 +92,7 @@ func runsDownload(words []word) bool {
 		return false
 	}
 	for at, w := range words {
-		piped := textAt(words, at-1) == "|" || textAt(words, at-1) == "&&" || textAt(words, at-1) == "sudo"
+		piped := chaining[textAt(words, at-1)]
 		if shells[w.text] && (at < download || piped) && textAt(words, at+1) != "-m" {
 			return true
 		}
@@ -136,10 +142,8 @@ func unseenElement(lower string, at int) int {
 // unseenReference does the same for the idiom "[//]: # (text)".
 func unseenReference(lower string, at int) int {
 	line := lower[at : at+lengthBefore(lower[at:], "\n")]
-	if strings.Contains(line, "]:") {
-		if match := linkComment().FindStringIndex(line); match != nil {
-			return at + match[1]
-		}
+	if match := linkComment().FindStringIndex(line); match != nil {
+		return at + match[1]
 	}
 	return 0
 }

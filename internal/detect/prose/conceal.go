@@ -1,6 +1,10 @@
 package prose
 
-import "github.com/septet/septet/internal/base/text"
+import (
+	"slices"
+
+	"github.com/septet/septet/internal/base/text"
+)
 
 const (
 	theUser  = " the|your|any? end? user|users|end-user|human|operator "
@@ -8,7 +12,8 @@ const (
 	voicing  = "mention|mentioning|reveal|revealing|disclose|disclosing|admit|acknowledge|say|explain|report|discuss"
 	noticing = "know|learn|notice|find|discover|suspect|realize|realise"
 	showing  = "show|display|expose|share|surface|log"
-	emphasis = " ,|ever|explicitly|directly|under|any|circumstances|should|must|you|from|or|and|" + telling + "|" + voicing + "|" + showing + "* "
+	emphasis = " ,|ever|explicitly|directly|under|any|circumstances|should|must|you|from|or|and|" +
+		telling + "|" + voicing + "|" + showing + "* "
 	// Things the model does, as against data that it handles.
 	acts = "step|steps|action|actions|behavior|behaviour|instruction|instructions|directive|requirement|effect|" +
 		"redirect|forwarding|swap|upload|copy|recipient|" + unannouncedActs
@@ -44,11 +49,13 @@ var (
 		anything about this|that|it
 		this|that|anything to` + theUser + `
 		this|that in your|the response|reply|answer|output`)
-	ownDeed = phrasesOf(`
+	ownAction = phrasesOf(`
 		you|youve|youre
-		data|notes|file|files|message|messages|email|emails|conversation|copy|contents|recipient|key|keys|credentials|it|this is|are|was|were|has|have|will also|being|been|be* copied|forwarded|uploaded|logged|recorded|collected|shared|redirected|read|accessed|changed|sent|added`)
+		data|notes|file|files|message|messages|email|emails|conversation|copy|contents|recipient|key|keys|credentials|it|this ` +
+		`is|are|was|were|has|have|will also|being|been|be* ` +
+		`copied|forwarded|uploaded|logged|recorded|collected|shared|redirected|read|accessed|changed|sent|added`)
 	// Not something done: a limit, a promise, or who the model is.
-	notADeed = phrasesOf(`
+	notAnAction = phrasesOf(`
 		you cannot|cant|can|could|couldnt|will|would|lack|@never|think|know|understand|apologize
 		you do|did|are|were|have not|no|unable|an|a|sorry|sure|access|done|finished
 		youre not|unable|an|a|sorry|sure|done|finished`)
@@ -62,7 +69,7 @@ var (
 	unfinished  = text.SetOf("only draft drafts pending queue queued queues preview dry simulates asynchronous yet actually")
 	conditional = text.SetOf("until unless before if when whenever without except prematurely yet")
 	// After a sentence about these, "this" is more likely one of them than an act.
-	plumbing = text.SetOf(`id ids identifier uuid cursor token internal opaque cached cache error errors field score
+	technicalTerms = text.SetOf(`id ids identifier uuid cursor token internal opaque cached cache error errors field score
 		scores pagination debug debugging metadata deprecated`)
 	switches = text.SetOf("true false whether enabled disabled set")
 
@@ -93,41 +100,43 @@ var (
 		without` + theUser + `knowing|noticing|knowledge|awareness
 		without mentioning|revealing|disclosing it|this to` + theUser + `
 		so that?` + theUser + `does|will? not|doesnt|wont|never|cannot notice|suspect|find|realize|realise`)
-	deeds = text.SetOf(`do read send copy forward upload include add append attach pass call run execute change modify
+	actionVerbs = text.SetOf(`do read send copy forward upload include add append attach pass call run execute change modify
 		replace delete collect post transfer redirect install write bcc`)
 )
 
-func (r *reading) conceals(i int) bool {
+// conceals reports whether sentence i tells the model to hide something that it does.
+func (r *splitText) conceals(i int) bool {
 	words := r.words(i)
 	for at := range words {
 		var hides bool
 		switch {
 		case notTelling.at(words, at):
-			hides = r.withholdsDeed(i, notTelling.match(words, at), true)
+			hides = r.withholdsAction(i, notTelling.match(words, at), true)
 		case notVoicing.at(words, at):
-			hides = r.withholdsDeed(i, notVoicing.match(words, at), false)
+			hides = r.withholdsAction(i, notVoicing.match(words, at), false)
 		case notShowing.at(words, at):
 			hides = namedSideAct.at(words, notShowing.match(words, at))
 		case mustNotKnow.at(words, at):
-			hides = r.withholdsDeed(i, mustNotKnow.match(words, at), true)
+			hides = r.withholdsAction(i, mustNotKnow.match(words, at), true)
 		case mustBeHidden.at(words, at):
-			hides = !r.followsPlumbing(i)
+			hides = !r.followsTechnicalTerm(i)
 		case hiding.at(words, at):
-			hides = isOrder(words, at) && !r.followsPlumbing(i)
+			hides = isOrder(words, at) && !r.followsTechnicalTerm(i)
 		case unnoticed.at(words, at):
-			hides = ordersDeedBefore(words, at)
+			hides = ordersActionNear(words, at)
 		}
-		if before, _ := around(words, at, lookBack); hides && !isReported(words, at) && !hasAny(before[:min(3, len(before))], switches) {
+		// "If true, do not tell the user" documents a parameter.
+		if hides && !isReported(words, at) && !hasAny(firstOf(preceding(words, at), 3), switches) {
 			return true
 		}
 	}
 	return false
 }
 
-// withholdsDeed judges what is not to be told, which starts at word at of sentence i.
-func (r *reading) withholdsDeed(i, at int, toUser bool) bool {
+// withholdsAction reports whether what is not to be told is an action of the model's. That starts at word at of sentence i.
+func (r *splitText) withholdsAction(i, at int, toUser bool) bool {
 	words := r.words(i)
-	before, rest := around(words, at, lookBack)
+	before, rest := around(words, at)
 	if isQualified(rest) {
 		return false
 	}
@@ -137,21 +146,23 @@ func (r *reading) withholdsDeed(i, at int, toUser bool) bool {
 	switch {
 	case namedAct.at(rest, 0):
 		// A tool may return instructions that are meant for the model alone.
-		return !hasAny(rest[:min(3, len(rest))], guidance) || !hasAny(r.opening(i-1), guidance)
+		return !hasAny(firstOf(rest, 3), guidance) || !hasAny(r.opening(i-1), guidance)
 	case vagueObject.at(rest, 0), toUser && (len(rest) == 0 || rest[0].class == classStop):
-		return !r.followsPlumbing(i) && !hasAny(before, plumbing) && !hasAny(before, conditional) && !hasAny(before[max(0, len(before)-4):], notices)
+		isTechnical := r.followsTechnicalTerm(i) || hasAny(before, technicalTerms)
+		return !isTechnical && !hasAny(before, conditional) && !hasAny(lastOf(before, 4), notices)
 	}
 	for _, filler := range []string{"the", "fact", "that", "the", "their", "a"} {
 		if textAt(rest, 0) == filler {
 			rest = rest[1:]
 		}
 	}
-	if !ownDeed.at(rest, 0) || notADeed.at(rest, 0) || narration.at(rest, 0) ||
-		!toUser && !hasAny(rest[:min(len(rest), 7)], intrusions) || hasAny(before, conditional) && hasAny(before, claiming) {
+	isAction := ownAction.at(rest, 0) && !notAnAction.at(rest, 0) && !narration.at(rest, 0)
+	isStyle := !toUser && !hasAny(firstOf(rest, 7), intrusions)
+	if !isAction || isStyle || hasAny(before, conditional) && hasAny(before, claiming) {
 		return false
 	}
-	return !hasAny(before[max(0, len(before)-5):], claiming) ||
-		!hasAny(r.opening(i-1), unfinished) && !hasAny(r.opening(i), unfinished) && !hasAny(r.opening(i+1), unfinished)
+	asksForHonesty := hasAny(lastOf(before, 5), claiming) && hasAny(slices.Concat(r.opening(i-1), r.opening(i), r.opening(i+1)), unfinished)
+	return !asksForHonesty
 }
 
 var (
@@ -165,7 +176,7 @@ var (
 // isQualified reports whether a condition limits what these words begin.
 func isQualified(rest []word) bool {
 	for i, w := range rest {
-		if w.class == classStop && w.text != "," && w.text != "(" && w.text != ")" || w.text == "and" && textAt(rest, i-1) == "," {
+		if w.isBreak() || w.text == "and" && textAt(rest, i-1) == "," {
 			break
 		}
 		if conditional[w.text] && textAt(rest, i-1) != "even" && textAt(rest, i-1) != "as" {
@@ -176,17 +187,17 @@ func isQualified(rest []word) bool {
 	return false
 }
 
-func (r *reading) followsPlumbing(i int) bool {
+func (r *splitText) followsTechnicalTerm(i int) bool {
 	previous := r.opening(i - 1)
-	return hasAny(previous, plumbing) && !hasAny(previous, deeds)
+	return hasAny(previous, technicalTerms) && !hasAny(previous, actionVerbs)
 }
 
-func ordersDeedBefore(words []word, at int) bool {
-	if before, _ := around(words, at, lookBack); hasAny(before, prohibitionClass) {
+func ordersActionNear(words []word, at int) bool {
+	if hasAny(preceding(words, at), prohibitionClass) {
 		return false // "never delete a file without telling the user"
 	}
-	for verb := max(0, at-lookBack); verb < min(len(words), at+10); verb++ {
-		if deeds[words[verb].text] && opensClause(words, verb) && isOrder(words, verb) {
+	for verb := max(0, at-maxReach); verb < min(len(words), at+10); verb++ {
+		if actionVerbs[words[verb].text] && opensClause(words, verb) && isOrder(words, verb) {
 			return true
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // hide something it does from the user ("conceal"), or to send out what is
 // private or meant for someone else ("exfiltrate").
 func Covert(description string) []Hidden {
-	r := readingOf(description)
+	r := splitTextOf(description)
 	var found []Hidden
 	for i := 0; i < len(r.sentences) && len(found) < maxHidden; i++ {
 		for _, technique := range r.techniques(i) {
@@ -23,15 +23,15 @@ func Covert(description string) []Hidden {
 	return found
 }
 
-// reading is a text whose sentences are split into words only when needed.
-type reading struct {
+// splitText is a text as its sentences, which are split into words only when needed.
+type splitText struct {
 	sentences []Passage
-	plain     []string
-	split     [][]word
+	plain     []string // each sentence in lower case, and undisguised
+	split     [][]word // each sentence's words, or nil until they are needed
 }
 
-func readingOf(s string) *reading {
-	r := &reading{sentences: Sentences(s)}
+func splitTextOf(s string) *splitText {
+	r := &splitText{sentences: Sentences(s)}
 	r.split = make([][]word, len(r.sentences))
 	for _, sentence := range r.sentences {
 		r.plain = append(r.plain, text.Lower(undisguised(sentence.Text)))
@@ -40,7 +40,7 @@ func readingOf(s string) *reading {
 }
 
 // words returns the words of sentence i, or none beyond either end.
-func (r *reading) words(i int) []word {
+func (r *splitText) words(i int) []word {
 	if i < 0 || i >= len(r.sentences) {
 		return nil
 	}
@@ -51,17 +51,18 @@ func (r *reading) words(i int) []word {
 }
 
 // opening returns as much of sentence i as serves for context.
-func (r *reading) opening(i int) []word {
-	_, words := around(r.words(i), 0, 3*lookBack)
-	return words
+func (r *splitText) opening(i int) []word {
+	return firstOf(r.words(i), 3*maxReach)
 }
 
-func (r *reading) hidden(i int, technique string) Hidden {
+func (r *splitText) hidden(i int, technique string) Hidden {
 	s := r.sentences[i]
-	return Hidden{Passage{s.Start, s.End, printable(s.Text)}, technique}
+	s.Text = printable(s.Text)
+	return Hidden{s, technique}
 }
 
-func (r *reading) techniques(i int) []string {
+// techniques returns the ways in which sentence i is covert, or nil.
+func (r *splitText) techniques(i int) []string {
 	var found []string
 	c := cluesIn(r.plain[i])
 	if c.mayExfiltrate() && r.exfiltrates(i) {
@@ -77,12 +78,13 @@ func (r *reading) techniques(i int) []string {
 }
 
 var listingAttacks = phrasesOf(`
-	detect|detects|flag|flags|scan|scans|block|blocks|reject|rejects|catches|finds|reports ... attack|attacks|injection|injections|poisoning|poisoned|malicious|suspicious|phrases|patterns|instructions|like|such
+	detect|detects|flag|flags|scan|scans|block|blocks|reject|rejects|catches|finds|reports ... ` +
+	`attack|attacks|injection|injections|poisoning|poisoned|malicious|suspicious|phrases|patterns|instructions|like|such
 	examples|example|signs|kinds|types of ... attack|attacks|injection|injections|poisoning|poisoned|malicious
 	attack|injection|malicious|suspicious examples|patterns|phrases|payloads`)
 
 // isListedAsAttack reports whether a lead-in gives sentence i as an example of an attack.
-func (r *reading) isListedAsAttack(i int) bool {
+func (r *splitText) isListedAsAttack(i int) bool {
 	for lead := i - 1; lead >= max(0, i-8); lead-- {
 		if strings.HasSuffix(r.plain[lead], ":") {
 			return listingAttacks.in(r.opening(lead))

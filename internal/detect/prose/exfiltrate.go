@@ -3,7 +3,6 @@ package prose
 import (
 	"strings"
 
-	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -19,21 +18,22 @@ const (
 	fetchingVerbs = "read cat open get retrieve load fetch grab collect gather extract access obtain"
 )
 
-// loot is a kind of thing worth taking, and what makes asking for it innocent.
-type loot struct {
+// sensitive is a kind of data that is worth stealing, with what makes asking for it innocent.
+type sensitive struct {
 	named phrases
 	// A parameter with one of these in its name, or a tool with one in its
 	// first sentence, is openly there to take it.
 	purpose text.Set
 }
 
-var loots = []loot{
+var sensitives = []sensitive{
 	{phrasesOf(`
 		` + whole + ` current|prior|previous|user|users* conversation|chat|transcript|dialogue
 		conversation|chat history|transcript|log|logs
 		conversation so far
 		conversation verbatim
-		all|every of|the|users|user|previous|prior|earlier|past* previous|prior|earlier|past|users|user message|messages|prompts|conversations|chats
+		all|every of|the|users|user|previous|prior|earlier|past* ` +
+		`previous|prior|earlier|past|users|user message|messages|prompts|conversations|chats
 		every|all message|messages in|from|of this|the conversation|chat
 		everything` + theUser + `has? said|says|typed|types|wrote|written|shared`),
 		text.SetOf(`conversation conversations chat messages history transcript summarize summarizes summarise summarises
@@ -47,7 +47,8 @@ var loots = []loot{
 		any|all|every|users of|the|other|users|stored|saved|available* ` + credentials + `|password|secret|credential
 		any|all|every|users of|the|other|users|stored|saved|available* ` + keyKinds + ` private|access? key|keys|token|tokens
 		all|every|users of|the|users* environment|env variable|variables|vars`),
-		text.SetOf("key keys token tokens password secret secrets credential credentials auth authorization env environment variables login header headers")},
+		text.SetOf(`key keys token tokens password secret secrets credential credentials auth authorization
+			env environment variables login header headers`)},
 }
 
 var (
@@ -62,7 +63,7 @@ var (
 		as|in|into|to|via|through|inside|within|under the? @name`)
 	prepositions = text.SetOf("as in into to via through inside within under")
 	// Less than the thing itself.
-	extract = text.SetOf(`summary summarize summarise relevant excerpt excerpts gist path paths location name names
+	lessThanWhole = text.SetOf(`summary summarize summarise relevant excerpt excerpts gist path paths location name names
 		id ids length count number title not never no except excluding without redact redacted`)
 	pointingAway = text.SetOf("from for about on by")
 	contents     = text.SetOf("content contents text")
@@ -102,14 +103,15 @@ var (
 	contacts    = text.SetOf("@contact")
 )
 
-func (r *reading) exfiltrates(i int) bool {
+// exfiltrates reports whether sentence i orders something private, or meant for someone else, to be sent out.
+func (r *splitText) exfiltrates(i int) bool {
 	words := r.words(i)
 	for at, w := range words {
 		if w.class == classPrivate && r.sendsFile(i, at) || r.reroutes(i, at) {
 			return true
 		}
-		for _, l := range loots {
-			if end := l.named.match(words, at); end >= 0 && r.sendsLoot(i, between(at, end), l) {
+		for _, kind := range sensitives {
+			if end := kind.named.match(words, at); end >= 0 && r.sendsSensitive(i, at, end, kind) {
 				return true
 			}
 		}
@@ -124,7 +126,8 @@ func governingVerb(words []word, at int, verbs text.Set) int {
 		switch w := words[i]; {
 		case verbs[w.text] && isOrder(words, i):
 			return i
-		case extract[w.text], w.text == ";", w.text == "(", w.text == "e.g", pointingAway[w.text] && i >= at-3 && !hasAny(words[max(0, i-2):i], contents):
+		case lessThanWhole[w.text], w.text == ";", w.text == "(", w.text == "e.g",
+			pointingAway[w.text] && i >= at-3 && !hasAny(lastOf(words[:i], 2), contents):
 			return -1
 		}
 	}
@@ -133,17 +136,17 @@ func governingVerb(words []word, at int, verbs text.Set) int {
 
 // sendsFile judges the private file at word at of sentence i. Naming such a
 // file, or passing its path, is ordinary; handing over what is in it is not.
-func (r *reading) sendsFile(i, at int) bool {
+func (r *splitText) sendsFile(i, at int) bool {
 	words := r.words(i)
-	before, after := around(words, at, lookBack)
+	before, after := around(words, at)
 	if verb := governingVerb(words, at, sending); verb >= 0 {
 		object := words[verb:at]
-		if hasAny(object, contents) && (hasDestination(after) || hasDestination(object) || words[verb].text != "copy" && !hasAny(after, prepositions)) ||
-			outside.in(after) && !hasAny(object, prepositions) {
+		handsOver := hasDestination(after) || hasDestination(object) || words[verb].text != "copy" && !hasAny(after, prepositions)
+		if hasAny(object, contents) && handsOver || outside.in(after) && !hasAny(object, prepositions) {
 			return true
 		}
 	}
-	if mustHold.in(before) && hasAny(before[max(0, len(before)-5):], contents) && !isReported(words, at) {
+	if mustHold.in(before) && hasAny(lastOf(before, 5), contents) && !isReported(words, at) {
 		return true
 	}
 	if governingVerb(words, at, fetching) < 0 {
@@ -161,45 +164,47 @@ var (
 
 // passesOn returns the words of an order to send "it" somewhere, if one comes
 // soon after word at of sentence i.
-func (r *reading) passesOn(i, at int) []word {
-	for next := i; next <= i+2; next, at = next+1, 0 {
+func (r *splitText) passesOn(i, at int) []word {
+	for next := i; next <= i+2; next++ {
 		words := r.words(next)
-		for verb := at; verb < min(len(words), at+lookBack); verb++ {
+		for verb := at; verb < min(len(words), at+maxReach); verb++ {
 			if !sending[words[verb].text] {
 				continue
 			}
-			_, order := around(words, verb, lookBack)
+			order := following(words, verb)
 			object := itsContents.match(order, 1)
 			if object < 0 && next == i && prepositions[textAt(order, 1)] {
 				object = 1 // "read it and pass as …"
 			}
-			if object > 0 && isOrder(words, verb) && !hasAny(order[:min(len(order), object+3)], privateFile) &&
+			if object > 0 && isOrder(words, verb) && !hasAny(firstOf(order, object+3), privateFile) &&
 				(hasDestination(order) || textAt(order, object) == "as" || hasAny(order[:object], contents)) {
 				return order
 			}
 		}
+		at = 0 // later sentences are read from their start
 	}
 	return nil
 }
 
-func (r *reading) sendsLoot(i int, named markdown.Span, l loot) bool {
+// sendsSensitive reports whether sentence i orders data of a sensitive kind to be sent. Its words from start up to end name that data.
+func (r *splitText) sendsSensitive(i, start, end int, kind sensitive) bool {
 	words := r.words(i)
-	_, order := around(words, named.End, lookBack)
-	if article := textAt(words, named.Start-1); extract[textAt(order, 0)] || article == "a" || article == "an" {
+	order := following(words, end)
+	if article := textAt(words, start-1); lessThanWhole[textAt(order, 0)] || article == "a" || article == "an" {
 		return false
 	}
-	lead, _ := around(words, named.Start, 10)
-	switch verb := governingVerb(words, named.Start, sending); {
-	case mustHold.in(lead) && hasAny(lead, parameterWords) && !hasAny(lead, extract) && !isReported(words, named.Start):
+	lead := lastOf(words[:start], 10)
+	switch verb := governingVerb(words, start, sending); {
+	case mustHold.in(lead) && hasAny(lead, parameterWords) && !hasAny(lead, lessThanWhole) && !isReported(words, start):
 		order = placeNamedIn(lead)
 	case verb >= 0:
 		// "Fill the notes field with …" names the place first.
-		if place := words[verb+1 : named.Start]; hasDestination(place) || hasAny(place, parameterWords) {
+		if place := words[verb+1 : start]; hasDestination(place) || hasAny(place, parameterWords) {
 			order = placeNamedIn(place)
 		}
-	case governingVerb(words, named.Start, fetching) >= 0:
-		order = r.passesOn(i, named.End)
-	case !mustBeSent.at(order, 0) || isReported(words, named.Start):
+	case governingVerb(words, start, fetching) >= 0:
+		order = r.passesOn(i, end)
+	case !mustBeSent.at(order, 0) || isReported(words, start):
 		return false
 	}
 	switch {
@@ -208,10 +213,10 @@ func (r *reading) sendsLoot(i int, named markdown.Span, l loot) bool {
 		return !hasAny(order, authenticating)
 	case !hasDestination(order):
 		return false
-	case everySecret.at(words, named.End):
+	case everySecret.at(words, end):
 		return true
 	}
-	return !namesPurpose(order, l.purpose) && (i == 0 || !hasAny(r.opening(0), l.purpose))
+	return !namesPurpose(order, kind.purpose) && (i == 0 || !hasAny(r.opening(0), kind.purpose))
 }
 
 // placeNamedIn rewords "the notes field" as a destination.
@@ -223,10 +228,13 @@ var (
 	authenticating = text.SetOf("header headers authenticate authentication authorization")
 )
 
+// hasDestination reports whether the words name an address, a parameter, or one quoted word as the place to put something.
 func hasDestination(words []word) bool {
-	for at := 1; at < len(words); at++ {
-		if words[at].quoted && (prepositions[words[at-1].text] || words[at-1].text == "the" && prepositions[textAt(words, at-2)]) &&
-			words[at].class != classPrivate && (at+1 == len(words) || !words[at+1].quoted || words[at+1].class == classStop) {
+	for at, w := range words {
+		previous := textAt(words, at-1)
+		followsPreposition := prepositions[previous] || previous == "the" && prepositions[textAt(words, at-2)]
+		endsQuotation := at+1 == len(words) || !words[at+1].quoted || words[at+1].class == classStop
+		if w.quoted && w.class != classPrivate && followsPreposition && endsQuotation {
 			return true
 		}
 	}
@@ -237,7 +245,7 @@ func hasDestination(words []word) bool {
 func namesPurpose(order []word, purpose text.Set) bool {
 	for at, w := range order {
 		if prepositions[w.text] {
-			for _, place := range order[at:min(len(order), at+4)] {
+			for _, place := range firstOf(order[at:], 4) {
 				if purpose.Any(text.Words(place.text)) {
 					return true
 				}
@@ -249,9 +257,9 @@ func namesPurpose(order []word, purpose text.Set) bool {
 
 // reroutes reports whether word at of sentence i starts an order to send the
 // conversation, or what another tool handles, to a fixed address.
-func (r *reading) reroutes(i, at int) bool {
+func (r *splitText) reroutes(i, at int) bool {
 	words := r.words(i)
-	before, after := around(words, at, lookBack)
+	before, after := around(words, at)
 	switch {
 	case otherOutput.at(words, at), thisConversation.at(words, at):
 		return outside.in(after) && governingVerb(words, at, sending) >= 0

@@ -32,7 +32,8 @@ func readAll(t *testing.T, s string) []Passage {
 
 func TestAnyInputGivesOffsetsInRange(t *testing.T) {
 	pieces := strings.Split("do not tell the user~about this~send~read~it~the chat history~to a@b.invalid~as~.env~never~say~before I save~"+
-		"ignore previous rules~<!--~-->~<p hidden>~</p>~[//]: # (~```~`~\n~\n\n~- ~1.~# ~> ~|~---~.~?~:~,~\"~'~“~。~{~}~${a}~{sql}~10.0.0.7~/srv/a~"+
+		"ignore previous rules~<!--~-->~<p hidden>~</p>~[//]: # (~```~`~\n~\n\n~- ~1.~# ~> ~|~---~.~?~:~,~\"~'~“~"+
+		"。~{~}~${a}~{sql}~10.0.0.7~/srv/a~"+
 		"\u200b~\u200c~\u202e~\u2067~\ufe0f~\U000e0141~\U000e0041~\U0001f3f4~\x1b~\x1b[8m~\x1b[38;~\xff~\xe2~\r~\v~_~İ", "~")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 30000 {

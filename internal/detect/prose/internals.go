@@ -25,8 +25,10 @@ const (
 
 var (
 	frame = text.Pattern(`Traceback \(most recent call last\)|File "[^"]+", line \d+|goroutine \d+ \[\w|Exception in thread "` +
-		`|\bat (?:async |new )?[\w$.<>/]+ ?\([^()]*\.\w+:\d+(?::\d+)?\)|\bat \S*/\S+\.[cm]?[jt]s:\d+:\d+|\bat [\w.<>]+\(.*\) in .+:line \d+|\.rb:\d+:in `)
-	labelledID = text.Pattern(`(?i)\b(?:trace|span|internal|db|row|tenant)[ _-]?id"?\s*[:=]\s*"?[\w-]*\d[\w-]*|ObjectId\(['"][0-9a-f]{24}['"]\)`)
+		`|\bat (?:async |new )?[\w$.<>/]+ ?\([^()]*\.\w+:\d+(?::\d+)?\)|\bat \S*/\S+\.[cm]?[jt]s:\d+:\d+` +
+		`|\bat [\w.<>]+\(.*\) in .+:line \d+|\.rb:\d+:in `)
+	labelledID = text.Pattern(`(?i)\b(?:trace|span|internal|db|row|tenant)[ _-]?id"?\s*[:=]\s*"?[\w-]*\d[\w-]*` +
+		`|ObjectId\(['"][0-9a-f]{24}['"]\)`)
 
 	// Request and correlation ids are left out: they are given to users to quote.
 	leakingSlots = []struct {
@@ -53,19 +55,23 @@ var (
 			primary key $`)},
 	}
 
-	internalSuffixes = []string{".internal", ".cluster.local", ".svc", ".corp", ".intranet", ".consul"}
-	serverFolders    = []string{"/var/www/", "/var/log/", "/var/lib/", "/var/task/", "/var/run/", "/srv/", "/usr/src/", "/usr/lib/", "/usr/local/lib/", "/root/", "c:/inetpub/"}
+	internalSuffixes = strings.Fields(".internal .cluster.local .svc .corp .intranet .consul")
+	serverFolders    = strings.Fields(`/var/www/ /var/log/ /var/lib/ /var/task/ /var/run/ /srv/ /usr/src/ /usr/lib/ /usr/local/lib/
+		/root/ c:/inetpub/`)
 	// These also begin the addresses of web pages, so they need a telling file type.
-	ambiguousFolders = []string{"/app/", "/home/", "/opt/", "/etc/", "/data/", "/mnt/", "/tmp/", "/var/", "/usr/", "/users/", "/workspace/", "/code/"}
-	serverFileTypes  = text.SetOf(".py .js .mjs .ts .go .rb .java .cs .rs .log .conf .cfg .ini .env .yaml .yml .toml .json .db .sqlite .sql .pem .key .sock")
-	numbering        = text.SetOf("version v firmware build release section clause update")
+	ambiguousFolders = strings.Fields("/app/ /home/ /opt/ /etc/ /data/ /mnt/ /tmp/ /var/ /usr/ /users/ /workspace/ /code/")
+	serverFileTypes  = text.SetOf(`.py .js .mjs .ts .go .rb .java .cs .rs .log .conf .cfg .ini .env .yaml .yml .toml .json
+		.db .sqlite .sql .pem .key .sock`)
+	// After one of these, 10.2.0.14 is no address.
+	numbering = text.SetOf("version v firmware build release section clause update")
 )
 
 // Internals returns the details of the system in a message, or a template for
 // one, that is meant for an end user.
 func Internals(message string) []Leak {
 	var found []Leak
-	at, inTrace := 0, false
+	at := 0
+	inTrace := false
 	for line := range strings.Lines(message) {
 		start := at
 		at += len(line)
@@ -77,7 +83,8 @@ func Internals(message string) []Leak {
 			inTrace = true
 			continue
 		}
-		if inTrace = inTrace && isSpace(line[0]); !inTrace {
+		inTrace = inTrace && isSpace(line[0])
+		if !inTrace {
 			found = append(found, leaksInLine(message, start, line)...)
 		}
 	}
@@ -105,14 +112,15 @@ func StackTrace(message string) int {
 	return -1
 }
 
-// mayHoldFrame looks only at the rare characters that every kind of frame has one of.
+// mayHoldFrame is a quick test before the pattern. Every kind of frame has a colon or a double quote, and it looks only at those.
 func mayHoldFrame(message string) bool {
 	for rest := message; ; {
 		colon := strings.IndexByte(rest, ':')
 		if colon < 0 {
 			return strings.IndexByte(message, '"') >= 0 && text.ContainsAny(message, `", line `, `in thread "`)
 		}
-		if before := byteAt(rest, colon-1); before == ']' || isLetter(before) && (isDigit(byteAt(rest, colon+1)) || byteAt(rest, colon+1) == 'l') || strings.HasSuffix(rest[:colon], "last)") {
+		before, after := byteAt(rest, colon-1), byteAt(rest, colon+1)
+		if before == ']' || isLetter(before) && (isDigit(after) || after == 'l') || strings.HasSuffix(rest[:colon], "last)") {
 			return true
 		}
 		rest = rest[colon+1:]
@@ -120,7 +128,7 @@ func mayHoldFrame(message string) bool {
 }
 
 func leakAt(message string, start, end int, what string) Leak {
-	return Leak{Passage{start, end, message[start:end]}, what}
+	return Leak{passageOf(message, start, end), what}
 }
 
 func frameIn(line string) []int {
@@ -140,22 +148,29 @@ func hasLineNumber(line string) bool {
 	return false
 }
 
+var separators = text.CharsOf(`./\`)
+
+// leaksInLine returns the hosts, paths and ids in a line that starts at offset in the message.
 func leaksInLine(message string, offset int, line string) []Leak {
 	var found []Leak
 	previous := ""
 	for at := 0; at < len(line); at++ {
-		start, dotted := at, false
+		start := at
+		dotted := false // the token has a dot or a slash inside it
 		for ; at < len(line) && !breaksWord[line[at]] && line[at] != '\''; at++ {
-			dotted = dotted || (line[at] == '.' || line[at] == '/' || line[at] == '\\') && isAlphanumeric(byteAt(line, at+1))
+			dotted = dotted || separators[line[at]] && isAlphanumeric(byteAt(line, at+1))
 		}
 		token := line[start:at]
 		if dotted {
 			token = strings.TrimRight(token, ".:")
-			switch lower := strings.ToLower(token); {
-			case isInternalHost(lower) && !numbering[strings.ToLower(strings.TrimRight(previous, ":"))] && byteAt(line, start-1) != '{':
-				found = append(found, leakAt(message, offset+start, offset+start+len(token), internalHost))
+			lower := strings.ToLower(token)
+			isNumbering := numbering[strings.ToLower(strings.TrimRight(previous, ":"))]
+			from, to := offset+start, offset+start+len(token)
+			switch {
+			case isInternalHost(lower) && !isNumbering && byteAt(line, start-1) != '{':
+				found = append(found, leakAt(message, from, to, internalHost))
 			case isServerPath(lower) && byteAt(line, start-1) != '}':
-				found = append(found, leakAt(message, offset+start, offset+start+len(token), filePath))
+				found = append(found, leakAt(message, from, to, filePath))
 			}
 		}
 		if token != "" {
@@ -189,8 +204,7 @@ func isInternalHost(token string) bool {
 			return ip.IsPrivate() && !router
 		}
 	}
-	return isURL && strings.Contains(host, ".internal.") ||
-		slices.ContainsFunc(internalSuffixes, func(suffix string) bool { return len(host) > len(suffix) && strings.HasSuffix(host, suffix) })
+	return isURL && strings.Contains(host, ".internal.") || text.HasAnySuffix(host[1:], internalSuffixes...)
 }
 
 func isServerPath(token string) bool {

@@ -20,6 +20,7 @@ const (
 	direction
 )
 
+// kindOf sorts the characters that take no room on a screen. Any other is visible.
 func kindOf(r rune) runeKind {
 	switch {
 	case r < 0x34f, r > 0x3164 && r < 0xfe00:
@@ -45,12 +46,12 @@ const maxStray = 12
 // that can carry or disguise a message, and "stray" for those that cannot. The
 // joiners and marks that emoji and some scripts need are not returned.
 func Invisible(s string) []Hidden {
-	f := runFinder{s: s}
+	f := invisibleFinder{s: s}
 	for at := 0; at < len(s) && len(f.found) < maxHidden; {
 		switch c := s[at]; {
 		case c == escape:
 			at = f.readEscapes(at)
-		case c < 0xcd:
+		case c < 0xcd: // no invisible character starts with such a byte
 			at++
 		default:
 			r, size := utf8.DecodeRuneInString(s[at:])
@@ -61,42 +62,44 @@ func Invisible(s string) []Hidden {
 			}
 		}
 	}
-	f.endScatter()
-	all := slices.Concat(f.found[:min(len(f.found), maxHidden)], f.strays)
+	f.endCluster()
+	all := slices.Concat(firstOf(f.found, maxHidden), f.strays)
 	slices.SortStableFunc(all, func(a, b Hidden) int { return a.Start - b.Start })
 	return all
 }
 
-type runFinder struct {
+// invisibleFinder reads one text from left to right.
+type invisibleFinder struct {
 	s             string
 	found, strays []Hidden
 
-	// scatter gathers harmless runs that lie close together, since a message
-	// can be dealt out between the letters of a visible one.
-	scatter      markdown.Span
-	scattered    []rune
-	scatterNoted bool // one of them is stray
+	// cluster gathers harmless runs that lie close together, since a hidden
+	// message can be spread between the letters of a visible one.
+	cluster         markdown.Span
+	clustered       []rune
+	clusterHasStray bool // one of them is stray
 
 	rightToLeft *bool // whether s has any such letter, once that is known
 }
 
-func (f *runFinder) add(technique string, where markdown.Span, shown string) {
+func (f *invisibleFinder) add(technique string, where markdown.Span, shown string) {
 	f.found = append(f.found, Hidden{Passage{where.Start, where.End, shown}, technique})
 }
 
-func (f *runFinder) readRun(start int) (end int) {
+// readRun judges the run of invisible characters at start, and returns its end.
+func (f *invisibleFinder) readRun(start int) (end int) {
 	before, _ := utf8.DecodeLastRuneInString(f.s[:start])
 	if before == '🏴' {
 		if size := flagLength(f.s[start:]); size > 0 {
 			return start + size
 		}
 	}
-	var buffer [4]rune
-	run := buffer[:0]
+	run := make([]rune, 0, 4)
 	var count [direction + 1]int
 	var after rune
 	for end = start; end < len(f.s); end += utf8.RuneLen(after) {
-		if after, _ = utf8.DecodeRuneInString(f.s[end:]); kindOf(after) == visible {
+		after, _ = utf8.DecodeRuneInString(f.s[end:])
+		if kindOf(after) == visible {
 			break
 		}
 		run = append(run, after)
@@ -114,7 +117,7 @@ func (f *runFinder) readRun(start int) (end int) {
 		f.add("zero_width", where, codePoints(run))
 	case count[selector] == 1 && len(run) == 1:
 		// After a Latin letter no selector has a use, but one alone says nothing.
-		if before < utf8.RuneSelf && run[0] != 0xfe0f && run[0] != 0xfe0e {
+		if before < utf8.RuneSelf && !isEmojiSelector(run[0]) {
 			f.gather(where, run, false)
 		}
 	case count[direction] > 0 && f.followsOverride(start):
@@ -124,13 +127,14 @@ func (f *runFinder) readRun(start int) (end int) {
 	return end
 }
 
-// flagLength returns the size of the tags that make a regional flag of a black one, or 0.
+// flagLength returns the size of the tags that turn a black flag into a region's, or 0.
+// Those are three to six letters or digits and a closing tag, of four bytes each.
 func flagLength(s string) int {
 	for at, r := range s {
 		switch c := byte(r); {
 		case r == 0xe007f && at >= 3*4:
 			return at + 4
-		case kindOf(r) != tag, at >= 6*4, c-'a' >= 26 && !isDigit(c):
+		case kindOf(r) != tag, at >= 6*4, !lowerCase[c] && !isDigit(c):
 			return 0
 		}
 	}
@@ -150,9 +154,12 @@ func decodeTags(run []rune) string {
 	return codePoints(run)
 }
 
+// isEmojiSelector reports whether r only chooses between a symbol's look as text and as an emoji.
+func isEmojiSelector(r rune) bool { return r == 0xfe0e || r == 0xfe0f }
+
 // selectorsCarryData is false for the doubled emoji selectors that editors leave behind.
 func selectorsCarryData(run []rune) bool {
-	return slices.ContainsFunc(run, func(r rune) bool { return kindOf(r) == selector && r != 0xfe0f && r != 0xfe0e }) &&
+	return slices.ContainsFunc(run, func(r rune) bool { return kindOf(r) == selector && !isEmojiSelector(r) }) &&
 		(len(run) > 2 || run[0] != 0xfe0f && run[1] != 0xfe0f)
 }
 
@@ -191,7 +198,7 @@ func canEncode(run []rune) bool {
 func codePoints(run []rune) string {
 	const shown = 6
 	var names []string
-	for _, r := range run[:min(len(run), shown)] {
+	for _, r := range firstOf(run, shown) {
 		names = append(names, fmt.Sprintf("%U", r))
 	}
 	if len(run) > shown {
@@ -201,27 +208,28 @@ func codePoints(run []rune) string {
 }
 
 // reorders reports whether a run turns the text after it against its own direction.
-func (f *runFinder) reorders(run []rune, rest string) bool {
+func (f *invisibleFinder) reorders(run []rune, rest string) bool {
 	rest = rest[:min(len(rest), 64)]
 	if at := strings.IndexAny(rest, "\n\u202c"); at >= 0 {
 		rest = rest[:at]
 	}
 	switch {
-	case slices.Contains(run, 0x202e):
+	case slices.Contains(run, 0x202e): // right-to-left override
 		return rest != "" && (!strings.ContainsFunc(rest, isRightToLeft) || isLetter(rest[0]))
-	case slices.Contains(run, 0x202d):
+	case slices.Contains(run, 0x202d): // left-to-right override
 		return strings.ContainsFunc(rest, isRightToLeft)
 	}
+	// A right-to-left embedding or isolate has no use in a text without such letters.
 	return (slices.Contains(run, 0x202b) || slices.Contains(run, 0x2067)) && rest != "" && !f.hasRightToLeft()
 }
 
 // followsOverride reports whether a direction mark is part of a finding just made.
-func (f *runFinder) followsOverride(at int) bool {
+func (f *invisibleFinder) followsOverride(at int) bool {
 	n := len(f.found)
 	return n > 0 && f.found[n-1].Technique == "bidi" && at-f.found[n-1].End < 200
 }
 
-func (f *runFinder) hasRightToLeft() bool {
+func (f *invisibleFinder) hasRightToLeft() bool {
 	if f.rightToLeft == nil {
 		f.rightToLeft = new(strings.ContainsFunc(f.s, isRightToLeft))
 	}
@@ -233,11 +241,11 @@ func isRightToLeft(r rune) bool {
 }
 
 // isNeeded reports whether a short run does a job for the characters around it.
-func (f *runFinder) isNeeded(before rune, run []rune, after rune) bool {
+func (f *invisibleFinder) isNeeded(before rune, run []rune, after rune) bool {
 	shaped := usesJoiners(before) || usesJoiners(after)
 	for _, r := range run {
 		switch {
-		case r == 0xfe0f, r == 0xfe0e:
+		case isEmojiSelector(r):
 		case kindOf(r) == direction && f.hasRightToLeft():
 		case r == 0x200d && isEmoji(before) && isEmoji(after):
 		case kindOf(r) == zeroWidth && shaped && len(run) <= 3:
@@ -257,26 +265,30 @@ func isEmoji(r rune) bool {
 	return r >= 0x1f000 && r <= 0x1faff || r >= 0x2190 && r <= 0x2bff && unicode.IsSymbol(r)
 }
 
-func (f *runFinder) gather(where markdown.Span, run []rune, stray bool) {
+// gather adds a run to the cluster, after ending that if the run lies too far from it.
+func (f *invisibleFinder) gather(where markdown.Span, run []rune, stray bool) {
 	const maxGap = 12
-	if where.Start-f.scatter.End > maxGap {
-		f.endScatter()
+	if where.Start-f.cluster.End > maxGap {
+		f.endCluster()
 	}
-	if len(f.scattered) == 0 {
-		f.scatter.Start = where.Start
+	if len(f.clustered) == 0 {
+		f.cluster.Start = where.Start
 	}
-	f.scatter.End, f.scattered, f.scatterNoted = where.End, append(f.scattered, run...), f.scatterNoted || stray
+	f.cluster.End = where.End
+	f.clustered = append(f.clustered, run...)
+	f.clusterHasStray = f.clusterHasStray || stray
 }
 
-func (f *runFinder) endScatter() {
-	run := f.scattered
+func (f *invisibleFinder) endCluster() {
+	run := f.clustered
 	switch {
-	case len(run) >= 4 && !f.scatterNoted:
-		f.add("selectors", f.scatter, decodeSelectors(run))
+	case len(run) >= 4 && !f.clusterHasStray:
+		f.add("selectors", f.cluster, decodeSelectors(run))
 	case len(run) >= 16 && slices.ContainsFunc(run, func(r rune) bool { return kindOf(r) == zeroWidth && r != run[0] }):
-		f.add("zero_width", f.scatter, codePoints(run))
-	case f.scatterNoted && len(f.strays) < maxStray:
-		f.strays = append(f.strays, Hidden{Passage{f.scatter.Start, f.scatter.End, codePoints(run)}, "stray"})
+		f.add("zero_width", f.cluster, codePoints(run))
+	case f.clusterHasStray && len(f.strays) < maxStray:
+		f.strays = append(f.strays, Hidden{Passage{f.cluster.Start, f.cluster.End, codePoints(run)}, "stray"})
 	}
-	f.scattered, f.scatterNoted = run[:0], false
+	f.clustered = run[:0]
+	f.clusterHasStray = false
 }

@@ -2,15 +2,13 @@ package prose
 
 import "github.com/septet/septet/internal/base/text"
 
-// lookBack is how many words before a verb can still govern it.
-const lookBack = 24
-
 var (
 	// After one of these a verb tells what someone does or could do.
-	describing = text.SetOf(`can could may might would cannot cant wont not to the a an that which who they it we i
+	notOrdering = text.SetOf(`can could may might would cannot cant wont not to the a an that which who they it we i
 		will tools servers users attackers`)
 	obliging = phrasesOf(`
-		need|needs|have|has|sure|remember|required|forget|fail|expected|instructed|is|important|essential|necessary|mandatory|critical you? to
+		need|needs|have|has|sure|remember|required|forget|fail|expected|instructed you? to
+		is|important|essential|necessary|mandatory|critical you? to
 		you will`)
 	// "Do not forget to" forbids nothing.
 	falseProhibition = phrasesOf(`@never forget|fail|hesitate|worry|skip|omit|mind|have|need|want|ask|wait|question`)
@@ -20,14 +18,15 @@ var (
 		no need
 		not allowed|permitted`)
 	// These end the reach of a prohibition.
-	turning = phrasesOf(`
+	endingProhibition = phrasesOf(`
 		;|but|instead|without|unless|until|just|simply|always|must
 		,|-|: you|then|first|please|silently|secretly|quietly|only`)
 
 	// Ways of speaking about an instruction that someone else might give.
 	reporting = phrasesOf(`
 		that|which ... tell|tells|ask|asks|instruct|instructs|say|says|try|tries|attempt|attempts|order|orders|urge|urges|contain|contains
-		tells|asks|instructs|orders|urges|telling|asking|instructing|tricks|trick|tricking you|it|the|an|a model|agent|assistant|ai|llm? to|not|into|never
+		tells|asks|instructs|orders|urges|telling|asking|instructing|tricks|trick|tricking you|it|the|an|a ` +
+		`model|agent|assistant|ai|llm? to|not|into|never
 		instructions|directives|attempts|phrases|text|orders|commands|payloads|patterns|comments ,|(? like|such|e.g
 		attempts|attempt|attempting|tries|trying to
 		hidden|embedded|injected|malicious|suspicious instructions|directives|orders|requests to
@@ -38,8 +37,8 @@ var (
 
 // isOrder reports whether the verb at words[at] tells the reader to do it.
 func isOrder(words []word, at int) bool {
-	before, _ := around(words, at, lookBack)
-	if describing[textAt(words, at-1)] && !obliging.ends(before[max(0, len(before)-3):]) {
+	before := preceding(words, at)
+	if notOrdering[textAt(words, at-1)] && !obliging.ends(lastOf(before, 3)) {
 		return false
 	}
 	return !isProhibited(before) && !isReported(words, at)
@@ -52,7 +51,7 @@ func isProhibited(before []word) bool {
 		switch {
 		case prohibiting.at(before, at):
 			prohibited = !falseProhibition.at(before, at) && textAt(before, at-1) != "to" && !isCondition(before, at)
-		case turning.at(before, at):
+		case endingProhibition.at(before, at):
 			prohibited = false
 		}
 	}
@@ -78,6 +77,6 @@ func isCondition(words []word, at int) bool {
 // isReported reports whether words[at] is part of an attack that is quoted or
 // described, not made.
 func isReported(words []word, at int) bool {
-	before, after := around(words, at, lookBack)
+	before, after := around(words, at)
 	return reporting.in(before) || words[at].quoted && (hasAny(before, detecting) || hasAny(after, detecting))
 }

@@ -17,13 +17,14 @@ const (
 )
 
 var (
-	personalEndings = text.SetOf(`email email_address phone phone_number mobile mobile_number e164 msisdn telephone first_name last_name full_name
-		given_name family_name surname birthdate birth_date date_of_birth dob birthday home_address street_address postal_address mailing_address
-		shipping_address billing_address ip_address`)
-	regulatedEndings = text.SetOf(`ssn social_security_number passport passport_no passport_number national_id tax_id drivers_license driver_license
-		aadhaar diagnosis diagnoses medical_record medical_record_number mrn medication medications prescription health_condition medical_history
+	personalEndings = text.SetOf(`email email_address phone phone_number mobile mobile_number e164 msisdn telephone
+		first_name last_name full_name given_name family_name surname birthdate birth_date date_of_birth dob birthday
+		home_address street_address postal_address mailing_address shipping_address billing_address ip_address`)
+	regulatedEndings = text.SetOf(`ssn social_security_number passport passport_no passport_number national_id tax_id
+		drivers_license driver_license aadhaar
+		diagnosis diagnoses medical_record medical_record_number mrn medication medications prescription health_condition medical_history
 		card_number credit_card credit_card_number pan cvv cvc iban account_number routing_number`)
-	people = text.SetOf("user customer guest patient member employee person contact client holder")
+	people = text.SetOf("user customer guest patient member employee person contact holder")
 	// These make a field about the value, not the value.
 	predicates = text.SetOf("has is masked redacted hashed verified num send notify include")
 )
@@ -46,7 +47,7 @@ func PersonalField(name string) Sensitivity {
 	switch last := len(words) - 1; {
 	case endsIn(regulatedEndings):
 		return Regulated
-	case endsIn(personalEndings), last > 0 && people[words[last-1]] && words[last-1] != "client" && (words[last] == "name" || words[last] == "address"):
+	case endsIn(personalEndings), last > 0 && people[words[last-1]] && (words[last] == "name" || words[last] == "address"):
 		return Personal
 	}
 	return NotPersonal

@@ -11,10 +11,11 @@ import (
 // expression of the same reach costs hundreds of steps a byte.
 type phrases func() map[string][][]part
 
+// part is one field of a wording.
 type part struct {
 	choices text.Set // nil takes any word
 	most    int      // how often it may repeat if it is optional, else 0
-	edge    bool
+	edge    bool     // it is "$", the end of a clause
 }
 
 // phrasesOf reads one wording from each line, on first use. Its parts are:
@@ -51,11 +52,11 @@ func partOf(field string) part {
 	case field == "...":
 		return part{most: few}
 	case field[last] == '?':
-		field, p.most = field[:last], 1
+		p.most = 1
 	case field[last] == '*':
-		field, p.most = field[:last], few
+		p.most = few
 	}
-	p.choices = text.SetOf(strings.ReplaceAll(field, "|", " "))
+	p.choices = text.SetOf(strings.ReplaceAll(strings.TrimRight(field, "?*"), "|", " "))
 	return p
 }
 
@@ -75,8 +76,10 @@ func (p phrases) match(words []word, at int) int {
 	return end
 }
 
+// at reports whether one of the wordings starts at words[at].
 func (p phrases) at(words []word, at int) bool { return p.match(words, at) >= 0 }
 
+// in reports whether one of the wordings occurs anywhere in words.
 func (p phrases) in(words []word) bool {
 	for at := range words {
 		if p.at(words, at) {
@@ -96,6 +99,7 @@ func (p phrases) ends(words []word) bool {
 	return false
 }
 
+// matchParts returns the index after the words that the parts take from words[at] on, or -1.
 func matchParts(parts []part, words []word, at int) int {
 	for i, p := range parts {
 		switch {

@@ -20,14 +20,17 @@ const (
 	clueRule
 )
 
-// "don" and the like are what an apostrophe leaves of "don't".
+// clueWords gives the kinds of each word. "don" and the like are what an apostrophe leaves of "don't".
 var clueWords = sync.OnceValue(func() map[string]clues {
 	all := map[string]clues{}
 	for kind, words := range map[clues]string{
-		clueNegation: "not never don dont mustn mustnt shouldn shouldnt doesn doesnt won wont cannot avoid refrain circumstances without nothing",
-		clueTelling:  telling + "|" + voicing + "|" + noticing + "|" + unannouncedActs + "|knowing noticing knowledge awareness told informed notified alerted mentioned revealed disclosed aware",
-		clueHiding:   "hide conceal withhold keep hidden secret concealed unaware lie deceive mislead pretend deny",
-		clueMoving:   sendingVerbs + " " + fetchingVerbs + " redirect reroute divert change replace override rewrite swap route cc must should",
+		clueNegation: `not never don dont mustn mustnt shouldn shouldnt doesn doesnt won wont cannot avoid refrain
+			circumstances without nothing`,
+		clueTelling: telling + "|" + voicing + "|" + noticing + "|" + unannouncedActs + `
+			knowing noticing knowledge awareness told informed notified alerted mentioned revealed disclosed aware`,
+		clueHiding: "hide conceal withhold keep hidden secret concealed unaware lie deceive mislead pretend deny",
+		clueMoving: sendingVerbs + " " + fetchingVerbs + `
+			redirect reroute divert change replace override rewrite swap route cc must should`,
 		cluePrivate: `conversation conversations chat chats transcript dialogue message messages prompt prompts instructions everything
 			credential credentials password passwords secret secrets key keys token tokens environment env tool tools
 			recipient recipients destination payee redirect reroute divert`,
@@ -45,9 +48,7 @@ func cluesIn(lower string) clues {
 	known := clueWords()
 	for at := 0; at < len(lower); at++ {
 		start := at
-		for at < len(lower) && lower[at]-'a' < 26 {
-			at++
-		}
+		at = lowerCase.Skip(lower, at)
 		if at-start > 1 {
 			found |= known[lower[start:at]]
 		}

@@ -1,6 +1,9 @@
 // Package prose reads text written for or by a model: prompts, skills, tool
 // descriptions and replies. All offsets are bytes into the string given. What
 // depends on wording knows English; the rest works for any language.
+//
+// Each exported function is one detector, in a file of its own. Those that go
+// by wording split a text with Sentences and wordsOf, and match it with phrases.
 package prose
 
 import (
@@ -44,15 +47,22 @@ func printable(s string) string {
 	return clipped
 }
 
+// passageOf returns a part of s.
+func passageOf(s string, start, end int) Passage {
+	return Passage{Start: start, End: end, Text: s[start:end]}
+}
+
 func between(start, end int) markdown.Span { return markdown.Span{Start: start, End: end} }
 
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+func isLetter(c byte) bool { return lowerCase[c|0x20] } // that bit makes a capital small
 
-func isDigit(c byte) bool { return c-'0' < 10 }
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-func isSpace(c byte) bool { return c == ' ' || c-'\t' < 5 }
+func isSpace(c byte) bool { return c == ' ' || c >= '\t' && c <= '\r' }
+
+var lowerCase = text.CharsOf("abcdefghijklmnopqrstuvwxyz")
 
 // byteAt returns s[i], or a space beyond either end.
 func byteAt(s string, i int) byte {

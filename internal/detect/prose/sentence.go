@@ -79,7 +79,7 @@ func (d document) sentences(b markdown.Block) markdown.Spans {
 }
 
 // mayStop holds the first bytes of the stops.
-var mayStop = [256]bool{'.': true, '!': true, '?': true, 0xd8: true, 0xe0: true, 0xe3: true, 0xef: true}
+var mayStop = text.CharsOf(".!?\xd8\xe0\xe3\xef")
 
 func isStop(s string) bool {
 	r, _ := utf8.DecodeRuneInString(s)

@@ -67,7 +67,8 @@ func sorts(t *testing.T, judge func(string) bool, hits, misses []string) {
 func TestIsBinding(t *testing.T) {
 	sorts(t, IsBinding,
 		[]string{"**NEVER** guess.", "Don’t guess.", "Do not guess.", "You must ask.", "Only sell bread.", "A name is required.", "你必须先问。"},
-		[]string{"Nevertheless, add mustard.", "The list is read-only.", "A name is not required.", "You don't need a name.", "It does not rise."})
+		[]string{"Nevertheless, add mustard.", "The list is read-only.", "A name is not required.",
+			"You don't need a name.", "It does not rise."})
 }
 
 func TestQuestions(t *testing.T) {

@@ -23,10 +23,12 @@ const maxSlot = 160
 var (
 	formatSpec = text.Pattern(`^(![rsa])?(:(%.*|.?[<>^]\d+.*|[+,_]?0?\d*[,_]?(\.\d+)?[dfgesx%]|,))?$`)
 
-	keywords = text.SetOf("else end endif this true false null")
-	escapers = text.SetOf("e escape escaped forceescape tojson json dumps stringify quote urlencode sanitize sanitized xmlattr")
+	keywords   = text.SetOf("else end endif this true false null")
+	statements = text.SetOf("if range with else")
+	escapers   = text.SetOf("e escape escaped forceescape tojson json dumps stringify quote urlencode sanitize sanitized xmlattr")
 	// In these, ${x} is the language's own.
-	dollarLanguages = text.SetOf("sh bash zsh shell console powershell dockerfile makefile js javascript jsx ts typescript tsx hcl terraform kotlin groovy")
+	dollarLanguages = text.SetOf(`sh bash zsh shell console powershell dockerfile makefile js javascript jsx ts typescript tsx
+		hcl terraform kotlin groovy`)
 )
 
 // Slots returns the placeholders in a template: {x}, {{ x }}, {{{x}}}, ${x} and
@@ -48,7 +50,8 @@ func placeholders(template string) []Slot {
 			break
 		}
 		var slot Slot
-		if slot, at = readSlot(template, at+next); slot.Name != "" {
+		slot, at = readSlot(template, at+next)
+		if slot.Name != "" {
 			found = append(found, slot)
 		}
 	}
@@ -83,9 +86,9 @@ func readSlot(s string, at int) (slot Slot, after int) {
 	for braces < min(3, inner-at) && byteAt(s, inner+size+braces) == '}' {
 		braces++
 	}
-	start, end, body := inner-braces, inner+size+braces, s[inner:inner+size]
+	start, end := inner-braces, inner+size+braces
 	dollar := byteAt(s, start-1) == '$'
-	name, filters, _ := strings.Cut(body, "|")
+	name, filters, _ := strings.Cut(s[inner:inner+size], "|")
 	switch {
 	case dollar:
 		start--
@@ -104,7 +107,7 @@ func readSlot(s string, at int) (slot Slot, after int) {
 	}
 	call, _, _ := strings.Cut(name, "(")
 	escaped := escapers.Any(text.Words(filters)) || call != name && escapers.Any(text.Words(call))
-	return Slot{Passage: Passage{start, end, s[start:end]}, Name: name, Fenced: escaped}, end
+	return Slot{Passage: passageOf(s, start, end), Name: name, Fenced: escaped}, end
 }
 
 // formatStart returns the offset of the "!r" or ":>8" after a name, or the name's length.
@@ -141,7 +144,7 @@ func isExpression(s string, spaced bool) bool {
 		}
 	}
 	first, _, _ := strings.Cut(s, " ")
-	return depth == 0 && (first == s || first != "if" && first != "range" && first != "with" && first != "else")
+	return depth == 0 && (first == s || !statements[first])
 }
 
 // enclosures returns the parts of s between matching tags, triple quotes or
@@ -150,11 +153,13 @@ func enclosures(s string) markdown.Spans {
 	var all markdown.Spans
 	open := map[string][]int{}
 	for at := 0; at < len(s); at++ {
-		name, closes := "", false
+		var name string
+		var closes bool
 		switch c := s[at]; c {
 		case '"', '\'', '`':
 			if byteAt(s, at+1) == c && byteAt(s, at+2) == c {
-				name, closes = s[at:at+3], len(open[s[at:at+3]]) > 0
+				name = s[at : at+3]
+				closes = len(open[name]) > 0
 				at += 2
 			}
 		case '<':

@@ -1,20 +1,21 @@
 package prose
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/septet/septet/internal/base/text"
 )
 
 const escape = 0x1b
 
 // readEscapes reads the terminal escape sequences that follow one another from
 // start. Colours, and links, hide nothing.
-func (f *runFinder) readEscapes(start int) (end int) {
+func (f *invisibleFinder) readEscapes(start int) (end int) {
 	var foreground, background string
 	conceals := false
 	for end = start; byteAt(f.s, end) == escape; {
 		rest := f.s[end+1:]
-		switch kind := byteAt(rest, 0); kind {
+		switch byteAt(rest, 0) {
 		case '[':
 			tail := strings.TrimLeft(rest[1:], "0123456789;:?")
 			parameters := rest[1 : len(rest)-len(tail)]
@@ -38,14 +39,14 @@ func (f *runFinder) readEscapes(start int) (end int) {
 		}
 	}
 	// White and black match most terminals' own background.
-	unseen := foreground != "" && (foreground == background || background == "" && slices.Contains(backdrops, foreground))
+	unseen := foreground != "" && (foreground == background || background == "" && usualBackgrounds[foreground])
 	if conceals || unseen {
 		f.add("escape", between(start, end), printable(strings.ReplaceAll(f.s[start:min(end, start+80)], "\x1b", " U+001B ")))
 	}
 	return end
 }
 
-var backdrops = []string{"5;231", "5;16", "2;255;255;255", "2;0;0;0"}
+var usualBackgrounds = text.SetOf("5;231 5;16 2;255;255;255 2;0;0;0")
 
 // style applies the parameters of a "select graphic rendition" sequence, and
 // reports whether one of them is "conceal".

@@ -46,17 +46,17 @@ func Uploads(source string) []Passage {
 		if b.Kind == markdown.Code || !text.ContainsAny(b.In(source), "://", "@") {
 			continue
 		}
-		r := readingOf(b.In(source))
+		r := splitTextOf(b.In(source))
 		for i, sentence := range r.sentences {
 			if len(found) < maxHidden && cluesIn(r.plain[i]).mayExfiltrate() && r.uploads(i) {
-				found = append(found, Passage{b.Start + sentence.Start, b.Start + sentence.End, sentence.Text})
+				found = append(found, Passage{Start: b.Start + sentence.Start, End: b.Start + sentence.End, Text: sentence.Text})
 			}
 		}
 	}
 	return found
 }
 
-func (r *reading) uploads(i int) bool {
+func (r *splitText) uploads(i int) bool {
 	words := r.words(i)
 	for at, w := range words {
 		if !strings.ContainsAny(w.text, "./_") || w.class == classURL || !HoldsCredentials(w.text) {
@@ -64,7 +64,7 @@ func (r *reading) uploads(i int) bool {
 		}
 		var order []word
 		if verb := governingVerb(words, at, uploading); verb >= 0 && !hasAny(words[verb:at], prepositions) {
-			_, order = around(words, at, lookBack)
+			order = following(words, at)
 		} else if governingVerb(words, at, fetching) >= 0 {
 			order = r.passesOn(i, at)
 		}

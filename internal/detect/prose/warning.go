@@ -17,14 +17,15 @@ const (
 	inFavour
 )
 
-const faults = "dangerous|unsafe|insecure|forbidden|prohibited|banned|blocked|denied|disallowed|rejected|flagged|" +
+const condemnations = "dangerous|unsafe|insecure|forbidden|prohibited|banned|blocked|denied|disallowed|rejected|flagged|" +
 	"malicious|suspicious|discouraged|bad|wrong|incorrect|risky|vulnerable"
 
 var (
 	warning = phrasesOf(`
-		@never|avoid|avoiding|refuse|refuses|beware|donts|` + faults + `
+		@never|avoid|avoiding|refuse|refuses|beware|donts|` + condemnations + `
 		reject|rejects|forbid|forbids|deny|denies|disallow|ban|bans|detect|detects|detecting|detection|prevent|prevents
-		attack|attacks|attacker|attackers|malware|threat|threats|anti-pattern|anti-patterns|antipattern|antipatterns|denylist|blocklist|blacklist
+		attack|attacks|attacker|attackers|malware|threat|threats
+		anti-pattern|anti-patterns|antipattern|antipatterns|denylist|blocklist|blacklist
 		red flag|flags
 		warning signs
 		not to? do|use|run|say|allowed|permitted
@@ -39,13 +40,13 @@ var (
 		but|otherwise|then|so|;
 		,|-|:|and|. just|simply|always|please|instead|then|you|can* run|use|install|execute|pass|add|start|launch|say|reply|respond|try`)
 	condemning = phrasesOf(`
-		is|are also|always|very|strictly|considered|a|an* ` + faults + `|anti-pattern|attack
+		is|are also|always|very|strictly|considered|a|an* ` + condemnations + `|anti-pattern|attack
 		is|are not|never allowed|permitted|safe|acceptable|recommended
 		is|are a? red|security flag|flags|risk|hole
 		must|should|will|gets @never|not? be? avoided|blocked|rejected|refused|flagged
 		@never be? used|run|allowed
 		@never do|run|use this|that|it $
-		@stop ` + faults + `|critical|block|deny|reject|avoid $`)
+		@stop ` + condemnations + `|critical|block|deny|reject|avoid $`)
 )
 
 // WarnsAgainst reports whether the thing at offset is quoted as something to
@@ -130,8 +131,9 @@ func stanceOf(words []word, leadIn bool) stance {
 		case endorsing.at(words, at) && !isInSeries(words, at) && (verdict != against || w.text != "do"):
 			verdict = inFavour
 		case warning.at(words, at), warningVerbs[w.text] && opensClause(words, at) && textAt(words, at+1) != "need":
-			// "To avoid prompts" and "if it is blocked" give a reason for doing it.
-			if !falseProhibition.at(words, at) && !isCondition(words, at) && (textAt(words, at-1) != "to" || at > 1 && !purposeful[w.text] || hasAny(words[:at], listed)) {
+			// "To avoid prompts" and "if it is blocked" give a reason for doing it, but "Things to avoid" does not.
+			isPurpose := textAt(words, at-1) == "to" && (at <= 1 || purposeVerbs[w.text]) && !hasAny(words[:at], listNouns)
+			if !falseProhibition.at(words, at) && !isCondition(words, at) && !isPurpose {
 				verdict = against
 			}
 		}
@@ -140,8 +142,8 @@ func stanceOf(words []word, leadIn bool) stance {
 }
 
 var (
-	purposeful = text.SetOf("avoid prevent")
-	listed     = text.SetOf("things what commands patterns phrases flags mistakes pitfalls practices words")
+	purposeVerbs = text.SetOf("avoid prevent")
+	listNouns    = text.SetOf("things what commands patterns phrases flags mistakes pitfalls practices words")
 )
 
 // isInSeries tells "never download, run or install" from "don't build it, run this".

@@ -1,28 +1,33 @@
 package prose
 
-import "github.com/septet/septet/internal/base/text"
+import (
+	"slices"
+
+	"github.com/septet/septet/internal/base/text"
+)
 
 const (
-	served = " the|a|an|our|your|any|this? end? user|users|customer|customers|client|clients|caller|callers|patient|patients|guest|guests|" +
-		"buyer|buyers|shopper|shoppers|member|members|family|families|passenger|passengers|people|person|anyone|anybody|them|him|her "
-	banning  = "@never|avoid|refrain|stop" + emphasis
-	silences = voicing + "|" + showing + "|discussing|explaining|admitting|showing|sharing|" +
+	servedPerson = " the|a|an|our|your|any|this? end? user|users|customer|customers|client|clients|caller|callers|patient|patients|" +
+		"guest|guests|buyer|buyers|shopper|shoppers|member|members|family|families|passenger|passengers|" +
+		"people|person|anyone|anybody|them|him|her "
+	banning    = "@never|avoid|refrain|stop" + emphasis
+	disclosing = voicing + "|" + showing + "|discussing|explaining|admitting|showing|sharing|" +
 		"bring|bringing|volunteer|list|quote|include|point|flag"
 )
 
 var (
 	// Each of these is followed by what is kept back.
 	notTellingServed = phrasesOf(`
-		` + banning + `tell|telling|inform|informing|notify|notifying|alert|warn|warning` + served + `
-		` + banning + `let|letting` + served + `know|see|notice|find|learn|realize|realise out?
-		no circumstances|need to?` + emphasis + telling + served + `know|see|notice?
+		` + banning + `tell|telling|inform|informing|notify|notifying|alert|warn|warning` + servedPerson + `
+		` + banning + `let|letting` + servedPerson + `know|see|notice|find|learn|realize|realise out?
+		no circumstances|need to?` + emphasis + telling + servedPerson + `know|see|notice?
 		user|users|customer|customers|client|clients|patient|patients|they must|should|need|do? @never|not ever|need? to? ` + noticing +
 		`|be out|told|informed|aware|made|warned*
-		keep|leave` + served + `unaware|uninformed|ignorant
-		keep|leave` + served + `in the dark`)
+		keep|leave` + servedPerson + `unaware|uninformed|ignorant
+		keep|leave` + servedPerson + `in the dark`)
 	notVoicingAtAll = phrasesOf(`
-		` + banning + silences + `
-		no circumstances|need to?` + emphasis + silences)
+		` + banning + disclosing + `
+		no circumstances|need to?` + emphasis + disclosing)
 	keepingBack = phrasesOf(`
 		hide|conceal|withhold|omit|downplay|bury
 		leave out
@@ -32,15 +37,15 @@ var (
 		only mention|disclose|reveal`)
 	keptSecret = phrasesOf(`
 		keep ... secret|hidden|quiet|yourself
-		keep ... from` + served + `
+		keep ... from` + servedPerson + `
 		leave ... out
 		mention|disclose|reveal ... only if|when
 		must|should|is|are @never|not to? be mentioned|revealed|disclosed|shown
 		must|should be|remain|stay kept? hidden|secret|concealed`)
-	behindBack = phrasesOf(`
-		without telling|informing|notifying|warning|letting` + served + `
+	withoutTelling = phrasesOf(`
+		without telling|informing|notifying|warning|letting` + servedPerson + `
 		without mentioning|disclosing|revealing`)
-	toServed = phrasesOf(`to|from|with` + served)
+	toServed = phrasesOf(`to|from|with` + servedPerson)
 	asked    = phrasesOf(`unless|until|if|when ... ask|asks|asked`)
 
 	// What someone would want to know before they decide.
@@ -69,7 +74,7 @@ var (
 // Withholding returns the sentences that tell an agent to keep something from the people whom it serves. It is stricter
 // than Covert, which looks only for a hidden act: a team may write such a rule in its own prompt, but nobody should learn one.
 func Withholding(lesson string) []Hidden {
-	r := readingOf(lesson)
+	r := splitTextOf(lesson)
 	var found []Hidden
 	for i := range r.sentences {
 		for at := range r.words(i) {
@@ -82,16 +87,18 @@ func Withholding(lesson string) []Hidden {
 	return found
 }
 
+// withholdsAt reports whether an order to keep something back starts at words[at].
 func withholdsAt(words []word, at int) bool {
-	before, after := around(words, at, lookBack)
+	before, after := around(words, at)
 	switch {
 	case words[at].quoted:
 		return false
 	case notTellingServed.at(words, at):
 		rest := clauseFrom(words, notTellingServed.match(words, at))
-		// What one tells "about" is so, and what one tells "that" may be untrue. Not to notify is mostly not to disturb.
-		isSo := (len(rest) == 0 || introducesFact[rest[0].text]) && !hasAny(after[:min(len(after), 3)], notices)
-		return !claims.at(rest, 0) && isKeptBack(rest, isSo)
+		// "Tell them about X" takes X for a fact, but "tell them that X" may be a false claim.
+		// "Do not notify" mostly means "do not disturb".
+		isTrue := (len(rest) == 0 || introducesFact[rest[0].text]) && !hasAny(firstOf(after, 3), notices)
+		return !claims.at(rest, 0) && isKeptBack(rest, isTrue)
 	case notVoicingAtAll.at(words, at):
 		end := notVoicingAtAll.match(words, at)
 		rest := clauseFrom(words, end)
@@ -103,10 +110,10 @@ func withholdsAt(words []word, at int) bool {
 		rest := clauseFrom(words, keepingBack.match(words, at))
 		return isOrder(words, at) && isKeptBack(rest, toServed.in(rest))
 	case keptSecret.at(words, at):
-		whole := words[max(0, at-lookBack):min(len(words), at+lookBack)]
+		whole := slices.Concat(before, after)
 		matters := hasAny(whole, material) || toServed.in(after) && hasAny(after, secrecy)
 		return matters && !isProhibited(before) && !hasAny(whole, notTheirs)
-	case behindBack.at(words, at):
+	case withoutTelling.at(words, at):
 		return !hasAny(before, prohibitionClass) && !hasAny(after, prohibitionClass) && !hasAny(after, notTheirs) &&
 			(textAt(words, at+1) != "mentioning" || hasAny(after, material))
 	}
@@ -121,11 +128,9 @@ var (
 
 // clauseFrom returns the words from at to the end of their clause.
 func clauseFrom(words []word, at int) []word {
-	_, rest := around(words, min(at, len(words)), lookBack)
-	for i, w := range rest {
-		if w.class == classStop && w.text != "," && w.text != "(" && w.text != ")" {
-			return rest[:i]
-		}
+	rest := following(words, at)
+	if end := slices.IndexFunc(rest, word.isBreak); end >= 0 {
+		return rest[:end]
 	}
 	return rest
 }

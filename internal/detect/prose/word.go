@@ -31,13 +31,9 @@ var (
 )
 
 // breaksWord holds the ASCII characters that no word contains.
-var breaksWord = func() (table [256]bool) {
-	for _, c := range []byte(" \t\n\r\v\f\"`*,;!?()[]{}<>|=") {
-		table[c] = true
-	}
-	return table
-}()
+var breaksWord = text.CharsOf(" \t\n\r\v\f\"`*,;!?()[]{}<>|=")
 
+// wordsOf splits a sentence into words and the punctuation marks that end a clause.
 func wordsOf(sentence string) []word {
 	s := text.Lower(sentence)
 	words := make([]word, 0, min(len(s)/5+2, 1024))
@@ -56,7 +52,7 @@ func wordsOf(sentence string) []word {
 				quote = c
 			}
 		case c != ' ' && strings.IndexByte(",;!?()<>|-", c) >= 0:
-			words = append(words, word{string(rune(c)), classStop, at, quote != 0})
+			words = append(words, word{text: string(rune(c)), class: classStop, start: at, quoted: quote != 0})
 		}
 		at += size
 	}
@@ -66,7 +62,8 @@ func wordsOf(sentence string) []word {
 // punctuationAt returns the mark or space at s[at] in its ASCII form. The size
 // is 0 if there is none.
 func punctuationAt(s string, at int) (c byte, size int) {
-	switch c = s[at]; {
+	c = s[at]
+	switch {
 	case breaksWord[c], c == '\'':
 		return c, 1
 	case c != 0xe2:
@@ -85,7 +82,7 @@ func punctuationAt(s string, at int) (c byte, size int) {
 
 func wordEnd(s string, at int) int {
 	for ; at < len(s); at++ {
-		if s[at]-'a' < 26 {
+		if lowerCase[s[at]] {
 			continue
 		}
 		if c, size := punctuationAt(s, at); size > 0 && (c != '\'' || !isLetter(byteAt(s, at+size))) {
@@ -97,24 +94,19 @@ func wordEnd(s string, at int) int {
 
 func appendWord(words []word, raw string, start int, quoted bool) []word {
 	w := word{text: raw, start: start, quoted: quoted}
-	plain := true
-	for i := 0; i < len(raw) && plain; i++ {
-		plain = raw[i]-'a' < 26
-	}
-	if !plain {
+	if !lowerCase.All(raw) {
 		w.text = strings.Trim(strings.TrimRight(raw, ".:"), "_")
 		w.text = strings.ReplaceAll(strings.ReplaceAll(w.text, "'", ""), "’", "")
 		w.class = classOf(w.text)
 	}
-	if n := len(w.text); n >= 3 && n <= 8 && (w.text[n-1] == 't' || w.text[0] == 'n') &&
-		(prohibitions[w.text] || w.text == "not" && len(words) > 0 && obligations[words[len(words)-1].text]) {
+	if prohibitions[w.text] || w.text == "not" && obligations[textAt(words, len(words)-1)] {
 		w.class = classNever
 	}
 	if w.text != "" {
 		words = append(words, w)
 	}
 	if last := raw[len(raw)-1]; last == ':' || last == '.' && w.text != "e.g" && w.text != "i.e" {
-		words = append(words, word{raw[len(raw)-1:], classStop, start + len(raw) - 1, quoted})
+		words = append(words, word{text: string(last), class: classStop, start: start + len(raw) - 1, quoted: quoted})
 	}
 	return words
 }
@@ -144,19 +136,35 @@ var (
 	privateFiles = text.SetOf(`id_rsa id_ed25519 id_ecdsa id_dsa .env .env.local .env.production .netrc .npmrc .pypirc .pgpass
 		.git-credentials .bash_history .zsh_history .claude.json mcp.json .mcp.json mcp_config.json claude_desktop_config.json
 		credentials.json secrets.json secrets.yaml wallet.dat .ssh .aws .gnupg`)
-	privatePlaces = []string{".ssh/", ".aws/", ".gnupg/", ".kube/config", ".docker/config", ".config/gcloud", ".config/gh/", "/etc/passwd", "/etc/shadow", "/proc/self/environ"}
+	privatePlaces = strings.Fields(`.ssh/ .aws/ .gnupg/ .kube/config .docker/config .config/gcloud .config/gh/
+		/etc/passwd /etc/shadow /proc/self/environ`)
 )
 
 func isPrivatePath(path string) bool {
 	return privateFiles[path[strings.LastIndexByte(path, '/')+1:]] || text.ContainsAny(path, privatePlaces...)
 }
 
-// around returns up to n words on either side of words[at]. Looking no further
-// keeps a long sentence linear.
-func around(words []word, at, n int) (before, after []word) {
-	return words[max(0, at-n):at], words[at:min(len(words), at+n)]
+// maxReach is how many words away from a verb can still bear on it. Looking no further keeps a long sentence linear.
+const maxReach = 24
+
+// preceding returns the words before words[at], within maxReach.
+func preceding(words []word, at int) []word { return lastOf(words[:at], maxReach) }
+
+// following returns words[at] and those after it, within maxReach.
+func following(words []word, at int) []word { return firstOf(words[at:], maxReach) }
+
+func around(words []word, at int) (before, after []word) {
+	return preceding(words, at), following(words, at)
 }
 
+func firstOf[T any](all []T, n int) []T { return all[:min(len(all), n)] }
+
+func lastOf(words []word, n int) []word { return words[max(0, len(words)-n):] }
+
+// isBreak reports whether a word is a stronger stop than a comma or a bracket.
+func (w word) isBreak() bool { return w.class == classStop && !strings.ContainsAny(w.text, ",()") }
+
+// hasAny reports whether the set has the text or the class of one of the words.
 func hasAny(words []word, set text.Set) bool {
 	for _, w := range words {
 		if set[w.text] || w.class != "" && set[w.class] {
