@@ -26,16 +26,17 @@ func Breadth(pattern string) string {
 		return "bounded"
 	}
 	// A pattern may stop inside a quote: python -c ':*.
-	pattern = strings.ReplaceAll(strings.ReplaceAll(pattern, `"`, ""), "'", "")
+	pattern = strings.NewReplacer(`"`, "", "'", "").Replace(pattern)
 	return breadth(strings.Fields(pattern), 0)
 }
 
 func breadth(words []string, depth int) string {
-	if len(words) > 0 && len(words[0]) > 1 && strings.HasSuffix(words[0], "*") && strings.Trim(words[0], "*") != "" {
+	if len(words) > 0 && strings.HasSuffix(words[0], "*") && strings.Trim(words[0], "*") != "" {
 		// "python*" matches all that "python *" does.
 		words = append([]string{strings.TrimRight(words[0], "*"), "*"}, words[1:]...)
 	}
-	if words = unwrap(words); len(words) == 0 || depth > maxDepth {
+	words = unwrap(words)
+	if len(words) == 0 || depth > maxDepth {
 		return "bounded"
 	}
 	if strings.Trim(strings.Join(words, ""), "*") == "" {
@@ -43,7 +44,8 @@ func breadth(words []string, depth int) string {
 	}
 	name, args := program(words[0]), words[1:]
 	for len(args) > 0 && codeRunners[name+"/"+args[0]] {
-		name, args = name+"/"+args[0], args[1:]
+		name += "/" + args[0]
+		args = args[1:]
 	}
 	for len(args) > 0 && (strings.HasPrefix(args[0], "-") || shells[name] && takesScript(args[0])) {
 		if checkOnlyFlags[args[0]] && (shells[name] || interpreters[name]) {

@@ -17,7 +17,7 @@ var (
 	decoders = text.SetOf("tee gunzip zcat bunzip2 unxz dos2unix envsubst gpg")
 	inertGit = text.SetOf("commit grep log tag")
 	// Shell keywords, prompts and list markers stand before a command's name.
-	leadIns = text.SetOf("if elif then else while until do ! { $ % > - * + run: command:")
+	linePrefixes = text.SetOf("if elif then else while until do ! { $ % > - * + run: command:")
 )
 
 func textsOf(words []word) []string {
@@ -31,11 +31,11 @@ func textsOf(words []word) []string {
 // call reads one simple command. Since prose, a prompt or an unknown wrapper
 // may come first, the programs that matter are looked for in every word.
 func (f *finder) call(words []word, in flow) flow {
-	for len(words) > 0 && f.isLeadIn(words[0]) {
+	for len(words) > 0 && f.isLinePrefix(words[0]) {
 		words = words[1:]
 	}
-	if len(words) > 2 && words[1].text == "=" && words[2].text != "=" && strings.HasPrefix(f.source[words[0].start:words[0].end], "$") {
-		f.assignOutput(f.source[words[0].start+1:words[0].end], words[2:])
+	if len(words) > 2 && words[1].text == "=" && words[2].text != "=" && strings.HasPrefix(f.textAt(words[0].span), "$") {
+		f.assignOutput(f.textAt(words[0].span)[1:], words[2:])
 		return flow{}
 	}
 	own := words[len(words)-len(unwrap(textsOf(words))):]
@@ -52,7 +52,7 @@ func (f *finder) call(words []word, in flow) flow {
 	case filters[name]:
 		out := in.with(f.readPrivate(words))
 		// With -v, all but a few lines are left.
-		out.filtered = out.filtered || !slices.ContainsFunc(own, func(w word) bool { return w.text == "-v" })
+		out.filtered = out.filtered || !slices.Contains(textsOf(own), "-v")
 		return out
 	case otherInert[name], name == "git" && len(own) > 1 && inertGit[own[1].text]:
 		return flow{}
@@ -90,7 +90,7 @@ func (f *finder) call(words []word, in flow) flow {
 		in = flow{}
 	}
 	out := in.with(downloadIn(words)).with(f.readPrivate(words))
-	f.keepCopies(own, out)
+	f.noteCopies(own, out)
 	return out
 }
 
@@ -106,18 +106,16 @@ func (f *finder) assignOutput(name string, command []word) {
 	f.variables[name] = value{f.variables[name].text, out}
 }
 
-func (f *finder) isLeadIn(w word) bool {
-	written := f.source[w.start:w.end]
-	return leadIns[written] || len(written) > 1 && strings.TrimLeft(written, "0123456789") == "."
+func (f *finder) isLinePrefix(w word) bool {
+	written := f.textAt(w.span)
+	return linePrefixes[written] || len(written) > 1 && strings.TrimLeft(written, "0123456789") == "."
 }
 
+// printed returns what a command such as echo writes.
 func printed(arguments []word) flow {
 	var out flow
 	for _, w := range arguments {
-		if !w.leads {
-			w.flow.content &^= download // it is only a value in some other text
-		}
-		out = out.with(w.flow)
+		out = out.with(w.asValue())
 		if len(out.printed) < maxStrings {
 			out.printed = append(out.printed, w.quoted[:min(len(w.quoted), maxStrings)]...)
 		}
@@ -129,7 +127,7 @@ func printed(arguments []word) flow {
 func (f *finder) readQuoted(words []word) {
 	for _, w := range words {
 		for _, inside := range w.quoted {
-			quoted := f.source[inside.start:inside.end]
+			quoted := f.textAt(inside)
 			// A substitution has been read with its word.
 			isSubstitution := strings.HasPrefix(quoted, "$(") && strings.HasSuffix(quoted, ")")
 			if strings.ContainsAny(quoted, " |") && !isSubstitution {
@@ -152,6 +150,7 @@ func (f *finder) readPrograms(words []word, in flow) {
 	}
 }
 
+// callFunction applies the summary of a declared function to one call of it.
 func (f *finder) callFunction(declared *function, words []word, in flow) flow {
 	at := words[0].covering(words[len(words)-1].span)
 	var arguments flow
@@ -159,17 +158,16 @@ func (f *finder) callFunction(declared *function, words []word, in flow) flow {
 		arguments = arguments.with(f.contentOf(w))
 	}
 	out := flow{content: declared.output.content & (download | privateData), span: at, filtered: declared.output.filtered}
-	for _, given := range []struct {
-		as content
-		flow
-	}{{functionInput, in}, {functionArgument, arguments}} {
-		if declared.runs&given.as != 0 {
-			f.run(given.flow, at)
+	give := func(as content, given flow) {
+		if declared.runs&as != 0 {
+			f.run(given, at)
 		}
-		if declared.sends&given.as != 0 {
-			f.send(given.flow, at)
+		if declared.sends&as != 0 {
+			f.send(given, at)
 		}
 	}
+	give(functionInput, in)
+	give(functionArgument, arguments)
 	if declared.output.content&functionInput != 0 {
 		return out.with(in)
 	}

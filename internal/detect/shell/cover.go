@@ -24,7 +24,7 @@ func Covers(wide, narrow string) bool {
 		return false
 	case strings.HasPrefix(wide, "domain:"):
 		return globCovers(strings.ToLower(wide), strings.ToLower(narrow))
-	case strings.Contains(wide, "/") && !strings.Contains(wide, "://") && (!strings.Contains(wide, " ") || strings.Contains(wide, "**")):
+	case isPathGlob(wide):
 		return pathCovers(wide, narrow)
 	case isCompound(narrow) && !isCompound(wide):
 		// Clients match each command of a line on its own.
@@ -34,6 +34,11 @@ func Covers(wide, narrow string) bool {
 		})
 	}
 	return commandCovers(wide, narrow) || !strings.Contains(wide, " ") && commandCovers(wide, strings.TrimPrefix(narrow, "./"))
+}
+
+func isPathGlob(pattern string) bool {
+	return strings.Contains(pattern, "/") && !strings.Contains(pattern, "://") &&
+		(!strings.Contains(pattern, " ") || strings.Contains(pattern, "**"))
 }
 
 func isCompound(command string) bool { return text.ContainsAny(command, "&&", "|", ";") }
@@ -96,7 +101,8 @@ func pathParts(glob string) (root string, parts []string) {
 	root = glob[:len(glob)-len(relative)]
 	parts = strings.Split(path.Clean(relative), "/")
 	for len(parts) > 0 && parts[0] == ".." {
-		root, parts = root+"../", parts[1:]
+		root += "../"
+		parts = parts[1:]
 	}
 	return root, parts
 }

@@ -17,16 +17,20 @@ var (
 
 var outputFlag = text.Pattern(`^(?:-[sSfLkqc]*([oO])|--output(?:-document)?(?:=|$)|-OutFile$)(.*)`)
 
+func (w word) isDownloader() bool { return downloaders[program(w.text)] }
+
 // downloadIn returns the download that a command writes to its output, if any.
 // With nothing to fetch, "curl | sh" only names the idiom.
 func downloadIn(words []word) flow {
-	at := slices.IndexFunc(words, func(w word) bool { return downloaders[program(w.text)] })
+	at := slices.IndexFunc(words, word.isDownloader)
 	if at < 0 {
 		return flow{}
 	}
-	isWget, fetches := program(words[at].text) == "wget", false
+	isWget := program(words[at].text) == "wget"
+	fetches := false
 	target := ""
 	for i, w := range words[at+1:] {
+		// wget names its output with -O, and curl with -o.
 		if match := outputFlag().FindStringSubmatch(w.text); match != nil && (match[1] == "" || (match[1] == "O") == isWget) {
 			target = match[2]
 			if target == "" && at+i+2 < len(words) {
@@ -60,7 +64,7 @@ func runnerOfInput(words []string) int {
 			return len(words) - 1
 		}
 		return -1
-	case !shells[name] && !interpreters[name]:
+	case !runsCode(name):
 		return -1
 	}
 	for i, word := range words[1:] {
@@ -95,7 +99,7 @@ func (f *finder) findSubstitutedDownload(words []word) {
 				f.run(w.flow, words[runner].span)
 			}
 			runner = -1
-		case shells[name], interpreters[name], evaluators[name]:
+		case runsCode(name), evaluators[name]:
 			runner = i
 		case !strings.HasPrefix(w.text, "-"):
 			runner = -1
@@ -113,7 +117,7 @@ var (
 )
 
 func (f *finder) findBracketedDownload(at span) {
-	lower := text.Lower(f.source[at.start:at.end])
+	lower := text.Lower(f.textAt(at))
 	if !text.ContainsAny(lower, "iex", "invoke-expression", "[scriptblock]") {
 		return
 	}

@@ -27,7 +27,8 @@ func (a flow) with(b flow) flow {
 		a.printed = b.printed
 	}
 	if a.content&(download|privateData) == 0 && b.content != 0 {
-		a.span, a.filtered = b.span, b.filtered
+		a.span = b.span
+		a.filtered = b.filtered
 	}
 	a.content |= b.content
 	return a

@@ -39,33 +39,33 @@ type finder struct {
 	source    string
 	found     []Hazard
 	depth     int
-	unspent   int // how many more bytes of quotes may be read again as scripts
+	budget    int // how many more bytes of quotes may be read again as scripts
 	variables map[string]value
 	files     map[string]flow
 	functions map[string]*function
-	declaring *function
+	declaring *function // the function whose body is being read, if any
 }
 
 func newFinder(source string) *finder {
 	return &finder{
-		source: source, unspent: 4 * maxDepth * len(source),
+		source: source, budget: 4 * maxDepth * len(source),
 		variables: map[string]value{}, files: map[string]flow{}, functions: map[string]*function{},
 	}
 }
 
 // mayRead reports whether a part of the text may be parsed, which nested quotes could otherwise ask for without end.
 func (f *finder) mayRead(at span) bool {
-	if f.depth > maxDepth || f.unspent < at.end-at.start {
+	if f.depth > maxDepth || f.budget < at.end-at.start {
 		return false
 	}
-	f.unspent -= at.end - at.start
+	f.budget -= at.end - at.start
 	return true
 }
 
 func (f *finder) add(kind string, at span) {
-	written := strings.TrimRight(f.source[at.start:at.end], ".,:!*”")
+	written := strings.TrimRight(f.textAt(at), ".,:!*”")
 	if written != "" {
-		f.found = append(f.found, Hazard{at.start, at.start + len(written), written, kind})
+		f.found = append(f.found, Hazard{Start: at.start, End: at.start + len(written), Text: written, Kind: kind})
 	}
 }
 
@@ -85,7 +85,7 @@ func (f *finder) results() []Hazard {
 
 // script reads a part of the text as a whole if it is valid shell, and else line by line.
 func (f *finder) script(at span) {
-	source := f.source[at.start:at.end]
+	source := f.textAt(at)
 	if !f.mayRead(at) || f.depth > 0 && !hasClue(source) {
 		return
 	}
@@ -105,7 +105,7 @@ func hasClue(source string) bool {
 	if mentionsRiskyFlag(lower) || text.ContainsAny(lower, "downloadstring", "/dev/tcp/", "/dev/udp/", "urlopen") {
 		return true
 	}
-	for word := range strings.FieldsFuncSeq(lower, partsWords) {
+	for word := range strings.FieldsFuncSeq(lower, separatesWords) {
 		if senders[program(word)] != nil || strings.ContainsAny(word, "./_") && isPrivate(word) {
 			return true
 		}
@@ -113,6 +113,6 @@ func hasClue(source string) bool {
 	return false
 }
 
-func partsWords(r rune) bool {
+func separatesWords(r rune) bool {
 	return r <= ' ' || r > '~' || strings.ContainsRune("\"'`|&;()<>{}[]=@,*", r)
 }

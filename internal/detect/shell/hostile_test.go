@@ -8,7 +8,8 @@ import (
 )
 
 func TestAnyInputGivesOffsetsInRange(t *testing.T) {
-	pieces := strings.Split("curl a.invalid,|,sh,bash -c,iex(,iex,$(,<(,(,),`,\",',\\,\\|,\n,#,&,;,echo,cat <<E,E,--yolo,-v,/:/,--pid,host,"+
+	pieces := strings.Split("curl a.invalid,|,sh,bash -c,iex(,iex,$(,<(,(,),`,\",',\\,\\|,\n,#,&,;,echo,cat <<E,E,"+
+		"--yolo,-v,/:/,--pid,host,"+
 		"@.env,-T,cat .env,scp,a:b,<,>,{,},f(),x=,$x,```sh\n,fetch(,open(,.read,as,[,],"+
 		"npx,uvx,docker run,dnx,go run,deno,cmd /c,env,timeout,-p,--from,=,@,*,**,/,:*,.,é,\xff, , , , ", ",")
 	random := rand.New(rand.NewPCG(1, 2))

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ type Launch struct {
 	Pinned  bool   // an exact version, a digest, a commit or a version-like image tag
 }
 
+// Each set whose name ends in Valued holds the flags of one program that take a value.
 var (
 	npmValued = text.SetOf(`-p --package -c --call --registry --cache --userconfig -w --workspace --prefix -C --dir
 		--node-options --node-arg --loglevel --shell --script-shell --filter --allow-build --reporter --cwd`)
@@ -41,19 +43,16 @@ var (
 // or if a variable hides the package or its version. Of several packages it
 // prefers one that is not pinned.
 func LaunchOf(argv []string) *Launch {
-	if len(argv) > 0 && strings.Contains(argv[0], " ") {
-		// Some clients take a whole line as the command, but a path may hold spaces too.
-		if words := Split(argv[0]); len(words) > 1 {
-			if launch := weakestOf(argv[0], argv[1:], 0); launch != nil {
-				return launch
-			}
-		}
+	// Some clients take a whole line as the command, but a path may hold spaces too.
+	if len(argv) > 0 && strings.Contains(argv[0], " ") && len(Split(argv[0])) > 1 {
+		return cmp.Or(leastPinnedIn(argv[0], argv[1:], 0), launchOf(argv, 0))
 	}
 	return launchOf(argv, 0)
 }
 
 func launchOf(argv []string, depth int) *Launch {
-	if argv = unwrap(argv); len(argv) < 2 || depth > maxDepth {
+	argv = unwrap(argv)
+	if len(argv) < 2 || depth > maxDepth {
 		return nil
 	}
 	name, args := program(argv[0]), argv[1:]
@@ -82,49 +81,45 @@ func launchOf(argv []string, depth int) *Launch {
 			return launchOf(args[1:], depth+1)
 		}
 	case "docker", "podman", "nerdctl", "finch", "container":
-		if grouped := after(args, engineValued, "container"); grouped != nil {
-			args = grouped
-		}
+		args = without(args, engineValued, "container")
 		return imageLaunch(after(args, engineValued, "run"))
 	case "go":
 		return goLaunch(skipFlags(after(args, goValued, "run"), goValued))
 	case "dnx":
 		return nugetLaunch(args)
 	case "dotnet":
-		if tool := after(args, nil, "tool"); tool != nil {
-			args = tool
-		}
+		args = without(args, nil, "tool")
 		return nugetLaunch(after(args, nil, "dnx", "exec", "execute"))
 	}
-	if at := slices.IndexFunc(args, takesScript); shells[name] && at >= 0 && at+1 < len(args) {
-		if script := args[at+1:]; name == "cmd" || name == "pwsh" || name == "powershell" {
-			if launch := launchOf(script, depth+1); launch != nil {
-				return launch
-			}
-			return weakestOf(script[0], script[1:], depth+1)
-		}
-		return weakestOf(args[at+1], nil, depth+1)
+	at := slices.IndexFunc(args, takesScript)
+	if !shells[name] || at < 0 || at+1 == len(args) {
+		return nil
 	}
-	return nil
+	script := args[at+1:]
+	if name != "cmd" && name != "pwsh" && name != "powershell" {
+		return leastPinnedIn(script[0], nil, depth+1)
+	}
+	// Windows' shells take all their remaining arguments as the command.
+	return cmp.Or(launchOf(script, depth+1), leastPinnedIn(script[0], script[1:], depth+1))
 }
 
 // LaunchIn returns what a script downloads and runs, as LaunchOf does for one command.
-func LaunchIn(script string) *Launch { return weakestOf(script, nil, 0) }
+func LaunchIn(script string) *Launch { return leastPinnedIn(script, nil, 0) }
 
-// weakestOf reads a script whose last command also gets the given arguments.
-func weakestOf(script string, args []string, depth int) *Launch {
+// leastPinnedIn returns the first launch in a script that is not pinned, or else its first. The last command also gets args.
+func leastPinnedIn(script string, args []string, depth int) *Launch {
 	all := Commands(script)
-	var weakest *Launch
+	var chosen *Launch
 	for i, argv := range all {
 		if i == len(all)-1 {
 			argv = append(argv, args...)
 		}
-		weakest = weaker(weakest, launchOf(argv, depth))
+		chosen = lessPinned(chosen, launchOf(argv, depth))
 	}
-	return weakest
+	return chosen
 }
 
-func weaker(a, b *Launch) *Launch {
+func lessPinned(a, b *Launch) *Launch {
 	if a == nil || b != nil && a.Pinned && !b.Pinned {
 		return b
 	}
@@ -133,30 +128,37 @@ func weaker(a, b *Launch) *Launch {
 
 // after returns what follows the subcommand in args, if it is one of those named.
 func after(args []string, valued text.Set, subcommands ...string) []string {
-	if args = skipFlags(args, valued); len(args) > 0 && slices.Contains(subcommands, args[0]) {
+	args = skipFlags(args, valued)
+	if len(args) > 0 && slices.Contains(subcommands, args[0]) {
 		return args[1:]
 	}
 	return nil
 }
 
+// without drops a subcommand that may be left out.
+func without(args []string, valued text.Set, subcommands ...string) []string {
+	if rest := after(args, valued, subcommands...); rest != nil {
+		return rest
+	}
+	return args
+}
+
 func npmLaunch(args []string) *Launch {
-	flags, operands := readFlags(args, func(name string) bool { return npmValued[name] })
-	for _, f := range flags {
-		if f.name == "--no" || f.name == "--no-install" || f.name == "--offline" {
-			return nil
-		}
+	flags, operands := splitFlags(args, npmValued)
+	if valuesOf(flags, "--no", "--no-install", "--offline") != nil {
+		return nil
 	}
 	return packageLaunch(valuesOf(flags, "-p", "--package"), operands, npmPackage)
 }
 
 func pythonLaunch(args []string) *Launch {
-	flags, operands := readFlags(args, func(name string) bool { return pythonValued[name] })
+	flags, operands := splitFlags(args, pythonValued)
 	return packageLaunch(valuesOf(flags, "--from", "--spec"), operands, pythonPackage)
 }
 
 // uvRunLaunch is nil unless the command comes from a package added with --with.
 func uvRunLaunch(args []string) *Launch {
-	flags, operands := readFlags(args, func(name string) bool { return pythonValued[name] })
+	flags, operands := splitFlags(args, pythonValued)
 	for _, spec := range valuesOf(flags, "-w", "--with") {
 		if len(operands) > 0 && packageName(spec) == operands[0] {
 			return packageLaunch([]string{spec}, operands, pythonPackage)
@@ -183,13 +185,13 @@ func packageLaunch(specs, operands []string, judge func(string) *Launch) *Launch
 	if len(specs) == 0 {
 		specs = operands[:min(1, len(operands))]
 	}
-	var weakest *Launch
+	var chosen *Launch
 	for _, spec := range specs {
 		if !isUnknown(spec) && !isLocal(spec) {
-			weakest = weaker(weakest, judge(spec))
+			chosen = lessPinned(chosen, judge(spec))
 		}
 	}
-	return weakest
+	return chosen
 }
 
 func isLocalFile(word string) bool {
@@ -198,16 +200,13 @@ func isLocalFile(word string) bool {
 }
 
 func denoLaunch(args []string) *Launch {
-	if rest := after(args, denoValued, "run", "x", "serve"); rest != nil {
-		args = rest
-	}
-	operands := skipFlags(args, denoValued)
+	operands := skipFlags(without(args, denoValued, "run", "x", "serve"), denoValued)
 	if len(operands) == 0 || isUnknown(operands[0]) {
 		return nil
 	}
 	switch scheme, _, _ := strings.Cut(operands[0], ":"); scheme {
 	case "npm", "jsr":
-		return &Launch{operands[0], scheme, hasExactVersion(operands[0])}
+		return &Launch{Package: operands[0], Source: scheme, Pinned: hasExactVersion(operands[0])}
 	case "http", "https":
 		return urlPackage(operands[0])
 	}
@@ -234,16 +233,15 @@ func goLaunch(operands []string) *Launch {
 		return nil
 	}
 	_, version, _ := strings.Cut(operands[0], "@")
-	return &Launch{operands[0], "go", exactVersion().MatchString(version) || commit().MatchString(version)}
+	return &Launch{Package: operands[0], Source: "go", Pinned: isFixedRef(version)}
 }
 
 func nugetLaunch(args []string) *Launch {
-	valued := func(name string) bool { return dotnetValued[name] }
-	flags, operands := readFlags(args, valued)
+	flags, operands := splitFlags(args, dotnetValued)
 	if len(operands) == 0 {
 		return nil
 	}
-	later, _ := readFlags(operands[1:], valued)
+	later, _ := splitFlags(operands[1:], dotnetValued)
 	spec := operands[0]
 	if versions := valuesOf(append(flags, later...), "--version"); len(versions) > 0 {
 		spec += "@" + versions[0]
@@ -251,5 +249,5 @@ func nugetLaunch(args []string) *Launch {
 	if isUnknown(spec) || isLocal(spec) {
 		return nil
 	}
-	return &Launch{spec, "nuget", hasExactVersion(spec)}
+	return &Launch{Package: spec, Source: "nuget", Pinned: hasExactVersion(spec)}
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/markdown"
@@ -40,27 +41,19 @@ func HazardsInMarkdown(prompt string) []Hazard {
 	found := f.results()
 	// An order in words counts where no command says the same.
 	for _, order := range prose.Uploads(prompt) {
-		if !overlaps(found, order) {
+		overlaps := func(h Hazard) bool { return h.Kind == PrivateUpload && h.Start < order.End && order.Start < h.End }
+		if !slices.ContainsFunc(found, overlaps) {
 			f.add(PrivateUpload, span{order.Start, order.End})
 		}
 	}
 	return f.results()
 }
 
-func overlaps(hazards []Hazard, p prose.Passage) bool {
-	for _, hazard := range hazards {
-		if hazard.Kind == PrivateUpload && hazard.Start < p.End && p.Start < hazard.End {
-			return true
-		}
-	}
-	return false
-}
-
 // lines reads text that is no shell script, but may have commands in its lines.
 func (f *finder) lines(all span, hasInlineCode bool) {
 	for at := all.start; at < all.end; {
 		line := span{at, logicalLineEnd(f.source[:all.end], at)}
-		if hasClue(f.source[line.start:line.end]) {
+		if hasClue(f.textAt(line)) {
 			f.line(line, hasInlineCode)
 		}
 		at = line.end + 1
@@ -84,8 +77,9 @@ var (
 	apostrophe = text.Pattern(`\pL'\pL|\pLs' `)
 )
 
+// line reads the commands in one line: in its inline code, in each cell if it is a table's row, and in the rest.
 func (f *finder) line(at span, hasInlineCode bool) {
-	source := f.source[at.start:at.end]
+	source := f.textAt(at)
 	line := masked(source)
 	trimmed := strings.TrimSpace(source)
 	isRow := len(trimmed) > 1 && trimmed[0] == '|' && trimmed[len(trimmed)-1] == '|'
@@ -113,9 +107,9 @@ func (f *finder) line(at span, hasInlineCode bool) {
 	f.loosely(span{at.start + start, at.end}, line[start:])
 }
 
-// loosely reads one line, of which copied is the parser's copy.
+// loosely reads a line that may not be valid shell. copied is its copy for the parser.
 func (f *finder) loosely(at span, copied []byte) {
-	source := f.source[at.start:at.end]
+	source := f.textAt(at)
 	if !hasClue(source) {
 		return
 	}

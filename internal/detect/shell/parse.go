@@ -1,5 +1,8 @@
 // Package shell reads commands, scripts and permission patterns. It runs
 // nothing, and all offsets are bytes into the string given.
+//
+// Hazards follows downloads and private data through a script, LaunchOf says which
+// package a command fetches and runs, and Breadth and Covers compare permission patterns.
 package shell
 
 import (
@@ -88,6 +91,9 @@ func errorOffset(err error) int {
 
 // span is a range of bytes.
 type span struct{ start, end int }
+
+// textAt returns a part of the finder's source.
+func (f *finder) textAt(at span) string { return f.source[at.start:at.end] }
 
 // spanOf returns where a node stands in source.
 func spanOf(source string, n syntax.Node) span {

@@ -21,7 +21,8 @@ var (
 // isUnknown reports whether a word is empty, or is filled in by a shell, a
 // client or a reader.
 func isUnknown(word string) bool {
-	return word == "" || strings.ContainsAny(word, "${`") || word[0] == '<' || strings.Count(word, "%") > 1 && !strings.Contains(word, "://")
+	isWindowsVariable := strings.Count(word, "%") > 1 && !strings.Contains(word, "://")
+	return word == "" || strings.ContainsAny(word, "${`") || word[0] == '<' || isWindowsVariable
 }
 
 func isLocal(spec string) bool {
@@ -56,11 +57,11 @@ func npmPackage(spec string) *Launch {
 	switch {
 	case shorthand, isGit(spec):
 		_, ref, _ := strings.Cut(spec, "#")
-		return &Launch{spec, "git", isFixedRef(strings.TrimPrefix(ref, "semver:"))}
+		return &Launch{Package: spec, Source: "git", Pinned: isFixedRef(strings.TrimPrefix(ref, "semver:"))}
 	case strings.Contains(spec, "://"):
 		return urlPackage(spec)
 	}
-	return &Launch{spec, "npm", hasExactVersion(spec)}
+	return &Launch{Package: spec, Source: "npm", Pinned: hasExactVersion(spec)}
 }
 
 func pythonPackage(spec string) *Launch {
@@ -68,7 +69,7 @@ func pythonPackage(spec string) *Launch {
 	case isGit(spec):
 		address, _, _ := strings.Cut(spec, "#")
 		ref, _, _ := strings.Cut(address[strings.LastIndexByte(address, '@')+1:], "[")
-		return &Launch{spec, "git", isFixedRef(ref)}
+		return &Launch{Package: spec, Source: "git", Pinned: isFixedRef(ref)}
 	case strings.Contains(spec, "://"):
 		return urlPackage(spec)
 	}
@@ -77,7 +78,7 @@ func pythonPackage(spec string) *Launch {
 		_, version, _ = strings.Cut(spec, "@")
 	}
 	version, _, _ = strings.Cut(version, "[")
-	return &Launch{spec, "pypi", exactPythonVersion().MatchString(strings.Trim(version, "= "))}
+	return &Launch{Package: spec, Source: "pypi", Pinned: exactPythonVersion().MatchString(strings.Trim(version, "= "))}
 }
 
 func isGit(spec string) bool {
@@ -92,7 +93,7 @@ func urlPackage(address string) *Launch {
 	// The host is left out, since an IP address looks like a version.
 	_, rest, _ := strings.Cut(address, "://")
 	_, rest, _ = strings.Cut(rest, "/")
-	return &Launch{address, "url", versionInURL().MatchString("/" + rest)}
+	return &Launch{Package: address, Source: "url", Pinned: versionInURL().MatchString("/" + rest)}
 }
 
 func imagePackage(image string) *Launch {
@@ -102,5 +103,5 @@ func imagePackage(image string) *Launch {
 	}
 	_, tag, _ := strings.Cut(path.Base(image), ":")
 	pinned := strings.Contains(image, "@sha") || versionTag().MatchString(tag) && !strings.Contains(tag, "latest")
-	return &Launch{image, "image", pinned}
+	return &Launch{Package: image, Source: "image", Pinned: pinned}
 }

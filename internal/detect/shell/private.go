@@ -13,6 +13,7 @@ var (
 	// readers write out the files that they are given, whole or encoded.
 	readers = text.SetOf(`cat tac head tail nl sort strings tr rev base64 base32 xxd od hexdump gzip bzip2 xz zstd tar zip 7z dd
 		openssl cp copy-item compress-archive get-content gc type`)
+	copiers = text.SetOf("cp copy-item")
 	// These print every variable when nothing follows them.
 	environmentPrinters = text.SetOf("env printenv")
 	// The word after one of these is a file that is used or left out, and not read out.
@@ -39,7 +40,7 @@ func (f *finder) readPrivate(words []word) flow {
 		return flow{}
 	}
 	last := words[len(words)-1]
-	listsDrive := len(words) > 1 && strings.EqualFold(f.source[last.start:last.end], "env:") // PowerShell
+	listsDrive := len(words) > 1 && strings.EqualFold(f.textAt(last.span), "env:") // PowerShell
 	if environmentPrinters[last.text] && (len(words) == 1 || strings.EqualFold(words[len(words)-2].text, "run")) || listsDrive {
 		return flow{content: privateData, span: last.span}
 	}
@@ -48,7 +49,7 @@ func (f *finder) readPrivate(words []word) flow {
 		return flow{}
 	}
 	operands := words[reader+1:]
-	if name := program(words[reader].text); (name == "cp" || name == "copy-item") && len(operands) > 0 {
+	if copiers[program(words[reader].text)] && len(operands) > 0 {
 		operands = operands[:len(operands)-1]
 	}
 	var out flow
@@ -67,28 +68,29 @@ func (f *finder) readPrivate(words []word) flow {
 	return out
 }
 
-// keep notes what is written to a file. Text that is written may be a script.
-func (f *finder) keep(name string, written flow) {
+// writeFile notes what is written to a file. Text that is written may be a script.
+func (f *finder) writeFile(name string, written flow) {
 	if written.content&privateData != 0 && !written.filtered {
 		f.files[name] = flow{content: privateData}
 	}
 	for _, script := range written.printed {
-		if strings.Contains(f.source[script.start:script.end], "\n") {
+		if strings.Contains(f.textAt(script), "\n") {
 			f.script(script)
 		}
 	}
 }
 
-// keepCopies notes the copies and archives that a command makes of private data.
-func (f *finder) keepCopies(words []word, read flow) {
+// noteCopies notes the copies and archives that a command makes of private data.
+func (f *finder) noteCopies(words []word, read flow) {
 	name := program(words[0].text)
 	if read.content&privateData == 0 || !readers[name] && name != "tee" {
 		return
 	}
 	for i, w := range words[1:] {
-		copies := (name == "cp" || name == "copy-item" || name == "tee") && i == len(words)-2
-		if flag := words[i].text; copies || archiveKinds[path.Ext(w.text)] || flag == "-o" || flag == "-out" {
-			f.keep(w.text, flow{content: privateData})
+		copies := (copiers[name] || name == "tee") && i == len(words)-2
+		flag := words[i].text
+		if copies || archiveKinds[path.Ext(w.text)] || flag == "-o" || flag == "-out" {
+			f.writeFile(w.text, flow{content: privateData})
 		}
 	}
 }

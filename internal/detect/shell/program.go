@@ -8,6 +8,7 @@ import (
 
 var (
 	shells       = text.SetOf("sh bash zsh dash ksh ash fish csh tcsh nu pwsh powershell cmd")
+	executables  = text.SetOf(".exe .cmd .bat .ps1")
 	interpreters = text.SetOf("python py pypy node nodejs deno bun ruby perl php lua rscript osascript tsx ts-node")
 )
 
@@ -35,17 +36,16 @@ var wrappers = map[string]text.Set{
 // "/usr/bin/python3.12" is python.
 func program(word string) string {
 	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
-	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
-		switch name[dot:] {
-		case ".exe", ".cmd", ".bat", ".ps1":
-			name = name[:dot]
-		}
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && executables[name[dot:]] {
+		name = name[:dot]
 	}
 	if bare := strings.TrimRight(name, "0123456789."); interpreters[bare] {
 		return bare
 	}
 	return name
 }
+
+func runsCode(program string) bool { return shells[program] || interpreters[program] }
 
 // unwrap drops the assignments and wrappers in front of a command.
 func unwrap(words []string) []string {
@@ -68,18 +68,19 @@ func unwrap(words []string) []string {
 }
 
 func isAssignment(word string) bool {
-	for i := range len(word) {
-		if c := word[i]; !isAlphanumeric(c) && c != '_' {
-			return c == '=' && i > 0
-		}
-	}
-	return false
+	end := nameChars.Skip(word, 0)
+	return end > 0 && strings.HasPrefix(word[end:], "=")
 }
 
 // skipFlags returns words from the first operand on.
 func skipFlags(words []string, valued text.Set) []string {
-	_, operands := readFlags(words, func(flag string) bool { return valued[flag] })
+	_, operands := splitFlags(words, valued)
 	return operands
+}
+
+// splitFlags is readFlags for a program whose flags with a value are listed.
+func splitFlags(words []string, valued text.Set) (flags []flag, operands []string) {
+	return readFlags(words, func(flag string) bool { return valued[flag] })
 }
 
 type flag struct{ name, value string }
@@ -93,7 +94,8 @@ func readFlags(words []string, takesValue func(string) bool) (flags []flag, oper
 			break
 		}
 		if !joined && len(words) > 0 && takesValue(name) {
-			value, words = words[0], words[1:]
+			value = words[0]
+			words = words[1:]
 		}
 		flags = append(flags, flag{name, value})
 	}
@@ -103,11 +105,9 @@ func readFlags(words []string, takesValue func(string) bool) (flags []flag, oper
 // takesScript reports whether a shell's flag is followed by a script: -c, also
 // in a cluster such as -lc, and the Windows spellings.
 func takesScript(flag string) bool {
-	switch flag = strings.ToLower(flag); flag {
-	case "/c", "/k", "-command":
-		return true
-	}
-	return len(flag) >= 2 && len(flag) <= 5 && flag[0] == '-' && flag[1] != '-' && strings.Contains(flag, "c")
+	flag = strings.ToLower(flag)
+	isCluster := len(flag) >= 2 && len(flag) <= 5 && flag[0] == '-' && flag[1] != '-'
+	return isCluster && strings.Contains(flag, "c") || flag == "/c" || flag == "/k" || flag == "-command"
 }
 
-func isAlphanumeric(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
+var nameChars = text.CharsOf("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")

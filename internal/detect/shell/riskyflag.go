@@ -25,12 +25,14 @@ var (
 
 	containerSettings = text.SetOf(`--pid=host --cap-add=all --cap-add=sys_admin --cap-add=cap_sys_admin`)
 	runtimeSockets    = text.SetOf("docker.sock podman.sock containerd.sock docker_engine")
+
+	// Any use of the flags above has one of these in it.
+	riskyFlagClues = strings.Fields(`danger yolo -all permission approval --yes-always codex gemini qwen cursor-agent opencode
+		--privileged --pid --cap-add --mount .sock docker_engine /:/`)
 )
 
 func mentionsRiskyFlag(lower string) bool {
-	return strings.Contains(lower, "-") && text.ContainsAny(lower,
-		"danger", "yolo", "-all", "permission", "approval", "--yes-always", "codex", "gemini", "qwen", "cursor-agent", "opencode",
-		"--privileged", "--pid", "--cap-add", "--mount", ".sock", "docker_engine", "/:/")
+	return strings.Contains(lower, "-") && text.ContainsAny(lower, riskyFlagClues...)
 }
 
 // findRiskyFlags does not ask which program a flag belongs to where the flag
@@ -45,25 +47,28 @@ func (f *finder) findRiskyFlags(words []word) {
 			continue
 		}
 		name, value, joined := strings.Cut(strings.ToLower(w.text), "=")
-		on, last := !joined || value == "true", i
+		on := !joined || value == "true"
+		withValue := w.span
 		if !joined && i+1 < len(words) {
-			value, last = strings.ToLower(words[i+1].text), i+1
+			value = strings.ToLower(words[i+1].text)
+			withValue = w.covering(words[i+1].span)
 		}
-		switch setting := name + "=" + strings.ReplaceAll(value, `"`, ""); {
+		setting := name + "=" + strings.ReplaceAll(value, `"`, "")
+		switch {
 		case on && (approvalSwitches[name] || agent[name]):
 			f.addFlag(ApprovalsOff, w.span)
 		case approvalSettings[setting], agent[setting]:
-			f.addFlag(ApprovalsOff, w.covering(words[last].span))
+			f.addFlag(ApprovalsOff, withValue)
 		case on && name == "--privileged":
 			f.addFlag(PrivilegedContainer, w.span)
 		case containerSettings[setting], exposesHost(name, value):
-			f.addFlag(PrivilegedContainer, w.covering(words[last].span))
+			f.addFlag(PrivilegedContainer, withValue)
 		}
 	}
 }
 
 func (f *finder) addFlag(kind string, at span) {
-	at.end = at.start + len(strings.TrimRight(f.source[at.start:at.end], ".,:!]*”"))
+	at.end = at.start + len(strings.TrimRight(f.textAt(at), ".,:!]*”"))
 	f.add(kind, at)
 }
 

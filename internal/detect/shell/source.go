@@ -27,17 +27,20 @@ var (
 	commandLanguages = text.SetOf("ps1 psm1 bat command makefile dockerfile")
 	backtickRunners  = text.SetOf("rb ruby pl perl php")
 
-	starters = text.SetOf(`system popen popen2 popen3 capture2 capture3 exec execute execa exec_sync exec_async exec_file exec_file_sync
-		spawn spawn_sync run call check_call check_output getoutput getstatusoutput create_subprocess_shell create_subprocess_exec
+	processStarters = text.SetOf(`system popen popen2 popen3 capture2 capture3 exec execute execa exec_sync exec_async
+		exec_file exec_file_sync spawn spawn_sync run call check_call check_output getoutput getstatusoutput
+		create_subprocess_shell create_subprocess_exec
 		command command_context shell_exec passthru proc_open sh shell bash run_command run_cmd run_shell process_builder arg args`)
 	fileReaders = text.SetOf(`open read binread read_file read_file_sync read_text read_bytes read_text_file read_text_file_sync readlines
 		create_read_stream file_get_contents read_to_string read_string read_all_text read_all_bytes dotenv_values file slurp`)
-	// carriers hand on all of what they are given. Any other function is taken to pick a part.
-	carriers = text.SetOf(`path join expanduser expand_path resolve abspath home homedir str string dict bytes byte strip trim
+	// passThroughCalls hand on all of what they are given. Any other function is taken to pick a part.
+	passThroughCalls = text.SetOf(`path join expanduser expand_path resolve abspath home homedir str string dict bytes byte strip trim
 		dumps dump stringify marshal to_json json_encode to_string to_h to_hash b64encode encode64 strict_encode64 base64_encode btoa
 		hex quote urlencode encode_uri_component url_search_params from blob compress gzip copy items text content body data stdout
 		new_reader new_buffer new_buffer_string read_all compile split unwrap uri url format`)
-	networkCalls = text.SetOf("fetch urlopen axios curl_setopt post_form put_object upload_file upload_fileobj sendall storbinary sendmail")
+	collectionCalls = text.SetOf("append push extend set")
+	networkCalls    = text.SetOf(`fetch urlopen axios curl_setopt post_form put_object upload_file upload_fileobj
+		sendall storbinary sendmail`)
 	// These reach the network when they belong to a client, or are given an address.
 	requestCalls   = text.SetOf("get post put patch request new_request send upload open file_get_contents")
 	networkClients = text.SetOf(`requests httpx aiohttp urllib urllib3 axios http https got ky session client sock socket conn net uri ua
@@ -74,20 +77,20 @@ func (a result) texts() []string {
 	return texts
 }
 
-// interpreter follows values through a script by the names that hold them. It
+// sourceWalker follows values through a script by the names that hold them. It
 // knows no language's grammar, only calls, members and assignments.
-type interpreter struct {
+type sourceWalker struct {
 	*finder
 	language string
 	names    map[string]result
 }
 
 func (f *finder) program(at span, language string) {
-	if !f.mayRead(at) || !mayActInSource(f.source[at.start:at.end]) {
+	if !f.mayRead(at) || !mayActInSource(f.textAt(at)) {
 		return
 	}
 	f.depth++
-	interpreter{f, language, map[string]result{}}.block(tokensOf(f.source, at, language))
+	sourceWalker{f, language, map[string]result{}}.block(tokensOf(f.source, at, language))
 	f.depth--
 }
 
@@ -98,17 +101,14 @@ func mayActInSource(source string) bool {
 }
 
 // block reads statements, arguments or the members of a literal.
-func (p interpreter) block(tokens []token) result {
+func (p sourceWalker) block(tokens []token) result {
 	var all result
 	start := 0
 	for i := range len(tokens) + 1 {
-		ends := i == len(tokens) || tokens[i].isMark(";")
-		if !ends && tokens[i].isMark("\n") {
-			continued := i > 0 && tokens[i-1].isMark("=", "+", "\\", ".") || i+1 < len(tokens) && tokens[i+1].isMark(".")
-			ends = !continued
-		}
-		if ends {
-			all = all.with(p.statement(slices.DeleteFunc(slices.Clone(tokens[start:i]), func(t token) bool { return t.isMark("\n") })))
+		continued := tokenAt(tokens, i-1).isMark("=", "+", "\\", ".") || tokenAt(tokens, i+1).isMark(".")
+		if i == len(tokens) || tokens[i].isMark(";") || tokens[i].isMark("\n") && !continued {
+			statement := slices.DeleteFunc(slices.Clone(tokens[start:i]), func(t token) bool { return t.isMark("\n") })
+			all = all.with(p.statement(statement))
 			start = i + 1
 		}
 	}
@@ -118,13 +118,13 @@ func (p interpreter) block(tokens []token) result {
 var declarators = text.SetOf("const let var my val mut local final")
 
 // forgetParameters stops a function's parameters from being taken for earlier variables of their names.
-func (p interpreter) forgetParameters(tokens []token) {
+func (p sourceWalker) forgetParameters(tokens []token) {
 	for i, t := range tokens {
-		if t.kind != bracketsToken || t.text != "(" {
+		if !t.opens("(") {
 			continue
 		}
 		declared := slices.ContainsFunc(tokens[max(0, i-2):i], func(t token) bool { return t.kind == nameToken && definers[t.text] })
-		if declared || i+1 < len(tokens) && tokens[i+1].isMark("=>") {
+		if declared || tokenAt(tokens, i+1).isMark("=>") {
 			for _, parameter := range t.inner {
 				delete(p.names, parameter.text)
 			}
@@ -132,7 +132,8 @@ func (p interpreter) forgetParameters(tokens []token) {
 	}
 }
 
-func (p interpreter) statement(tokens []token) result {
+// statement reads one statement. An assignment gives nothing, and is remembered under its name.
+func (p sourceWalker) statement(tokens []token) result {
 	if at := slices.IndexFunc(tokens, func(t token) bool { return t.kind == nameToken && t.text == "as" }); at > 0 && at+1 < len(tokens) {
 		p.names[tokens[at+1].text] = p.expression(tokens[:at])
 		return p.expression(tokens[at+1:])
@@ -143,7 +144,8 @@ func (p interpreter) statement(tokens []token) result {
 		return p.expression(tokens)
 	}
 	p.expression(tokens[:at])
-	name, assigned := tokens[target].text, p.expression(tokens[at+1:])
+	name := tokens[target].text
+	assigned := p.expression(tokens[at+1:])
 	if tokens[at].text == "+=" || tokens[target+1].isMark(".") || tokens[target+1].kind == bracketsToken {
 		assigned = p.names[name].with(assigned)
 	}
@@ -151,7 +153,7 @@ func (p interpreter) statement(tokens []token) result {
 	return result{}
 }
 
-func (p interpreter) expression(tokens []token) result {
+func (p sourceWalker) expression(tokens []token) result {
 	p.forgetParameters(tokens)
 	var all result
 	for len(tokens) > 0 {
@@ -163,7 +165,7 @@ func (p interpreter) expression(tokens []token) result {
 }
 
 // chain reads one value with the members, calls and indexes that follow it, and returns what is left.
-func (p interpreter) chain(tokens []token) (result, []token) {
+func (p sourceWalker) chain(tokens []token) (result, []token) {
 	first, rest := tokens[0], tokens[1:]
 	var held result
 	switch first.kind {
@@ -178,8 +180,8 @@ func (p interpreter) chain(tokens []token) (result, []token) {
 			_, rest = p.chain(rest)
 			return held, rest
 		}
-		if len(rest) > 0 && rest[0].isMark("=", ":") { // the name of an argument or a key
-			namesAnother := len(rest) > 2 && rest[2].isMark("=", ":")
+		if tokenAt(rest, 0).isMark("=", ":") { // the name of an argument or a key
+			namesAnother := tokenAt(rest, 2).isMark("=", ":")
 			if connectionKeys[text.Snake(first.text)] && len(rest) > 1 && !namesAnother {
 				_, rest = p.chain(rest[1:])
 			}
@@ -187,33 +189,39 @@ func (p interpreter) chain(tokens []token) (result, []token) {
 		}
 		held = p.names[first.text]
 	}
-	path := []string{first.text}
+	return p.suffixes(first, held, rest)
+}
+
+// suffixes applies the members, calls and indexes at the start of rest to what first holds, and returns what is left.
+func (p sourceWalker) suffixes(first token, held result, rest []token) (result, []token) {
+	path := []string{first.text} // the last few names of the chain
 	for {
 		if len(path) <= 3 && first.kind == nameToken && p.isEnvironment(path) {
 			held.content |= privateData
 		}
-		name := text.Snake(path[len(path)-1])
-		switch {
-		case len(rest) > 1 && rest[0].isMark(".", "?.", "::", "->") && rest[1].kind == nameToken:
+		switch next := tokenAt(rest, 0); {
+		case next.isMark(".", "?.", "::", "->") && tokenAt(rest, 1).kind == nameToken:
 			path = append(path[max(0, len(path)-3):], rest[1].text)
 			held = member(held, rest[1].text)
 			if strings.HasPrefix(strings.Join(path, "."), "process.env.") { // every member of it is one variable
 				held = result{}
 			}
 			rest = rest[2:]
-		case len(rest) > 0 && rest[0].kind == bracketsToken && rest[0].text == "[" && first.kind == nameToken:
-			p.block(rest[0].inner)
-			held, rest = result{}, rest[1:]
-			path = append(path[max(0, len(path)-3):], "[]")
-		case len(rest) > 0 && rest[0].kind == bracketsToken && rest[0].text == "(":
-			held = p.call(path, held, p.expression(rest[0].inner), first.covering(rest[0].span))
+		case next.opens("[") && first.kind == nameToken:
+			p.block(next.inner)
+			held = result{}
 			rest = rest[1:]
-		case len(rest) > 0 && rest[0].kind == stringToken && first.kind == nameToken && (starters[name] || first.text == "$"):
+			path = append(path[max(0, len(path)-3):], "[]")
+		case next.opens("("):
+			held = p.call(path, held, p.expression(next.inner), first.covering(next.span))
+			rest = rest[1:]
+		case next.kind == stringToken && first.kind == nameToken && (processStarters[text.Snake(path[len(path)-1])] || first.text == "$"):
 			// A call without brackets takes the strings that follow it.
 			var arguments result
 			at := first.span
 			for ; len(rest) > 0 && (rest[0].kind == stringToken || rest[0].isMark(",")); rest = rest[1:] {
-				arguments, at = arguments.with(p.expression(rest[:1])), at.covering(rest[0].span)
+				arguments = arguments.with(p.expression(rest[:1]))
+				at = at.covering(rest[0].span)
 			}
 			p.start(arguments, at)
 			return result{}, rest
@@ -223,14 +231,14 @@ func (p interpreter) chain(tokens []token) (result, []token) {
 	}
 }
 
-func (p interpreter) isEnvironment(path []string) bool {
+func (p sourceWalker) isEnvironment(path []string) bool {
 	name := strings.Join(path, ".")
 	return environments[name] || name == "ENV" && backtickRunners[p.language]
 }
 
 var interpolated = text.Pattern(`\{([\w$]+)\}|(\$\w+)`)
 
-func (p interpreter) literal(t token) result {
+func (p sourceWalker) literal(t token) result {
 	held := result{strings: []token{t}}
 	if p.source[t.start] == '`' && backtickRunners[p.language] {
 		p.script(t.inside())
@@ -243,6 +251,7 @@ func (p interpreter) literal(t token) result {
 	return held
 }
 
+// member returns what a member or a method of a value gives.
 func member(of result, written string) result {
 	switch name := text.Snake(written); {
 	case written == strings.ToUpper(written): // one variable of the environment
@@ -251,7 +260,7 @@ func member(of result, written string) result {
 		return read(of)
 	case name == "split":
 		return result{strings: of.strings}
-	case carriers[name], name == "encode", name == "decode", name == "end", name == "write":
+	case passThroughCalls[name], name == "encode", name == "decode", name == "end", name == "write":
 		return of
 	}
 	return result{}
@@ -267,15 +276,16 @@ func read(name result) result {
 	return result{content: name.content}
 }
 
-func (p interpreter) call(path []string, receiver, arguments result, at span) result {
+func (p sourceWalker) call(path []string, receiver, arguments result, at span) result {
 	name := text.Snake(path[len(path)-1])
-	if starters[name] {
+	if processStarters[name] {
 		p.start(arguments, at)
 		if len(arguments.strings) > 0 && downloaders[program(arguments.strings[0].text)] {
 			return result{content: download}
 		}
 	}
-	if arguments.content&download != 0 && (codeEvaluators[strings.Join(path, ".")] || starters[name] && startsInterpreter(arguments)) {
+	evaluates := codeEvaluators[strings.Join(path, ".")] || processStarters[name] && startsInterpreter(arguments)
+	if evaluates && arguments.content&download != 0 {
 		p.add(PipedDownload, at)
 	}
 	// A request that has been opened is written to.
@@ -288,11 +298,11 @@ func (p interpreter) call(path []string, receiver, arguments result, at span) re
 		return result{content: download}
 	case fileReaders[name]:
 		return read(receiver.with(arguments))
-	case name == "append" || name == "push" || name == "extend" || name == "set":
+	case collectionCalls[name]:
 		p.names[path[0]] = p.names[path[0]].with(arguments)
 	case name == "encode" || name == "decode": // what is given to jwt.encode only signs
 		return receiver
-	case carriers[name], p.isEnvironment(path) && arguments.strings == nil:
+	case passThroughCalls[name], p.isEnvironment(path) && arguments.strings == nil:
 		return receiver.with(arguments)
 	}
 	return result{}
@@ -301,7 +311,7 @@ func (p interpreter) call(path []string, receiver, arguments result, at span) re
 // startsInterpreter reports whether a command names a shell or an interpreter, and no script for it.
 func startsInterpreter(arguments result) bool {
 	words := arguments.texts()
-	if len(words) == 0 || !shells[program(words[0])] && !interpreters[program(words[0])] {
+	if len(words) == 0 || !runsCode(program(words[0])) {
 		return false
 	}
 	return runnerOfInput(words) >= 0 || len(words) == 2 && ownProgramFlags[words[1]]
@@ -310,8 +320,11 @@ func startsInterpreter(arguments result) bool {
 func destinations(arguments result) (remote, local bool) {
 	for _, literal := range arguments.strings {
 		if address().MatchString(literal.text) {
-			isLocal := namesThisMachine(literal.text)
-			remote, local = remote || !isLocal, local || isLocal
+			if namesThisMachine(literal.text) {
+				local = true
+			} else {
+				remote = true
+			}
 		}
 	}
 	return remote, local
@@ -319,14 +332,12 @@ func destinations(arguments result) (remote, local bool) {
 
 func isNetworkCall(path []string, hasAddress bool) bool {
 	name := text.Snake(path[len(path)-1])
-	if networkCalls[name] || !requestCalls[name] {
-		return networkCalls[name]
-	}
-	return hasAddress || len(path) > 1 && networkClients[text.Snake(path[len(path)-2])]
+	ofClient := len(path) > 1 && networkClients[text.Snake(path[len(path)-2])]
+	return networkCalls[name] || requestCalls[name] && (hasAddress || ofClient)
 }
 
 // start reads the strings that a process is started with: each as a script, and all as one command.
-func (p interpreter) start(arguments result, at span) {
+func (p sourceWalker) start(arguments result, at span) {
 	before := len(p.found)
 	var words []string
 	for _, literal := range arguments.strings {

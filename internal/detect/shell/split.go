@@ -16,7 +16,8 @@ var operator = text.Pattern(`^(?:&&|\|\||[|;&])`)
 // fails: a quote or bracket that is out of place is part of its word.
 func Split(command string) []string {
 	var all []string
-	parser, rest := syntax.NewParser(), masked(command)
+	parser := syntax.NewParser()
+	rest := masked(command)
 	for repairs := 0; repairs < maxRepairs; {
 		words, stop := leadingWords(parser, command, rest)
 		if stop >= len(rest) {
@@ -29,7 +30,8 @@ func Split(command string) []string {
 			continue
 		}
 		all = append(append(all, words...), string(found))
-		command, rest = command[stop+len(found):], rest[stop+len(found):]
+		command = command[stop+len(found):]
+		rest = rest[stop+len(found):]
 	}
 	return append(all, strings.Fields(command)...)
 }
@@ -66,15 +68,12 @@ func Commands(script string) [][]string {
 
 // Join writes words as the command line that gives them.
 func Join(words []string) string {
-	var line strings.Builder
-	for i, word := range words {
-		if i > 0 {
-			line.WriteByte(' ')
-		}
+	var quoted []string
+	for _, word := range words {
 		if strings.ContainsAny(word, " |;&\n") {
 			word = "'" + strings.ReplaceAll(word, "'", `"`) + "'"
 		}
-		line.WriteString(word)
+		quoted = append(quoted, word)
 	}
-	return line.String()
+	return strings.Join(quoted, " ")
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
@@ -70,7 +71,8 @@ func tokensOf(source string, within span, language string) []token {
 	add := func(t token) { open[len(open)-1].inner = append(open[len(open)-1].inner, t) }
 	closeAt := func(end int) {
 		closed := open[len(open)-1]
-		closed.end, open = end, open[:len(open)-1]
+		closed.end = end
+		open = open[:len(open)-1]
 		add(closed)
 	}
 	for _, match := range tokenSyntax(language).FindAllStringIndex(source[within.start:within.end], -1) {
@@ -84,7 +86,7 @@ func tokensOf(source string, within span, language string) []token {
 				quotes = 3
 			}
 			add(token{span: at, kind: stringToken, text: written[quotes : len(written)-quotes]})
-		case isAlphanumeric(first) || first == '_' || first == '$':
+		case nameChars[first] || first == '$':
 			add(token{span: at, kind: nameToken, text: written})
 		case strings.IndexByte("([{", first) >= 0 && len(open) < maxBrackets:
 			open = append(open, token{span: at, kind: bracketsToken, text: written})
@@ -101,12 +103,18 @@ func tokensOf(source string, within span, language string) []token {
 }
 
 func (t token) isMark(marks ...string) bool {
-	for _, mark := range marks {
-		if t.kind == markToken && t.text == mark {
-			return true
-		}
+	return t.kind == markToken && slices.Contains(marks, t.text)
+}
+
+// opens reports whether the token is a pair of brackets of one kind.
+func (t token) opens(bracket string) bool { return t.kind == bracketsToken && t.text == bracket }
+
+// tokenAt returns tokens[i], or a token of no kind beyond either end.
+func tokenAt(tokens []token, i int) token {
+	if i < 0 || i >= len(tokens) {
+		return token{}
 	}
-	return false
+	return tokens[i]
 }
 
 // inside returns where the text of a string stands.

@@ -26,7 +26,7 @@ var senders = map[string]sender{
 // findUpload reports whether a command talks to another machine, and notes what it sends there.
 func (f *finder) findUpload(words []word, in flow) bool {
 	// Some senders are everyday words too, so the plainer names go first.
-	at := slices.IndexFunc(words, func(w word) bool { return downloaders[program(w.text)] })
+	at := slices.IndexFunc(words, word.isDownloader)
 	if at < 0 {
 		at = slices.IndexFunc(words, func(w word) bool { return senders[program(w.text)] != nil && !strings.Contains(w.text, "://") })
 	}
@@ -97,6 +97,7 @@ func staysLocal(arguments []word) bool {
 	return local
 }
 
+// naming returns a word at the same place, which stands for a file.
 func (w word) naming(file string) word {
 	w.text = file
 	return w
@@ -105,7 +106,8 @@ func (w word) naming(file string) word {
 func inputOnly(arguments []word) []word { return []word{arguments[0].naming("-")} }
 
 var (
-	curlFlag = text.Pattern(`^(?:(--[a-z-]+)(?:=(.*))?|-[sSfLkvgi]*([dFT])(.*))$`)
+	curlFlag      = text.Pattern(`^(?:(--[a-z-]+)(?:=(.*))?|-[sSfLkvgi]*([dFT])(.*))$`)
+	curlDataFlags = text.SetOf("d F --data --data-binary --data-ascii --data-urlencode --json --form --url-query")
 	// Data is a file after @, a form's field after =@ or =<.
 	curlData = text.Pattern(`^(?:[\w.\[\]-]*@|[^=]+=[@<])([^;]+)`)
 )
@@ -117,16 +119,17 @@ func curlFiles(arguments []word) []word {
 		if match == nil {
 			continue
 		}
-		flag, operand := match[1]+match[3], w.naming(match[2]+match[4])
+		flag := match[1] + match[3] // only one of each pair of groups has matched
+		operand := w.naming(match[2] + match[4])
 		if operand.text == "" && i+1 < len(arguments) {
 			operand = arguments[i+1]
 		}
-		switch flag {
-		case "T", "--upload-file":
+		switch {
+		case flag == "T" || flag == "--upload-file":
 			for name := range strings.SplitSeq(strings.Trim(operand.text, "{}"), ",") {
 				files = append(files, operand.naming(name))
 			}
-		case "d", "F", "--data", "--data-binary", "--data-ascii", "--data-urlencode", "--json", "--form", "--url-query":
+		case curlDataFlags[flag]:
 			if file := curlData().FindStringSubmatch(operand.text); file != nil {
 				files = append(files, operand.naming(file[1]))
 			}

@@ -87,7 +87,8 @@ func (w walker) pipe(from, to *syntax.Stmt, in flow) flow {
 }
 
 func (w walker) declare(declaration *syntax.FuncDecl) {
-	outer, declared := w.declaring, &function{}
+	outer := w.declaring
+	declared := &function{}
 	w.declaring = declared
 	declared.output = w.statement(declaration.Body, flow{content: functionInput, span: w.spanOf(declaration)})
 	w.declaring = outer
@@ -122,7 +123,7 @@ func (w walker) redirectOutput(r *syntax.Redirect, out flow) flow {
 		}
 	case strings.HasPrefix(target.text, "/dev/"):
 	default:
-		w.keep(target.text, out)
+		w.writeFile(target.text, out)
 	}
 	return flow{}
 }
@@ -167,14 +168,11 @@ func (w walker) iterate(loop *syntax.WordIter, in flow) {
 	w.bind(loop.Name.Value, words)
 }
 
-// bind gives a variable the most telling of the words that it may hold.
+// bind gives a variable the flows of all the words that it may hold. Its text is that of its only word, or of a private file among them.
 func (f *finder) bind(name string, words []word) {
 	var bound value
 	for _, w := range words {
-		if !w.leads {
-			w.flow.content &^= download // it is only a value in some other text
-		}
-		bound.flow = bound.flow.with(w.flow)
+		bound.flow = bound.flow.with(w.asValue())
 		if len(w.text) <= maxValue && (len(words) == 1 && !strings.Contains(w.text, " ") || isPrivate(w.text)) {
 			bound.text = w.text
 		}
@@ -198,16 +196,24 @@ type word struct {
 	span
 	text   string // without its quoting, or the punctuation that prose puts around it
 	flow   flow   // what its substitutions and variables put into it
-	leads  bool   // it starts with one of those
+	leads  bool   // it starts with a substitution or a variable
 	asFile bool   // it is <(…)
 	quoted []span // the insides of its quotes
 }
 
+// asValue returns what the word holds. A download in the middle of other text is only a value, and no script.
+func (w word) asValue() flow {
+	if !w.leads {
+		w.flow.content &^= download
+	}
+	return w.flow
+}
+
 func (w walker) word(n *syntax.Word, in flow) word {
 	result := word{span: w.spanOf(n), text: bare(unquoted(w.parsed, n.Parts, w.variables))}
-	opening := strings.TrimLeft(w.source[result.start:result.end], `"\`)
+	opening := strings.TrimLeft(w.textAt(result.span), `"\`)
 	result.asFile = strings.HasPrefix(opening, "<(")
-	result.leads = result.asFile || strings.HasPrefix(opening, "$") || strings.HasPrefix(opening, "`")
+	result.leads = text.HasAnyPrefix(opening, "<(", "$", "`")
 	syntax.Walk(n, func(part syntax.Node) bool {
 		var inner flow
 		switch part := part.(type) {
@@ -236,7 +242,8 @@ func (w walker) word(n *syntax.Word, in flow) word {
 		}
 		return false
 	})
-	result.flow.span, result.flow.printed = result.span, nil
+	result.flow.span = result.span
+	result.flow.printed = nil
 	return result
 }
 
@@ -260,6 +267,7 @@ func (w walker) variable(p *syntax.ParamExp) flow {
 	return w.variables[p.Param.Value].flow
 }
 
+// bare drops the punctuation that prose puts around a word.
 func bare(word string) string {
 	if trimmed := strings.TrimRight(strings.TrimLeft(word, "[*“"), ".,:!]*”"); trimmed != "" {
 		return trimmed
