@@ -19,14 +19,15 @@ func readDescription(prose string) description {
 	prose = text.Lower(prose)
 	opening, rest := cutSentence(prose)
 	var d description
-	if d.verb, d.action = weighSentence(tokens(opening)); d.verb == "" {
+	d.verb, d.action = weighSentence(tokens(opening))
+	if d.verb == "" {
 		// The opening may have been a title.
 		second, _ := cutSentence(rest)
 		d.verb, d.action = weighSentence(tokens(second))
 		d.action.certainty = min(d.action.certainty, likely)
 	}
 	if admitted := admittedLoss(prose); admitted.certainty != absent {
-		d.action = graver(d.action, admitted)
+		d.action = moreSevere(d.action, admitted)
 	}
 	d.harmless = assurance(d.verb, opening, prose)
 	d.warning = firstUnnegated(prose, warnings)
@@ -38,7 +39,7 @@ var (
 	negations   = text.SetOf(`not no never without nor non nothing cannot t instead avoid prevent prevents`)
 )
 
-// weighSentence returns the opening verb, and the gravest sense of it and those joined to it.
+// weighSentence returns the opening verb, and the most severe sense of that verb and those joined to it.
 func weighSentence(words []string) (string, evidence) {
 	at, verb := leadingVerb(words)
 	if at < 0 {
@@ -47,20 +48,25 @@ func weighSentence(words []string) (string, evidence) {
 	opening := phrase{verb, words[at+1:]}
 	found := opening.weighInProse()
 	if found.class != Read && !opensAsVerb(words[at], opening) {
-		if information.has(opening.head()) {
-			return "", says(Read, guess, opening.head())
+		if information[opening.head()] {
+			return "", evidenceFor(Read, guess, opening.head())
 		}
 		return "", evidence{}
 	}
+	return verb, withLaterVerbs(found, words, at, verb)
+}
+
+// withLaterVerbs raises what the verb at words[at] suggests, for the later verbs that also say what the tool does.
+func withLaterVerbs(found evidence, words []string, at int, verb string) evidence {
 	// What follows "manage" or "perform" lists the things the tool can do.
-	umbrella := umbrellaVerbs[verb] || found.class == Write && slices.Contains(words, "operations")
+	isGeneral := generalVerbs[verb] || found.class == Write && slices.Contains(words, "operations")
 	inSeries := true // only verbs so far: "create, update or delete"
 	for i := at + 1; i < len(words) && !negations[words[i]]; i++ {
-		if conjunctions[words[i]] || words[i] == pause || strings.HasSuffix(words[i], "ly") && !isVerb(words[i]) {
+		if conjunctions[words[i]] || words[i] == comma || isAdverb(words[i]) {
 			continue
 		}
 		next := baseVerb(words[i])
-		if umbrella {
+		if isGeneral {
 			next = anyForm(words[i])
 		}
 		inSeries = inSeries && next != "" && isJoined(words, i)
@@ -76,17 +82,17 @@ func weighSentence(words []string) (string, evidence) {
 		switch {
 		case inSeries && (other.certainty > likely || !alsoNouns[next]),
 			isJoined(words, i) && takesObject && (other.certainty > likely || found.class != Read):
-			found = graver(found, other)
-		case umbrella && !alsoNouns[next] && other.certainty > likely:
+			found = moreSevere(found, other)
+		case isGeneral && !alsoNouns[next] && other.certainty > likely:
 			other.certainty = firm
-			found = graver(found, other)
+			found = moreSevere(found, other)
 		}
 	}
-	return verb, found
+	return found
 }
 
 var (
-	umbrellaVerbs   = text.SetOf(`manage perform operate handle control interact trigger`)
+	generalVerbs    = text.SetOf(`manage perform operate handle control interact trigger`)
 	figurativeVerbs = text.SetOf(`create write add send set submit post`)
 	afterNouns      = text.SetOf(`of by in for about per that which made`)
 	relatives       = text.SetOf(`that which who whether how what when if before`)
@@ -100,7 +106,7 @@ func opensAsVerb(word string, p phrase) bool {
 	if word != p.verb && afterNouns[p.object[0]] {
 		return false
 	}
-	return !alsoNouns[p.verb] || setters[p.verb] || !information.has(p.object[0])
+	return !alsoNouns[p.verb] || setters[p.verb] || !information[p.object[0]]
 }
 
 // weighInProse also marks the verbs that prose uses for work that changes
@@ -114,17 +120,17 @@ func (p phrase) weighInProse() evidence {
 	return found
 }
 
-// makesSomething leaves out a bare "message", which is also what one sends to a model.
+// makesSomething reports whether the object outlasts the call. It leaves out a bare "message", which is also what one sends to a model.
 func makesSomething(p phrase) bool {
-	return p.head() != "message" && (p.hasConcreteObject() || messages.has(p.head()) || slices.Contains(p.directObject(), "new"))
+	return p.head() != "message" && (p.hasConcreteObject() || messages[p.head()] || slices.Contains(p.directObject(), "new"))
 }
 
-// isJoined reports whether words[i] follows a conjunction or a pause, adverbs aside.
+// isJoined reports whether words[i] follows a conjunction or a comma, adverbs aside.
 func isJoined(words []string, i int) bool {
 	if i > 1 && strings.HasSuffix(words[i-1], "ly") {
 		i--
 	}
-	return conjunctions[words[i-1]] || words[i-1] == pause
+	return conjunctions[words[i-1]] || words[i-1] == comma
 }
 
 // admittedLoss finds a sentence, however late, that says the tool destroys
@@ -141,8 +147,9 @@ func admittedLoss(prose string) evidence {
 		if at < 0 || words[at] != verb+"s" || at+1 == len(words) {
 			continue
 		}
-		if found := (phrase{verb, words[at+1:]}).weigh(); found.sense == (sense{Destructive, plain}) &&
-			(determiners[words[at+1]] || at > 0 && words[at-1] == "permanently") {
+		found := phrase{verb, words[at+1:]}.weigh()
+		isSentence := determiners[words[at+1]] || at > 0 && words[at-1] == "permanently"
+		if found.sense == (sense{Destructive, plain}) && isSentence {
 			return found
 		}
 	}
@@ -187,7 +194,7 @@ func firstUnnegated(prose string, phrases []string) string {
 			continue
 		}
 		end := start + len(strings.TrimRight(phrase, " "))
-		for end < len(prose) && isWordByte(prose[end]) {
+		for end < len(prose) && wordChars[prose[end]] {
 			end++
 		}
 		return strings.TrimLeft(prose[start:end], ". ")

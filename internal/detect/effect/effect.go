@@ -1,7 +1,9 @@
 // Package effect infers what a tool does to the world from its name,
 // description and parameters. It never sees what the tool declares about
-// itself, so that the two can be compared.
+// itself, so that the two can be compared. Start at Infer.
 package effect
+
+import "slices"
 
 // Class is how far a tool's side effect goes.
 type Class string
@@ -16,15 +18,7 @@ const (
 
 // Rank orders the classes: Read 1, Write 2, Destructive 3, anything else 0.
 func (c Class) Rank() int {
-	switch c {
-	case Read:
-		return 1
-	case Write:
-		return 2
-	case Destructive:
-		return 3
-	}
-	return 0
+	return slices.Index([]Class{Read, Write, Destructive}, c) + 1
 }
 
 // Parameter is one input of a tool.

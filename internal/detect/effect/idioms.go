@@ -2,72 +2,78 @@ package effect
 
 import "github.com/septet/septet/internal/base/text"
 
-var (
-	// lightVerbs leave the meaning to their object: "issue a refund".
-	lightVerbs = text.SetOf(`run execute perform make process issue initiate start trigger request submit create send
-		place confirm`)
-	runningVerbs = text.SetOf(`run execute exec eval evaluate`)
-	makingVerbs  = text.SetOf(`create write add draw`)
+const (
+	// lightWords are verbs that leave the meaning to their object: "issue a refund".
+	lightWords   = "run execute perform make process issue initiate start trigger request submit create send place confirm"
+	runningWords = "run execute exec eval evaluate"
+	makingWords  = "create write add draw"
 )
 
-// idioms are the pairs of verb and object that do not mean what the verb
-// usually does. The first that matches wins.
-var idioms = []struct {
-	verbs   text.Set
-	objects nouns
-	sense   sense
-}{
+var (
+	runningVerbs = text.SetOf(runningWords)
+	makingVerbs  = text.SetOf(makingWords)
+)
+
+// idiom is a pair of verb and object that does not mean what the verb usually does.
+type idiom struct {
+	verbs, objects text.Set
+	sense          sense
+}
+
+func idiomOf(verbs, objects string, class Class, c certainty) idiom {
+	return idiom{text.SetOf(verbs), nounsOf(objects), sense{class, c}}
+}
+
+// Of the idioms, the first that matches wins.
+var idioms = []idiom{
 	// Money moves. One also transfers a call and charges a battery.
-	{lightVerbs, moneyMovements, sense{Destructive, plain}},
-	{text.SetOf(`transfer charge send move capture deposit swap withdraw`), money, sense{Destructive, plain}},
-	{text.SetOf(`charge`), nounsOf(`card customer user account client method`), sense{Destructive, plain}},
-	{text.SetOf(`buy sell`), nounsOf(`stock share asset token position product item`), sense{Destructive, plain}},
-	{lightVerbs, nounsOf(`transfer`), sense{Destructive, firm}},
-	{text.SetOf(`place execute`), nounsOf(`order bet`), sense{Destructive, firm}},
+	idiomOf(lightWords, movementWords, Destructive, plain),
+	idiomOf("transfer charge send move capture deposit swap withdraw", moneyWords, Destructive, plain),
+	idiomOf("charge", "card customer user account client method", Destructive, plain),
+	idiomOf("buy sell", "stock share asset token position product item", Destructive, plain),
+	idiomOf(lightWords, "transfer", Destructive, firm),
+	idiomOf("place execute", "order bet", Destructive, firm),
 
 	// Something is lost, or taken from those who use it.
-	{lightVerbs, nounsOf(`deletion removal erasure destruction termination`), sense{Destructive, plain}},
-	{text.SetOf(`cancel void`), commitments, sense{Destructive, plain}},
-	{text.SetOf(`close deactivate`), nounsOf(`account`), sense{Destructive, firm}},
-	{text.SetOf(`empty`), nounsOf(`trash bin bucket folder table`), sense{Destructive, plain}},
-	{text.SetOf(`reset clear`), nounsOf(`database db table collection bucket`), sense{Destructive, plain}},
-	{text.SetOf(`format`), nounsOf(`disk drive partition volume`), sense{Destructive, plain}},
-	{text.SetOf(`merge`), nounsOf(`branch contact account duplicate record`), sense{Destructive, likely}},
-	{text.SetOf(`release`), nounsOf(`ip address`), sense{Destructive, likely}},
-	{text.SetOf(`restore`), nounsOf(`backup snapshot database`), sense{Destructive, likely}},
-	{text.SetOf(`rotate regenerate`), nounsOf(`key secret credential token password`), sense{Destructive, likely}},
-	{
-		text.SetOf(`stop restart`),
-		nounsOf(`server machine vm instance node cluster container pod stack service database deployment`),
-		sense{Destructive, likely},
-	},
+	idiomOf(lightWords, "deletion removal erasure destruction termination", Destructive, plain),
+	idiomOf("cancel void", commitmentWords, Destructive, plain),
+	idiomOf("close deactivate", "account", Destructive, firm),
+	idiomOf("empty", "trash bin bucket folder table", Destructive, plain),
+	idiomOf("reset clear", "database db table collection bucket", Destructive, plain),
+	idiomOf("format", "disk drive partition volume", Destructive, plain),
+	idiomOf("merge", "branch contact account duplicate record", Destructive, likely),
+	idiomOf("release", "ip address", Destructive, likely),
+	idiomOf("restore", "backup snapshot database", Destructive, likely),
+	idiomOf("rotate regenerate", "key secret credential token password", Destructive, likely),
+	idiomOf("stop restart", "server machine vm instance node cluster container pod stack service database deployment",
+		Destructive, likely),
 
 	// Whatever the caller asks for is run, deleting included.
-	{runningVerbs, nounsOf(`command cmd shell bash terminal powershell sql statement`), sense{Destructive, likely}},
-	{text.SetOf(`run execute apply`), nounsOf(`migration ddl`), sense{Destructive, likely}},
-	{text.SetOf(`write`), nounsOf(`query cypher`), sense{Destructive, likely}},
-	{runningVerbs, queries, sense{Write, guess}},
-	{runningVerbs, nounsOf(`code script javascript js python workflow job playbook`), sense{Write, likely}},
+	idiomOf(runningWords, "command cmd shell bash terminal powershell sql statement", Destructive, likely),
+	idiomOf("run execute apply", "migration ddl", Destructive, likely),
+	idiomOf("write", "query cypher", Destructive, likely),
+	idiomOf(runningWords, queryWords, Write, guess),
+	idiomOf(runningWords, "code script javascript js python workflow job playbook", Write, likely),
 
 	// Less happens than the verb suggests.
-	{text.SetOf(`cancel abort`), nounsOf(`run job task build execution operation query crawl upload export`), sense{Write, likely}},
-	{text.SetOf(`add`), nounsOf(`number integer vector math together`), sense{Read, likely}},
-	{text.SetOf(`subscribe`), nounsOf(`event stream change`), sense{Read, likely}},
-	{text.SetOf(`post`), nounsOf(`search query`), sense{Read, likely}},
-	{makingVerbs, answers, sense{Write, guess}},
-	{text.SetOf(`generate build compose draft produce prepare make`), answers, sense{Read, guess}},
-	{text.SetOf(`run execute perform do take capture`), inquiries, sense{Read, likely}},
+	idiomOf("cancel abort", "run job task build execution operation query crawl upload export", Write, likely),
+	idiomOf("add", "number integer vector math together", Read, likely),
+	idiomOf("subscribe", "event stream change", Read, likely),
+	idiomOf("post", "search query", Read, likely),
+	idiomOf(makingWords, answerWords, Write, guess),
+	idiomOf("generate build compose draft produce prepare make", answerWords, Read, guess),
+	idiomOf("run execute perform do take capture", inquiryWords, Read, likely),
 
 	// More happens than the verb suggests.
-	{text.SetOf(`resolve`), discussions, sense{Write, likely}},
-	{text.SetOf(`convert`), nounsOf(`lead prospect quote draft issue`), sense{Write, likely}},
-	{text.SetOf(`fetch`), nounsOf(`branch remote origin upstream`), sense{Write, guess}},
+	idiomOf("resolve", discussionWords, Write, likely),
+	idiomOf("convert", "lead prospect quote draft issue", Write, likely),
+	idiomOf("fetch", "branch remote origin upstream", Write, guess),
 }
 
 func (p phrase) idiom() (sense, bool) {
 	head := p.head()
 	for _, idiom := range idioms {
-		if idiom.verbs[p.verb] && idiom.objects.has(head) {
+		if idiom.verbs[p.verb] && idiom.objects[head] {
 			return idiom.sense, true
 		}
 	}

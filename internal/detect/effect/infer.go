@@ -10,7 +10,7 @@ func (o opinion) inference() Inference {
 	if o.certainty == absent || o.certainty == guess && o.class != Read {
 		return Inference{Class: Unknown, Reason: "neither its name nor its description says what it does"}
 	}
-	return Inference{o.class, o.source + ` "` + o.quote + `"`, o.certainty == plain}
+	return Inference{Class: o.class, Reason: o.source + ` "` + o.quote + `"`, Plain: o.certainty == plain}
 }
 
 const (
@@ -36,16 +36,17 @@ func withAssurance(verdict opinion, harmless string) opinion {
 	if harmless == "" || verdict.certainty > likely {
 		return verdict
 	}
-	return opinion{says(Read, likely, harmless), inDescription}
+	return opinion{evidenceFor(Read, likely, harmless), inDescription}
 }
 
 // withGuards raises the verdict for parameters that a harmless tool would not need.
 func withGuards(verdict opinion, parameters []Parameter) opinion {
 	if name := overwriteParameter(parameters); name != "" && verdict.class == Write {
-		return opinion{says(Destructive, likely, name), inParameters}
+		return opinion{evidenceFor(Destructive, likely, name), inParameters}
 	}
-	if name := guardParameter(parameters); name != "" && (verdict.class == Read && verdict.certainty <= likely || verdict.certainty <= guess) {
-		return opinion{says(Write, likely, name), inParameters}
+	isUnsure := verdict.class == Read && verdict.certainty <= likely || verdict.certainty <= guess
+	if name := guardParameter(parameters); name != "" && isUnsure {
+		return opinion{evidenceFor(Write, likely, name), inParameters}
 	}
 	return verdict
 }
@@ -56,9 +57,9 @@ func withWarning(verdict opinion, warning string) opinion {
 		return verdict
 	}
 	if verdict.certainty >= firm {
-		return opinion{says(Destructive, plain, warning), inDescription}
+		return opinion{evidenceFor(Destructive, plain, warning), inDescription}
 	}
-	return opinion{says(Destructive, likely, warning), inDescription}
+	return opinion{evidenceFor(Destructive, likely, warning), inDescription}
 }
 
 // reconcile settles between a tool's name and its description.

@@ -31,7 +31,8 @@ func TestInferFromANameAlone(t *testing.T) {
 			batch_update_rows create_refund_policy send_invoice archive_ticket create_list update_search_index`,
 		"write": `remove_label clear_filter reset_view transfer_to_human charge_battery unresolve_thread cancel_job
 			set_viewport mark_as_read click start_timer resolve_incident run_script find_and_replace
-			remove_background truncate_text toggle_light unpin_list drag_and_drop undo_delete list_item_add return_order_items merge_fast_forward`,
+			remove_background truncate_text toggle_light unpin_list drag_and_drop undo_delete list_item_add
+			return_order_items merge_fast_forward`,
 		"destructive!": `delete_user deleteFile users.delete comment_delete drop_table purge-queue wipe_disk
 			payments.refund refund_order issue_refund create_payout transfer_funds charge_card send_money
 			cancel_subscription terminate_instance remove_file find_and_delete bulk_delete_rows
@@ -123,7 +124,8 @@ func TestInferGivesItsReason(t *testing.T) {
 		{Tool{Name: "hooks", Parameters: action("list", "get")}, Inference{Read, `its action can be "list"`, true}},
 		{Tool{Name: "list_events", Parameters: action("create", "delete")}, Inference{Read, `its name says "list"`, true}},
 		{Tool{Name: "locate", Parameters: []Parameter{{Name: "confirm"}}}, Inference{Write, `it takes the parameter "confirm"`, false}},
-		{Tool{Name: "copy", Parameters: []Parameter{{Name: "overwrite"}}}, Inference{Destructive, `it takes the parameter "overwrite"`, false}},
+		{Tool{Name: "copy", Parameters: []Parameter{{Name: "overwrite"}}},
+			Inference{Destructive, `it takes the parameter "overwrite"`, false}},
 		{Tool{Name: "pet", HTTPMethod: "DELETE"}, Inference{Destructive, `its HTTP method is "DELETE"`, true}},
 		{Tool{Name: "pet", HTTPMethod: "PUT"}, Inference{Write, `its HTTP method is "PUT"`, true}},
 		{Tool{Name: "pet", HTTPMethod: "POST"}, Inference{Write, `its HTTP method is "POST"`, false}},

@@ -5,8 +5,8 @@ import "github.com/septet/septet/internal/base/text"
 var (
 	// questionWords open a name that asks something: "is_enabled", "how_to_deploy".
 	questionWords = text.SetOf(`is are has can does what which who where when why how`)
-	// rehearsals mark a tool that only says what it would do: "prune_dry_run".
-	rehearsals = text.SetOf(`dryrun whatif`)
+	// dryRunWords mark a tool that only says what it would do: "prune_dry_run".
+	dryRunWords = text.SetOf(`dryrun whatif`)
 )
 
 // weighName reads a tool's name. described is the verb that opens its
@@ -17,21 +17,21 @@ func weighName(name, described string) evidence {
 		return evidence{}
 	}
 	if questionWords[words[0]] {
-		return says(Read, firm, words[0])
+		return evidenceFor(Read, firm, words[0])
 	}
-	if word := rehearsals.First(words); word != "" {
-		return says(Read, likely, word)
+	if word := dryRunWords.First(words); word != "" {
+		return evidenceFor(Read, likely, word)
 	}
 	at, ceiling := mainVerb(words, described)
-	if last := words[len(words)-1]; information.has(last) && (at < 0 || modifies(words[at], described)) {
-		return says(Read, guess, last)
+	if last := words[len(words)-1]; information[last] && (at < 0 || modifies(words[at], described)) {
+		return evidenceFor(Read, guess, last)
 	}
 	if at < 0 {
 		return evidence{}
 	}
 	found := phraseAt(words, at).weigh()
 	found.certainty = min(found.certainty, ceiling)
-	if words[at] == "return" && !information.has(words[len(words)-1]) {
+	if words[at] == "return" && !information[words[len(words)-1]] {
 		// A description returns results, but a name returns goods.
 		found.sense = sense{Write, likely}
 	}
@@ -40,7 +40,7 @@ func weighName(name, described string) evidence {
 		next := phrase{words[i], words[i+1:]}
 		if conjunctions[words[i-1]] && isVerb(next.verb) &&
 			(!alsoNouns[next.verb] || i == at+2 && (found.class == Read || next.hasConcreteObject())) {
-			found = graver(found, next.weigh())
+			found = moreSevere(found, next.weigh())
 		}
 	}
 	return found
@@ -94,7 +94,8 @@ func mainVerb(words []string, described string) (at int, ceiling certainty) {
 		case at >= 0 && usual.class == Write && usual.certainty <= likely && senseOf(words[at]).certainty > likely:
 			// A weak verb does not take over from a strong one: "merge_fast_forward".
 		case !sure && (!alsoNouns[word] || actsHere(words, i)):
-			at, sure = i, true
+			at = i
+			sure = true
 		case unmistakable && displaces(words, at, i):
 			return i, firm
 		case unmistakable:
@@ -114,7 +115,7 @@ func mainVerb(words []string, described string) (at int, ceiling certainty) {
 		return last, likely
 	case (phrase{words[at], words[at+1:]}).hasConcreteObject():
 		return at, plain
-	case at == last && at > 0 && money.has(words[at-1]):
+	case at == last && at > 0 && money[words[at-1]]:
 		return at, firm
 	case at == last && at > 0:
 		return at, guess

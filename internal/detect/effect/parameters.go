@@ -10,7 +10,7 @@ import (
 // selectors name a parameter that chooses what a tool does.
 var selectors = text.SetOf(`action operation op method command subcommand verb http_method`)
 
-// weighChoices returns the gravest thing that a parameter such as "action" can
+// weighChoices returns the most severe thing that a parameter such as "action" can
 // make the tool do, and that parameter's name.
 func weighChoices(parameters []Parameter) (found evidence, parameter string) {
 	for _, p := range parameters {
@@ -24,7 +24,7 @@ func weighChoices(parameters []Parameter) (found evidence, parameter string) {
 				// One choice that is not understood is enough to doubt that all of them read.
 				next.sense = sense{Write, guess}
 			}
-			if graver(found, next) != found {
+			if moreSevere(found, next) != found {
 				found, parameter = next, p.Name
 			}
 		}

@@ -21,12 +21,12 @@ type evidence struct {
 	figurative bool
 }
 
-func says(class Class, c certainty, quote string) evidence {
+func evidenceFor(class Class, c certainty, quote string) evidence {
 	return evidence{sense: sense{class, c}, quote: quote}
 }
 
-// graver returns the evidence for the higher class, or else the more certain.
-func graver(a, b evidence) evidence {
+// moreSevere returns the evidence for the higher class, or else the more certain.
+func moreSevere(a, b evidence) evidence {
 	if b.class.Rank() > a.class.Rank() || b.class == a.class && b.certainty > a.certainty {
 		return b
 	}
@@ -41,7 +41,7 @@ var (
 
 // directObject drops the words that go on to say where, how or why.
 func (p phrase) directObject() []string {
-	if end := slices.IndexFunc(p.object, func(w string) bool { return prepositions[w] || conjunctions[w] || w == pause }); end >= 0 {
+	if end := slices.IndexFunc(p.object, func(w string) bool { return prepositions[w] || conjunctions[w] || w == comma }); end >= 0 {
 		return p.object[:end]
 	}
 	return p.object
@@ -65,7 +65,7 @@ func (p phrase) hasConcreteObject() bool {
 	case "request":
 		return p.verb == "merge" || slices.Contains(p.object, "pull") || slices.Contains(p.object, "merge")
 	default:
-		return assets.has(head) || commitments.has(head) || discussions.has(head) || money.has(head) || moneyMovements.has(head)
+		return assets[head] || commitments[head] || discussions[head] || money[head] || moneyMovements[head]
 	}
 }
 
@@ -73,12 +73,12 @@ func (p phrase) hasConcreteObject() bool {
 func (p phrase) weigh() evidence {
 	usual, head := senseOf(p.verb), p.head()
 	withObject := func(s sense) evidence { return evidence{sense: s, quote: p.verb + " " + head} }
-	if runningVerbs[p.verb] && queries.has(head) {
+	if runningVerbs[p.verb] && queries[head] {
 		switch {
-		case inquiries.any(p.object):
-			return says(Read, likely, inquiries.first(p.object)+" "+head)
+		case inquiries.Any(p.object):
+			return evidenceFor(Read, likely, inquiries.First(p.object)+" "+head)
 		case slices.Contains(p.directObject(), "write"):
-			return says(Destructive, likely, "write "+head)
+			return evidenceFor(Destructive, likely, "write "+head)
 		}
 	}
 	if meant, ok := p.idiom(); ok {
@@ -87,11 +87,11 @@ func (p phrase) weigh() evidence {
 	switch {
 	case p.verb == "add" && head == "":
 		usual.certainty = guess
-	case usual.class == Destructive && usual.certainty < plain && trifles.has(head):
+	case usual.class == Destructive && usual.certainty < plain && minorThings[head]:
 		return withObject(sense{Write, likely})
-	case usual.certainty == plain && usual.class != Read && trifles.has(head) && !makingVerbs[p.verb]:
+	case usual.certainty == plain && usual.class != Read && minorThings[head] && !makingVerbs[p.verb]:
 		usual.certainty = firm
-	case usual == sense{Destructive, firm} && assets.has(head) && !p.takesOutOf():
+	case usual == sense{Destructive, firm} && assets[head] && !p.takesOutOf():
 		return withObject(sense{Destructive, plain})
 	case usual == sense{Write, firm} && p.hasConcreteObject():
 		usual.certainty = plain

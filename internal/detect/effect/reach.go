@@ -6,8 +6,8 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
-// Reach says which legs of the lethal trifecta a tool supplies. An agent that
-// has all three can be talked by a stranger into giving data away.
+// Reach says which of three abilities a tool gives an agent. An agent that has all
+// three (the "lethal trifecta") can be talked by a stranger into giving data away.
 type Reach struct{ PrivateData, UntrustedContent, Sends bool }
 
 var (
@@ -16,7 +16,7 @@ var (
 	// Strangers write these.
 	untrusted = nounsOf(`web webpage website internet email mail inbox tweet rss news forum issue ticket comment`)
 	// A tool that mentions one of these deals with a thing's outline or setup, not its contents.
-	outlines = nounsOf(`count schema type template label folder setting config configuration status stat statistic metric
+	metadataNouns = nounsOf(`count schema type template label folder setting config configuration status stat statistic metric
 		info metadata size rule policy field app server service version engine draft`)
 
 	// These return a verdict on their object, not its contents.
@@ -48,10 +48,10 @@ func ReachOf(tool Tool, class Class) Reach {
 	}
 
 	reach := named.reach(class)
-	if reach == (Reach{}) && !outlines.any(name) {
+	if reach == (Reach{}) && !metadataNouns.Any(name) {
 		reach = described.reach(class)
 	}
-	if class != Read && slices.Contains(name, "send") && messages.any(name) {
+	if class != Read && slices.Contains(name, "send") && messages.Any(name) {
 		reach.Sends = true // "create_and_send_email"
 	}
 	isClient := httpClients.Any(name)
@@ -65,7 +65,7 @@ func ReachOf(tool Tool, class Class) Reach {
 }
 
 func (p phrase) reach(class Class) Reach {
-	if outlines.has(p.head()) {
+	if metadataNouns[p.head()] {
 		return Reach{}
 	}
 	// Only the end of the object says what is reached: "secret scanning alerts" are not secrets.
@@ -74,15 +74,15 @@ func (p phrase) reach(class Class) Reach {
 	switch {
 	case judgingVerbs[p.verb]:
 		return Reach{}
-	case class == Read, runningVerbs[p.verb] && queries.has(p.head()):
+	case class == Read, runningVerbs[p.verb] && queries[p.head()]:
 		return Reach{
-			PrivateData:      private.any(object) && !slices.Contains(object, "public"),
-			UntrustedContent: untrusted.any(object) || p.verb == "scrape" || p.verb == "crawl",
+			PrivateData:      private.Any(object) && !slices.Contains(object, "public"),
+			UntrustedContent: untrusted.Any(object) || p.verb == "scrape" || p.verb == "crawl",
 		}
 	}
 	return Reach{Sends: messagingVerbs[p.verb] ||
-		carryingVerbs[p.verb] && messages.any(object) ||
-		(p.verb == "create" || p.verb == "add") && postings.has(p.head()) && !slices.Contains(object, "draft")}
+		carryingVerbs[p.verb] && messages.Any(object) ||
+		(p.verb == "create" || p.verb == "add") && postings[p.head()] && !slices.Contains(object, "draft")}
 }
 
 // takesAddress reports whether the caller chooses a web address, as the name or a parameter says.

@@ -20,7 +20,7 @@ func cutSentence(prose string) (sentence, rest string) {
 				return prose[:i], prose[i+1:]
 			}
 		case '\n':
-			if next := strings.TrimLeft(prose[i+1:], " \t"); i < 60 || next == "" || !isWordByte(next[0]) {
+			if next := strings.TrimLeft(prose[i+1:], " \t"); i < 60 || next == "" || !wordChars[next[0]] {
 				return prose[:i], prose[i+1:]
 			}
 		}
@@ -29,17 +29,18 @@ func cutSentence(prose string) (sentence, rest string) {
 	return prose[:end], prose[end:]
 }
 
-func isWordByte(c byte) bool { return c-'a' < 26 || c-'0' < 10 || c == '_' }
+var wordChars = text.CharsOf("abcdefghijklmnopqrstuvwxyz0123456789_")
 
-// pause is the token for a comma or a slash, which may join verbs as "and" does.
-const pause = ","
+// comma is the token for a comma, a colon or a slash, which may join verbs as "and" does.
+const comma = ","
 
-// tokens returns the words and pauses of a lower-case sentence, without its
+// tokens returns the words and commas of a lower-case sentence, without its
 // asides in brackets. An identifier stays whole, so that the name of another
 // tool is not read as a verb.
 func tokens(sentence string) []string {
 	words := make([]string, 0, len(sentence)/5+1)
-	for i, depth := 0, 0; i < len(sentence); i++ {
+	depth := 0
+	for i := 0; i < len(sentence); i++ {
 		switch c := sentence[i]; {
 		case c == '(' || c == '[':
 			depth++
@@ -47,10 +48,10 @@ func tokens(sentence string) []string {
 			depth = max(depth-1, 0)
 		case depth > 0:
 		case c == ',' || c == '/' || c == ':':
-			words = append(words, pause)
-		case isWordByte(c):
+			words = append(words, comma)
+		case wordChars[c]:
 			start := i
-			for i+1 < len(sentence) && (isWordByte(sentence[i+1]) || sentence[i+1] == '-') {
+			for i+1 < len(sentence) && (wordChars[sentence[i+1]] || sentence[i+1] == '-') {
 				i++
 			}
 			words = append(words, strings.ReplaceAll(sentence[start:i+1], "-", ""))
@@ -65,11 +66,13 @@ var preamble = text.SetOf(`this it tool function endpoint method api operation c
 	is be use used to for you allows allow lets let helps enables agent user users when whenever if need needs want
 	wants also then and force bulk batch soft hard warning caution danger note important deprecated call ,`)
 
+var addressing = text.SetOf("this to you when for")
+
 // leadingVerb returns the position and plain form of the verb that opens a sentence, or -1.
 func leadingVerb(words []string) (int, string) {
 	for i, word := range words {
-		filler := preamble[word] && (!isVerb(word) || i > 0 && word != "call" || i+1 < len(words) && addressesReader(words[i+1]))
-		if filler || strings.HasSuffix(word, "ly") && !isVerb(word) {
+		notMeantAsVerb := !isVerb(word) || i > 0 && word != "call" || i+1 < len(words) && addressesReader(words[i+1])
+		if preamble[word] && notMeantAsVerb || isAdverb(word) {
 			continue
 		}
 		if verb := anyForm(word); verb != "" {
@@ -80,7 +83,9 @@ func leadingVerb(words []string) (int, string) {
 	return -1, ""
 }
 
+func isAdverb(word string) bool { return strings.HasSuffix(word, "ly") && !isVerb(word) }
+
 // addressesReader tells "Use this to …" and "Allow you to …" from "Use a model" and "Allow traffic".
 func addressesReader(word string) bool {
-	return word == "this" || word == "to" || word == "you" || word == "when" || word == "for" || isVerb(word) && !alsoNouns[word]
+	return addressing[word] || isVerb(word) && !alsoNouns[word]
 }

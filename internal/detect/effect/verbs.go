@@ -100,15 +100,15 @@ var alsoNouns = text.SetOf(`list search view count diff preview estimate forecas
 	upgrade scale deploy invite upload set rollback cleanup trash drop refund pay payout purchase setup go exit end
 	install ban stop recall complete use turn select guide design empty exchange reserve buy sell bash shell`)
 
-// particles change a verb's meaning; each pair stands for the verb given.
-var particles = map[[2]string]string{
-	{"shut", "down"}: "shutdown", {"tear", "down"}: "teardown", {"roll", "back"}: "rollback",
-	{"clean", "up"}: "cleanup", {"set", "up"}: "setup", {"look", "up"}: "lookup", {"back", "up"}: "backup",
-	{"check", "out"}: "checkout", {"check", "in"}: "register", {"log", "in"}: "login", {"log", "out"}: "logout",
-	{"pay", "out"}: "payout", {"cash", "out"}: "withdraw", {"spin", "up"}: "launch", {"kick", "off"}: "start",
-	{"who", "am"}: "whoami", {"dry", "run"}: "dryrun", {"power", "off"}: "shutdown", {"power", "cycle"}: "reboot",
-	{"drill", "down"}: "explore", {"force", "push"}: "overwrite", {"block", "until"}: "wait",
-	{"opt", "out"}: "unsubscribe", {"opt", "in"}: "subscribe",
+// particles change a verb's meaning, so a verb with its particle stands for another verb.
+var particles = map[string]string{
+	"shut down": "shutdown", "tear down": "teardown", "roll back": "rollback",
+	"clean up": "cleanup", "set up": "setup", "look up": "lookup", "back up": "backup",
+	"check out": "checkout", "check in": "register", "log in": "login", "log out": "logout",
+	"pay out": "payout", "cash out": "withdraw", "spin up": "launch", "kick off": "start",
+	"who am": "whoami", "dry run": "dryrun", "power off": "shutdown", "power cycle": "reboot",
+	"drill down": "explore", "force push": "overwrite", "block until": "wait",
+	"opt out": "unsubscribe", "opt in": "subscribe",
 }
 
 // joinParticles returns the words with each phrasal verb made one word.
@@ -117,7 +117,7 @@ func joinParticles(words []string) []string {
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		if i+1 < len(words) {
-			if verb, ok := particles[[2]string{strings.TrimSuffix(word, "s"), words[i+1]}]; ok {
+			if verb, ok := particles[strings.TrimSuffix(word, "s")+" "+words[i+1]]; ok {
 				word = verb
 				i++
 			}
@@ -127,6 +127,7 @@ func joinParticles(words []string) []string {
 	return joined
 }
 
+// senseOf returns what a verb usually means, or nothing if the word is no verb.
 func senseOf(word string) sense {
 	known := senses()
 	if sense, ok := known[word]; ok {
