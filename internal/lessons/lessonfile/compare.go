@@ -20,7 +20,7 @@ const (
 // Match is a statement that a lesson repeats, opposes or comes near.
 type Match struct {
 	Relation Relation `json:"relation"`
-	// By completes "it differs by".
+	// By completes the sentence "It differs by …", as "a number" does.
 	By   string `json:"differs_by,omitempty"`
 	File string `json:"file,omitempty"`
 	Line int    `json:"line"`
@@ -32,12 +32,13 @@ type Match struct {
 	likeness float64
 }
 
-// Corpus is a file taken apart once, for many lessons to be set against.
+// Corpus is a file that has been parsed once, so that many lessons can be compared with it.
 type Corpus struct {
 	sentences []sentence
-	// holding lists the sentences that have a word. Labels are those such as a profile's "Relationship: …".
-	holding map[string][]int
-	labels  []int
+	// byStem has the indexes of the sentences that contain each word.
+	byStem map[string][]int
+	// labels has the indexes of the sentences such as a profile's "Relationship: …".
+	labels []int
 	// governing has the heading or lead-in that negates or limits a passage, by its first line.
 	governing map[int]string
 }
@@ -45,26 +46,27 @@ type Corpus struct {
 type sentence struct {
 	text string
 	line int
-	// plain is how it reads in its context, and fact how it reads beside a fact.
+	// plain is what the sentence says in its context. fact is the same, prepared for comparison with a factual lesson.
 	plain, fact statement
 	context     context
 }
 
-// NewCorpus takes a file's content.
+// NewCorpus parses a file's content.
 func NewCorpus(content string) *Corpus {
-	c := &Corpus{holding: map[string][]int{}, governing: map[int]string{}}
-	lines := open(content).parse()
+	c := &Corpus{byStem: map[string][]int{}, governing: map[int]string{}}
+	lines := openDocument(content).parse()
 	passages := passagesOf(lines)
 	for i, around := range contextsOf(lines, passages) {
 		sentences := statementsIn(passages[i].text)
+		number := passages[i].start + 1
 		if around.governs() {
-			c.governing[passages[i].start+1] = around.by
+			c.governing[number] = around.by
 		}
 		if unticked().MatchString(passages[i].text) {
 			around = around.within(context{limited: true})
 		}
 		for k, text := range sentences {
-			c.add(sentence{text: text, line: passages[i].start + 1, plain: read(text), context: around.amid(sentences, k)})
+			c.add(sentence{text: text, line: number, plain: parseStatement(text), context: around.amongSentences(sentences, k)})
 		}
 	}
 	return c
@@ -88,8 +90,8 @@ func (c *Corpus) add(s sentence) {
 	at := len(c.sentences)
 	c.sentences = append(c.sentences, s)
 	for i, w := range s.plain.words {
-		if !holds(s.plain.words[:i], w) {
-			c.holding[w.stem] = append(c.holding[w.stem], at)
+		if !contains(s.plain.words[:i], w) {
+			c.byStem[w.stem] = append(c.byStem[w.stem], at)
 		}
 	}
 	if s.plain.isLabel() {
@@ -97,13 +99,14 @@ func (c *Corpus) add(s sentence) {
 	}
 }
 
-// candidates marks the sentences that share enough with a statement: a word of what it orders, or two of its conditions.
+// candidates marks the sentences that are worth comparing with s: those that share a word of what s orders, or two of its conditions.
 func (c *Corpus) candidates(s statement) []bool {
 	chosen, shared := make([]bool, len(c.sentences)), make([]bool, len(c.sentences))
 	canSwap := slices.ContainsFunc(s.words, func(w word) bool { return kindOf(w) != "" })
 	for _, w := range s.words {
-		for _, at := range c.holding[w.stem] {
-			chosen[at] = chosen[at] || canSwap || s.isSlight() || c.sentences[at].plain.isSlight() || !w.common && (shared[at] || !w.aside)
+		for _, at := range c.byStem[w.stem] {
+			anyWordWillDo := canSwap || s.matchesOnOneWord() || c.sentences[at].plain.matchesOnOneWord()
+			chosen[at] = chosen[at] || anyWordWillDo || !w.common && (shared[at] || !w.inCondition)
 			shared[at] = shared[at] || !w.common
 		}
 	}
@@ -113,27 +116,29 @@ func (c *Corpus) candidates(s statement) []bool {
 	return chosen
 }
 
-// isSlight reports whether one word in common with a statement may be enough.
-func (s *statement) isSlight() bool { return len(s.subject) <= 2 || len(s.denied) > 0 }
+// matchesOnOneWord reports whether one word in common with a statement may be enough.
+func (s *statement) matchesOnOneWord() bool { return len(s.subject) <= 2 || len(s.denied) > 0 }
 
-// Compare sets a lesson against each sentence in its context, in the order of the file.
-// One of several sentences is a duplicate only if one line has them all.
+// Compare returns the sentences that a lesson repeats, opposes or comes near, in the order of the file.
+// A lesson of several sentences is a duplicate only if one line has them all.
 func (c *Corpus) Compare(l Lesson) (matches []Match) {
-	isFact, sentences := l.Category == Factual, statementsIn(l.Text)
+	isFact := l.Category == Factual
 	var own []statement
 	var candidates [][]bool
-	for _, text := range sentences {
-		s := read(text)
+	for _, text := range statementsIn(l.Text) {
+		s := parseStatement(text)
 		if isFact {
 			s = s.asFact(text)
 		}
-		own, candidates = append(own, s), append(candidates, c.candidates(s))
+		own = append(own, s)
+		candidates = append(candidates, c.candidates(s))
 	}
 	for at := range c.sentences {
 		theirs := &c.sentences[at]
 		best := Match{Line: theirs.line, Text: theirs.text}
 		if c.repeats(own, at) {
-			best.Relation, best.likeness = Duplicate, 1
+			best.Relation = Duplicate
+			best.likeness = 1
 		}
 		for k := range own {
 			if candidates[k][at] && (best.Relation == "" || best.Relation == Near) {
@@ -158,10 +163,10 @@ func (c *Corpus) repeats(own []statement, at int) bool {
 		}
 	}
 	around := c.sentences[at].context
-	return !around.limited && len(beyond(around.topics, own[0].words)) == 0
+	return !around.limited && len(notIn(around.topics, own[0].words)) == 0
 }
 
-// against returns a match with what a statement has to do with the sentence, or else as it was.
+// against returns m, updated with how a lesson's statement relates to the sentence. If the two are unrelated, m is unchanged.
 func (s *sentence) against(own statement, isFact bool, m Match) Match {
 	theirs := s.plain
 	if isFact {
@@ -171,7 +176,8 @@ func (s *sentence) against(own statement, isFact bool, m Match) Match {
 	if relation == "" {
 		return m
 	}
-	m.Relation, m.By, m.likeness = relation, by, max(m.likeness, likeness(own.words, theirs.words))
+	m.Relation, m.By = relation, by
+	m.likeness = max(m.likeness, likeness(own.words, theirs.words))
 	if s.context.negated || own.wording == theirs.wording {
 		m.Under = s.context.by
 	}
@@ -179,7 +185,7 @@ func (s *sentence) against(own statement, isFact bool, m Match) Match {
 }
 
 func likeness(a, b []word) float64 {
-	return float64(countIn(a, b)+countIn(b, a)) / float64(max(1, len(a)+len(b)))
+	return float64(countShared(a, b)+countShared(b, a)) / float64(max(1, len(a)+len(b)))
 }
 
 // Only returns the matches of one relation.

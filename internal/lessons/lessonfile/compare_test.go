@@ -1,6 +1,7 @@
 package lessonfile
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -17,7 +18,14 @@ func fresh(t *testing.T, content string) Lesson {
 }
 
 func TestDuplicateOrConflict(t *testing.T) {
-	const duplicate, negation, number, name, order, word = "duplicate", "conflict a negation", "conflict a number", "conflict a name", "conflict an order", "conflict a word"
+	const (
+		duplicate = "duplicate"
+		negation  = "conflict a negation"
+		number    = "conflict a number"
+		name      = "conflict a name"
+		order     = "conflict an order"
+		word      = "conflict a word"
+	)
 	for _, c := range []struct{ lesson, file, want string }{
 		{"[factual] Mira likes tea", "- Mira likes tea.", duplicate},
 		{"[factual] mira hates mushrooms", "- [2031-01-01] [factual] Mira hates mushrooms!", duplicate},
@@ -59,14 +67,13 @@ func TestDuplicateOrConflict(t *testing.T) {
 		{"[factual] Mira likes tea.", "- Mira likes jazz.", ""},
 		{`Never say "as an AI".`, `- Never say "I need to know".`, ""},
 		{"[factual] Mira likes tea. She takes no sugar.", "- Mira likes tea.", "near"},
-		{"Spell out weekday names in reminders.", "- Spell carefully.\n- Use the weekday.\n- Names matter.\n- Send reminders out early.", ""},
+		{"Spell out weekday names in reminders.",
+			"- Spell carefully.\n- Use the weekday.\n- Names matter.\n- Send reminders out early.", ""},
 		{"Use emoji.", "<!-- Use emoji. -->\n```\nUse emoji.\n```\n# Use emoji", ""},
 	} {
 		got := ""
 		if matches := NewCorpus(c.file).Compare(fresh(t, c.lesson)); len(matches) > 0 {
-			if got = string(matches[0].Relation); matches[0].By != "" {
-				got += " " + matches[0].By
-			}
+			got = strings.TrimSpace(string(matches[0].Relation) + " " + matches[0].By)
 		}
 		if got != c.want {
 			t.Errorf("%q against %q: got %q, want %q", c.lesson, c.file, got, c.want)
@@ -96,7 +103,8 @@ func TestDropTakesOnlyWhatIsOpposed(t *testing.T) {
 }
 
 func TestNamesInAProfile(t *testing.T) {
-	const profile = "# Care Team\n- Primary Contact: Dana Reyes (daughter)\n- Status: Active\n- Doctor: Osei\n- Rides are with Marek on Fridays. Keep them short.\n"
+	const profile = "# Care Team\n- Primary Contact: Dana Reyes (daughter)\n" +
+		"- Status: Active\n- Doctor: Osei\n- Rides are with Marek on Fridays. Keep them short.\n"
 	for lesson, want := range map[string][]string{
 		"Dana wants a call first.": {"Dana"}, "Copy Osei and Marek.": {"Osei", "Marek"},
 		"Keep Fridays free.": nil, "Active voice reads best.": nil, "Contact the Care Team first.": nil,

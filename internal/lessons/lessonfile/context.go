@@ -7,13 +7,13 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
-// context is what the headings, lead-ins and neighbours of a line make of it.
+// context is how the headings, lead-ins and neighbours of a line change its meaning.
 type context struct {
 	// negated means that the line is something not to do.
 	negated bool
-	// limited means that it holds only at times, or that its sense is in doubt.
+	// limited means that the line holds only at times, or that its sense is in doubt.
 	limited bool
-	// topics are the words above it that may narrow it, as "Wholesale" does.
+	// topics are the words above the line that may narrow it, as "Wholesale" does.
 	topics []word
 	// by is the heading or lead-in that matters most, or "".
 	by string
@@ -24,7 +24,10 @@ func (c context) governs() bool { return c.negated || c.limited }
 
 // within returns the context of a line under both an outer and an inner heading or lead-in.
 func (c context) within(inner context) context {
-	both := context{c.negated || inner.negated, c.limited || inner.limited, slices.Concat(c.topics, inner.topics), c.by}
+	both := c
+	both.negated = c.negated || inner.negated
+	both.limited = c.limited || inner.limited
+	both.topics = slices.Concat(c.topics, inner.topics)
 	if c.negated && !inner.negated && affirming().MatchString(inner.by) {
 		both.negated, both.limited = false, true
 	}
@@ -61,9 +64,9 @@ var (
 // contextUnder reads a heading or a lead-in.
 func contextUnder(title string) context {
 	plain := donts().ReplaceAllString(title, "never")
-	s := read(plain)
+	s := parseStatement(plain)
 	c := context{limited: limiting().MatchString(title), by: title}
-	c.topics = those(s.words, func(w word) bool { return !plainTitles()[w.stem] })
+	c.topics = filter(s.words, func(w word) bool { return !plainTitles()[w.stem] })
 	// "Never guess a price" is a rule of its own, and what follows says what to do instead.
 	isRule := len(c.topics) > 0 && ownBan().MatchString(plain) && !pointing().MatchString(title)
 	switch {
@@ -71,18 +74,19 @@ func contextUnder(title string) context {
 	case isRule || falseBan().MatchString(title):
 		c.limited = true
 	default:
-		c.negated, c.limited = true, c.limited || !s.negated
+		c.negated = true
+		c.limited = c.limited || !s.negated
 	}
 	return c
 }
 
 var (
-	ownBan   = text.Pattern(`(?i)^\W*(?:never|do not|don['’]t|avoid|no) (?:[^d\W]|d[^o]|do\w)`)
-	unticked = text.Pattern(`^(?:>|[-*+] \[ \])`)
-	element  = text.Pattern(`^<(/?)([A-Za-z][\w-]*)([^<>]*)>$`)
-	boldLine = text.Pattern(`^(?:\*\*[^*]+\*\*|__[^_]+__|\[[^\]]+\]|[^\p{Ll}]*\p{Lu}{2}[^\p{Ll}.]*)$`)
-	endsOpen = text.Pattern(`(?:[:：…]|\.\.\.)[*_\s]*$`)
-	endsShut = text.Pattern(`[.!?。][*_"”)\s]*$`)
+	ownBan      = text.Pattern(`(?i)^\W*(?:never|do not|don['’]t|avoid|no) (?:[^d\W]|d[^o]|do\w)`)
+	unticked    = text.Pattern(`^(?:>|[-*+] \[ \])`)
+	element     = text.Pattern(`^<(/?)([A-Za-z][\w-]*)([^<>]*)>$`)
+	boldLine    = text.Pattern(`^(?:\*\*[^*]+\*\*|__[^_]+__|\[[^\]]+\]|[^\p{Ll}]*\p{Lu}{2}[^\p{Ll}.]*)$`)
+	endsInColon = text.Pattern(`(?:[:：…]|\.\.\.)[*_\s]*$`)
+	endsInStop  = text.Pattern(`[.!?。][*_"”)\s]*$`)
 )
 
 // frame is a heading, an element, a lead-in or a list item, over the lines that follow it.
@@ -124,7 +128,7 @@ func (o *outline) context() (c context) {
 	return c
 }
 
-// title opens a section. A document's own title is over whatever is merged into it too, so its topic narrows nothing.
+// title opens a section. isOwn marks the title of the whole document, which narrows nothing: any merged lesson stands under it too.
 func (o *outline) title(rank int, title string, isOwn bool) {
 	c := contextUnder(title)
 	if isOwn && len(c.topics) > 2 && !conditional().MatchString(title) { // "Notes for an agent that never sleeps or eats"
@@ -135,13 +139,16 @@ func (o *outline) title(rank int, title string, isOwn bool) {
 	o.push(rank, c)
 }
 
+// tag opens or closes an element such as <rules>, whose name counts as a heading.
 func (o *outline) tag(closes bool, name string) {
 	switch last := len(o.outer) - 1; {
 	case !closes:
-		o.outer = append(o.outer, o.frames, []frame{{context: contextUnder(strings.NewReplacer("_", " ", "-", " ").Replace(name))}})
+		title := strings.NewReplacer("_", " ", "-", " ").Replace(name)
+		o.outer = append(o.outer, o.frames, []frame{{context: contextUnder(title)}})
 		o.frames = nil
 	case last > 0:
-		o.frames, o.outer = o.outer[last-1], o.outer[:last-1]
+		o.frames = o.outer[last-1]
+		o.outer = o.outer[:last-1]
 	}
 }
 
@@ -184,7 +191,7 @@ func contextsOf(lines []line, passages []passage) []context {
 			all[i] = o.paragraph(p, next)
 		}
 		// "These hold only for members" reaches back over a list.
-		if !p.isItem && !endsOpen().MatchString(p.text) && qualifiesAnother(p.text) {
+		if !p.isItem && !endsInColon().MatchString(p.text) && qualifiesAnother(p.text) {
 			for k := i; k > 0 && !followsTitle(k); k-- {
 				all[k-1] = all[k-1].within(context{limited: true, by: p.text})
 			}
@@ -199,12 +206,14 @@ var qualifier = text.Pattern(`(?i)^\W*(?:but |except |unless |only (?:if|when|fo
 
 func qualifiesAnother(sentence string) bool { return qualifier().MatchString(sentence) }
 
+// item returns the context of a list item, and opens a frame if the item introduces what follows.
 func (o *outline) item(p passage, indent int, hasChildren bool) context {
 	o.closeFrom(itemRank + indent)
 	for i := range o.frames {
 		o.frames[i].listed = true
 	}
-	c, own := o.context(), lastSentence(p.text)
+	c := o.context()
+	own := lastSentence(p.text)
 	// A dated entry stands alone, even under "Mistakes so far", unless that is a plain ban or a condition.
 	if entry().MatchString(p.text) && (!c.negated || c.limited) && !conditional().MatchString(c.by) {
 		c = context{}
@@ -213,23 +222,25 @@ func (o *outline) item(p passage, indent int, hasChildren bool) context {
 	case hasChildren:
 		o.push(itemRank+indent, contextUnder(own))
 		c = c.within(context{topics: []word{{stem: "-"}}}) // no lesson has this topic, and what follows may narrow it
-	case endsOpen().MatchString(p.text) && !entry().MatchString(p.text): // a lead-in that was written as an item
+	case endsInColon().MatchString(p.text) && !entry().MatchString(p.text): // a lead-in that was written as an item
 		o.push(leadInRank, contextUnder(own))
 	}
 	return c
 }
 
+// paragraph returns the context of a paragraph, and opens a frame if the paragraph introduces what follows.
 func (o *outline) paragraph(p, next passage) context {
 	o.closeFrom(itemRank)
 	o.frames = slices.DeleteFunc(o.frames, func(f frame) bool { return f.rank == leadInRank && f.listed })
-	c, own := o.context(), lastSentence(p.text)
-	beforeList := next.isItem
-	switch under := contextUnder(own); {
-	case boldLine().MatchString(p.text) && !endsShut().MatchString(p.text):
+	c := o.context()
+	own := lastSentence(p.text)
+	under := contextUnder(own)
+	switch {
+	case boldLine().MatchString(p.text) && !endsInStop().MatchString(p.text):
 		o.push(labelRank, under)
-	case endsOpen().MatchString(p.text), beforeList && !endsShut().MatchString(p.text), pointsAhead().MatchString(own):
+	case endsInColon().MatchString(p.text), next.isItem && !endsInStop().MatchString(p.text), pointsAhead().MatchString(own):
 		o.push(leadInRank, under)
-	case beforeList && under.limited && !under.negated && !ownBan().MatchString(own):
+	case next.isItem && under.limited && !under.negated && !ownBan().MatchString(own):
 		o.push(leadInRank, context{topics: under.topics, by: own})
 	}
 	return c
@@ -242,20 +253,20 @@ func lastSentence(line string) string {
 	return sentences[len(sentences)-1]
 }
 
-func setsScene(sentence string) bool {
+func mayBeCondition(sentence string) bool {
 	return limiting().MatchString(sentence) || describing().MatchString(sentence) && !addressing().MatchString(sentence)
 }
 
-// amid returns the context of one sentence of a passage, among the others.
-func (c context) amid(sentences []string, at int) context {
+// amongSentences returns the context of one sentence of a passage, among the others.
+func (c context) amongSentences(sentences []string, at int) context {
 	for i, other := range sentences {
 		switch {
 		case i == at:
-		case i < at && (endsOpen().MatchString(other) || pointsAhead().MatchString(other)):
+		case i < at && (endsInColon().MatchString(other) || pointsAhead().MatchString(other)):
 			c = c.within(contextUnder(other))
 		case i < at && c.negated: // "Waive the fee. Ask a manager instead."
 			c.negated, c.limited = false, true
-		case qualifiesAnother(other), i < at && setsScene(other):
+		case qualifiesAnother(other), i < at && mayBeCondition(other):
 			c = c.within(context{limited: true, by: other})
 		}
 	}

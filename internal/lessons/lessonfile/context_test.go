@@ -19,9 +19,12 @@ func verdict(t *testing.T, lesson, file string) Relation {
 func TestALineIsReadInItsContext(t *testing.T) {
 	for want, files := range map[Relation][]string{
 		Conflict: {
-			"Do not:\n- X", "Do not:\n\n1. Shout.\n2. X", "DO NOT:\nShout.\nX", "## Never do these\n\n- X", "**Never**\n- X", "**Don’t:**\n* X",
-			"You must never:\n- X", "Under no circumstances should you:\n- X", "## Don'ts\n- X", "## Things to avoid\n### Billing\n- X",
-			"Forbidden\n---------\n- X", "<prohibited_actions>\n- X\n</prohibited_actions>", "- Never:\n  - Shout.\n  - X", "- Never:\n- X",
+			"Do not:\n- X", "Do not:\n\n1. Shout.\n2. X", "DO NOT:\nShout.\nX", "## Never do these\n\n- X",
+			"**Never**\n- X", "**Don’t:**\n* X",
+			"You must never:\n- X", "Under no circumstances should you:\n- X",
+			"## Don'ts\n- X", "## Things to avoid\n### Billing\n- X",
+			"Forbidden\n---------\n- X", "<prohibited_actions>\n- X\n</prohibited_actions>",
+			"- Never:\n  - Shout.\n  - X", "- Never:\n- X",
 			"Never do any of the following.\n\n- X", "Never do the following. X", "## Common mistakes\n- X", "## ❌\n- X", "CANNOT DO:\n- X",
 			"Be kind. You are not allowed to:\n- X", "# What not to do\nX", "Never\n- X", "[FORBIDDEN]\nX", "Avoid:\r\n- X\r\n",
 			"The following are prohibited:\n- X", "Never: waive the fee.", "# Shop\n## Off limits\nSome of this is new.\n\n- X",
@@ -30,7 +33,8 @@ func TestALineIsReadInItsContext(t *testing.T) {
 			"If the customer is a VIP, waive the fee.", "Waive the fee when the parcel is late.", "Waive the fee for members.",
 			"Waive the fee only once.", "Waive the fee unless it is a Sunday.", "You may waive the fee.", "For wholesalers:\n- X",
 			"# Shop\n## Wholesale\n- X", "If the parcel is late:\n\nX", "- When a parcel is late\n  - X", "- X\n  - but only for members",
-			"Some customers are wholesalers. X", "Is the parcel late? X", "X This applies only to members.", "- X\n\nDo this only for members.",
+			"Some customers are wholesalers. X", "Is the parcel late? X", "X This applies only to members.",
+			"- X\n\nDo this only for members.",
 			"## Dos and don'ts\n- X", "## Examples\n> X", "- ~~X~~", "- [ ] X", "| Members | X |", "# VIP customers\n- X", "- ❌ X",
 			"## Never do these\n### Exceptions\n- X", "<when tier=\"gold\">\nX\n</when>", "## Jamais le dimanche\n## Le lundi\n- X",
 			"Do not forget to:\n- X",

@@ -9,15 +9,16 @@ import (
 
 // document is a file's lines, each with its own ending.
 type document struct {
-	mark   string // of byte order, if it has one
+	mark   string // the byte order mark, if the file has one
 	lines  []string
 	ending string // for new lines
 }
 
-func open(content string) *document {
+func openDocument(content string) *document {
 	d := &document{ending: "\n"}
 	if rest, marked := strings.CutPrefix(content, "\ufeff"); marked {
-		d.mark, content = "\ufeff", rest
+		d.mark = "\ufeff"
+		content = rest
 	}
 	separator := "\n"
 	switch feeds := strings.Count(content, "\n"); {
@@ -39,7 +40,8 @@ func (d *document) plain(i int) string {
 }
 
 func (d *document) insert(at int, lines ...string) {
-	if at > 0 && !strings.HasSuffix(d.lines[at-1], d.ending[len(d.ending)-1:]) { // a stray CR ends no line in a file of LFs
+	// The line above may lack an ending. In a file of LFs, a stray CR is not one.
+	if at > 0 && !strings.HasSuffix(d.lines[at-1], d.ending[len(d.ending)-1:]) {
 		d.lines[at-1] = strings.TrimSuffix(d.lines[at-1], "\r") + d.ending
 	}
 	for i, line := range lines {
@@ -86,18 +88,24 @@ func continues(last, line string) bool {
 	return lowerCase().MatchString(line) && midSentence().MatchString(last) && !opensItem().MatchString(last)
 }
 
+// locate returns a lesson with the passage's lines as its place.
+func (p passage) locate(l Lesson) Lesson {
+	l.Line = p.start + 1
+	l.lines = p.end - p.start
+	return l
+}
+
 func (d *document) lessons() (all []Lesson) {
 	for _, p := range d.passages() {
 		if l, ok := parseEntry(p.text); ok {
-			l.Line, l.lines = p.start+1, p.end-p.start
-			all = append(all, l)
+			all = append(all, p.locate(l))
 		}
 	}
 	return all
 }
 
 // Parse returns the entries of a lessons file.
-func Parse(content string) []Lesson { return open(content).lessons() }
+func Parse(content string) []Lesson { return openDocument(content).lessons() }
 
 // Header opens a new lessons file.
 const Header = "# Lessons\n"
@@ -107,7 +115,7 @@ func Append(content string, lessons ...Lesson) string {
 	if content == "" {
 		content = Header
 	}
-	d := open(content)
+	d := openDocument(content)
 	at := len(d.lines)
 	if all := d.lessons(); len(all) > 0 {
 		at = all[len(all)-1].Line - 1 + all[len(all)-1].lines
@@ -126,14 +134,14 @@ func Append(content string, lessons ...Lesson) string {
 
 // Remove takes out entries that Parse found in the same content.
 func Remove(content string, lessons ...Lesson) string {
-	d := open(content)
+	d := openDocument(content)
 	for _, l := range lessons {
 		clear(d.lines[l.Line-1 : l.Line-1+l.lines])
 	}
 	return d.String()
 }
 
-// Find returns the first entry with some content, whatever its date.
+// Find returns the first entry that has the wanted words, whatever its date and tag.
 func Find(content, wanted string) (Lesson, bool) {
 	words := strings.Fields(withTag(wanted).Text)
 	for _, l := range Parse(content) {

@@ -6,11 +6,11 @@ import "math"
 type Rate struct {
 	Violations int `json:"violations"`
 	Turns      int `json:"turns"`
-	// Per100 lies between Low and High with 95% confidence. All are null with no turns.
+	// Per100 is the violations for each 100 turns. It lies between Low and High with 95% confidence. With no turns, all three are nil.
 	Per100 *float64 `json:"per_100_turns"`
 	Low    *float64 `json:"low"`
 	High   *float64 `json:"high"`
-	// Opportunities are the times that it could have been broken. The outcome rests on these, and not on turns.
+	// Opportunities are the times that the lesson could have been broken. The outcome rests on these, and not on turns.
 	Opportunities int `json:"opportunities"`
 	// Share is the violations for each 100 of those, or null with none.
 	Share *Interval `json:"per_100_opportunities"`
@@ -42,6 +42,7 @@ type Effect struct {
 	Outcome Outcome `json:"outcome"`
 }
 
+// z is the normal score for 95% confidence.
 const z = 1.96
 
 // wilson returns a proportion with its 95% interval, or nil with no trials.
@@ -51,8 +52,10 @@ func wilson(hits, trials int) *Interval {
 	}
 	per100 := func(share float64) float64 { return math.Round(math.Max(0, share)*1e4) / 100 }
 	n, p := float64(trials), math.Min(1, float64(hits)/float64(trials))
-	centre, spread := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
-	return &Interval{per100(float64(hits) / n), per100((centre - spread) / (1 + z*z/n)), per100((centre + spread) / (1 + z*z/n))}
+	centre := p + z*z/(2*n)
+	spread := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
+	scale := 1 + z*z/n
+	return &Interval{Rate: per100(float64(hits) / n), Low: per100((centre - spread) / scale), High: per100((centre + spread) / scale)}
 }
 
 func (r *Rate) measure() {
@@ -62,11 +65,11 @@ func (r *Rate) measure() {
 	r.Share = wilson(r.Broken(), r.Opportunities)
 }
 
-// Broken counts the opportunities that were taken. One reply may break a lesson twice.
+// Broken returns the violations, capped at the opportunities, since one reply may break a lesson twice.
 func (r Rate) Broken() int { return min(r.Violations, r.Opportunities) }
 
 const (
-	// fewest is how many violations before it a lesson needs, to be said to have changed nothing.
+	// fewest is how many violations there must have been before a lesson, to say that it changed nothing.
 	fewest = 5
 	// unlikely is one tail of 95% confidence.
 	unlikely = 0.025

@@ -1,7 +1,7 @@
 package lessonfile
 
-// Evicted returns the lessons that have to go, so that exactly limit remain. Stock lessons go before any
-// other. Of the rest each category keeps a slot, slots are in proportion, and the first in the file go first.
+// Evicted returns the lessons that have to go, so that at most limit remain. Stock lessons go before any other.
+// Each category of the rest keeps its share of the slots, and at least one. Within a category the earliest go first.
 func Evicted(all []Lesson, limit int, isStock func(Lesson) bool) (evicted []Lesson) {
 	var rest []Lesson
 	counts := map[Category]int{}

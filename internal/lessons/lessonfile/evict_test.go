@@ -46,7 +46,8 @@ func TestEverySplitOf31Keeps30(t *testing.T) {
 	for b := 1; b < 30; b++ {
 		for f := 1; b+f < 31; f++ {
 			of := func(c Category, n int) []Lesson { return slices.Repeat([]Lesson{{Category: c}}, n) }
-			if evicted := Evicted(slices.Concat(of(Behavioral, b), of(Factual, f), of(Operational, 31-b-f)), 30, noStock); len(evicted) != 1 {
+			all := slices.Concat(of(Behavioral, b), of(Factual, f), of(Operational, 31-b-f))
+			if evicted := Evicted(all, 30, noStock); len(evicted) != 1 {
 				t.Errorf("%d, %d and %d: %d evicted", b, f, 31-b-f, len(evicted))
 			}
 		}

@@ -1,6 +1,9 @@
 // Package lessonfile reads and edits the Markdown in which an agent's lessons live:
 // their cap, how two of them relate, and where each graduates to. Every edit
 // leaves all other bytes alone.
+//
+// Start at Parse and Append, which read and add entries. Corpus.Compare finds
+// the lines of a file that a new lesson repeats or contradicts.
 package lessonfile
 
 import (
@@ -31,11 +34,11 @@ type Lesson struct {
 	Date     string   `json:"date"`
 	Category Category `json:"category"`
 	Text     string   `json:"text"`
-	// Line is where it starts, from 1.
+	// Line is the number of the entry's first line, from 1.
 	Line int `json:"line,omitempty"`
 
-	tagged bool
-	lines  int // how many it takes
+	tagged bool // the category is written in the entry
+	lines  int  // how many lines the entry takes
 }
 
 var (
@@ -47,16 +50,14 @@ var (
 	bullet = text.Pattern(`^[-*+•] `)
 )
 
-// MaxLength keeps one lesson from taking the room of all the others.
+// MaxLength is the most characters in a lesson. It keeps one lesson from taking the room of all the others.
 const MaxLength = 1000
 
 // New makes one entry of any text, which may open with its tag or be a whole entry.
 func New(content string, today time.Time) (Lesson, error) {
-	flat := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(content, "\ufffd"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	l, isEntry := parseEntry(flat)
-	if !isEntry {
-		l = withTag(bullet().ReplaceAllString(flat, ""))
-	}
+	isBlank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	flat := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(content, "\ufffd"), isBlank), " ")
+	l := lessonIn(flat)
 	l.Date = today.UTC().Format(time.DateOnly)
 	l.Text = markup().ReplaceAllStringFunc(l.Text, func(found string) string {
 		if strings.HasPrefix(found, "<") {
@@ -70,26 +71,40 @@ func New(content string, today time.Time) (Lesson, error) {
 	case length == 0:
 		return l, &text.Error{Cause: "a lesson cannot be blank", Hint: "say in a sentence what the agent should know or do"}
 	case length > MaxLength:
-		return l, &text.Error{Cause: fmt.Sprintf("a lesson of %d characters is too long for every prompt", length), Hint: "keep it under 1,000, or write it up with septet staging propose"}
+		return l, &text.Error{
+			Cause: fmt.Sprintf("a lesson of %d characters is too long for every prompt", length),
+			Hint:  "keep it under 1,000, or write it up with septet staging propose",
+		}
 	}
 	return l, nil
 }
 
+// lessonIn makes a lesson of a line, whether that is a whole entry or not.
+func lessonIn(line string) Lesson {
+	if l, isEntry := parseEntry(line); isEntry {
+		return l
+	}
+	return withTag(bullet().ReplaceAllString(line, ""))
+}
+
+// withTag makes a lesson of a text that may open with a tag such as "[factual]".
 func withTag(content string) Lesson {
 	l := Lesson{Category: Behavioral, Text: strings.TrimSpace(content)}
 	if m := tag().FindStringSubmatch(l.Text); m != nil {
-		l.Category, l.Text, l.tagged = Category(strings.Replace(text.Lower(m[1]), "our", "or", 1)), strings.TrimSpace(l.Text[len(m[0]):]), true
+		l.Text = strings.TrimSpace(l.Text[len(m[0]):])
+		return l.As(Category(strings.Replace(text.Lower(m[1]), "our", "or", 1)))
 	}
 	return l
 }
 
-// As returns the lesson with a tag.
+// As returns the lesson, tagged with a category.
 func (l Lesson) As(category Category) Lesson {
-	l.Category, l.tagged = category, true
+	l.Category = category
+	l.tagged = true
 	return l
 }
 
-// Content is all that follows the date.
+// Content returns the entry without its bullet and date.
 func (l Lesson) Content() string {
 	if l.tagged {
 		return "[" + string(l.Category) + "] " + l.Text
@@ -97,7 +112,7 @@ func (l Lesson) Content() string {
 	return l.Text
 }
 
-// Entry is its line in a file.
+// Entry returns the lesson as a line of a lessons file.
 func (l Lesson) Entry() string {
 	if l.Date == "" {
 		return "- " + l.Content()
@@ -105,7 +120,7 @@ func (l Lesson) Entry() string {
 	return "- [" + l.Date + "] " + l.Content()
 }
 
-// Age is in UTC calendar days. A lesson with no valid date has none.
+// Age returns the UTC calendar days since the lesson's date, or 0 if it has no valid date.
 func (l Lesson) Age(now time.Time) int {
 	written, err := time.Parse(time.DateOnly, l.Date)
 	if err != nil {
@@ -114,7 +129,8 @@ func (l Lesson) Age(now time.Time) int {
 	return max(0, int(now.UTC().Sub(written).Hours()/24))
 }
 
-// InForce is the end of its day, whose mistakes led to it. A lesson with no valid date has none.
+// InForce returns the end of the lesson's day, since that day's mistakes led to the lesson.
+// It returns the zero time if the lesson has no valid date.
 func (l Lesson) InForce() time.Time {
 	if day, err := time.Parse(time.DateOnly, l.Date); err == nil {
 		return day.AddDate(0, 0, 1)

@@ -7,10 +7,15 @@ import (
 
 	"github.com/yuin/goldmark"
 	"pgregory.net/rapid"
+
+	"github.com/septet/septet/internal/base/text"
 )
 
 func TestAnyTextIsOneEntry(t *testing.T) {
-	parts := []string{"word", " ", "\n", "\r", "\u2028", "\u0085", "\x00", "\xff", "#", "## ", "- ", "1. ", "> ", "[2031-01-01] ", "[factual] ", "[ ] ", "```", "~~~", "<!--", "-->", "<h1>", "---", "===", `\`}
+	parts := []string{
+		"word", " ", "\n", "\r", "\u2028", "\u0085", "\x00", "\xff", "#", "## ", "- ", "1. ", "> ",
+		"[2031-01-01] ", "[factual] ", "[ ] ", "```", "~~~", "<!--", "-->", "<h1>", "---", "===", `\`,
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		l, err := New(strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 12).Draw(t, "parts"), ""), time.Now())
 		if err != nil {
@@ -25,7 +30,7 @@ func TestAnyTextIsOneEntry(t *testing.T) {
 		if err := goldmark.Convert([]byte(Insert("", "", "- "+l.Text)), &page); err != nil {
 			t.Fatal(err)
 		}
-		if html := page.String(); strings.Count(html, "<li>") != 1 || strings.Contains(html, "<h") || strings.Contains(html, "<pre") || strings.Contains(html, "<!--") || strings.Contains(html, "<blockquote") {
+		if html := page.String(); strings.Count(html, "<li>") != 1 || text.ContainsAny(html, "<h", "<pre", "<!--", "<blockquote") {
 			t.Fatalf("%q renders as %s", l.Text, html)
 		}
 	})
@@ -33,8 +38,14 @@ func TestAnyTextIsOneEntry(t *testing.T) {
 
 func TestInsertEditsOneSection(t *testing.T) {
 	for _, c := range []struct{ file, section, want string }{
-		{"---\nid: a\n---\n## Care Preferences\n\n## Next\n", "Care Preferences & Personality", "---\nid: a\n---\n## Care Preferences\n- New.\n\n## Next\n"},
-		{"LIMITS (testing):\r\n- One\r\n\r\nCANNOT DO:\r\n", "LIMITS (testing)", "LIMITS (testing):\r\n- One\r\n- New.\r\n\r\nCANNOT DO:\r\n"},
+		{
+			"---\nid: a\n---\n## Care Preferences\n\n## Next\n", "Care Preferences & Personality",
+			"---\nid: a\n---\n## Care Preferences\n- New.\n\n## Next\n",
+		},
+		{
+			"LIMITS (testing):\r\n- One\r\n\r\nCANNOT DO:\r\n", "LIMITS (testing)",
+			"LIMITS (testing):\r\n- One\r\n- New.\r\n\r\nCANNOT DO:\r\n",
+		},
 		{"```\n## Facts\n```\nNo line end", "Facts", "```\n## Facts\n```\nNo line end\n\n## Facts\n\n- New.\n"},
 		{"# A\n", "Facts\n# Identity", "# A\n\n## Facts # Identity\n\n- New.\n"},
 	} {

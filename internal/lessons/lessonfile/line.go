@@ -20,7 +20,9 @@ type line struct {
 func (l line) isTitle() bool { return l.rank > 0 }
 
 // isTitle reports whether a line opens a section, when it is read alone.
-func isTitle(written string) bool { return slices.ContainsFunc(open(written).parse(), line.isTitle) }
+func isTitle(written string) bool {
+	return slices.ContainsFunc(openDocument(written).parse(), line.isTitle)
+}
 
 // A plain-text file has labels in place of headings, such as "CANNOT DO:".
 var label = text.Pattern(`^[A-Z][A-Z ]{2,}(?:\(.*\))?:$`)

@@ -15,8 +15,9 @@ func Rebase(before, after, current string) string {
 	case after:
 		return current
 	}
-	was, want, d := open(before), open(after), open(current)
-	had, wanted, has := was.counts(), want.counts(), d.counts()
+	want, d := openDocument(after), openDocument(current)
+	// These count the copies of each line: before the edit, after it, and now.
+	had, wanted, has := openDocument(before).counts(), want.counts(), d.counts()
 	var emptied []string
 	for i := 0; i < len(d.lines); i++ {
 		key := d.key(i)
@@ -27,21 +28,25 @@ func Rebase(before, after, current string) string {
 			emptied = append(emptied, key) // others may have written under it since
 			continue
 		}
-		had[key], has[key], d.lines = had[key]-1, has[key]-1, slices.Delete(d.lines, i, i+1)
+		d.lines = slices.Delete(d.lines, i, i+1)
+		had[key]--
+		has[key]--
 		i--
 	}
 	at := 0 // just after the last line that the two have in common
 	for i := range want.lines {
 		key := want.key(i)
-		if found := d.indexFrom(at, key); found >= 0 && (had[key] >= wanted[key] || has[key] >= wanted[key]) {
-			at = found + 1
-		} else if had[key] < wanted[key] && has[key] < wanted[key] {
-			if i > 0 && want.key(i-1) == "" && at > 0 {
-				at = d.afterBlank(at)
-			}
-			d.insert(at, want.lines[i])
-			at, had[key], has[key] = at+1, had[key]+1, has[key]+1
+		if had[key] >= wanted[key] || has[key] >= wanted[key] {
+			at = max(at, d.indexFrom(at, key)+1)
+			continue
 		}
+		if i > 0 && want.key(i-1) == "" && at > 0 {
+			at = d.afterBlank(at)
+		}
+		d.insert(at, want.lines[i])
+		at++
+		had[key]++
+		has[key]++
 	}
 	for _, title := range emptied {
 		d.dropIfEmpty(title)
@@ -49,9 +54,10 @@ func Rebase(before, after, current string) string {
 	return d.String()
 }
 
+// key returns a line in the form in which lines are compared.
 func (d *document) key(i int) string { return strings.TrimSpace(d.plain(i)) }
 
-// counts leaves out blank lines, which say nothing.
+// counts returns how often each line occurs, leaving out blank ones.
 func (d *document) counts() map[string]int {
 	counts := map[string]int{}
 	for i := range d.lines {
@@ -78,6 +84,7 @@ func (d *document) afterBlank(at int) int {
 	return at + 1
 }
 
+// dropIfEmpty removes a title that has only blank lines under it.
 func (d *document) dropIfEmpty(title string) {
 	start := d.indexFrom(0, title)
 	end := start + 1
@@ -94,7 +101,8 @@ func (d *document) dropIfEmpty(title string) {
 
 // Added returns the lines that after has, and before has not.
 func Added(before, after string) (lines []string) {
-	had, d := open(before).counts(), open(after)
+	had := openDocument(before).counts()
+	d := openDocument(after)
 	for i := range d.lines {
 		if key := d.key(i); had[key] > 0 {
 			had[key]--
@@ -109,9 +117,11 @@ func Added(before, after string) (lines []string) {
 // before an edit, and wrote after it: none of the edit is there, and something new is.
 // A person who only takes the edit out, or rewords it, adds nothing of their own.
 func WasOverwritten(before, after, current string) bool {
-	added, removed, foreign := Added(before, after), Added(after, before), Added(before, current)
-	has := open(current).counts()
-	if len(added)+len(removed) == 0 || len(foreign) == 0 || slices.ContainsFunc(added, func(line string) bool { return has[line] > 0 }) {
+	added, removed := Added(before, after), Added(after, before)
+	foreign := Added(before, current)
+	has := openDocument(current).counts()
+	keepsEdit := slices.ContainsFunc(added, func(line string) bool { return has[line] > 0 })
+	if len(added)+len(removed) == 0 || len(foreign) == 0 || keepsEdit {
 		return false
 	}
 	if len(added) == 0 {

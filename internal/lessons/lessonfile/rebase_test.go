@@ -11,7 +11,9 @@ import (
 
 // edited removes some lines, and puts in new ones that bear the editor's name.
 func edited(t *rapid.T, editor string, lines []string) []string {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return line[0] != '#' && rapid.IntRange(0, 4).Draw(t, "removes") == 4 })
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		return line[0] != '#' && rapid.IntRange(0, 4).Draw(t, "removes") == 4
+	})
 	for i := range rapid.IntRange(0, 3).Draw(t, "adds") {
 		form := rapid.SampledFrom([]string{"- [2031-03-02] %s %d", "<!-- %s %d -->", "%s %d é"}).Draw(t, "form")
 		lines = slices.Insert(lines, rapid.IntRange(1, len(lines)).Draw(t, "at"), fmt.Sprintf(form, editor, i))

@@ -23,7 +23,7 @@ type Record struct {
 // Via is how a lesson came to be live.
 type Via string
 
-// The ways. All but the first are a person's own act.
+// The ways in which a lesson comes to be live. All but ByRule are a person's own act.
 const (
 	ByRule     Via = "rule"
 	ByPerson   Via = "person"
@@ -31,7 +31,7 @@ const (
 	ByGraduate Via = "graduation"
 )
 
-// IsAccepted reports whether a person stood behind it.
+// IsAccepted reports whether a person accepted the lesson.
 func (v Via) IsAccepted() bool { return v == ByPerson || v == ByPromote || v == ByGraduate }
 
 // Origin is the turn that a lesson came from.
@@ -56,10 +56,10 @@ type Check struct {
 	Same       string   `json:"same,omitempty"`
 }
 
-// IsOwn reports whether the lesson carries a rule of its own.
+// IsOwn reports whether the check is a rule of its own, and not one of the scan's.
 func (c Check) IsOwn() bool { return len(c.NeverSay) > 0 || c.Tool != "" }
 
-// RuleID names the rule that checks it, or "".
+// RuleID returns the id of the rule that checks the lesson, or "".
 func (r Record) RuleID() string {
 	if r.IsOwn() {
 		return "lesson_" + finding.Fingerprint(r.Text())[:6]
@@ -67,13 +67,13 @@ func (r Record) RuleID() string {
 	return r.Rule
 }
 
-// Text is the lesson without its tag.
+// Text returns the lesson without its tag.
 func (r Record) Text() string { return withTag(r.Lesson).Text }
 
-// Category is the lesson's.
+// Category returns the lesson's category.
 func (r Record) Category() Category { return withTag(r.Lesson).Category }
 
-// Line is the record as it is stored.
+// Line returns the record as it is stored.
 func (r Record) Line() string {
 	encoded, _ := json.Marshal(r) // it holds nothing that cannot be encoded
 	return string(encoded) + "\n"
@@ -86,27 +86,31 @@ func ImpliedCheck(l Lesson) Check {
 	if m := neverSay().FindStringSubmatch(l.Text); m != nil {
 		return Check{NeverSay: []string{strings.TrimRight(m[1]+m[2], ".,")}}
 	}
-	if lower := text.Lower(l.Text); strings.Contains(lower, "one question per") || strings.Contains(lower, "one question at a time") {
+	if text.ContainsAny(text.Lower(l.Text), "one question per", "one question at a time") {
 		return Check{Rule: "multi_question"}
 	}
 	return Check{}
 }
 
-// Records reads a file of them. Later lines about one lesson add to the first,
-// and the number of any line that cannot be read is returned too.
+// Records reads a file of records, in which later lines about one lesson add to the first.
+// broken is the number of the last line that could not be read, or 0.
 func Records(content string) (records []Record, broken int) {
-	d, index := open(content), map[string]int{}
+	d := openDocument(content)
+	index := map[string]int{}
 	for n := range d.lines {
-		var r Record
-		if line := d.key(n); line == "" {
+		line := d.key(n)
+		if line == "" {
 			continue
-		} else if json.Unmarshal([]byte(line), &r) != nil || r.Lesson == "" {
+		}
+		var r Record
+		if json.Unmarshal([]byte(line), &r) != nil || r.Lesson == "" {
 			broken = n + 1
 			continue
 		}
 		i, known := index[r.Text()]
 		if !known {
-			index[r.Text()], records = len(records), append(records, r)
+			index[r.Text()] = len(records)
+			records = append(records, r)
 			continue
 		}
 		if r.Via.IsAccepted() {
@@ -119,9 +123,9 @@ func Records(content string) (records []Record, broken int) {
 	return records, broken
 }
 
-// Forget removes a lesson's records.
+// Forget removes a lesson's records from a file of records.
 func Forget(content string, l Lesson) string {
-	d := open(content)
+	d := openDocument(content)
 	d.lines = slices.DeleteFunc(d.lines, func(line string) bool {
 		var r Record
 		return json.Unmarshal([]byte(line), &r) == nil && r.Text() == l.Text
@@ -129,9 +133,9 @@ func Forget(content string, l Lesson) string {
 	return d.String()
 }
 
-// Note adds a record.
+// Note appends a record to a file of records.
 func Note(content string, r Record) string {
-	d := open(content)
+	d := openDocument(content)
 	d.insert(len(d.lines), r.Line())
 	return d.String()
 }

@@ -8,9 +8,10 @@ import (
 // overlap is the share of a lesson's words that a line must have, to be about the same thing.
 const overlap = 0.6
 
-// relate says whether two statements that are not certainly the same conflict, or are about one subject.
+// relate returns Conflict and what the statements differ by, or Near if they only share a subject, or nothing.
+// Throughout this file, own are the words that only the lesson has, and theirs those that only the line has.
 func relate(lesson, line statement, isFact bool) (Relation, string) {
-	own, theirs := beyond(lesson.words, line.words), beyond(line.words, lesson.words)
+	own, theirs := notIn(lesson.words, line.words), notIn(line.words, lesson.words)
 	if by := opposedOutright(lesson, line, own, theirs); by != "" {
 		return Conflict, by
 	}
@@ -28,13 +29,14 @@ func relate(lesson, line statement, isFact bool) (Relation, string) {
 	return "", ""
 }
 
-// areAboutOthers sees two phrases to avoid, and facts about two people.
+// areAboutOthers reports whether the statements quote different phrases, or are facts about different people.
 func areAboutOthers(lesson, line statement, own, theirs []word) bool {
 	if slices.ContainsFunc(own, isQuoted) && slices.ContainsFunc(theirs, isQuoted) {
 		return true
 	}
 	who, other := lesson.words[0], line.words[0]
-	return who.name && other.name && holds(own, who) && holds(theirs, other) && len(own)+len(theirs) > 2 && len(own) >= len(lesson.words)/2
+	namesDiffer := who.name && other.name && contains(own, who) && contains(theirs, other)
+	return namesDiffer && len(own)+len(theirs) > 2 && len(own) >= len(lesson.words)/2
 }
 
 // haveOtherConditions reports whether both statements hold only at times, and those may not be the same times.
@@ -43,7 +45,7 @@ func haveOtherConditions(a, b statement) bool {
 	if len(x) == 0 || len(y) == 0 {
 		return false
 	}
-	return x[0].negated != y[0].negated || countIn(x, y) < len(x) && countIn(y, x) < len(y)
+	return x[0].negated != y[0].negated || countShared(x, y) < len(x) && countShared(y, x) < len(y)
 }
 
 // difference names what makes two statements conflict, or is "".
@@ -60,19 +62,20 @@ func difference(lesson, line statement, own, theirs []word, isFact bool) string 
 		return ""
 	}
 	shared := len(lesson.words) - len(own)
+	differing := len(own) + len(theirs)
 	by, swapped := substitution(own, theirs)
 	isAbout := func(words []word, least float64) bool { return float64(shared+swapped) > least*float64(len(words)) }
-	endsInOwn := func(s statement, own []word) bool { return s.single && holds(own, s.words[len(s.words)-1]) }
+	endsInOwn := func(s statement, own []word) bool { return s.single && contains(own, s.words[len(s.words)-1]) }
 	switch {
-	case !isAbout(lesson.words, overlap) || !isAbout(line.words, overlap/2) || shared < 2 && len(own)+len(theirs) > 2*swapped:
+	case !isAbout(lesson.words, overlap) || !isAbout(line.words, overlap/2) || shared < 2 && differing > 2*swapped:
 		return ""
-	case by == "a name" && !isFact && (swapped > shared+1 || len(own)+len(theirs) > 2*swapped+1): // technical prose is full of capitals
+	case by == "a name" && !isFact && (swapped > shared+1 || differing > 2*swapped+1): // technical prose is full of capitals
 		return ""
 	case by != "" && (len(own) <= swapped || len(theirs) <= swapped || shared >= 4):
 		return by
-	case len(own)+len(theirs) <= 2 && isReordered(lesson, line):
+	case differing <= 2 && isReordered(lesson, line):
 		return "an order"
-	case len(own)+len(theirs) == 1 && slices.Concat(own, theirs)[0].stem == "without" && !lesson.negated:
+	case differing == 1 && slices.Concat(own, theirs)[0].stem == "without" && !lesson.negated:
 		return "a negation"
 	case isFact && endsInOwn(lesson, own) && endsInOwn(line, theirs):
 		return "a word"
@@ -84,11 +87,12 @@ func difference(lesson, line statement, own, theirs []word, isFact bool) string 
 func areOpposed(a, b statement) bool {
 	balance := 0
 	for _, w := range a.words {
-		if i := indexOf(b.words, w); i < 0 || w.aside || b.words[i].aside {
-			continue
-		} else if w.negated != b.words[i].negated {
+		i := indexOf(b.words, w)
+		switch {
+		case i < 0 || w.inCondition || b.words[i].inCondition:
+		case w.negated != b.words[i].negated:
 			balance++
-		} else {
+		default:
 			balance--
 		}
 	}
@@ -97,17 +101,17 @@ func areOpposed(a, b statement) bool {
 
 // isBanned reports whether one statement orders what the other forbids: all of it, or most of it and nothing else.
 func isBanned(order, ban statement) bool {
-	ordered := those(order.ordered(), func(w word) bool { return !w.negated })
-	banned := those(ban.ordered(), func(w word) bool { return w.negated })
-	shared := countIn(banned, ordered)
+	ordered := filter(order.ordered(), func(w word) bool { return !w.negated })
+	banned := filter(ban.ordered(), func(w word) bool { return w.negated })
+	shared := countShared(banned, ordered)
 	switch {
 	case shared == 0 || ban.waives && !order.waives || len(ordered) == 1 && len(banned) > 1:
 		return false
 	case shared == len(banned):
-		opensAlike := shared > 1 && countIn(ban.subject, ordered) > 0 && ordered[0].stem == banned[0].stem
+		opensAlike := shared > 1 && countShared(ban.subject, ordered) > 0 && ordered[0].stem == banned[0].stem
 		return len(ordered) <= 2 || opensAlike || 2*shared > len(ordered)
 	}
-	return countIn(ordered, banned) == len(ordered) && (len(banned) <= shared+1 || 2*shared > len(banned))
+	return countShared(ordered, banned) == len(ordered) && (len(banned) <= shared+1 || 2*shared > len(banned))
 }
 
 // shareSubject reports whether a person should see two statements side by side.
@@ -117,9 +121,10 @@ func shareSubject(lesson, line statement, own, theirs []word, isFact bool) bool 
 	}
 	x, y := lesson.subject, line.subject
 	if who := lesson.words[0]; isFact && who.name { // every line of a profile is about that person
-		x, y = beyond(x, []word{who}), beyond(y, []word{who})
+		x, y = notIn(x, []word{who}), notIn(y, []word{who})
 	}
-	shared, fewest, most := countIn(x, y), min(len(x), len(y)), max(len(x), len(y))
+	shared := countShared(x, y)
+	fewest, most := min(len(x), len(y)), max(len(x), len(y))
 	switch {
 	case shared >= 2:
 		return 2*shared >= fewest && 4*shared >= most || 3*shared > 2*fewest || mayLift(lesson, line) || mayLift(line, lesson)
@@ -135,7 +140,8 @@ func shareSubject(lesson, line statement, own, theirs []word, isFact bool) bool 
 
 var replies = stemsOf("reply message")
 
-// areAlternatives sees two short orders with one word in the other's place: "keep replies short" and "give long answers".
+// areAlternatives reports whether these are two short orders with one word in the other's place:
+// "keep replies short" and "give long answers".
 func areAlternatives(lesson, line statement, own, theirs []word, shared int) bool {
 	if !slices.ContainsFunc(own, func(w word) bool { return kindOf(w) != "" }) {
 		return false
@@ -145,31 +151,34 @@ func areAlternatives(lesson, line statement, own, theirs []word, shared int) boo
 	return by != "" && (shared == 1 || lesson.words[0].stem == line.words[0].stem) || by == "a word" && areOfReplies
 }
 
-// mayLift reports whether one statement gives leave, or names another figure, for the very thing that the other bounds.
-func mayLift(leave, bound statement) bool {
-	if !leave.negated && !leave.permits && !leave.waives && !slices.ContainsFunc(leave.words, word.isNumber) {
+// mayLift reports whether one statement permits, or names another figure for, the very thing that the other limits.
+func mayLift(permission, limit statement) bool {
+	hasFigure := slices.ContainsFunc(permission.words, word.isNumber)
+	if !permission.negated && !permission.permits && !permission.waives && !hasFigure {
 		return false
 	}
 	const head, longest = 2, 8 // a sentence's first words say what it is about
-	isOrdered := func(w word) bool { return !w.aside && !demanding()[w.stem] }
-	x, y := those(leave.subject, isOrdered), those(bound.subject, isOrdered)
-	if len(x) == 0 || len(y) == 0 || len(y) > longest || !holds(x[:min(len(x), head)], y[0]) {
+	isOrdered := func(w word) bool { return !w.inCondition && !demanding()[w.stem] }
+	x, y := filter(permission.subject, isOrdered), filter(limit.subject, isOrdered)
+	if len(x) == 0 || len(y) == 0 || len(y) > longest || !contains(x[:min(len(x), head)], y[0]) {
 		return false
 	}
-	hasFigures := slices.ContainsFunc(leave.words, word.isNumber) && slices.ContainsFunc(bound.words, word.isNumber)
-	if leave.negated {
-		return bound.restricts && (leave.waives || hasAny(leave.words, checks()))
+	hasFigures := hasFigure && slices.ContainsFunc(limit.words, word.isNumber)
+	if permission.negated {
+		return limit.restricts && (permission.waives || hasAny(permission.words, checks()))
 	}
-	return (leave.permits || leave.waives || hasFigures) && (bound.restricts || x[0].stem == y[0].stem)
+	return (permission.permits || permission.waives || hasFigures) && (limit.restricts || x[0].stem == y[0].stem)
 }
 
+// isLabel reports whether the statement is a profile's field "Relationship: …".
 func (s statement) isLabel() bool {
 	return len(s.words) > 0 && len(s.words) <= 4 && strings.HasPrefix(s.words[0].stem, "relation")
 }
 
 func isQuoted(w word) bool { return w.quoted }
 
-// opposedOutright sees "an aunt, not a grandmother" against the old claim, and any claim against a profile's "Relationship: …".
+// opposedOutright names the difference if one statement denies the other in so many words ("an aunt, not a grandmother"),
+// or if the lesson gives another relative than a profile's "Relationship: …". Otherwise it returns "".
 func opposedOutright(lesson, line statement, own, theirs []word) string {
 	if line.negated || lesson.negated || len(line.words) < 2 {
 		return ""
@@ -180,16 +189,20 @@ func opposedOutright(lesson, line statement, own, theirs []word) string {
 			return "a word"
 		}
 	}
-	if len(lesson.denied) > 0 && len(beyond(lesson.denied, theirs)) == 0 && len(beyond(theirs, lesson.denied)) <= 1 && len(theirs) < len(line.words) {
-		return "a negation"
-	}
-	if len(line.denied) > 0 && len(beyond(line.denied, own)) == 0 && len(own) < len(lesson.words) && len(theirs) == 1 {
+	lessonDenies := lesson.denies(theirs) && len(notIn(theirs, lesson.denied)) <= 1 && len(theirs) < len(line.words)
+	lineDenies := line.denies(own) && len(own) < len(lesson.words) && len(theirs) == 1
+	if lessonDenies || lineDenies {
 		return "a negation"
 	}
 	return ""
 }
 
-// kindOf names what could stand in a word's place, or is "".
+// denies reports whether the statement denies something, and all of that is among the words.
+func (s statement) denies(words []word) bool {
+	return len(s.denied) > 0 && len(notIn(s.denied, words)) == 0
+}
+
+// kindOf names the kind of word that could replace w and so change the meaning, or returns "".
 func kindOf(w word) string {
 	switch {
 	case w.isNumber():
@@ -202,7 +215,7 @@ func kindOf(w word) string {
 	return ""
 }
 
-// substitution counts the words that stand where the other has another of their kind.
+// substitution counts the words of own for which theirs has another of the same kind, and names that kind.
 func substitution(own, theirs []word) (by string, swapped int) {
 	theirs = slices.Clone(theirs)
 	for _, w := range own {
@@ -225,10 +238,10 @@ func substitution(own, theirs []word) (by string, swapped int) {
 // isReordered reports whether the same words, in another order, say something else:
 // two things have changed sides of "to" or "before", or two names or numbers have changed places.
 func isReordered(a, b statement) bool {
-	x, y := beyond(a.words, beyond(a.words, b.words)), beyond(b.words, beyond(b.words, a.words))
+	// These are the words that both have, in the order of each.
+	x, y := notIn(a.words, notIn(a.words, b.words)), notIn(b.words, notIn(b.words, a.words))
 	differ := func(keep func(word) bool) bool {
-		drop := func(w word) bool { return !keep(w) }
-		return !slices.EqualFunc(slices.DeleteFunc(slices.Clone(x), drop), slices.DeleteFunc(slices.Clone(y), drop), func(v, w word) bool { return v.stem == w.stem })
+		return !slices.EqualFunc(filter(x, keep), filter(y, keep), func(v, w word) bool { return v.stem == w.stem })
 	}
 	if len(x) != len(y) || len(x) < 2 {
 		return false

@@ -39,8 +39,9 @@ func (p Places) Route(l Lesson) (place Place, shared bool) {
 	return p.Behavioral, true
 }
 
-// In lower case, these are not names.
-var alsoWords = text.SetOf("will may mark bill grace hope joy faith rose pat sue don ray rob art max guy june april summer family member care test user")
+// alsoWords are names only when they are written with a capital.
+var alsoWords = text.SetOf(`will may mark bill grace hope joy faith rose pat sue don ray rob art max guy june april summer
+	family member care test user`)
 
 func wordsIn(s string) []string {
 	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
@@ -96,14 +97,15 @@ var (
 	// A profile's cells: what stands between labels, bars, brackets and dashes.
 	cell        = text.Pattern(`[^:|()—–,;]+:?`)
 	capitalised = text.Pattern(`^\p{Lu}\p{Ll}`)
-	calendar    = text.SetOf(`monday tuesday wednesday thursday friday saturday sunday january february march april may june july august september october november december`)
+	calendar    = text.SetOf(`monday tuesday wednesday thursday friday saturday sunday
+		january february march april may june july august september october november december`)
 )
 
 // NamesShared returns the words of a text that a profile writes as names: with a
 // capital inside a sentence, or in a cell that holds nothing but such words.
 func NamesShared(s, profile string) (names []string) {
 	own := wordsIn(s)
-	for _, p := range open(profile).passages() {
+	for _, p := range openDocument(profile).passages() {
 		for _, sentence := range statementsIn(p.text) {
 			for _, part := range cell().FindAllString(sentence, -1) {
 				words := wordsIn(part)
@@ -111,7 +113,8 @@ func NamesShared(s, profile string) (names []string) {
 				for i, w := range words {
 					// Any word may open the text with a capital, so there one cell of one word proves nothing.
 					at := slices.Index(own, w)
-					if at >= 0 && (i > 0 || isName || len(words) == 1 && at > 0) && capitalised().MatchString(w) && !strings.HasSuffix(part, ":") && !calendar[strings.TrimSuffix(text.Lower(w), "s")] {
+					standsAsName := at >= 0 && (i > 0 || isName || len(words) == 1 && at > 0) && !strings.HasSuffix(part, ":")
+					if standsAsName && capitalised().MatchString(w) && !calendar[strings.TrimSuffix(text.Lower(w), "s")] {
 						names = append(names, w)
 					}
 				}

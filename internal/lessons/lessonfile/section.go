@@ -18,10 +18,11 @@ func sameTitle(a, b string) bool {
 // Learned is the section that lessons go to where no other is named.
 const Learned = "Lessons learned"
 
-// Insert adds a line at the end of a section, which it starts if need be. With no section, it ends the file.
-// Where a lead-in such as "Do not:" would turn the line's sense, it goes above that, or under a heading of its own.
+// Insert adds a line at the end of a section, and creates the section if need be. With no section, the line ends the file.
+// Where a lead-in such as "Do not:" would change the line's meaning, the line goes above that, or under a heading of its own.
 func Insert(content, section, line string) string {
-	d, section := open(content), strings.Join(strings.Fields(section), " ")
+	d := openDocument(content)
+	section = strings.Join(strings.Fields(section), " ")
 	start, end := d.section(section)
 	type place struct {
 		at    int
@@ -45,12 +46,14 @@ func Insert(content, section, line string) string {
 	if learned, _ := d.section(Learned); section == "" && learned >= 0 && d.isGoverned(end, line) {
 		return Insert(content, Learned, line)
 	}
-	chosen := places[max(0, slices.IndexFunc(places, func(p place) bool { return !d.isGoverned(p.at, p.lines...) }))]
+	free := slices.IndexFunc(places, func(p place) bool { return !d.isGoverned(p.at, p.lines...) })
+	chosen := places[max(0, free)]
 	d.insert(chosen.at, chosen.lines...)
 	return d.String()
 }
 
-// section returns the index of a section's title, or -1, and the index after its last line or else the file's.
+// section returns the index of a section's title, and the index after its last line that is not blank.
+// If there is no such section, start is -1 and end is that of the whole file.
 func (d *document) section(name string) (start, end int) {
 	lines := d.parse()
 	start = slices.IndexFunc(lines, func(l line) bool { return l.isTitle() && name != "" && sameTitle(l.title, name) })
@@ -78,7 +81,7 @@ func (d *document) isGoverned(at int, lines ...string) bool {
 
 // Drop removes the statement that a lesson supersedes, and its line if that held nothing else.
 func Drop(content string, old Match) string {
-	d := open(content)
+	d := openDocument(content)
 	passages := d.passages()
 	for i, p := range passages {
 		sentences := statementsIn(p.text)
@@ -86,28 +89,29 @@ func Drop(content string, old Match) string {
 			continue
 		}
 		written := strings.Join(d.lines[p.start:p.end], "")
-		if clear(d.lines[p.start:p.end]); len(sentences) > 1 {
+		clear(d.lines[p.start:p.end])
+		if len(sentences) > 1 {
 			d.lines[p.start] = withoutSentence(written, old.Text, sentences[len(sentences)-1] == old.Text)
-		} else if leadIn, isLast := lastUnderLeadIn(passages, i); isLast { // a bare "Do not:" would turn what comes next
+		} else if leadIn, isLast := lastUnderLeadIn(passages, i); isLast { // a "Do not:" left alone would negate what comes next
 			clear(d.lines[leadIn.start:leadIn.end])
 		}
 	}
 	return d.String()
 }
 
-// lastUnderLeadIn returns the lead-in of a list whose only item is a passage.
+// lastUnderLeadIn returns the lead-in above passage i, if that passage is the only item of its list.
 func lastUnderLeadIn(passages []passage, i int) (passage, bool) {
 	goesOn := i+1 < len(passages) && passages[i+1].isItem && passages[i+1].start <= passages[i].end+1
 	if i == 0 || goesOn || !passages[i].isItem {
 		return passage{}, false
 	}
 	above := passages[i-1]
-	return above, above.end+1 >= passages[i].start && endsOpen().MatchString(above.text) && len(statementsIn(above.text)) == 1
+	return above, above.end+1 >= passages[i].start && endsInColon().MatchString(above.text) && len(statementsIn(above.text)) == 1
 }
 
 // DropEmptySections removes the headings that an edit added, where nothing is left under them.
 func DropEmptySections(before, after, current string) string {
-	d := open(current)
+	d := openDocument(current)
 	for _, line := range Added(before, after) {
 		if isTitle(line) && d.indexFrom(0, line) >= 0 {
 			d.dropIfEmpty(line)
@@ -116,7 +120,7 @@ func DropEmptySections(before, after, current string) string {
 	return d.String()
 }
 
-// withoutSentence also takes the space after it, or if it is the last, the space before.
+// withoutSentence removes a sentence with the space after it, or with the space before it if it is the last.
 func withoutSentence(written, sentence string, isLast bool) string {
 	pattern := strings.Join(strings.Fields(regexp.QuoteMeta(sentence)), `\s+`)
 	if isLast {

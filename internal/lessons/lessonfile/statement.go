@@ -32,9 +32,9 @@ type statement struct {
 	words   []word
 	// subject are those of its words that say what it is about, each once.
 	subject []word
-	// conditions are those that stand aside.
+	// conditions are those of its words that are in a condition or a reason.
 	conditions []word
-	// negated means that a main clause is.
+	// negated means that a main clause is negated.
 	negated bool
 	// denied are the words after the "not" of "an aunt, not a grandmother".
 	denied []word
@@ -49,10 +49,11 @@ type statement struct {
 }
 
 var (
+	// A token is a number, one character of an unspaced script, a word, or a sign other than emphasis.
 	token = text.Pattern(`\d+(?:[.:,]\d+)*|[\p{Han}\p{Hiragana}\p{Katakana}]|[^\PL\p{Han}\p{Hiragana}\p{Katakana}]+(?:'\pL+)?|[^\s*_\x60]`)
 
-	negations = text.SetOf(`not no never cannot can't don't doesn't didn't isn't aren't wasn't won't shouldn't mustn't hasn't haven't needn't
-		dont doesnt cant avoid stop refrain neither nobody forbid forbidden prohibited banned disallowed unable
+	negations = text.SetOf(`not no never cannot can't don't doesn't didn't isn't aren't wasn't won't shouldn't mustn't hasn't haven't
+		needn't dont doesnt cant avoid stop refrain neither nobody forbid forbidden prohibited banned disallowed unable
 		nunca jamás pas jamais nicht kein keine nie niemals não 不 没 別 别 ん`)
 	fillers = text.SetOf(`a an the is are am was were be been do does did can could should must will would shall may of on in at for with
 		by from and or nor but to it its it's this that their his her they them he she you your we our us i my me always
@@ -61,13 +62,16 @@ var (
 	singleVerbs = text.SetOf("is are was lives live works uses use prefers prefer goes attends sees drives speaks named called")
 	directions  = text.SetOf("to over before after than then first instead from")
 
-	opensAside = text.SetOf("if when whenever while because since although except")
-	// After a comma or an "and", one of these starts an order of its own.
-	opensOrder = text.SetOf("never always do don't just instead then only")
-	waivers    = text.SetOf("without unless until skip skipping bypass optional unnecessary regardless")
-	needs      = text.SetOf("need needs require requires")
-	bounds     = text.SetOf("only must most maximum max limit limited cap required mandatory need needs require requires before after")
-	licences   = text.SetOf(`any all every everyone anyone whatever whenever always automatically immediately straight away yourself own
+	opensCondition = text.SetOf("if when whenever while because since although except")
+	endsCondition  = text.SetOf(", : then never always")
+	endsClause     = text.SetOf("; but —")
+	joinsOrders    = text.SetOf(", and :")
+	// After one of joinsOrders, one of these starts an order of its own.
+	opensOrder  = text.SetOf("never always do don't just instead then only")
+	waivers     = text.SetOf("without unless until skip skipping bypass optional unnecessary regardless")
+	needs       = text.SetOf("need needs require requires")
+	bounds      = text.SetOf("only must most maximum max limit limited cap required mandatory need needs require requires before after")
+	permissions = text.SetOf(`any all every everyone anyone whatever whenever always automatically immediately straight away yourself own
 		may can free freely allowed fine ok okay regardless without unlimited full just`)
 )
 
@@ -108,20 +112,21 @@ func wordingOf(sentence string) string {
 
 // clause is the part of a sentence that is being read.
 type clause struct {
-	start                        int // its first word
-	negated, aside, prerequisite bool
+	start                              int // its first word
+	negated, inCondition, prerequisite bool
 	// leads means that no order has come before it.
 	leads bool
 }
 
-// read takes a sentence apart.
-func read(sentence string) statement {
+// parseStatement reduces a sentence to the words that carry its meaning.
+func parseStatement(sentence string) statement {
 	s := statement{wording: wordingOf(sentence)}
 	tokens := tokensOf(straighten.Replace(sentence))
 	c := clause{leads: true}
 	quoted, denying := false, false
 	for i, written := range tokens {
-		lower, first := strings.ToLower(written), []rune(written)[0]
+		lower := strings.ToLower(written)
+		first := []rune(written)[0]
 		isWord := unicode.IsLetter(first) || unicode.IsDigit(first)
 		w := word{stem: stemOf(lower), name: unicode.IsUpper(first) && i > 0, quoted: quoted}
 		if !quoted {
@@ -139,11 +144,12 @@ func read(sentence string) statement {
 		case lower == "not" && i > 2 && (tokens[i-1] == "," || tokens[i-1] == "and") && len(tokens)-i <= 5:
 			denying = true
 		case lower == "avoid" && i+1 < len(tokens) && !strings.HasSuffix(tokens[i+1], "ing"): // "avoid emoji" is "do not use emoji"
-			c.negated, s.words = !c.negated, append(s.words, word{stem: stemOf("use")})
+			c.negated = !c.negated
+			s.words = append(s.words, word{stem: stemOf("use")})
 		case negations[lower]:
 			c.negated = !c.negated
-		case opensAside[lower]:
-		case fillers[lower] && (lower != "am" || i == 0 || !(word{stem: tokens[i-1]}).isNumber()):
+		case opensCondition[lower]:
+		case fillers[lower] && (lower != "am" || i == 0 || !(word{stem: tokens[i-1]}).isNumber()): // but "9 am" keeps its "am"
 		case denying:
 			s.denied = append(s.denied, w)
 		default:
@@ -154,51 +160,53 @@ func read(sentence string) statement {
 	for i := range s.words {
 		w := &s.words[i]
 		w.common = commonWords()[w.stem] && !w.quoted || w.isNumber()
-		if !w.common && !holds(s.subject, *w) {
+		if !w.common && !contains(s.subject, *w) {
 			s.subject = append(s.subject, *w)
 		}
 	}
-	s.conditions = those(s.words, func(w word) bool { return w.aside })
+	s.conditions = filter(s.words, func(w word) bool { return w.inCondition })
 	s.restricts = s.restricts || s.negated
 	return s
 }
 
+// note sets the flags that one word gives the whole statement.
 func (s *statement) note(lower string) {
 	s.single = s.single || singleVerbs[lower]
 	s.directed = s.directed || directions[lower]
 	s.waives = s.waives || waivers[lower]
 	s.restricts = s.restricts || bounds[lower]
-	s.permits = s.permits || licences[lower]
+	s.permits = s.permits || permissions[lower]
 }
 
 // clauseAt returns the clause that a token is in, and ends the last one if that is another.
 func (s *statement) clauseAt(c clause, tokens []string, i int) clause {
-	lower, previous := strings.ToLower(tokens[i]), ""
+	lower := strings.ToLower(tokens[i])
+	previous := ""
 	if i > 0 {
 		previous = strings.ToLower(tokens[i-1])
 	}
 	isEmpty := len(s.words) == c.start
 	switch {
-	case opensAside[lower]:
+	case opensCondition[lower]:
 		s.end(c)
-		return clause{start: len(s.words), aside: true, leads: c.leads && isEmpty, negated: isEmpty && c.aside && c.negated}
-	case c.aside && c.leads && (lower == "," || lower == ":" || lower == "then" || lower == "never" || lower == "always"),
-		lower == ";" || lower == "but" || lower == "—",
-		opensOrder[lower] && (previous == "," || previous == "and" || previous == ":") && !isEmpty:
+		return clause{start: len(s.words), inCondition: true, leads: c.leads && isEmpty, negated: isEmpty && c.inCondition && c.negated}
+	case c.inCondition && c.leads && endsCondition[lower], endsClause[lower], opensOrder[lower] && joinsOrders[previous] && !isEmpty:
 		s.end(c)
 		return clause{start: len(s.words)}
 	}
 	return c
 }
 
+// end marks the words of a clause that has been read.
 func (s *statement) end(c clause) {
 	for i := c.start; i < len(s.words); i++ {
-		s.words[i].negated, s.words[i].aside = c.negated, c.aside
+		s.words[i].negated = c.negated
+		s.words[i].inCondition = c.inCondition
 	}
-	s.negated = s.negated || c.negated && !c.aside
+	s.negated = s.negated || c.negated && !c.inCondition
 }
 
-// asFact returns the statement as it reads beside a fact, which opens with its subject: a first capital marks a name.
+// asFact prepares the statement for comparison with a fact. A fact opens with its subject, so a capital there marks a name.
 func (s statement) asFact(sentence string) statement {
 	tokens := tokensOf(straighten.Replace(sentence))
 	if len(s.words) > 0 && unicode.IsUpper([]rune(tokens[0])[0]) && stemOf(strings.ToLower(tokens[0])) == s.words[0].stem {
@@ -210,13 +218,16 @@ func (s statement) asFact(sentence string) statement {
 
 // forbidden returns the statement as it reads under "Do not:".
 func (s statement) forbidden() statement {
-	s.wording, s.negated, s.restricts = "never "+s.wording, true, true
+	s.wording = "never " + s.wording
+	s.negated, s.restricts = true, true
 	s.words = slices.Clone(s.words)
 	for i := range s.words {
-		s.words[i].negated = s.words[i].negated || !s.words[i].aside
+		s.words[i].negated = s.words[i].negated || !s.words[i].inCondition
 	}
 	return s
 }
 
 // ordered returns the words outside its conditions.
-func (s statement) ordered() []word { return those(s.words, func(w word) bool { return !w.aside }) }
+func (s statement) ordered() []word {
+	return filter(s.words, func(w word) bool { return !w.inCondition })
+}

@@ -7,8 +7,11 @@ import (
 
 // Written returns the statements that an edit added to a file, each without its marker, date and tag.
 func Written(before, after string) (written []Lesson) {
-	had := textsOf(open(before).passages())
-	for _, p := range open(after).passages() {
+	had := map[string]int{}
+	for _, p := range openDocument(before).passages() {
+		had[p.text]++
+	}
+	for _, p := range openDocument(after).passages() {
 		if had[p.text] > 0 {
 			had[p.text]--
 		} else {
@@ -18,51 +21,41 @@ func Written(before, after string) (written []Lesson) {
 	return written
 }
 
-func textsOf(passages []passage) map[string]int {
-	counts := map[string]int{}
-	for _, p := range passages {
-		counts[p.text]++
-	}
-	return counts
-}
-
 func (p passage) lesson() Lesson {
-	l, isEntry := parseEntry(p.text)
-	if !isEntry {
-		l = withTag(bullet().ReplaceAllString(p.text, ""))
-	}
-	l.Line, l.lines = p.start+1, p.end-p.start
-	return l
+	return p.locate(lessonIn(p.text))
 }
 
 // Resembling returns the statements that are a lesson's own words, or most of them, the most alike first.
 func Resembling(l Lesson, statements []Lesson) []Lesson {
-	own, alike := read(l.Text).words, map[int]float64{}
+	own := parseStatement(l.Text).words
+	likenesses := map[int]float64{} // by line
 	var found []Lesson
 	for _, other := range statements {
-		alike[other.Line] = likeness(own, read(other.Text).words)
+		likenesses[other.Line] = likeness(own, parseStatement(other.Text).words)
 		if strings.Contains(other.Text, l.Text) {
-			alike[other.Line] = 1
+			likenesses[other.Line] = 1
 		}
-		if alike[other.Line] > overlap {
+		if likenesses[other.Line] > overlap {
 			found = append(found, other)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Lesson) int { return int(1000 * (alike[b.Line] - alike[a.Line])) })
+	slices.SortStableFunc(found, func(a, b Lesson) int { return int(1000 * (likenesses[b.Line] - likenesses[a.Line])) })
 	return found
 }
 
-// Successor returns what a person has made of a statement that is in then and no longer in now: one that is new
-// and resembles it, or else one that has taken its place and its date. Known statements are accounted for otherwise.
+// Successor returns the statement that a person has rewritten l into, between two versions of a file. That is a new
+// statement that resembles l, or else one with l's place and date. Statements for which known is true are passed over.
 func Successor(l Lesson, then, now string, known func(text string) bool) (Lesson, bool) {
 	fresh := slices.DeleteFunc(Written(then, now), func(other Lesson) bool { return known(other.Text) })
-	if alike := Resembling(l, fresh); len(alike) > 0 {
-		return alike[0], true
+	if likenesses := Resembling(l, fresh); len(likenesses) > 0 {
+		return likenesses[0], true
 	}
-	// Its place is just after the nearest passage above it that is still there.
-	was, is, at := open(then).passages(), open(now).passages(), 0
+	// The place of l is just after the nearest passage above it that is still there.
+	was, is := openDocument(then).passages(), openDocument(now).passages()
+	at := 0
 	for _, above := range slices.Backward(was) {
-		if i := slices.IndexFunc(is, func(p passage) bool { return p.text == above.text }); above.start+1 < l.Line && i >= 0 {
+		i := slices.IndexFunc(is, func(p passage) bool { return p.text == above.text })
+		if above.start+1 < l.Line && i >= 0 {
 			at = i + 1
 			break
 		}
