@@ -28,12 +28,14 @@ func programName() string {
 	return "septet"
 }
 
-func gather(work string, s stamp) (c *contents, err error) {
+// gather builds the program in a temporary folder, and collects what is shipped with it.
+func gather(work string, s stamp) (*contents, error) {
 	program := filepath.Join(work, programName())
-	if _, err := run("go", "build", "-trimpath", "-buildvcs=false", "-ldflags", s.linkerFlags(), "-o", program, "./cmd/septet"); err != nil {
+	_, err := run("go", "build", "-trimpath", "-buildvcs=false", "-ldflags", s.linkerFlags(), "-o", program, "./cmd/septet")
+	if err != nil {
 		return nil, err
 	}
-	c = &contents{}
+	c := &contents{}
 	for name, content := range map[string]*[]byte{program: &c.program, "README.md": &c.readme, "LICENSE": &c.license} {
 		if *content, err = os.ReadFile(name); err != nil {
 			return nil, err
@@ -54,7 +56,8 @@ var licenseName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`)
 
 // notices joins the licences of Go and of the modules in the program, which ask to travel with it.
 func notices() ([]byte, error) {
-	list, err := run("go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "./cmd/septet")
+	const nameAndFolder = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
+	list, err := run("go", "list", "-deps", "-f", nameAndFolder, "./cmd/septet")
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,9 @@ func TestManPagesKeepTheHelpText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"septet review [RANGE] [PATH…]", ".TP\n\\fB--all\\fP\nreview everything", "SEPTET_DB", "(auto, always, never)"} {
+	for _, want := range []string{
+		"septet review [RANGE] [PATH…]", ".TP\n\\fB--all\\fP\nreview everything", "SEPTET_DB", "(auto, always, never)",
+	} {
 		if !strings.Contains(string(pages["septet-review.1"]), want) {
 			t.Errorf("septet-review.1 lacks %q", want)
 		}

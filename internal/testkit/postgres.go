@@ -20,7 +20,7 @@ import (
 	"time"
 )
 
-// Cluster is a PostgreSQL server of the caller's own, from the machine's binaries. It listens only on a socket.
+// Cluster is a private PostgreSQL server, run from the machine's binaries. It listens only on a socket.
 type Cluster struct {
 	URL string
 
@@ -30,39 +30,52 @@ type Cluster struct {
 	server   *exec.Cmd
 }
 
-// ErrNoPostgres means that the machine has no such binaries.
+// ErrNoPostgres means that PostgreSQL is not installed.
 var ErrNoPostgres = errors.New("needs PostgreSQL's initdb and postgres")
 
-// NewCluster makes one and starts it, with settings such as "fsync=off".
-func NewCluster(settings ...string) (c *Cluster, err error) {
-	if c = (&Cluster{bin: postgresFolder(), settings: append(settings, "listen_addresses=")}); c.bin == "" {
+// NewCluster creates and starts a server, with settings such as "fsync=off".
+func NewCluster(settings ...string) (*Cluster, error) {
+	bin := postgresFolder()
+	if bin == "" {
 		return nil, ErrNoPostgres
 	}
 	// A socket's path must be short, and that of t.TempDir is closed to other users.
-	if c.dir, err = os.MkdirTemp("/tmp", "septet-pg"); err != nil {
+	dir, err := os.MkdirTemp("/tmp", "septet-pg")
+	if err != nil {
 		return nil, err
 	}
-	c.URL = "postgres://septet@/postgres?sslmode=disable&port=5432&host=" + url.QueryEscape(c.dir)
-	if c.owner, err = handOver(c.dir); err == nil {
-		if out, failure := c.command("initdb", "-D", "data", "-U", "septet", "-A", "trust", "-E", "UTF8", "--no-sync").CombinedOutput(); failure != nil {
-			err = fmt.Errorf("initdb: %w: %s", failure, out)
-		} else {
-			err = c.Start()
-		}
+	c := &Cluster{
+		URL: "postgres://septet@/postgres?sslmode=disable&port=5432&host=" + url.QueryEscape(dir),
+		bin: bin, dir: dir, settings: append(settings, "listen_addresses="),
 	}
+	err = c.create()
 	if err != nil {
 		c.Remove()
 	}
 	return c, err
 }
 
+func (c *Cluster) create() (err error) {
+	c.owner, err = handOver(c.dir)
+	if err != nil {
+		return err
+	}
+	out, err := c.command("initdb", "-D", "data", "-U", "septet", "-A", "trust", "-E", "UTF8", "--no-sync").CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("initdb: %w: %s", err, out)
+	}
+	return c.Start()
+}
+
 func (c *Cluster) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(c.bin, name), args...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.dir, []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH")}, &syscall.SysProcAttr{Credential: c.owner}
+	cmd.Dir = c.dir
+	cmd.Env = []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH")}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: c.owner}
 	return cmd
 }
 
-// Start waits until it answers.
+// Start starts the server, and waits until it answers.
 func (c *Cluster) Start() error {
 	var log strings.Builder
 	server := c.command("postgres", "-D", "data", "-k", c.dir, "-p", "5432")
@@ -74,7 +87,9 @@ func (c *Cluster) Start() error {
 		return err
 	}
 	c.server = server
-	for start := time.Now(); c.command("pg_isready", "-h", c.dir, "-p", "5432", "-U", "septet").Run() != nil; time.Sleep(20 * time.Millisecond) {
+	start := time.Now()
+	for c.command("pg_isready", "-h", c.dir, "-p", "5432", "-U", "septet").Run() != nil {
+		time.Sleep(20 * time.Millisecond)
 		if time.Since(start) > 3*time.Minute {
 			c.Crash()
 			return fmt.Errorf("PostgreSQL did not start: %s", &log)
@@ -83,7 +98,7 @@ func (c *Cluster) Start() error {
 	return nil
 }
 
-// Crash stops it at once, so that its next start has to recover.
+// Crash stops the server at once, so that its next start has to recover.
 func (c *Cluster) Crash() {
 	if c.server != nil {
 		_ = c.server.Process.Signal(syscall.SIGQUIT) // it may have ended already
@@ -92,7 +107,7 @@ func (c *Cluster) Crash() {
 	}
 }
 
-// Remove stops it and deletes its data.
+// Remove stops the server and deletes its data.
 func (c *Cluster) Remove() {
 	c.Crash()
 	_ = os.RemoveAll(c.dir) // it is a temporary folder
@@ -101,7 +116,8 @@ func (c *Cluster) Remove() {
 // Postgres starts a cluster that ends with the test.
 func Postgres(t *testing.T) *Cluster {
 	t.Helper()
-	c, err := NewCluster("fsync=off", "default_transaction_isolation=serializable") // which Septet must not count on being the usual one
+	// An unusual isolation level shows whether Septet counts on the usual one.
+	c, err := NewCluster("fsync=off", "default_transaction_isolation=serializable")
 	if errors.Is(err, ErrNoPostgres) {
 		Skip(t, err.Error())
 	} else if err != nil {
@@ -149,7 +165,8 @@ func postgresFolder() string {
 	return ""
 }
 
-// handOver gives root's folder to nobody, since PostgreSQL will not run as root. For anyone else it returns nil.
+// handOver gives a folder to the user "nobody" and returns that user, since PostgreSQL will not run as root.
+// If the caller is not root, it returns nil.
 func handOver(dir string) (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil

@@ -1,4 +1,4 @@
-// Package testkit finds what tests need from outside the repository.
+// Package testkit has what the tests of several packages share: the public data, a PostgreSQL server, and seeds for fuzzing.
 package testkit
 
 import (

@@ -8,6 +8,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -40,7 +41,7 @@ func (d Document) Fault(n *Node, cause, hint string) *text.Error {
 // Decode fills target, a pointer, from n by its json tags. Unlike encoding/json
 // it reports lines, and suggests the nearest key for an unknown one. A field of
 // type *Node takes the value as it is; tagged "-", it takes the enclosing object.
-// An enum tag lists the values that a field may have.
+// An enum tag lists the values that a field may have. Errors are *text.Error.
 func (d Document) Decode(n *Node, target any) error {
 	return d.decode(n, reflect.ValueOf(target).Elem())
 }
@@ -88,7 +89,7 @@ func (d Document) decodeScalar(n *Node, v reflect.Value) error {
 	number := n.Float()
 	switch v.Kind() {
 	case reflect.String:
-		if n.Kind >= Array {
+		if n.Kind == Array || n.Kind == Object {
 			return d.mismatch(n, String.String())
 		}
 		v.SetString(n.Text)
@@ -142,11 +143,13 @@ func layoutOf(t reflect.Type) *layout {
 	}
 	l := &layout{fields: map[string][]int{}, choices: map[string][]string{}}
 	for _, field := range reflect.VisibleFields(t) {
-		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
 		case name == "-" && field.Type == reflect.TypeFor[*Node]():
 			l.node = field.Index
 		case name != "" && name != "-":
-			l.fields[name], l.choices[name] = field.Index, strings.Fields(field.Tag.Get("enum"))
+			l.fields[name] = field.Index
+			l.choices[name] = strings.Fields(field.Tag.Get("enum"))
 		}
 	}
 	layouts.Store(t, l)
@@ -164,14 +167,17 @@ func (d Document) decodeStruct(n *Node, v reflect.Value) error {
 	for _, member := range n.Children {
 		index, ok := layout.fields[member.Key]
 		if !ok {
-			return d.Fault(member, fmt.Sprintf("unknown key %q", member.Key), text.Suggest(member.Key, slices.Collect(maps.Keys(layout.fields))))
+			hint := text.Suggest(member.Key, slices.Collect(maps.Keys(layout.fields)))
+			return d.Fault(member, fmt.Sprintf("unknown key %q", member.Key), hint)
 		}
 		if err := d.decode(member, v.FieldByIndex(index)); err != nil {
 			return err
 		}
+		allowed := layout.choices[member.Key]
 		for _, value := range member.OneOrMany() {
-			if allowed := layout.choices[member.Key]; len(allowed) > 0 && !slices.Contains(allowed, value.Text) {
-				return d.Fault(value, fmt.Sprintf("%q is not a value of %s", value.Text, member.Key), "use one of "+strings.Join(allowed, ", "))
+			if len(allowed) > 0 && !slices.Contains(allowed, value.Text) {
+				cause := fmt.Sprintf("%q is not a value of %s", value.Text, member.Key)
+				return d.Fault(value, cause, "use one of "+strings.Join(allowed, ", "))
 			}
 		}
 	}
@@ -179,14 +185,15 @@ func (d Document) decodeStruct(n *Node, v reflect.Value) error {
 }
 
 func (d Document) mismatch(n *Node, want string) error {
-	name, got := "this value", n.Kind.String()
+	name := "this value"
 	if n.Key != "" {
-		name = fmt.Sprintf("%q", n.Key)
+		name = strconv.Quote(n.Key)
 	}
+	got := n.Kind.String()
 	if n.Text != "" {
-		got = fmt.Sprintf("%q", text.Clip(n.Text, 40))
+		got = strconv.Quote(text.Clip(n.Text, 40))
 	}
-	return d.Fault(n, fmt.Sprintf("%s is %s", name, got), "write "+want)
+	return d.Fault(n, name+" is "+got, "write "+want)
 }
 
 // ParseDocument parses a file of Septet's own: JSON if it is named so, else YAML.

@@ -35,7 +35,11 @@ func ParseFrontMatter(src string) (FrontMatter, error) {
 		if at := fieldStart().FindStringIndex(src[open[1]:]); at == nil || at[0] > 0 {
 			return FrontMatter{}, nil // a horizontal rule
 		}
-		return FrontMatter{}, &text.Error{Line: lineAt(src, open[1]-1), Cause: "the front matter is never closed", Hint: "end it with a line of three dashes"}
+		return FrontMatter{}, &text.Error{
+			Line:  lineAt(src, open[1]-1),
+			Cause: "the front matter is never closed",
+			Hint:  "end it with a line of three dashes",
+		}
 	}
 	matter := FrontMatter{Present: true, Body: open[1] + end[1]}
 	block := blank(src[:open[1]]) + src[open[1]:open[1]+end[0]]
@@ -44,7 +48,8 @@ func ParseFrontMatter(src string) (FrontMatter, error) {
 		return FrontMatter{}, err
 	}
 	if err != nil {
-		if fields, matter.Unquoted = parseEachField(block); fields == nil {
+		fields, matter.Unquoted = parseEachField(block)
+		if fields == nil {
 			return FrontMatter{}, err
 		}
 	}
@@ -55,7 +60,8 @@ func ParseFrontMatter(src string) (FrontMatter, error) {
 	return matter, nil
 }
 
-// isPastLimit tells a limit from a slip of syntax. Field by field, what lies past a limit would read as plain text.
+// isPastLimit reports whether err is about a limit, such as MaxDepth, and not about syntax.
+// Such a block must not be parsed field by field, which would take the refused part for plain text.
 func isPastLimit(err error) bool {
 	fault, ok := errors.AsType[*text.Error](err)
 	return ok && fault.Hint != syntaxHint
@@ -86,8 +92,12 @@ func parseEachField(block string) (fields *Node, unquoted []*Node) {
 		if plain, err := strconv.Unquote(value); err == nil {
 			value = plain
 		}
-		field := &Node{Kind: String, Key: block[at[2]:at[3]], Text: value, Start: at[1], End: at[1] + len(raw), KeyStart: at[2], KeyEnd: at[3]}
-		fields.Children, unquoted = append(fields.Children, field), append(unquoted, field)
+		field := &Node{
+			Kind: String, Text: value, Start: at[1], End: at[1] + len(raw),
+			Key: block[at[2]:at[3]], KeyStart: at[2], KeyEnd: at[3],
+		}
+		fields.Children = append(fields.Children, field)
+		unquoted = append(unquoted, field)
 	}
 	fields.keepLast()
 	return fields, unquoted

@@ -18,10 +18,10 @@ func ParseJSON(src string) (*Node, error) {
 		return nil, nil
 	}
 	// The line end closes a comment on the last line.
-	value, err := hujson.Parse(append(append(make([]byte, 0, len(src)+1), src...), '\n'))
+	value, err := hujson.Parse([]byte(src + "\n"))
 	if err != nil {
-		var line, column int
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
+		var line int
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line) // without one, the error is put on line 1
 		parts := strings.SplitN(err.Error(), ": ", 3)
 		cause, _, _ := strings.Cut(parts[len(parts)-1], "\n")
 		if strings.HasPrefix(cause, "invalid literal") {
@@ -32,7 +32,8 @@ func ParseJSON(src string) (*Node, error) {
 	return fromJSON(src, &value), nil
 }
 
-// surveyJSON runs before the parser, which recurses without a limit.
+// surveyJSON reports whether src holds more than comments, and where it first nests too deeply, or -1.
+// It runs before the parser, which recurses without a limit.
 func surveyJSON(src string) (hasValue bool, tooDeepAt int) {
 	depth := 0
 	skipPast := func(from int, end string) int {
@@ -60,7 +61,8 @@ func surveyJSON(src string) (hasValue bool, tooDeepAt int) {
 				}
 			}
 		case c == '{' || c == '[':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return true, i
 			}
 		case c == '}' || c == ']':
@@ -75,7 +77,8 @@ func fromJSON(src string, v *hujson.Value) *Node {
 	n := &Node{Start: v.StartOffset, End: v.EndOffset}
 	switch value := v.Value.(type) {
 	case *hujson.Object:
-		n.Kind, n.Children = Object, make([]*Node, len(value.Members))
+		n.Kind = Object
+		n.Children = make([]*Node, len(value.Members))
 		for i := range value.Members {
 			name := &value.Members[i].Name
 			child := fromJSON(src, &value.Members[i].Value)
@@ -85,12 +88,14 @@ func fromJSON(src string, v *hujson.Value) *Node {
 		}
 		n.keepLast()
 	case *hujson.Array:
-		n.Kind, n.Children = Array, make([]*Node, len(value.Elements))
+		n.Kind = Array
+		n.Children = make([]*Node, len(value.Elements))
 		for i := range value.Elements {
 			n.Children[i] = fromJSON(src, &value.Elements[i])
 		}
 	case hujson.Literal:
-		switch raw := src[n.Start:n.End]; value.Kind() {
+		raw := src[n.Start:n.End]
+		switch value.Kind() {
 		case '"':
 			n.Kind, n.Text = String, unquoteJSON(raw)
 		case '0':

@@ -1,10 +1,11 @@
 // Package document parses JSON, YAML and TOML into one tree with byte positions, so
-// that whoever reads it need not know the format.
+// that whoever reads it need not know the format. Start at Node. Document decodes a tree into a struct.
 package document
 
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/septet/septet/internal/base/text"
@@ -213,13 +214,7 @@ func (n *Node) keepLast() {
 	if len(last) == len(n.Children) {
 		return
 	}
-	kept := n.Children[:0]
-	for _, child := range n.Children {
-		if last[child.Key] == child {
-			kept = append(kept, child)
-		}
-	}
-	n.Children = kept
+	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool { return last[child.Key] != child })
 }
 
 const syntaxHint = "fix the syntax at that line"

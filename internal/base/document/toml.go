@@ -29,7 +29,8 @@ func ParseTOML(src string) (*Node, error) {
 		case unstable.ArrayTable:
 			list := descend(root, expression.Key())
 			table = &Node{Kind: Object, Start: list.KeyStart, End: list.KeyEnd}
-			list.Kind, list.Children = Array, append(list.Children, table)
+			list.Kind = Array
+			list.Children = append(list.Children, table)
 		default:
 			assign(table, expression)
 		}
@@ -94,6 +95,7 @@ func fillTOML(n *Node, value *unstable.Node) {
 	}
 }
 
+// deeperThan returns the first node that lies more than some levels below n, or nil.
 func deeperThan(n *Node, levels int) *Node {
 	if levels < 0 {
 		return n

@@ -56,7 +56,7 @@ func yamlError(err error) error {
 type yamlBuilder struct {
 	src     string
 	index   *text.Index
-	aliased int
+	aliased int // how many nodes aliases have expanded to so far
 }
 
 // build converts y, whose parent is indented by indent columns.
@@ -67,8 +67,10 @@ func (b *yamlBuilder) build(y *yaml.Node, indent, depth int, aliased bool) (*Nod
 	}
 	if aliased {
 		// Long strings count for more: each copy is read again by every check.
-		if b.aliased += 1 + len(y.Value)/64; b.aliased > MaxAliasedNodes {
-			return nil, &text.Error{Line: y.Line, Cause: "its aliases expand to more than " + text.Count(MaxAliasedNodes, "value"), Hint: "use fewer nested aliases"}
+		b.aliased += 1 + len(y.Value)/64
+		if b.aliased > MaxAliasedNodes {
+			cause := "its aliases expand to more than " + text.Count(MaxAliasedNodes, "value")
+			return nil, &text.Error{Line: y.Line, Cause: cause, Hint: "use fewer nested aliases"}
 		}
 	}
 	n := &Node{Start: start, End: start}
@@ -82,7 +84,7 @@ func (b *yamlBuilder) build(y *yaml.Node, indent, depth int, aliased bool) (*Nod
 			if err != nil {
 				return nil, err
 			}
-			n.Children, n.End = append(n.Children, child), max(n.End, child.End)
+			n.add(child)
 		}
 	case yaml.MappingNode:
 		return n, b.mapping(n, y, depth, aliased)
@@ -112,11 +114,17 @@ func (b *yamlBuilder) mapping(n *Node, y *yaml.Node, depth int, aliased bool) er
 		child.Key = key.Value
 		child.KeyStart = b.index.Offset(key.Line, key.Column)
 		child.KeyEnd = b.scalarEnd(key, child.KeyStart, math.MaxInt)
-		n.Children, n.End = append(n.Children, child), max(n.End, child.End)
+		n.add(child)
 	}
 	n.Children = append(merged, n.Children...)
 	n.keepLast()
 	return nil
+}
+
+// add appends a child, and makes n reach to its end.
+func (n *Node) add(child *Node) {
+	n.Children = append(n.Children, child)
+	n.End = max(n.End, child.End)
 }
 
 func yamlScalar(y *yaml.Node) (Kind, string) {

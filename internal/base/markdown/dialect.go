@@ -35,8 +35,9 @@ var strictParser = sync.OnceValue(func() parser.Parser {
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
 })
 
-func newPromptParser(extra ...parser.BlockParser) parser.Parser {
-	blocks := append(extra,
+// newPromptParser tries the given parsers before its own.
+func newPromptParser(blocks ...parser.BlockParser) parser.Parser {
+	blocks = append(blocks,
 		parser.NewSetextHeadingParser(),
 		notAfterBullet{parser.NewThematicBreakParser()},
 		notAfterBullet{shallow{lists{items{parser.NewListParser()}}}},

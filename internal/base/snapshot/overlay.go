@@ -21,15 +21,16 @@ type Overlay struct {
 func NewOverlay(under Tree, edits map[string]Mode, read func(path string) ([]byte, error)) *Overlay {
 	o := &Overlay{under: under, edits: edits, read: read, inDir: map[string]map[string]Mode{}}
 	for name, mode := range edits {
-		for ; name != "." && Inside(name); name, mode = path.Dir(name), Dir {
+		for ; name != "." && Inside(name); name = path.Dir(name) {
 			dir, base := path.Dir(name), path.Base(name)
 			if o.inDir[dir] == nil {
 				o.inDir[dir] = map[string]Mode{}
 			}
 			// A file and a folder can take each other's place; the one that exists wins.
-			if known, ok := o.inDir[dir][base]; !ok || known == Missing || known == Dir && mode != Missing {
+			if known := o.inDir[dir][base]; known == Missing || known == Dir && mode != Missing {
 				o.inDir[dir][base] = mode
 			}
+			mode = Dir // of everything above the edited path
 		}
 	}
 	return o
@@ -63,7 +64,8 @@ func (o *Overlay) List(dir string) ([]Entry, error) {
 	var below []Entry
 	if o.showsUnder(dir) {
 		var err error
-		if below, err = o.under.List(dir); err != nil || o.inDir[dir] == nil {
+		below, err = o.under.List(dir)
+		if err != nil || o.inDir[dir] == nil {
 			return below, err
 		}
 	}
@@ -80,7 +82,8 @@ func (o *Overlay) List(dir string) ([]Entry, error) {
 			}
 			if len(inside) == 0 {
 				// Removals leave no empty folder, and leave alone a file of the folder's name.
-				if mode = modes[name]; mode == Dir || !o.showsUnder(child) {
+				mode = modes[name]
+				if mode == Dir || !o.showsUnder(child) {
 					mode = Missing
 				}
 			}

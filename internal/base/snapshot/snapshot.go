@@ -1,5 +1,5 @@
 // Package snapshot is one side of a change: a tree of files, wherever it is kept.
-// Paths are slash-separated and relative, and the root is ".".
+// Start at Tree. Paths are slash-separated and relative, and the root is ".".
 package snapshot
 
 import (

@@ -106,7 +106,8 @@ func TestOverlayAgreesWithAMap(t *testing.T) {
 			edits[name] = Missing
 		}
 		for _, name := range after {
-			if edits[name] = File; slices.Contains(before, name) {
+			edits[name] = File
+			if slices.Contains(before, name) {
 				delete(edits, name)
 			}
 		}

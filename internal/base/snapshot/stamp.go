@@ -8,14 +8,14 @@ import (
 	"os"
 )
 
-// Stamps say what a tree's listing and content do not.
+// Stamps look up what git records of a path besides its kind and its content.
 type Stamps struct {
 	Executable func(path string) (bool, error)
 	// ID is git's id for a submodule's commit, or for a file that cannot be read whole.
 	ID func(path string) (string, error)
 }
 
-// Stamps returns the folder's, with ids in the given hash.
+// Stamps returns the stamps of the folder's files. Ids are computed as git does, with the given hash.
 func (f *Folder) Stamps(newHash func() hash.Hash) Stamps {
 	return Stamps{
 		Executable: func(name string) (bool, error) {

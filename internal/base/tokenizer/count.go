@@ -1,7 +1,8 @@
-// Package tokenizer counts tokens and prices them.
+// Package tokenizer counts the tokens of a text (Count) and knows what models charge for them (PriceOf).
 package tokenizer
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/tiktoken-go/tokenizer/codec"
@@ -39,9 +40,10 @@ func Count(s string) int {
 			if len(known.pieces) >= maxKnown {
 				clear(known.pieces)
 			}
-			known.pieces[string([]byte(piece))] = n // a copy, so as not to keep all of s alive
+			known.pieces[strings.Clone(piece)] = n // a copy, so as not to keep all of s alive
 		}
-		total, start = total+n, i
+		total += n
+		start = i
 	}
 	return total
 }

@@ -9,11 +9,8 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
-// PricesDate is when prices.txt was last compared with its source, the list
-// prices that LiteLLM 1.114.2 collects.
-const PricesDate = "2026-12-25"
-
-// Each line holds a model, then its input and output price.
+// Each line holds a model, then its input and output price. The table was last compared
+// with its source, the list prices that LiteLLM 1.114.2 collects, on 2026-12-25.
 //
 //go:embed prices.txt
 var priceTable string
@@ -47,7 +44,8 @@ func PriceOf(model string, own map[string]Price) *Price {
 	if price, ok := own[model]; ok {
 		return &price
 	}
-	name, match := canonical(model), ""
+	name := canonical(model)
+	match := "" // of several spellings the first in order wins, since a map has none
 	for other := range own {
 		if canonical(other) == name && (match == "" || other < match) {
 			match = other
@@ -65,7 +63,8 @@ func PriceOf(model string, own map[string]Price) *Price {
 var (
 	vendorPrefix  = text.Pattern(`^(?:.*/)?(?:[a-z_-]+:)?(?:(?:[a-z]+\.)?anthropic\.)?`)
 	releaseSuffix = text.Pattern(`(?:[-@](?:\d{8}|\d{4}-\d\d-\d\d|latest|preview|0|v\d:\d)|\[1m\])+$`)
-	modelFamily   = text.Pattern(`^(?:gpt-|chatgpt|o[134](?:-|$)|claude|gemini|gemma|grok|deepseek|(?:meta-|code)?llama|mi[sx]tral|codestral|qwen|command-|kimi|glm-|phi-?\d|nova-|sonar|(?:sonnet|opus|haiku)$)`)
+	modelFamily   = text.Pattern(`^(?:gpt-|chatgpt|o[134](?:-|$)|claude|gemini|gemma|grok|deepseek|` +
+		`(?:meta-|code)?llama|mi[sx]tral|codestral|qwen|command-|kimi|glm-|phi-?\d|nova-|sonar|(?:sonnet|opus|haiku)$)`)
 )
 
 // canonical drops what differs between spellings of one model: the gateway or

@@ -1,5 +1,5 @@
 // Package work keeps one bad input from costing more than itself: it bounds the
-// work on a file, and turns a panic into an error.
+// work on a file (Budget), and turns a panic into an error (Contain, Group and Start).
 package work
 
 import (

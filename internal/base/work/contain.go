@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// stop is how a budget leaves a walk, from any depth.
+// stop is what a Budget panics with, to leave a walk from any depth. Contain returns its error.
 type stop struct{ err error }
 
 // Panic is a fault in Septet itself.
