@@ -1,20 +1,16 @@
-// Package fuzz_test throws any bytes at the parsers that Septet has of its own.
-// A plain test run tries the seeds, and the earlier finds in testdata.
-package fuzz_test
+package testkit
 
 import (
 	"path/filepath"
 	"testing"
 
 	"golang.org/x/tools/txtar"
-
-	"github.com/septet/septet/internal/testkit"
 )
 
-// fixtures returns the short files in the archives that match some patterns.
-func fixtures(f *testing.F, patterns ...string) (files []txtar.File) {
+// Seeds returns the short input files in the txtar archives that match some patterns, which start at the repository's top.
+func Seeds(f *testing.F, patterns ...string) (files []txtar.File) {
 	for _, pattern := range patterns {
-		names, _ := filepath.Glob(filepath.Join(testkit.Root(), pattern))
+		names, _ := filepath.Glob(filepath.Join(root, pattern))
 		if len(names) == 0 {
 			f.Fatalf("no fixture matches %s", pattern)
 		}
