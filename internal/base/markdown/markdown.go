@@ -80,7 +80,13 @@ func (d Document) BlockFrom(offset int) (int, Block) {
 }
 
 // Parse reads a prompt as a model does, to whom a comment is text like any other.
-func Parse(source string) Document { return parse(promptParser(), source, unindented(source)) }
+func Parse(source string) Document {
+	// Most chat replies are one line without markup, and a scan reads millions of them.
+	if source != "" && source[0] >= 'A' && source[0] <= 'Z' && !text.ContainsAny(source, "\n", "`") {
+		return Document{Blocks: []Block{{Span: Span{End: len(strings.TrimRight(source, " \t\r"))}}}}
+	}
+	return parse(promptParser(), source, unindented(source))
+}
 
 // ParseWithComments is like Parse, but a comment that opens a line holds no blocks and no code.
 func ParseWithComments(source string) Document {
