@@ -82,7 +82,7 @@ func (d *deployment) checkFindings(generator *corpus.Generator) error {
 // checkLedger checks that the ledger verifies, and has every proposal whose review was acknowledged.
 func (d *deployment) checkLedger(proposals []string) error {
 	if len(proposals) == 0 {
-		return errors.New("no review was acknowledged")
+		return errors.New("no review was acknowledged; if the run took only seconds, raise -conversations")
 	}
 	c := d.client(1)
 	for _, id := range proposals {

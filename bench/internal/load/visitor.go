@@ -101,7 +101,8 @@ func (v *Visitor) conversations() {
 	list(", one to three weeks", "since=%s&until=%s", ago(day+7+v.random.IntN(15)), ago(day))
 	list(", half a year", "since=180d")
 
-	v.Get("transcript", v.pick(transcriptLink, cmp.Or(deep, top)))
+	// With few conversations the cursor may lie past the last one, so that its page lists none.
+	v.Get("transcript", cmp.Or(v.pick(transcriptLink, deep), v.pick(transcriptLink, top)))
 	v.Get("transcript, a turn chosen", withParameter(v.pick(transcriptLink, top), "turn", 1))
 	longest := list(", small scope", "scope=longest")
 	v.Get("transcript, very long", withParameter(v.pick(transcriptLink, longest), "page", 1+v.random.IntN(5)))
