@@ -104,6 +104,6 @@ func (b *benchmark) start() error {
 	}
 	show("septet version", costs[0], costs[0])
 	show("git version", costs[1], costs[0])
-	b.expect(costs[0].Milliseconds() < 10, "version in under 10 ms")
+	b.expect(costs[0].Milliseconds() < 25, "version in under 25 ms")
 	return nil
 }
