@@ -5,6 +5,7 @@ package e2e_test
 import (
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -14,31 +15,73 @@ import (
 
 // TestTheManualsCommandsRun runs each page's sh blocks in a shop. Those that need a server, a model
 // or an installation are fenced as shell instead, and the docs' own test checks their flags.
+// A command may exit 0 or 1, unless it ends in a comment such as "# exits 2".
 func TestTheManualsCommandsRun(t *testing.T) {
 	pages, _ := filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md"))
 	pages = append(pages, filepath.Join(testkit.Root(), "README.md"), filepath.Join(testkit.Root(), "examples", "README.md"))
 	for _, page := range pages {
-		blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, "", page), -1)
-		if len(blocks) == 0 {
+		content := readFile(t, "", page)
+		commands := fenced(content, "sh")
+		if len(commands) == 0 {
 			continue
 		}
 		t.Run(page[len(testkit.Root())+1:], func(t *testing.T) {
 			t.Parallel()
 			d := newShop(t)
 			d.run(0, "sh", "-ec", pageSetup[filepath.Base(page)], "sh", testkit.Root())
-			review, _ := d.command("septet", "review", "--format", "json").Output()
-			output := string(review)
-			for _, block := range blocks {
-				for line := range strings.Lines(block[1]) {
-					line = runnable(line, output)
-					out, err := d.command("sh", "-c", "deployed=main; HOME=$PWD; "+line).CombinedOutput()
-					output += string(out)
-					if exitCode(err) > 1 {
-						t.Errorf("%sexit %d:\n%s", line, exitCode(err), out)
-					}
-				}
+			output := d.runManual(strings.Join(commands, ""))
+			if filepath.Base(page) == "tutorial.md" {
+				d.expectInOrder(output, fenced(content, "text"))
 			}
 		})
+	}
+}
+
+// fenced returns the content of a page's code blocks in one language.
+func fenced(page, language string) (blocks []string) {
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
+}
+
+var statedExit = regexp.MustCompile(`# exits (\d)\n`)
+
+// runManual runs commands from the manual, one on each line, and returns all that they printed.
+func (d testDir) runManual(commands string) (output string) {
+	prelude := "deployed=main; HOME=$PWD; "
+	if strings.Contains(commands, "git config user.email") {
+		prelude += "unset GIT_AUTHOR_EMAIL GIT_COMMITTER_EMAIL; " // these would override the page's own people
+	}
+	review, _ := d.command("septet", "review", "--format", "json").Output()
+	for line := range strings.Lines(commands) {
+		if folder, ok := strings.CutPrefix(line, "cd "); ok {
+			d.dir = filepath.Join(d.dir, strings.TrimSpace(folder))
+			continue
+		}
+		line = runnable(line, string(review)+output)
+		out, err := d.command("sh", "-c", prelude+line).CombinedOutput()
+		output += string(out)
+		code := exitCode(err)
+		isRight := code <= 1
+		if stated := statedExit.FindStringSubmatch(line); stated != nil {
+			isRight = stated[1] == strconv.Itoa(code)
+		}
+		if !isRight {
+			d.Errorf("%sexit %d:\n%s", line, code, out)
+		}
+	}
+	return output
+}
+
+// expectInOrder checks that the blocks which a page shows occur in the output, in their order. A line of […] stands for any text.
+func (d testDir) expectInOrder(output string, blocks []string) {
+	for part := range strings.SplitSeq(strings.Join(blocks, "[…]\n"), "[…]\n") {
+		_, rest, found := strings.Cut(output, part)
+		if !found {
+			d.Fatalf("the page shows:\n%s\nwhich is not in the rest of the output:\n%s", part, output)
+		}
+		output = rest
 	}
 }
 
@@ -69,6 +112,7 @@ var pageSetup = map[string]string{
 	"reviewing.md": `echo 'Call find_order first.' >>prompts/system.md
 		sed 's/find_order/get_order/' "$1/examples/shop/before/tools.json" >tools.json`,
 	"scanning.md": `mkdir -p .claude/projects; cp chat.jsonl .claude/projects`,
+	"tutorial.md": `cp -R "$1/examples" .`,
 }
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
@@ -77,11 +121,7 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 	output := d.run(0, "sh", "-ec", `
 		septet review --base examples/shop/before examples/shop/after --fail-on never
 		septet scan examples/shop/day.jsonl`)
-	blocks := regexp.MustCompile("(?s)```text\n(.*?)```").FindAllStringSubmatch(readFile(t, testkit.Root(), "README.md"), -1)
+	blocks := fenced(readFile(t, testkit.Root(), "README.md"), "text")
 	assertEqual(t, "blocks of output", len(blocks), 2)
-	for _, block := range blocks {
-		for part := range strings.SplitSeq(block[1], "[…]\n") {
-			d.expectCount(output, part, 1)
-		}
-	}
+	d.expectInOrder(output, blocks)
 }
