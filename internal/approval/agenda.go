@@ -30,8 +30,8 @@ func (a *Agenda) Needs() (count int, more bool) {
 
 // How many proposals each part shows.
 const (
-	agendaRoom = 12
-	closedRoom = 5
+	maxPerPart = 12
+	maxClosed  = 5
 )
 
 // Agenda sorts proposals by what they need of this person.
@@ -65,25 +65,25 @@ func (s *agendaBuilder) agenda() *Agenda {
 	}
 	s.fill(&a.Overdue, math.MaxInt, ledger.Filter{Overdue: true}, nil)
 	// A leak is one even if its branch has moved on.
-	s.fill(&a.Security, agendaRoom, ledger.Filter{Security: true, Superseded: true, States: slices.Concat(ready, stopped)}, nil)
+	s.fill(&a.Security, maxPerPart, ledger.Filter{Security: true, Superseded: true, States: slices.Concat(ready, stopped)}, nil)
 	hasLapsed := func(p ledger.Summary) bool { return p.Obstacle != "" }
-	s.fill(&a.Lapsed, agendaRoom, ledger.Filter{States: approved, Lapsed: true}, hasLapsed)
+	s.fill(&a.Lapsed, maxPerPart, ledger.Filter{States: approved, Lapsed: true}, hasLapsed)
 	if s.isApprover {
-		s.fill(&a.ToApprove, agendaRoom, ledger.Filter{States: ready, NotBy: notBy}, s.canApprove)
+		s.fill(&a.ToApprove, maxPerPart, ledger.Filter{States: ready, NotBy: notBy}, s.canApprove)
 	}
 	mustWait := func(p ledger.Summary) bool { return !s.canApprove(p) }
 	if s.Person != "" {
-		s.fill(&a.ToFix, agendaRoom, ledger.Filter{States: stopped, By: s.Person}, nil)
+		s.fill(&a.ToFix, maxPerPart, ledger.Filter{States: stopped, By: s.Person}, nil)
 	}
 	if notBy != "" {
-		s.fill(&a.Waiting, agendaRoom, ledger.Filter{States: ready, By: s.Person}, mustWait)
+		s.fill(&a.Waiting, maxPerPart, ledger.Filter{States: ready, By: s.Person}, mustWait)
 	}
 	if !a.ToApprove.More { // else the search could be long, and that part's link lists all that are ready
-		s.fill(&a.Waiting, agendaRoom, ledger.Filter{States: ready}, mustWait)
+		s.fill(&a.Waiting, maxPerPart, ledger.Filter{States: ready}, mustWait)
 	}
-	s.fill(&a.Stopped, agendaRoom, ledger.Filter{States: stopped, NotBy: s.Person}, nil)
+	s.fill(&a.Stopped, maxPerPart, ledger.Filter{States: stopped, NotBy: s.Person}, nil)
 	s.fill(&a.Live, math.MaxInt, ledger.Filter{States: approved, UnderWay: true}, nil)
-	s.fill(&a.Closed, closedRoom, ledger.Filter{States: []gate.State{gate.Approved, gate.Rejected, gate.RolledBack}}, nil)
+	s.fill(&a.Closed, maxClosed, ledger.Filter{States: []gate.State{gate.Approved, gate.Rejected, gate.RolledBack}}, nil)
 	// What lapsed with no new review was not found above.
 	for _, q := range []*Queue{&a.Live, &a.Closed} {
 		for _, p := range q.Proposals {
@@ -96,9 +96,9 @@ func (s *agendaBuilder) agenda() *Agenda {
 	return a
 }
 
-// fill adds the proposals that fit and are in no earlier part, however far back they are, until there is no room.
-func (s *agendaBuilder) fill(q *Queue, room int, f ledger.Filter, fits func(ledger.Summary) bool) {
-	f.Limit = 4 * agendaRoom
+// fill adds the proposals that fit and are in no earlier part, however far back they are, until the part is full.
+func (s *agendaBuilder) fill(q *Queue, limit int, f ledger.Filter, fits func(ledger.Summary) bool) {
+	f.Limit = 4 * maxPerPart
 	for s.err == nil {
 		var list []ledger.Summary
 		list, s.err = s.List(s.ctx, f)
@@ -110,11 +110,12 @@ func (s *agendaBuilder) fill(q *Queue, room int, f ledger.Filter, fits func(ledg
 			if fits != nil && !fits(list[i]) {
 				continue
 			}
-			if len(q.Proposals) == room {
+			if len(q.Proposals) == limit {
 				q.More = true
 				return
 			}
-			q.Proposals, s.listed[list[i].Digest] = append(q.Proposals, list[i]), true
+			q.Proposals = append(q.Proposals, list[i])
+			s.listed[list[i].Digest] = true
 		}
 		if len(list) < f.Limit {
 			return

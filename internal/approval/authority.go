@@ -21,7 +21,8 @@ func eventBy(ctx context.Context, ps *Proposals, p *gate.Proposal, action gate.A
 	if ps.Member != nil {
 		// An alias may have been added since the change was submitted. Under it, the gate refuses them.
 		alias := slices.IndexFunc(ps.Member.Aliases, p.Involves)
-		e.Roles, e.Solo = ps.Member.Roles, ps.Member.Settings.Solo && (p.Involves(e.Actor) || alias >= 0)
+		e.Roles = ps.Member.Roles
+		e.Solo = ps.Member.Settings.Solo && (p.Involves(e.Actor) || alias >= 0)
 		if alias >= 0 && !e.Solo && action != gate.Reject && !p.Involves(e.Actor) {
 			e.Actor = ps.Member.Aliases[alias]
 		}
@@ -33,7 +34,8 @@ func eventBy(ctx context.Context, ps *Proposals, p *gate.Proposal, action gate.A
 	}
 	e.Roles = c.Gate.RolesOf(e.Actor)
 	if p.Involves(e.Actor) {
-		if e.Solo = c.Solo; !e.Solo {
+		e.Solo = c.Solo
+		if !e.Solo {
 			e.Solo, err = worksAlone(ctx, ps, e.Actor)
 		}
 	}

@@ -25,7 +25,7 @@ type CheckResult struct {
 	State    gate.State   `json:"state"`
 	Verdict  gate.Verdict `json:"verdict"`
 	Stage    string       `json:"stage"`
-	// By is who approved it, or declared the emergency.
+	// By is who approved the proposal, or declared the emergency.
 	By      []string  `json:"by"`
 	Solo    bool      `json:"solo,omitempty"`
 	Overdue time.Time `json:"post_hoc_overdue_since,omitzero"`
@@ -50,14 +50,20 @@ func Check(ctx context.Context, proj *project.Project, r review.Request, stage s
 			if err == nil {
 				t.Close()
 			}
-			if t = findAgain(ctx, ps, wanted, r); t == nil {
-				return checkOf(wanted).failing(&text.Error{Cause: "that content is not what is here now", Hint: "check it out, or name its range; any edit makes a new proposal"}), nil
+			t = findAgain(ctx, ps, wanted, r)
+			if t == nil {
+				moved := problem.New(
+					"that content is not what is here now",
+					"check it out, or name its range; any edit makes a new proposal",
+				)
+				return checkOf(wanted).withObstacle(moved), nil
 			}
 			digest, err = wanted.Digest, nil
 		}
 		if errors.Is(err, review.ErrEmpty) {
 			return NothingToCheck(), nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		defer t.Close()
@@ -71,25 +77,26 @@ func Check(ctx context.Context, proj *project.Project, r review.Request, stage s
 		}
 		check := checkOf(p)
 		check.Notes = notes
-		return check.failing(obstacleTo(ctx, ps, p, stage)), nil
+		return check.withObstacle(obstacleTo(ctx, ps, p, stage)), nil
 	})
 }
 
 // NothingToCheck is the answer for an empty change.
 func NothingToCheck() *CheckResult {
-	return (&CheckResult{State: gate.Proposed, By: []string{}}).failing(review.ErrEmpty)
+	return (&CheckResult{State: gate.Proposed, By: []string{}}).withObstacle(review.ErrEmpty)
 }
 
 // findAgain looks for a proposal's content where it was reviewed, or returns nil.
 func findAgain(ctx context.Context, ps *Proposals, p *gate.Proposal, r review.Request) *review.Target {
 	past, _ := review.Recall(ctx, ps.Ledger, p, "") // without its text there is nowhere else to look
-	if past == nil || len(r.Args) > 0 || r.Base != "" || r.Staged || r.All {
+	if past == nil || r.NamesChange() {
 		return nil
 	}
 	t, digest, err := review.Resolve(ctx, ps.Project, past.Source.Request(ps.Root))
 	if err != nil {
 		return nil
-	} else if digest != p.Digest {
+	}
+	if digest != p.Digest {
 		t.Close()
 		return nil
 	}
@@ -99,11 +106,12 @@ func findAgain(ctx context.Context, ps *Proposals, p *gate.Proposal, r review.Re
 func obstacleTo(ctx context.Context, ps *Proposals, p *gate.Proposal, stage string) *text.Error {
 	obstacle := cmp.Or(p.Obstacle(), ps.lapse(ctx, p))
 	if obstacle == nil && slices.Index(gate.Stages, p.Stage) < slices.Index(gate.Stages, stage) {
-		return &text.Error{Cause: fmt.Sprintf("it is at %s, not yet at %s", p.Stage, stage), Hint: "septet gate advance " + gate.Short(p.Digest)}
+		return problem.New(fmt.Sprintf("it is at %s, not yet at %s", p.Stage, stage), "septet gate advance "+gate.Short(p.Digest))
 	}
 	if obstacle != nil && !p.IsDecided() && p.Line != "" {
 		// Only the explanation depends on it.
-		if earlier, _ := ps.List(ctx, ledger.Filter{Line: p.Line, States: []gate.State{gate.Approved, gate.InEmergency}, Limit: 1}); len(earlier) > 0 {
+		earlier, _ := ps.List(ctx, ledger.Filter{Line: p.Line, States: []gate.State{gate.Approved, gate.InEmergency}, Limit: 1})
+		if len(earlier) > 0 {
 			obstacle.Cause += "; what was decided of " + earlier[0].ID + " lapsed when the content changed"
 		}
 	}
@@ -113,7 +121,8 @@ func obstacleTo(ctx context.Context, ps *Proposals, p *gate.Proposal, stage stri
 func checkOf(p *gate.Proposal) *CheckResult {
 	c := &CheckResult{Proposal: gate.Short(p.Digest), State: p.State(), Verdict: p.Verdict(), Stage: p.Stage, By: []string{}}
 	for _, approval := range p.Approvals {
-		c.By, c.Solo = append(c.By, approval.Actor), c.Solo || approval.Solo
+		c.By = append(c.By, approval.Actor)
+		c.Solo = c.Solo || approval.Solo
 	}
 	if p.PostHoc != nil {
 		c.By, c.Overdue = []string{p.PostHoc.Actor}, p.PostHoc.Time
@@ -121,8 +130,10 @@ func checkOf(p *gate.Proposal) *CheckResult {
 	return c
 }
 
-func (c *CheckResult) failing(obstacle *text.Error) *CheckResult {
-	if c.Passes = obstacle == nil; !c.Passes {
+// withObstacle sets whether the check passes, which it does if the obstacle is nil.
+func (c *CheckResult) withObstacle(obstacle *text.Error) *CheckResult {
+	c.Passes = obstacle == nil
+	if !c.Passes {
 		c.Reason, c.Hint = obstacle.Cause, obstacle.Hint
 	}
 	return c
@@ -138,12 +149,11 @@ func (ps *Proposals) Check(ctx context.Context, id, stage string) (_ *CheckResul
 	p, _, err := ps.named(ctx, id)
 	isDigest := len(id) == hex.EncodedLen(sha256.Size) && hexadecimal().MatchString(id)
 	if isDigest && problem.CodeOf(err) == problem.NotFound {
-		return checkOf(&gate.Proposal{Digest: id}).failing(&text.Error{
-			Cause: "this content has not been submitted", Hint: "run septet review --server on it; any edit makes a new proposal",
-		}), nil
+		return checkOf(&gate.Proposal{Digest: id}).withObstacle(problem.New(
+			"this content has not been submitted", "run septet review --server on it; any edit makes a new proposal")), nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	return checkOf(p).failing(obstacleTo(ctx, ps, p, stage)), nil
+	return checkOf(p).withObstacle(obstacleTo(ctx, ps, p, stage)), nil
 }

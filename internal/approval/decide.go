@@ -10,7 +10,6 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/problem"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
@@ -33,10 +32,10 @@ func Decide(ctx context.Context, proj *project.Project, s Step) (*Standing, erro
 		return nil, err
 	}
 	return WithLedger(ctx, proj, func(ps *Proposals) (*Standing, error) {
-		by := &decider{Proposals: ps}
-		standing, err := by.decide(ctx, s)
+		d := &decider{Proposals: ps}
+		standing, err := d.decide(ctx, s)
 		if standing != nil {
-			standing.Notes = by.notes
+			standing.Notes = d.notes
 		}
 		return standing, err
 	})
@@ -44,8 +43,9 @@ func Decide(ctx context.Context, proj *project.Project, s Step) (*Standing, erro
 
 // check tidies a step up, and refuses one that no proposal could take.
 func (s *Step) check() (err error) {
-	if s.Reason = strings.TrimSpace(s.Reason); s.Reason == "" && slices.Contains([]gate.Action{gate.Overturn, gate.Emergency, gate.Incident}, s.Action) {
-		return &text.Error{Cause: "gate " + string(s.Action) + " needs a reason", Hint: `add --reason "why"; it goes on the record`}
+	s.Reason = strings.TrimSpace(s.Reason)
+	if s.Reason == "" && slices.Contains([]gate.Action{gate.Overturn, gate.Emergency, gate.Incident}, s.Action) {
+		return problem.New("gate "+string(s.Action)+" needs a reason", `add --reason "why"; it goes on the record`)
 	}
 	if s.Stage != "" {
 		s.Stage, err = StageNamed(s.Stage)
@@ -53,7 +53,7 @@ func (s *Step) check() (err error) {
 	return err
 }
 
-// decider takes one step of one person.
+// decider records one person's step on a proposal.
 type decider struct {
 	*Proposals
 	// seen, if set, is how far the proposal had got when the person saw it.
@@ -62,51 +62,51 @@ type decider struct {
 	notes []string
 }
 
-func (by *decider) decide(ctx context.Context, s Step) (*Standing, error) {
+func (d *decider) decide(ctx context.Context, s Step) (*Standing, error) {
 	switch s.Action {
 	case gate.Emergency:
-		return by.emergency(ctx, s)
+		return d.emergency(ctx, s)
 	case gate.Overturn:
-		return by.overturn(ctx, s)
+		return d.overturn(ctx, s)
 	default:
 	}
-	p, reviewID, err := by.takeNamed(ctx, &s.Request)
+	p, reviewID, err := d.takeNamed(ctx, &s.Request)
 	switch {
 	case err != nil:
 	case p != nil && len(s.Args) > 0:
-		err = tooMuch(s.Args[0])
+		err = problem.New(
+			fmt.Sprintf("a proposal's id says what is meant, so %q is not needed", s.Args[0]),
+			`a reason goes after --reason, in quotes`,
+		)
 	case p != nil:
 	case s.Action == gate.Rollback:
-		p, err = by.toRollBack(ctx, s.Request)
+		p, err = d.toRollBack(ctx, s.Request)
 	case s.Action == gate.Incident, s.Action == gate.Erase:
 		err = noSuchProposal(strings.Join(s.Args, " "))
 	default:
-		p, by.notes, err = reviewNow(ctx, by.Proposals, s.Request)
+		p, d.notes, err = reviewNow(ctx, d.Proposals, s.Request)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return by.take(ctx, p, reviewID, s)
+	return d.take(ctx, p, reviewID, s)
 }
 
-func tooMuch(arg string) error {
-	return &text.Error{Cause: fmt.Sprintf("a proposal's id says what is meant, so %q is not needed", arg), Hint: `a reason goes after --reason, in quotes`}
-}
-
-// StageNamed takes a stage's name, or its percentage.
+// StageNamed returns the stage of a rollout that has a name, or a percentage.
 func StageNamed(name string) (string, error) {
 	for _, stage := range gate.Stages {
 		if percent, _, _ := strings.Cut(stage, "%"); name == stage || strings.TrimSuffix(name, "%") == percent {
 			return stage, nil
 		}
 	}
-	return "", &text.Error{Cause: fmt.Sprintf("no stage is called %q", name), Hint: "use one of " + strings.Join(gate.Stages, ", ")}
+	return "", problem.New(fmt.Sprintf("no stage is called %q", name), "use one of "+strings.Join(gate.Stages, ", "))
 }
 
-func (by *decider) take(ctx context.Context, p *gate.Proposal, reviewID string, s Step) (*Standing, error) {
-	event, err := eventBy(ctx, by.Proposals, p, s.Action)
+func (d *decider) take(ctx context.Context, p *gate.Proposal, reviewID string, s Step) (*Standing, error) {
+	event, err := eventBy(ctx, d.Proposals, p, s.Action)
 	if err == nil && s.Action == gate.Incident {
-		if event.Item, err = by.missedBy(p, s); p.Review != nil {
+		event.Item, err = d.missedBy(p, s)
+		if p.Review != nil {
 			event.Faulted = cmp.Or(reviewID, p.Review.ID)
 		}
 	}
@@ -115,18 +115,18 @@ func (by *decider) take(ctx context.Context, p *gate.Proposal, reviewID string, 
 	}
 	if s.Action == gate.Advance { // fixed before the lock is taken, so that two requests at once mean the same stage
 		event.Stage = cmp.Or(s.Stage, p.NextStage())
-		if lapse := by.lapse(ctx, p); lapse != nil && p.Lapse() == nil { // the gate refuses the others
-			return nil, &text.Error{Cause: fmt.Sprintf("cannot advance %s: %s", gate.Short(p.Digest), lapse.Cause), Hint: lapse.Hint}
+		if lapse := d.lapse(ctx, p); lapse != nil && p.Lapse() == nil { // the gate itself refuses a lapse that it knows of
+			return nil, problem.New(fmt.Sprintf("cannot advance %s: %s", gate.Short(p.Digest), lapse.Cause), lapse.Hint)
 		}
 	}
-	return by.recordStep(ctx, p.Digest, s.Reason, review.WithNote(event, s.Reason, ""))
+	return d.recordStep(ctx, p.Digest, s.Reason, review.WithNote(event, s.Reason, ""))
 }
 
 // recordStep appends a person's step, unless it only repeats their last, or the proposal has moved since they saw it.
-func (by *decider) recordStep(ctx context.Context, digest, reason string, drafts ...ledger.Draft) (*Standing, error) {
+func (d *decider) recordStep(ctx context.Context, digest, reason string, drafts ...ledger.Draft) (*Standing, error) {
 	var earlier *gate.Event
 	update := func(mayRepeat bool) (*gate.Proposal, error) {
-		return by.Update(ctx, digest, func(p *gate.Proposal) ([]ledger.Draft, error) {
+		return d.Update(ctx, digest, func(p *gate.Proposal) ([]ledger.Draft, error) {
 			earlier = nil
 			if mayRepeat {
 				earlier = repeatedBy(drafts, p)
@@ -134,20 +134,20 @@ func (by *decider) recordStep(ctx context.Context, digest, reason string, drafts
 			switch {
 			case earlier != nil:
 				return nil, nil
-			case by.seen != nil && p.HasMovedSince(by.seen.Events):
+			case d.seen != nil && p.HasMovedSince(d.seen.Events):
 				return nil, movedOn(p)
 			}
 			return drafts, nil
 		})
 	}
 	p, err := update(drafts[0].Action != gate.Erase) // a second erasure finishes one whose scrub failed
-	if err == nil && earlier != nil && reason != "" && secret.Mask(reason) != review.NoteOf(ctx, by.Ledger, *earlier).Reason {
+	if err == nil && earlier != nil && reason != "" && secret.Mask(reason) != review.NoteOf(ctx, d.Ledger, *earlier).Reason {
 		p, err = update(false) // new words are never dropped
 	}
 	if err != nil {
 		return nil, err
 	}
-	standing := by.standingOf(ctx, p)
+	standing := d.standingOf(ctx, p)
 	standing.Repeated = earlier != nil
 	return standing, nil
 }
@@ -173,10 +173,10 @@ func (ps *Proposals) Decide(ctx context.Context, id string, s Step, seen *Versio
 	if err != nil {
 		return nil, err
 	}
-	by := &decider{Proposals: ps}
+	d := &decider{Proposals: ps}
 	if seen != nil && s.Action != gate.Rollback {
-		by.seen = seen
-		if err := by.checkSeen(ctx, p, s.Action); err != nil {
+		d.seen = seen
+		if err := d.checkSeen(ctx, p, s.Action); err != nil {
 			return nil, err
 		}
 		if s.Action == gate.Advance {
@@ -184,20 +184,20 @@ func (ps *Proposals) Decide(ctx context.Context, id string, s Step, seen *Versio
 		}
 	}
 	s.Request = review.Request{Args: append([]string{p.Digest}, s.Args...)}
-	return by.decide(ctx, s)
+	return d.decide(ctx, s)
 }
 
 // checkSeen refuses a step on a proposal that has moved, unless it may be this person's last step again.
 // The transaction that records it settles that.
-func (by *decider) checkSeen(ctx context.Context, p *gate.Proposal, action gate.Action) error {
-	newer, err := by.newerThan(ctx, p)
-	mayRepeat := slices.ContainsFunc(p.LatestStep(), func(e gate.Event) bool { return e.Action == action && e.Actor == by.Person })
+func (d *decider) checkSeen(ctx context.Context, p *gate.Proposal, action gate.Action) error {
+	newer, err := d.newerThan(ctx, p)
+	mayRepeat := slices.ContainsFunc(p.LatestStep(), func(e gate.Event) bool { return e.Action == action && e.Actor == d.Person })
 	switch {
 	case err != nil:
 		return err
-	case newer != by.seen.Newer && newer != "":
+	case newer != d.seen.Newer && newer != "":
 		return proposalMoved("its branch moved on to " + newer)
-	case p.HasMovedSince(by.seen.Events) && !mayRepeat:
+	case p.HasMovedSince(d.seen.Events) && !mayRepeat:
 		return movedOn(p)
 	}
 	return nil

@@ -37,31 +37,41 @@ type Insight struct {
 
 // Gaps returns the insights: misses first, then overturns, then denials.
 func Gaps(ctx context.Context, proj *project.Project) ([]Insight, error) {
-	return readLedger(ctx, proj, func(ps *Proposals) ([]Insight, error) { return gapFinder{ps}.insights(ctx) })
+	return readLedger(ctx, proj, func(ps *Proposals) ([]Insight, error) { return ps.insights(ctx) })
 }
 
-// gapFinder turns the patterns in a ledger into insights, and those into fixtures.
-type gapFinder struct{ *Proposals }
-
-func (g gapFinder) insights(ctx context.Context) ([]Insight, error) {
-	gaps, err := g.Gaps(ctx)
+func (ps *Proposals) insights(ctx context.Context) ([]Insight, error) {
+	gaps, err := ps.Gaps(ctx)
 	if err != nil {
 		return nil, err
 	}
-	set, err := judges.ReviewersIn(g.Files())
+	set, err := judges.ReviewersIn(ps.Files())
+	if err != nil {
+		return nil, err
+	}
 	insights := []Insight{}
-	for i := 0; err == nil && i < len(gaps); i++ {
-		in := Insight{ID: "in_" + finding.Fingerprint(gaps[i].String())[:8], Kind: "gap_detected", Pattern: gaps[i].Pattern, Proposals: gaps[i].Proposals, EvidenceRefs: []string{}}
-		in.Landed = project.Exists(g.Root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
-		if err = g.addEvidence(ctx, &in, set.OwnNamed(in.Reviewer)); len(in.EvidenceRefs) > 0 {
+	for _, gap := range gaps {
+		in := Insight{
+			ID:           "in_" + finding.Fingerprint(gap.String())[:8],
+			Kind:         "gap_detected",
+			Pattern:      gap.Pattern,
+			Proposals:    gap.Proposals,
+			EvidenceRefs: []string{},
+		}
+		in.Landed = project.Exists(ps.Root + "/" + in.folder() + "/" + reviewer.FixturesDir + "/" + in.fixtureName())
+		if err := ps.addEvidence(ctx, &in, set.OwnNamed(in.Reviewer)); err != nil {
+			return nil, err
+		}
+		if len(in.EvidenceRefs) > 0 {
 			insights = append(insights, in)
 		}
 	}
 	order := []string{metric.Miss, metric.Overturn, metric.Denial}
 	slices.SortFunc(insights, func(a, b Insight) int {
-		return cmp.Or(slices.Index(order, a.Source)-slices.Index(order, b.Source), b.Proposals-a.Proposals, cmp.Compare(a.String(), b.String()))
+		bySource := slices.Index(order, a.Source) - slices.Index(order, b.Source)
+		return cmp.Or(bySource, b.Proposals-a.Proposals, cmp.Compare(a.String(), b.String()))
 	})
-	return insights, err
+	return insights, nil
 }
 
 func (in *Insight) folder() string { return config.ReviewersDir + "/" + in.Reviewer }
@@ -70,23 +80,25 @@ func (in *Insight) fixtureName() string {
 	return in.Policy + "." + in.Source + "_" + in.ID[3:] + ".txtar"
 }
 
-func (g gapFinder) addEvidence(ctx context.Context, in *Insight, own *reviewer.Reviewer) error {
+func (ps *Proposals) addEvidence(ctx context.Context, in *Insight, own *reviewer.Reviewer) error {
 	const latest = 5
-	digests, err := g.Evidence(ctx, in.Pattern, latest)
-	for i := 0; err == nil && i < len(digests); i++ {
-		var p *gate.Proposal
-		if p, err = g.Proposal(ctx, digests[i]); err != nil {
-			break
+	digests, err := ps.Evidence(ctx, in.Pattern, latest)
+	for _, digest := range digests {
+		p, err := ps.Proposal(ctx, digest)
+		if err != nil {
+			return err
 		}
 		event, reviewID := in.latestIn(p)
-		in.EvidenceRefs, in.Reason = append(in.EvidenceRefs, reviewID), cmp.Or(in.Reason, review.NoteOf(ctx, g.Ledger, event).Reason)
+		in.EvidenceRefs = append(in.EvidenceRefs, reviewID)
+		in.Reason = cmp.Or(in.Reason, review.NoteOf(ctx, ps.Ledger, event).Reason)
 		if in.Golden != nil {
 			continue
 		}
-		var past *review.Recalled
-		if past, err = review.Recall(ctx, g.Ledger, p, reviewID); errors.Is(err, ledger.ErrErased) {
-			err = nil
-		} else if past != nil {
+		past, err := review.Recall(ctx, ps.Ledger, p, reviewID)
+		if err != nil && !errors.Is(err, ledger.ErrErased) {
+			return err
+		}
+		if past != nil {
 			in.draft(p, past, own)
 		}
 	}
@@ -98,7 +110,8 @@ func (in *Insight) latestIn(p *gate.Proposal) (event gate.Event, reviewID string
 	var before gate.Proposal
 	for _, e := range p.History {
 		shows := slices.Contains(metric.Patterns(&before, e), in.Pattern)
-		if before.Apply(e); shows {
+		before.Apply(e)
+		if shows {
 			event, reviewID = e, cmp.Or(e.Faulted, before.Review.ID)
 		}
 	}
@@ -107,7 +120,9 @@ func (in *Insight) latestIn(p *gate.Proposal) (event gate.Event, reviewID string
 
 // draft labels the change with what was found in it, less what people overturned, plus what they say was missed.
 func (in *Insight) draft(p *gate.Proposal, past *review.Recalled, own *reviewer.Reviewer) {
-	golden := reviewer.Golden{Fixture: in.fixtureName(), Findings: []reviewer.Expected{}, NearMisses: []string{}, Files: map[string][]byte{}}
+	golden := reviewer.Golden{
+		Fixture: in.fixtureName(), Findings: []reviewer.Expected{}, NearMisses: []string{}, Files: map[string][]byte{},
+	}
 	for side, texts := range map[string]map[string]string{"base/": past.Base, "head/": past.Head} {
 		for name, content := range texts {
 			if content != "" {
@@ -119,7 +134,8 @@ func (in *Insight) draft(p *gate.Proposal, past *review.Recalled, own *reviewer.
 	for _, f := range past.Found[in.Reviewer] {
 		isOwn := own != nil && slices.ContainsFunc(own.Policies, func(policy *reviewer.Policy) bool { return policy.ID == f.Policy })
 		if _, overturned := p.Overturned(f.Fingerprint); !overturned && (isOwn || f.Policy == in.Policy) {
-			golden.Findings, fires = append(golden.Findings, reviewer.Expected{Policy: f.Policy, Severity: f.Severity, File: f.File}), fires || f.Policy == in.Policy
+			golden.Findings = append(golden.Findings, reviewer.Expected{Policy: f.Policy, Severity: f.Severity, File: f.File})
+			fires = fires || f.Policy == in.Policy
 		}
 	}
 	switch {
@@ -131,6 +147,7 @@ func (in *Insight) draft(p *gate.Proposal, past *review.Recalled, own *reviewer.
 		golden.NearMisses = []string{in.Policy}
 	}
 	if len(golden.Files) > 0 {
-		in.Golden, in.Fixture = &golden, golden.Archive(fmt.Sprintf("Drafted from a %s in review %s. %s", in.Source, past.Event.Review.ID, in.Reason))
+		in.Golden = &golden
+		in.Fixture = golden.Archive(fmt.Sprintf("Drafted from a %s in review %s. %s", in.Source, past.Event.Review.ID, in.Reason))
 	}
 }

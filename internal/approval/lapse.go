@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review"
@@ -24,11 +25,11 @@ func (ps *Proposals) lapse(ctx context.Context, p *gate.Proposal) *text.Error {
 	// With no text to go by, that review stands.
 	if expired := expiredAnswer(ctx, ps, p); expired != nil {
 		cause := fmt.Sprintf("the decision that set aside %s expired on %s", expired.Finding.Fingerprint, expired.Decision.Expires)
-		return &text.Error{Cause: cause, Hint: "fix the finding or renew the decision, and run septet review"}
+		return problem.New(cause, "fix the finding or renew the decision, and run septet review")
 	}
 	if role := roleRequiredSince(ctx, ps, p); role != "" {
 		cause := "it needs the approval of " + role + ", which its last review did not know"
-		return &text.Error{Cause: cause, Hint: "submit it again with septet review --server"}
+		return problem.New(cause, "submit it again with septet review --server")
 	}
 	return nil
 }
@@ -51,13 +52,12 @@ func expiredAnswer(ctx context.Context, ps *Proposals, p *gate.Proposal) *gate.A
 
 // roleRequiredSince returns a role that a server has come to require since the latest review, and that no approver held.
 func roleRequiredSince(ctx context.Context, ps *Proposals, p *gate.Proposal) string {
-	isMissing := func(role string) bool {
-		return !slices.ContainsFunc(p.Approvals, func(e gate.Event) bool { return slices.Contains(e.Roles, role) })
-	}
 	if ps.Member == nil {
 		return ""
 	}
-	unmet := slices.DeleteFunc(slices.Clone(ps.Member.Settings.Require), func(need config.Requirement) bool { return !isMissing(need.Role) })
+	unmet := slices.DeleteFunc(slices.Clone(ps.Member.Settings.Require), func(need config.Requirement) bool {
+		return slices.ContainsFunc(p.Approvals, func(e gate.Event) bool { return slices.Contains(e.Roles, need.Role) })
+	})
 	var change struct {
 		Files    []fact.File
 		Coverage fact.Coverage

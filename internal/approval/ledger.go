@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/approval/ledger"
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/project"
 )
 
@@ -18,8 +18,12 @@ func VerifyLedger(ctx context.Context, proj *project.Project, anchor string) (le
 
 // Verify checks the chain, and that it holds the anchor if there is one.
 func (ps *Proposals) Verify(ctx context.Context, anchor string) (ledger.Verification, error) {
-	if anchor = strings.ToLower(strings.TrimSpace(anchor)); anchor != "" && (len(anchor) < 16 || !proposalID().MatchString(anchor)) {
-		return ledger.Verification{}, &text.Error{Cause: fmt.Sprintf("%q is not a head hash", anchor), Hint: "give at least 16 characters of one that septet ledger verify printed"}
+	anchor = strings.ToLower(strings.TrimSpace(anchor))
+	if anchor != "" && (len(anchor) < 16 || !proposalID().MatchString(anchor)) {
+		return ledger.Verification{}, problem.New(
+			fmt.Sprintf("%q is not a head hash", anchor),
+			"give at least 16 characters of one that septet ledger verify printed",
+		)
 	}
 	return ps.Ledger.Verify(ctx, anchor)
 }

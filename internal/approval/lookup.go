@@ -22,8 +22,9 @@ var (
 // lookUp returns the proposal that an id or its start names, and the review if
 // the id is a review's. Anything else gives no proposal.
 func (ps *Proposals) lookUp(ctx context.Context, id string) (p *gate.Proposal, reviewID string, err error) {
-	if id = strings.ToLower(id); envelopeID().MatchString(id) {
-		id = id[:min(len(id), review.IDLength)]
+	id = strings.ToLower(id)
+	if envelopeID().MatchString(id) {
+		id = text.Head(id, review.IDLength)
 	} else if !proposalID().MatchString(id) {
 		return nil, "", nil
 	}
@@ -36,7 +37,7 @@ func (ps *Proposals) lookUp(ctx context.Context, id string) (p *gate.Proposal, r
 		for _, m := range matches {
 			candidates = append(candidates, cmp.Or(m.Review, gate.Short(m.Digest)))
 		}
-		return nil, "", &text.Error{Cause: id + " is the start of several ids", Hint: "use one of " + strings.Join(candidates, ", ")}
+		return nil, "", problem.New(id+" is the start of several ids", "use one of "+strings.Join(candidates, ", "))
 	}
 	p, err = ps.Proposal(ctx, matches[0].Digest)
 	return p, matches[0].Review, err
@@ -52,7 +53,7 @@ func (ps *Proposals) named(ctx context.Context, id string) (*gate.Proposal, stri
 }
 
 func noSuchProposal(id string) error {
-	return &problem.Error{
+	return &text.Error{
 		Code: problem.NotFound, Cause: fmt.Sprintf("no proposal or review has the id %q", id),
 		Hint: "septet gate list shows them; four characters of an id will do",
 	}
@@ -64,10 +65,12 @@ func (ps *Proposals) takeNamed(ctx context.Context, r *review.Request) (p *gate.
 		return nil, "", nil
 	}
 	first := r.Args[0]
-	switch p, reviewID, err = ps.lookUp(ctx, first); {
+	p, reviewID, err = ps.lookUp(ctx, first)
+	switch {
 	case p != nil:
 		r.Args = r.Args[1:]
-	case err == nil && (envelopeID().MatchString(first) || hexadecimal().MatchString(first) && !project.Exists(first) && (ps.Repo == nil || !ps.Repo.IsRange(first))):
+	case err != nil:
+	case envelopeID().MatchString(first), hexadecimal().MatchString(first) && !project.Exists(first) && !ps.IsRange(first):
 		err = noSuchProposal(first)
 	}
 	return p, reviewID, err
@@ -93,5 +96,5 @@ func NamesProposal(ctx context.Context, proj *project.Project, arg string) bool 
 	}
 	here, _ := proj.Open(ctx) // with no repository to ask, it names no commit
 	defer here.Close()
-	return here.Repo == nil || len(arg) < 7 || !here.Repo.IsRange(arg) // a shorter one could be either, and is meant as an id
+	return len(arg) < 7 || !here.IsRange(arg) // a shorter one could be either, and is meant as an id
 }

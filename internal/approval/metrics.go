@@ -48,7 +48,9 @@ func (ps *Proposals) Metrics(ctx context.Context, since, until, period string) (
 	}
 	var rubrics []metric.Rubric
 	for _, r := range j.Panel {
-		rubrics = append(rubrics, metric.Rubric{Name: r.Name, Version: r.Version, Rebaselined: r.Rebaselined, Band: j.Config.Gate.Band(r.Name)})
+		rubrics = append(rubrics, metric.Rubric{
+			Name: r.Name, Version: r.Version, Rebaselined: r.Rebaselined, Band: j.Config.Gate.Band(r.Name),
+		})
 	}
 	counts, countsErr := ps.Counts(ctx, m.Since, cmp.Or(m.Until, "9999-12-31"))
 	gaps, gapsErr := ps.Gaps(ctx)

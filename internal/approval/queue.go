@@ -9,7 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/project"
 )
 
@@ -31,7 +31,7 @@ func List(ctx context.Context, proj *project.Project, filter ledger.Filter) (*Qu
 func (ps *Proposals) Queue(ctx context.Context, filter ledger.Filter) (*Queue, error) {
 	for _, state := range filter.States {
 		if !slices.Contains(gate.States, state) {
-			return nil, &text.Error{Cause: fmt.Sprintf("no proposal is ever %q", state), Hint: "use one of " + strings.Trim(fmt.Sprint(gate.States), "[]")}
+			return nil, problem.New(fmt.Sprintf("no proposal is ever %q", state), "use one of "+strings.Trim(fmt.Sprint(gate.States), "[]"))
 		}
 	}
 	limit := filter.Limit
@@ -49,7 +49,7 @@ func (ps *Proposals) Queue(ctx context.Context, filter ledger.Filter) (*Queue, e
 	return q, ps.withObstacles(ctx, q.Proposals)
 }
 
-// withObstacles says of each approved proposal in a list why it no longer passes, if it does not.
+// withObstacles sets the Obstacle of each approved proposal in a list that no longer passes.
 func (ps *Proposals) withObstacles(ctx context.Context, list []ledger.Summary) error {
 	for i, s := range list {
 		if s.State != gate.Approved {

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
@@ -63,11 +64,13 @@ func Replay(ctx context.Context, proj *project.Project, r ReplayRequest) (*Repla
 		past, err := review.Recall(ctx, ps.Ledger, p, id)
 		switch {
 		case errors.Is(err, ledger.ErrErased):
-			return &ReplayResult{Review: cmp.Or(id, p.Review.ID), Proposal: gate.Short(p.Digest), Erased: true, Differences: []Difference{}}, nil
+			return &ReplayResult{
+				Review: cmp.Or(id, p.Review.ID), Proposal: gate.Short(p.Digest), Erased: true, Differences: []Difference{},
+			}, nil
 		case err != nil:
 			return nil, err
 		case past == nil:
-			return nil, &text.Error{Cause: gate.Short(p.Digest) + " was never reviewed", Hint: "run septet review on that change"}
+			return nil, problem.New(gate.Short(p.Digest)+" was never reviewed", "run septet review on that change")
 		}
 		j, err := replayJudges(ctx, ps, past.Event, r)
 		if err != nil {
@@ -86,8 +89,10 @@ func replayJudges(ctx context.Context, ps *Proposals, e gate.Event, r ReplayRequ
 			j, err = judges.FromFiles(files)
 		}
 	}
-	for i := 0; err == nil && i < len(r.Pins); i++ {
-		err = pinReviewer(ctx, ps.Ledger, j, r.Pins[i])
+	for _, pin := range r.Pins {
+		if err == nil {
+			err = pinReviewer(ctx, ps.Ledger, j, pin)
+		}
 	}
 	return j, err
 }
@@ -96,6 +101,9 @@ func replayJudges(ctx context.Context, ps *Proposals, e gate.Event, r ReplayRequ
 func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges.Set, pin string) error {
 	name, version, _ := strings.Cut(pin, "@")
 	all, err := l.AllJudges(ctx)
+	if err != nil {
+		return err
+	}
 	known := text.Set{}
 	for _, content := range all {
 		var files map[string]string
@@ -107,17 +115,24 @@ func pinReviewer(ctx context.Context, l *ledger.Ledger, j *judges.Set, pin strin
 			continue
 		}
 		for _, r := range other.Panel {
-			if known[r.Name+"@"+r.Version] = true; r.Name == name && r.Version == version {
-				j.Panel = append(slices.DeleteFunc(slices.Clone(j.Panel), func(member *reviewer.Reviewer) bool { return member.Name == name }), r)
+			known[r.Name+"@"+r.Version] = true
+			if r.Name == name && r.Version == version {
+				j.Panel = slices.DeleteFunc(slices.Clone(j.Panel), func(member *reviewer.Reviewer) bool { return member.Name == name })
+				j.Panel = append(j.Panel, r)
 				return nil
 			}
 		}
 	}
-	return cmp.Or(err, error(&text.Error{Cause: "the ledger has no reviewer " + pin, Hint: "it has " + strings.Join(slices.Sorted(maps.Keys(known)), ", ")}))
+	return problem.New("the ledger has no reviewer "+pin, "it has "+strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 }
 
 func replay(past *review.Recalled, j *judges.Set) *ReplayResult {
-	r := &ReplayResult{Review: past.Event.Review.ID, Proposal: gate.Short(past.Event.Proposal), Was: past.Review.Verdict, Differences: []Difference{}}
+	r := &ReplayResult{
+		Review:      past.Event.Review.ID,
+		Proposal:    gate.Short(past.Event.Proposal),
+		Was:         past.Review.Verdict,
+		Differences: []Difference{},
+	}
 	before := map[string]Difference{}
 	for name, findings := range past.Found {
 		for i, f := range findings {
@@ -131,13 +146,16 @@ func replay(past *review.Recalled, j *judges.Set) *ReplayResult {
 	}
 	for _, judgement := range judgements {
 		name, was := judgement.Reviewer.Name, "none"
-		if i := slices.IndexFunc(past.Event.Review.Reviewers, func(w gate.Work) bool { return w.Name == name }); i >= 0 {
-			was = past.Event.Review.Reviewers[i].Version
+		for _, recorded := range past.Event.Review.Reviewers {
+			if recorded.Name == name {
+				was = recorded.Version
+			}
 		}
 		if was != judgement.Reviewer.Version {
 			r.Versions = append(r.Versions, fmt.Sprintf("%s %s → %s", name, was, judgement.Reviewer.Version))
 		}
-		found, r.Errors = append(found, judgement.Findings...), append(r.Errors, judgement.Errors...)
+		found = append(found, judgement.Findings...)
+		r.Errors = append(r.Errors, judgement.Errors...)
 		for i, f := range judgement.Findings {
 			if old := before[f.Fingerprint].Was; old != nil && isSame(*old, f) {
 				r.Same++

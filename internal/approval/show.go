@@ -67,11 +67,23 @@ func (ps *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing
 	var titled gate.Event
 	for _, e := range p.History {
 		n := review.NoteOf(ctx, ps.Ledger, e)
-		h := HistoryEntry{Action: e.Action, Time: e.Time, Actor: e.Actor, Roles: e.Roles, Solo: e.Solo, Review: e.Faulted, Item: e.Item, Stage: e.Stage, Subject: n.Subject, Reason: n.Reason}
+		h := HistoryEntry{
+			Action:  e.Action,
+			Time:    e.Time,
+			Actor:   e.Actor,
+			Roles:   e.Roles,
+			Solo:    e.Solo,
+			Review:  e.Faulted,
+			Item:    e.Item,
+			Stage:   e.Stage,
+			Subject: n.Subject,
+			Reason:  n.Reason,
+		}
 		if e.Review != nil {
 			h.Review = e.Review.ID
 		}
-		if s.History = append(s.History, h); e.Texts[ledger.Title] != "" {
+		s.History = append(s.History, h)
+		if e.Texts[ledger.Title] != "" {
 			titled = e
 		}
 	}
@@ -97,7 +109,8 @@ func Show(ctx context.Context, proj *project.Project, r review.Request) (*Standi
 func (ps *Proposals) show(ctx context.Context, p *gate.Proposal, reviewID string) (*Standing, error) {
 	s := ps.standingOf(ctx, p)
 	past, err := review.Recall(ctx, ps.Ledger, p, reviewID)
-	if s.Erased = s.Erased || errors.Is(err, ledger.ErrErased); past != nil {
+	s.Erased = s.Erased || errors.Is(err, ledger.ErrErased)
+	if past != nil {
 		past.Review.ApplyDecisions(ctx, ps.Ledger, p)
 		s.Review = past.Review
 	} else if !s.Erased && err != nil {

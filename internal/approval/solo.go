@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
@@ -54,7 +55,11 @@ func declareSolo(proj *project.Project, root string) (string, error) {
 	}
 	source, _ := text.Decode([]byte(string(was) + line)) // what is not text does not parse either
 	if edited, err := config.Parse(source); err != nil || !edited.Solo || c.Document.Root.Has("solo") {
-		return "", &text.Error{File: config.FileName, Cause: "a line cannot simply be added to it, so it was left as it is", Hint: "set solo: true there, and run this again"}
+		return "", problem.InFile(
+			config.FileName,
+			"a line cannot simply be added to it, so it was left as it is",
+			"set solo: true there, and run this again",
+		)
 	}
 	return proj.ReplaceFile(root, config.FileName, was, append(slices.Clip(was), line...))
 }

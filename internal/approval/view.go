@@ -44,9 +44,16 @@ type Decision struct {
 	Seen     *Version `json:"seen,omitempty"`
 }
 
-// Step returns it as Decide takes it.
+// Step returns the decision in the form in which Decide takes it.
 func (d Decision) Step() Step {
-	return Step{Request: review.Request{Args: d.Items}, Action: d.Action, Reason: d.Reason, Stage: d.Stage, Reviewer: d.Reviewer, Policy: d.Policy}
+	return Step{
+		Request:  review.Request{Args: d.Items},
+		Action:   d.Action,
+		Reason:   d.Reason,
+		Stage:    d.Stage,
+		Reviewer: d.Reviewer,
+		Policy:   d.Policy,
+	}
 }
 
 // View returns a proposal with its latest review, and what this person can do about it.
@@ -61,14 +68,22 @@ func (ps *Proposals) View(ctx context.Context, id string) (*ProposalView, error)
 	}
 	if view.Review != nil {
 		view.Excerpts = view.Review.Excerpts()
+		for _, name := range view.Review.UnreadNames() {
+			if item := review.UnreadItem(name); slices.Contains(p.Standing(), item) {
+				view.Unread[name] = item.ID
+			}
+		}
 	}
 	if view.Seen.Newer, err = ps.newerThan(ctx, p); err != nil {
 		return nil, err
 	}
 	e, err := eventBy(ctx, ps, p, gate.Approve)
 	view.Seen.Events, view.NextStage, e.Stage = len(p.History), p.NextStage(), p.NextStage()
-	if i := slices.IndexFunc(p.Standing(), func(item gate.Item) bool { return item.Severity != finding.MustFix }); i >= 0 {
-		e.Item = &p.Standing()[i]
+	for _, item := range p.Standing() {
+		if item.Severity != finding.MustFix {
+			e.Item = &item
+			break
+		}
 	}
 	for _, e.Action = range []gate.Action{gate.Approve, gate.Reject, gate.Overturn, gate.Advance, gate.Rollback, gate.Emergency} {
 		why, hint := p.Objection(e)
@@ -79,11 +94,6 @@ func (ps *Proposals) View(ctx context.Context, id string) (*ProposalView, error)
 			why, hint = "that takes the role approver", ""
 		}
 		view.Steps[e.Action] = strings.TrimSuffix(why+"; "+hint, "; ")
-	}
-	for i := 0; view.Review != nil && i < len(view.Review.UnreadNames()); i++ {
-		if name := view.Review.UnreadNames()[i]; slices.Contains(p.Standing(), review.UnreadItem(name)) {
-			view.Unread[name] = review.UnreadItem(name).ID
-		}
 	}
 	return view, err
 }

@@ -33,7 +33,8 @@ func (c *Coverage) addGap(unread rules.Summary) {
 		return
 	}
 	c.latest = Gap{unread.ID, Skipped{unread.File, unread.Line, unread.Unread, transcript.GapHint}}
-	if c.Unread++; len(c.Gaps) < most {
+	c.Unread++
+	if len(c.Gaps) < most {
 		c.Gaps = append(c.Gaps, c.latest)
 	}
 }
@@ -55,7 +56,7 @@ type File struct {
 	Unreadable int    `json:"unreadable"`
 }
 
-// Skipped is a file or a record that was not.
+// Skipped is a file or a record that was not read.
 type Skipped struct {
 	File   string `json:"file"`
 	Line   int    `json:"line,omitempty"`
@@ -66,11 +67,15 @@ type Skipped struct {
 // CoverageOf accounts for the files and records that were read.
 func CoverageOf(read transcript.Coverage) Coverage { return Coverage{}.With(read) }
 
-// With adds the files and records to the gaps.
+// With returns the coverage with the files and records that were read added to it.
 func (c Coverage) With(read transcript.Coverage) Coverage {
-	c.Read, c.Skipped, c.Faults, c.Gaps = []File{}, []Skipped{}, []Skipped{}, append([]Gap{}, c.Gaps...)
+	c.Read = []File{}
+	c.Skipped = []Skipped{}
+	c.Faults = []Skipped{}
+	c.Gaps = append([]Gap{}, c.Gaps...)
 	for _, f := range read.Files {
-		c.Records, c.Unreadable = c.Records+f.Records, c.Unreadable+f.Unreadable
+		c.Records += f.Records
+		c.Unreadable += f.Unreadable
 		c.Read = append(c.Read, File{rules.Mask(f.Path), f.Format, f.Records, f.Unreadable})
 	}
 	for _, skip := range read.Skipped {

@@ -49,7 +49,7 @@ func Read(
 		} else {
 			read.Sampled = append(read.Sampled, talk.ID)
 		}
-		parts, leftOut := packet.OfConversation(talk, background(subjectOfTalk(talk)), session.Size)
+		parts, leftOut := packet.OfConversation(talk, background(subjectOf(talk)), session.Size)
 		questions = append(questions, reader.QuestionsOf(parts, "scope "+talk.Scope)...)
 		for _, name := range leftOut {
 			note := name + " was too long to go with the transcripts; a larger --packet-size makes room"
@@ -79,20 +79,25 @@ func Read(
 // Add grounds an answer, and leaves out what the overlap of two parts has shown twice.
 func (o *Observations) Add(p *packet.Packet, answer packet.Answer) {
 	findings, proposals, dropped := p.Observations(answer, o.Reader)
-	whom := subjectOfTalk(p.Talk())
+	whom := subjectOf(p.Talk())
 	if o.BySubject == nil {
 		o.BySubject = map[Subject]*Found{}
 	}
 	own := cmp.Or(o.BySubject[whom], &Found{})
-	o.BySubject[whom], own.Proposals = own, append(own.Proposals, proposals...)
+	o.BySubject[whom] = own
+	own.Proposals = append(own.Proposals, proposals...)
 	for _, f := range findings {
-		if !slices.ContainsFunc(own.Findings, func(other rules.Finding) bool {
-			return other.Conversation == f.Conversation && other.File == f.File && *other.Turn == *f.Turn && other.Rule == f.Rule && (other.Evidence == f.Evidence || other.Title == f.Title)
-		}) {
-			o.Findings, own.Findings = append(o.Findings, f), append(own.Findings, f)
+		isSame := func(other rules.Finding) bool {
+			sameTurn := other.Conversation == f.Conversation && other.File == f.File && *other.Turn == *f.Turn
+			return sameTurn && other.Rule == f.Rule && (other.Evidence == f.Evidence || other.Title == f.Title)
+		}
+		if !slices.ContainsFunc(own.Findings, isSame) {
+			o.Findings = append(o.Findings, f)
+			own.Findings = append(own.Findings, f)
 		}
 	}
-	o.Proposals, o.Dropped = append(o.Proposals, proposals...), append(o.Dropped, dropped...)
+	o.Proposals = append(o.Proposals, proposals...)
+	o.Dropped = append(o.Dropped, dropped...)
 }
 
 // Subject is whom a conversation is about, as its log says it.
@@ -101,7 +106,7 @@ type Subject struct {
 	Channel message.Channel
 }
 
-func subjectOfTalk(talk rules.Summary) Subject {
+func subjectOf(talk rules.Summary) Subject {
 	return Subject{Scope: talk.UnmaskedScope, Channel: talk.Channel}
 }
 
@@ -110,7 +115,8 @@ func SubjectAt(ctx context.Context, file string, line int) (found Subject) {
 	if !project.Exists(file) {
 		return found
 	}
-	_, _ = transcript.Read(ctx, transcript.Source{Paths: []string{file}, Dates: Timeless("")}, func(batch transcript.Batch) (here []Subject) {
+	source := transcript.Source{Paths: []string{file}, Dates: Timeless("")}
+	_, _ = transcript.Read(ctx, source, func(batch transcript.Batch) (here []Subject) {
 		for _, c := range batch.Conversations {
 			if c.Line == line || slices.ContainsFunc(c.Messages, func(m message.Message) bool { return m.Line == line }) {
 				here = append(here, Subject{strings.Clone(c.Scope), c.Channel})

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
@@ -95,10 +96,10 @@ func Scan(ctx context.Context, proj *project.Project, r Request, setup Setup) (*
 	case r.Scope != "" && !scopes[r.Scope] && !setup.MayBeSilent:
 		return nil, unknownScope(r.Scope, scopes)
 	case r.Conversation != "" && result.Totals.Conversations+result.Coverage.Unread == 0:
-		return nil, &text.Error{
-			Cause: fmt.Sprintf("no conversation here has the id %q", r.Conversation),
-			Hint:  "septet scan --top 0 --json lists the ids",
-		}
+		return nil, problem.New(
+			fmt.Sprintf("no conversation here has the id %q", r.Conversation),
+			"septet scan --top 0 --json lists the ids")
+
 	}
 	return result, nil
 }
@@ -111,12 +112,16 @@ func (r Request) Source(c *config.Config) transcript.Source {
 
 // read also returns the scopes that it met, if one was asked for.
 func (r Request) read(ctx context.Context, source transcript.Source, scanner *rules.Scanner) (*Result, text.Set, error) {
-	outcome, tally, scopes := &Result{Since: scanner.Since, Until: scanner.Until, Scope: r.Scope}, scanner.Tally(r.Top), text.Set{}
+	outcome := &Result{Since: scanner.Since, Until: scanner.Until, Scope: r.Scope}
+	tally := scanner.Tally(r.Top)
+	scopes := text.Set{}
 	var coverage transcript.Coverage
 	var err error
 	if len(source.Paths) > 0 { // a new workspace has no logs yet
-		coverage, err = transcript.Read(ctx, source, func(batch transcript.Batch) judged { return judge(scanner, batch) }, func(j judged) error {
-			if outcome.Filtered += j.filtered; len(scopes) < maxScopes || j.scopes[r.Scope] {
+		judgeBatch := func(batch transcript.Batch) judged { return judge(scanner, batch) }
+		coverage, err = transcript.Read(ctx, source, judgeBatch, func(j judged) error {
+			outcome.Filtered += j.filtered
+			if len(scopes) < maxScopes || j.scopes[r.Scope] {
 				maps.Copy(scopes, j.scopes)
 			}
 			for _, unread := range j.unread {
@@ -183,8 +188,11 @@ func (j judged) addTo(tally *rules.Tally, found func(rules.Finding) error) error
 
 // Announce gives each finding to found, which may be nil.
 func Announce(findings []rules.Finding, found func(rules.Finding) error) error {
-	for i := 0; found != nil && i < len(findings); i++ {
-		if err := found(findings[i]); err != nil {
+	if found == nil {
+		return nil
+	}
+	for _, f := range findings {
+		if err := found(f); err != nil {
 			return err
 		}
 	}
@@ -196,19 +204,19 @@ func unknownScope(scope string, seen text.Set) error {
 	if names := slices.Sorted(maps.Keys(seen)); len(names) > 0 {
 		hint = cmp.Or(text.Suggest(scope, names), "they have "+strings.Join(names[:min(len(names), 5)], ", "))
 	}
-	return &text.Error{Cause: fmt.Sprintf("nothing in these logs has the scope %q", scope), Hint: rules.Mask(hint)}
+	return problem.New(fmt.Sprintf("nothing in these logs has the scope %q", scope), rules.Mask(hint))
 }
 
 // UseStdin makes standard input the request's log. If nothing is there, the error suggests a folder of sessions under home.
 func (r *Request) UseStdin(home string) error {
 	hint := "name a file or folder, as in septet scan " + likelyLogs(home)
 	if !r.Piped {
-		return &text.Error{Cause: "no logs were named, and this is no CareSupport workspace", Hint: hint}
+		return problem.New("no logs were named, and this is no CareSupport workspace", hint)
 	}
 	// A job with nothing on its input must not look like a clean scan.
 	input := bufio.NewReader(r.Stdin)
 	if _, err := input.Peek(1); errors.Is(err, io.EOF) {
-		return &text.Error{Cause: "no logs were named, and standard input is empty", Hint: hint}
+		return problem.New("no logs were named, and standard input is empty", hint)
 	}
 	r.Paths, r.Stdin = []string{"-"}, input
 	return nil
@@ -224,7 +232,7 @@ func likelyLogs(home string) string {
 	return "logs/"
 }
 
-// DatesOf is for work that depends on every time.
+// DatesOf says how to read dates for work that depends on every time.
 func DatesOf(c *config.Config) transcript.Dates {
 	return transcript.Dates{Order: transcript.DateOrder(c.Scan.DateOrder)}
 }

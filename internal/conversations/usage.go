@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/tokenizer"
 	"github.com/septet/septet/internal/conversations/message"
@@ -31,8 +32,12 @@ func MeasureUsage(ctx context.Context, logs []string, order transcript.DateOrder
 	source := transcript.Source{Paths: logs, Dates: Timeless(order)}
 	coverage, err := transcript.Read(ctx, source, trafficOf, func(t traffic) error {
 		total.unread += t.unread
-		total.conversations, total.estimated, total.whole = total.conversations+t.conversations, total.estimated+t.estimated, total.whole+t.whole
-		total.calls, total.input, total.output = total.calls+t.calls, total.input+t.input, total.output+t.output
+		total.conversations += t.conversations
+		total.estimated += t.estimated
+		total.whole += t.whole
+		total.calls += t.calls
+		total.input += t.input
+		total.output += t.output
 		for model, n := range t.models {
 			total.models[model] += n
 		}
@@ -42,12 +47,15 @@ func MeasureUsage(ctx context.Context, logs []string, order transcript.DateOrder
 		return nil, "", secret.MaskError(err)
 	}
 	if total.calls == 0 && total.unread > 0 {
-		return nil, "", &text.Error{File: logs[0], Cause: "these logs were only partly read", Hint: "septet scan says what was left"}
-	} else if total.calls == 0 {
-		return nil, "", &text.Error{File: logs[0], Cause: "the agent never answers in these logs", Hint: "give --observed logs of whole conversations"}
+		return nil, "", problem.InFile(logs[0], "these logs were only partly read", "septet scan says what was left")
+	}
+	if total.calls == 0 {
+		return nil, "", problem.InFile(logs[0], "the agent never answers in these logs", "give --observed logs of whole conversations")
 	}
 	mean := func(sum int) float64 { return float64(sum) / float64(total.conversations) }
-	observed := &change.Observed{Calls: mean(total.calls), CallsWithPrompt: mean(total.whole), Input: mean(total.input), Output: mean(total.output)}
+	observed := &change.Observed{
+		Calls: mean(total.calls), CallsWithPrompt: mean(total.whole), Input: mean(total.input), Output: mean(total.output),
+	}
 	for model, n := range total.models {
 		if best := total.models[observed.Model]; n > best || n == best && model < observed.Model {
 			observed.Model = model
@@ -56,7 +64,7 @@ func MeasureUsage(ctx context.Context, logs []string, order transcript.DateOrder
 	note := fmt.Sprintf("measured on %s: %s calls, %s tokens in and %s out for each", text.Count(total.conversations, "conversation"),
 		text.Number(observed.Calls), text.Number(float64(int(observed.Input))), text.Number(float64(int(observed.Output))))
 	if total.estimated > 0 {
-		note += fmt.Sprintf("; %s no usage, so their text was counted", text.Number(float64(total.estimated))+" recorded")
+		note += "; " + text.Number(float64(total.estimated)) + " recorded no usage, so their text was counted"
 	}
 	if unreadable := CoverageOf(coverage).Unreadable; unreadable > 0 {
 		note += fmt.Sprintf("; %s could not be read", text.Count(unreadable, "record"))
@@ -76,16 +84,18 @@ func trafficOf(batch transcript.Batch) traffic {
 		}
 		usage := c.Usage
 		if usage.InputTokens == 0 || usage.Calls == 0 {
-			if usage = estimate(c); usage.Calls > 0 {
+			usage = estimate(c)
+			if usage.Calls > 0 {
 				t.estimated++
 			}
 		} else {
 			t.whole += usage.Calls
 		}
 		if usage.Calls > 0 {
-			// Providers bill a cached token at about a tenth.
-			t.conversations, t.calls, t.output = t.conversations+1, t.calls+usage.Calls, t.output+usage.OutputTokens
-			t.input += usage.InputTokens - usage.CachedTokens*9/10
+			t.conversations++
+			t.calls += usage.Calls
+			t.output += usage.OutputTokens
+			t.input += usage.InputTokens - usage.CachedTokens*9/10 // providers bill a cached token at about a tenth
 		}
 		if c.Usage.Model != "" {
 			t.models[strings.Clone(c.Usage.Model)]++
@@ -107,8 +117,11 @@ func estimate(c *message.Conversation) (usage message.Usage) {
 			size += tokenizer.Count(call.Name + call.Arguments)
 		}
 		if m.Origin == message.Agent && !m.Replayed {
-			if usage.OutputTokens += size; m.Turn != lastTurn {
-				usage.Calls, usage.InputTokens, lastTurn = usage.Calls+1, usage.InputTokens+history, m.Turn
+			usage.OutputTokens += size
+			if m.Turn != lastTurn {
+				usage.Calls++
+				usage.InputTokens += history
+				lastTurn = m.Turn
 			}
 		}
 		history += size

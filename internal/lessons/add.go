@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/detect/secret"
@@ -17,7 +18,7 @@ import (
 	"github.com/septet/septet/internal/review/judges"
 )
 
-// AddRequest is lessons from a person, or an agent's corrections of itself.
+// AddRequest holds a lesson from a person, or an agent's corrections of itself.
 type AddRequest struct {
 	InScope
 	Settlement
@@ -48,7 +49,8 @@ func Add(ctx context.Context, proj *project.Project, a AddRequest) (*Outcome, er
 		from, err := originAt(a.From)
 		if err != nil {
 			return err
-		} else if a.Reply != nil {
+		}
+		if a.Reply != nil {
 			return stageCorrections(e, a.ReplyName, a.Reply, from, drawnFrom)
 		}
 		l, err := lessonfile.New(secret.MaskAccounts(a.Text), e.Time)
@@ -69,9 +71,12 @@ func Add(ctx context.Context, proj *project.Project, a AddRequest) (*Outcome, er
 			return err
 		}
 		if a.Stage {
-			return e.stage(staging.Review{Source: "person", Lessons: []string{secret.Mask(l.Content())}, Records: []lessonfile.Record{maskedRecord(c.record)}}, "")
+			r := maskedRecord(c.record)
+			return e.stage(staging.Review{
+				Source: "person", Lessons: []string{secret.Mask(l.Content())}, Records: []lessonfile.Record{r},
+			}, "")
 		}
-		return admission{e, a.Settlement, lessonfile.ByPerson}.bringIn(ctx, []candidate{c}, "add")
+		return admission{e, a.Settlement, lessonfile.ByPerson}.admitReviewed(ctx, []candidate{c}, "add")
 	})
 }
 
@@ -83,14 +88,18 @@ func maskedRecord(r lessonfile.Record) lessonfile.Record {
 	return r
 }
 
-var turnAt = text.Pattern(`^(.+?):(\d+)(?:(?::| turn )(\d+))?$`)
+var placeInLog = text.Pattern(`^(.+?):(\d+)(?:(?::| turn )(\d+))?$`)
 
 func originAt(place string) (*lessonfile.Origin, error) {
-	m := turnAt().FindStringSubmatch(place)
 	if place == "" {
 		return nil, nil
-	} else if m == nil {
-		return nil, &text.Error{Cause: fmt.Sprintf("--from %q is not a place in a log", place), Hint: "write FILE:LINE or FILE:LINE:TURN, as septet scan shows them"}
+	}
+	m := placeInLog().FindStringSubmatch(place)
+	if m == nil {
+		return nil, problem.New(
+			fmt.Sprintf("--from %q is not a place in a log", place),
+			"write FILE:LINE or FILE:LINE:TURN, as septet scan shows them",
+		)
 	}
 	origin := &lessonfile.Origin{File: filepath.ToSlash(rules.Mask(m[1]))}
 	origin.Line, _ = strconv.Atoi(m[2]) // the pattern admits only digits

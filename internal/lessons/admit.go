@@ -9,13 +9,12 @@ import (
 
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
-	"github.com/septet/septet/internal/lessons/store"
 )
 
 // Settlement is a person's answer to a conflict.
 type Settlement struct{ Replace, KeepBoth bool }
 
-// candidate is a lesson on its way in.
+// candidate is a lesson that is about to be added. Its item is its index in a staged file, if it came from one.
 type candidate struct {
 	lessonfile.Lesson
 	record lessonfile.Record
@@ -44,19 +43,21 @@ func (a admission) admit(candidates []candidate) (added []lessonfile.Lesson, con
 			supersede(a.scopeEdit, s.Lessons, opposed)
 		default:
 			conflicts = append(conflicts, opposed...)
-			a.act(Act{Action: "conflict", Item: c.item, Lesson: c.Content(), Matches: opposed})
+			a.report(c, Act{Action: "conflict", Matches: opposed})
 			continue
 		}
-		c.record.Lesson, c.record.Time, c.record.Via = c.Content(), a.Time.Truncate(time.Second), a.via
+		c.record.Lesson = c.Content()
+		c.record.Time = a.Time.Truncate(time.Second)
+		c.record.Via = a.via
 		a.Write(s.Lessons, lessonfile.Append(a.Read(s.Lessons), c.Lesson))
-		a.Write(s.Records, lessonfile.Note(a.Read(s.Records), c.record))
-		a.act(Act{Action: "added", Item: c.item, Lesson: c.Content(), File: s.Lessons, Matches: a.comparer.NearTo(c.Lesson, matches)})
+		a.AddRecord(s, c.record)
+		a.report(c, Act{Action: "added", File: s.Lessons, Matches: a.comparer.NearTo(c.Lesson, matches)})
 		added = append(added, c.Lesson)
 	}
 	// A rule's lesson that a person has just promoted is meant to stay.
 	goesFirst := func(l lessonfile.Lesson) bool { return a.RecordOf(s, l.Text).Via == lessonfile.ByRule }
-	if evicted := lessonfile.Evicted(lessonfile.Parse(a.Read(s.Lessons)), s.Cap, goesFirst); len(evicted) > 0 && len(added) > 0 {
-		a.Write(s.Lessons, lessonfile.Remove(a.Read(s.Lessons), evicted...))
+	if evicted := lessonfile.Evicted(a.LiveLessons(), s.Cap, goesFirst); len(evicted) > 0 && len(added) > 0 {
+		a.RemoveLessons(s.Lessons, evicted...)
 		for _, l := range evicted {
 			a.Archive("Evicted", l.Entry())
 			a.act(Act{Action: "evicted", Lesson: l.Content(), File: s.Archive})
@@ -65,46 +66,53 @@ func (a admission) admit(candidates []candidate) (added []lessonfile.Lesson, con
 	return added, conflicts
 }
 
-// isKnown says so if a lesson is live already, in the scope's file or where it graduated to.
+// isKnown reports, and tells the person, that a lesson is live already, in the scope's file or where it graduated to.
 func (a admission) isKnown(c candidate, duplicates []lessonfile.Match) bool {
 	live, isLive := lessonfile.Find(a.Read(a.Scope.Lessons), c.Text)
 	if _, isGoverned := a.comparer.CorpusOf(a.Scope.Lessons).Governing(live.Line); isGoverned {
 		isLive = false
 	}
 	if isLive || len(duplicates) > 0 {
-		a.act(Act{Action: "duplicate", Item: c.item, Lesson: c.Content(), Matches: duplicates})
+		a.report(c, Act{Action: "duplicate", Matches: duplicates})
 		if isLive && a.via != lessonfile.ByRule {
-			a.adopt(c, a.via)
+			a.tieToCheck(c, a.via)
 		}
 		return true
 	}
-	// A person who types a lesson again means these words, though its graduate has been reworded or edited.
+	// A person who types a lesson again means these words, even if it was reworded when it graduated, or edited since.
 	seen := a.locator.GraduatedAs(c.Text)
 	if seen == nil || a.via == lessonfile.ByPerson && seen.Text != c.Text {
 		return false
 	}
-	a.act(Act{Action: "graduated", Item: c.item, Lesson: c.Content(), File: a.locator.Describe(seen)})
-	a.adopt(c, lessonfile.ByGraduate)
+	a.report(c, Act{Action: "graduated", File: a.locator.Describe(seen)})
+	a.tieToCheck(c, lessonfile.ByGraduate)
 	return true
 }
 
-// adopt ties a lesson that is live already to the check that it now comes with.
-func (a admission) adopt(c candidate, via lessonfile.Via) {
+// tieToCheck ties a lesson that is live already to the check that it now comes with.
+func (a admission) tieToCheck(c candidate, via lessonfile.Via) {
 	isTied := func(r lessonfile.Record) bool {
 		return r.Text() == c.Text && reflect.DeepEqual(r.Check, c.record.Check)
 	}
 	if c.record.RuleID() != "" && !slices.ContainsFunc(a.Records(), isTied) {
 		c.record.Via = via
-		a.Write(a.Scope.Records, lessonfile.Note(a.Read(a.Scope.Records), c.record))
-		a.act(Act{Action: "tied", Item: c.item, Lesson: c.Content(), Detail: "it is now checked by " + c.record.RuleID()})
+		a.AddRecord(a.Scope, c.record)
+		a.report(c, Act{Action: "tied", Detail: "it is now checked by " + c.record.RuleID()})
 	}
+}
+
+// report notes what became of a candidate.
+func (a admission) report(c candidate, act Act) {
+	act.Item, act.Lesson = c.item, c.Content()
+	a.act(act)
 }
 
 // supersede takes old statements out of a file, and keeps them in the archive.
 func supersede(e *scopeEdit, path string, old []lessonfile.Match) {
 	for _, m := range slices.Backward(old) {
 		content, line := e.Read(path), "- "+m.Text+" (from "+m.File+")"
-		if e.Write(path, lessonfile.Drop(content, m)); e.Read(path) == content {
+		e.Write(path, lessonfile.Drop(content, m))
+		if e.Read(path) == content {
 			continue // two sentences of the lesson opposed it
 		}
 		if l, ok := lessonfile.Find(content, m.Text); ok {
@@ -116,12 +124,13 @@ func supersede(e *scopeEdit, path string, old []lessonfile.Match) {
 	}
 }
 
-// bringIn admits what a person asked for, all or nothing, once the reviewers have seen it.
-func (a admission) bringIn(ctx context.Context, candidates []candidate, kind string) error {
+// admitReviewed admits what a person asked for, all or nothing, once the reviewers have seen it.
+func (a admission) admitReviewed(ctx context.Context, candidates []candidate, kind string) error {
 	added, conflicts := a.admit(candidates)
 	next := "add --replace to supersede the old one, or --keep-both"
-	if opposed := setAgainstPrompts(a.scopeEdit, added, a.Settlement); len(opposed) > 0 {
-		conflicts, next = append(conflicts, opposed...), "change that line of the prompt first, or add --keep-both"
+	if opposed := conflictsWithPrompts(a.scopeEdit, added, a.Settlement); len(opposed) > 0 {
+		conflicts = append(conflicts, opposed...)
+		next = "change that line of the prompt first, or add --keep-both"
 	}
 	passes, err := vet(ctx, a.scopeEdit, added, conflicts)
 	switch {
@@ -132,16 +141,16 @@ func (a admission) bringIn(ctx context.Context, candidates []candidate, kind str
 	case !passes:
 		a.stop(rewordIt)
 	case len(added) > 0:
-		return a.commit(store.Entry{Kind: kind}, added[0].Text+andMore(len(added)-1))
+		return a.commit(kind, added[0].Text+andMore(len(added)-1))
 	case len(candidates) > 0:
-		return a.commit(store.Entry{Kind: kind}, "a check for "+candidates[0].Text)
+		return a.commit(kind, "a check for "+candidates[0].Text)
 	}
 	return nil
 }
 
-// setAgainstPrompts returns the lines that the agent would read beside a lesson, and that order the opposite.
+// conflictsWithPrompts returns the lines that the agent would read beside a lesson, and that order the opposite.
 // A fact that opposes a profile is only noted: it is there to correct that, and graduation settles it.
-func setAgainstPrompts(e *scopeEdit, lessons []lessonfile.Lesson, settlement Settlement) (conflicts []lessonfile.Match) {
+func conflictsWithPrompts(e *scopeEdit, lessons []lessonfile.Lesson, settlement Settlement) (conflicts []lessonfile.Match) {
 	for _, l := range lessons {
 		var opposed []lessonfile.Match
 		for _, m := range lessonfile.Only(e.comparer.CompareWithHome(l, e.comparer.HomeOf(l)), lessonfile.Conflict) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
@@ -25,9 +26,13 @@ type baseline struct{ *scopeEdit }
 func (b baseline) watched() map[string]string {
 	s, places := b.Scope, b.Places(b.Scope)
 	files := map[string]string{filepath.Base(s.Lessons): s.Lessons}
-	for _, path := range b.List(filepath.Join(s.Dir, "members")) {
-		if name, _ := filepath.Rel(s.Dir, path); !strings.HasPrefix(filepath.ToSlash(name), "members/backups/") { // it was listed from there
-			files[filepath.ToSlash(name)] = path
+	// A profile that has gone since is still in the baseline.
+	for _, dir := range []string{s.Dir, b.path("")} {
+		for _, path := range b.List(filepath.Join(dir, "members")) {
+			name, _ := filepath.Rel(dir, path) // it was listed from there
+			if name := filepath.ToSlash(name); !strings.HasPrefix(name, "members/backups/") {
+				files[name] = filepath.Join(s.Dir, name)
+			}
 		}
 	}
 	for _, name := range []string{places.Profile.File, places.Behavioral.File, places.Scheduling.File, places.Operational.File, "SOUL.md"} {
@@ -40,24 +45,18 @@ func (b baseline) watched() map[string]string {
 	if s.ID != store.Global {
 		files[sharedDir+"lessons.md"] = b.Start(store.Global).Lessons
 	}
-	// A profile that has gone since is still in the baseline.
-	for _, path := range b.List(filepath.Join(b.staging.Dir(staging.BaselineDir), "members")) {
-		if name, _ := filepath.Rel(b.staging.Dir(staging.BaselineDir), path); !strings.HasPrefix(filepath.ToSlash(name), "members/backups/") {
-			files[filepath.ToSlash(name)] = filepath.Join(s.Dir, name)
-		}
-	}
 	return files
 }
 
 func (b baseline) path(name string) string {
-	return filepath.Join(b.staging.Dir(staging.BaselineDir), name)
+	return b.staging.Path(staging.BaselineDir, name)
 }
 
-// automaticMark is there if nobody asked for the baseline.
+// automaticMark is the path of a file that exists if nobody asked for the baseline.
 func (b baseline) automaticMark() string { return b.path(".automatic") }
 
 func (b baseline) take(automatic bool) {
-	for _, path := range b.List(b.staging.Dir(staging.BaselineDir)) {
+	for _, path := range b.staging.Files(staging.BaselineDir) {
 		b.Remove(path)
 	}
 	for name, path := range b.watched() {
@@ -67,17 +66,18 @@ func (b baseline) take(automatic bool) {
 	if name := b.path(filepath.Base(b.Scope.Lessons)); !b.Exists(name) {
 		b.Write(name, lessonfile.Header)
 	}
-	if b.Remove(b.automaticMark()); automatic {
+	b.Remove(b.automaticMark())
+	if automatic {
 		b.Write(b.automaticMark(), "")
 	}
 	b.Write(b.path(".taken"), b.Time.Format(staging.InstantLayout)+"\n")
-	b.act(Act{Action: "snapshot", File: b.staging.Dir(staging.BaselineDir)})
+	b.act(Act{Action: "snapshot", File: b.staging.Path(staging.BaselineDir)})
 }
 
 // renew takes a baseline if there is none, or if nobody asked for the last and nothing has been staged since.
 func (b baseline) renew() {
-	isStale := b.Exists(b.automaticMark()) && len(b.List(b.staging.Dir(staging.ReviewsDir))) == 0
-	if isStale || len(b.List(b.staging.Dir(staging.BaselineDir))) == 0 {
+	isStale := b.Exists(b.automaticMark()) && len(b.staging.Files(staging.ReviewsDir)) == 0
+	if isStale || len(b.staging.Files(staging.BaselineDir)) == 0 {
 		b.take(true)
 	}
 }
@@ -86,13 +86,13 @@ func (b baseline) renew() {
 func Snapshot(ctx context.Context, proj *project.Project, in InScope) (*Outcome, error) {
 	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
 		baseline{e}.take(false)
-		return e.commit(store.Entry{Kind: "snapshot"}, "the baseline")
+		return e.commit("snapshot", "the baseline")
 	})
 }
 
 func (b baseline) require() error {
-	if len(b.List(b.staging.Dir(staging.BaselineDir))) == 0 {
-		return &text.Error{Cause: b.Scope.ID + " has no baseline", Hint: "septet staging snapshot" + b.ScopeFlag() + " takes one"}
+	if len(b.staging.Files(staging.BaselineDir)) == 0 {
+		return problem.New(b.Scope.ID+" has no baseline", "septet staging snapshot"+b.ScopeFlag()+" takes one")
 	}
 	return nil
 }
@@ -106,7 +106,8 @@ func Diff(ctx context.Context, proj *project.Project, in InScope) (*Outcome, err
 		}
 		files, hasShared := b.watched(), b.Exists(b.path(".taken"))
 		for _, name := range slices.Sorted(maps.Keys(files)) {
-			if was := b.Read(b.path(name)); (hasShared || !strings.HasPrefix(name, sharedDir)) && (was != lessonfile.Header || b.Exists(files[name])) {
+			was := b.Read(b.path(name))
+			if (hasShared || !strings.HasPrefix(name, sharedDir)) && (was != lessonfile.Header || b.Exists(files[name])) {
 				b.addDiff(name, "baseline", "live", was, b.Read(files[name]))
 			}
 		}
@@ -132,31 +133,14 @@ func Restore(ctx context.Context, proj *project.Project, in InScope, reset bool)
 		}
 		files, since := b.watched(), staging.Review{Source: "restore", Files: map[string][]string{}}
 		for _, name := range slices.Sorted(maps.Keys(files)) {
-			path := files[name]
-			if strings.HasPrefix(name, sharedDir) || !b.Exists(path) && b.Read(b.path(name)) == lessonfile.Header {
-				continue
-			} else if !b.Exists(b.path(name)) && path != b.Scope.Lessons {
-				if b.Exists(path) {
-					b.act(Act{Action: "kept", File: path, Detail: "it is new since the snapshot, and other files may name it"})
-				}
-				continue
-			}
-			live := b.Read(path)
-			b.Copy(b.path(name), path)
-			for _, c := range decided {
-				if store.IsSameFile(b.Abs(c), path) {
-					b.Replay(c, path)
-				}
-			}
-			if lines := lessonfile.Added(b.Read(path), live); path == b.Scope.Lessons {
-				b.setAside(&since, lines)
-			} else if len(lines) > 0 {
-				since.Files[name] = lines
+			if !strings.HasPrefix(name, sharedDir) {
+				b.restoreFile(name, files[name], decided, &since)
 			}
 		}
 		b.showChanges()
 		if len(since.Lessons)+len(since.Files) > 0 {
-			b.act(Act{Action: "saved", File: b.staging.Put(staging.SavedDir, "since_snapshot_"+b.Time.Format(staging.StampLayout), since), Detail: "it holds what was written since the snapshot"})
+			path := b.staging.Put(staging.SavedDir, "since_snapshot_"+b.Time.Format(staging.StampLayout), since)
+			b.act(Act{Action: "saved", File: path, Detail: "it holds what was written since the snapshot"})
 		}
 		kind := "restore"
 		if reset {
@@ -166,8 +150,34 @@ func Restore(ctx context.Context, proj *project.Project, in InScope, reset bool)
 		if len(b.Changes()) == 0 {
 			b.done.Next = "there was nothing to " + kind
 		}
-		return b.commit(store.Entry{Kind: kind}, "to the baseline")
+		return b.commit(kind, "to the baseline")
 	})
+}
+
+// restoreFile takes one file back to the baseline, repeats what a person decided, and adds the lines that it took out to since.
+func (b baseline) restoreFile(name, path string, decided []*store.Change, since *staging.Review) {
+	if !b.Exists(path) && b.Read(b.path(name)) == lessonfile.Header {
+		return
+	}
+	if !b.Exists(b.path(name)) && path != b.Scope.Lessons {
+		if b.Exists(path) {
+			b.act(Act{Action: "kept", File: path, Detail: "it is new since the snapshot, and other files may name it"})
+		}
+		return
+	}
+	live := b.Read(path)
+	b.Copy(b.path(name), path)
+	for _, c := range decided {
+		if store.IsSameFile(b.Abs(c), path) {
+			b.Replay(c, path)
+		}
+	}
+	lines := lessonfile.Added(b.Read(path), live)
+	if path == b.Scope.Lessons {
+		b.setAside(since, lines)
+	} else if len(lines) > 0 {
+		since.Files[name] = lines
+	}
 }
 
 // setAside makes the lessons that a restore takes out ready to be promoted again.
@@ -180,7 +190,7 @@ func (b baseline) setAside(since *staging.Review, lines []string) {
 			continue
 		}
 		since.Lessons = append(since.Lessons, entries[0].Content())
-		if i := slices.IndexFunc(records, func(r lessonfile.Record) bool { return r.Text() == entries[0].Text }); i >= 0 {
+		if i := indexOfRecord(records, entries[0].Text); i >= 0 {
 			since.Records = append(since.Records, records[i])
 			b.Forget(entries[0])
 		}
@@ -198,7 +208,8 @@ func (b baseline) decidedSince() (changes []*store.Change, err error) {
 		op, err := b.Load(b.Scope, entry)
 		if err != nil {
 			return nil, err
-		} else if op.Time.Format(staging.InstantLayout) < taken {
+		}
+		if op.Time.Format(staging.InstantLayout) < taken {
 			break
 		}
 		changes = append(op.Changes, changes...)
@@ -206,10 +217,10 @@ func (b baseline) decidedSince() (changes []*store.Change, err error) {
 	return changes, nil
 }
 
-// clearReviews keeps the records of real corrections, which are no test output.
+// clearReviews empties reviews/. Real corrections are not test output, so it moves those to saved/.
 func (b baseline) clearReviews() {
 	cleared := 0
-	for _, path := range b.List(b.staging.Dir(staging.ReviewsDir)) {
+	for _, path := range b.staging.Files(staging.ReviewsDir) {
 		var v staging.View
 		if b.staging.Decode(path, &v) != nil || v.Source == "live" || v.Source == "person" {
 			b.keep(path, filepath.Base(path))
@@ -219,6 +230,6 @@ func (b baseline) clearReviews() {
 		}
 	}
 	if cleared > 0 {
-		b.act(Act{Action: "cleared", File: b.staging.Dir(staging.ReviewsDir), Detail: text.Count(cleared, "review")})
+		b.act(Act{Action: "cleared", File: b.staging.Path(staging.ReviewsDir), Detail: text.Count(cleared, "review")})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/detect/secret"
@@ -23,16 +24,26 @@ func completeCheck(e *scopeEdit, c *candidate) error {
 		implied := lessonfile.ImpliedCheck(c.Lesson)
 		check.Rule, check.NeverSay = implied.Rule, implied.NeverSay
 	}
+	isUnusable := func(phrase string) bool { return strings.TrimSpace(phrase) == "" || secret.Mask(phrase) != phrase }
 	scanner, err := rules.New(e.Config, rules.Options{})
 	switch {
 	case err != nil:
 		return err
 	case check.Rule != "" && scanner.Rule(check.Rule) == nil:
-		return &text.Error{Cause: fmt.Sprintf("no rule is called %q", check.Rule), Hint: cmp.Or(text.Suggest(check.Rule, scanner.IDs()), "septet explain lists them")}
-	case slices.ContainsFunc(check.NeverSay, func(phrase string) bool { return strings.TrimSpace(phrase) == "" || secret.Mask(phrase) != phrase }) && secret.Mask(c.Text) == c.Text:
-		return &text.Error{Cause: "a phrase to check for cannot be blank, or hold a secret", Hint: "give --never-say the words themselves; a scan looks for secrets anyway"}
+		return problem.New(
+			fmt.Sprintf("no rule is called %q", check.Rule),
+			cmp.Or(text.Suggest(check.Rule, scanner.IDs()), "septet explain lists them"),
+		)
+	case slices.ContainsFunc(check.NeverSay, isUnusable) && secret.Mask(c.Text) == c.Text:
+		return problem.New(
+			"a phrase to check for cannot be blank, or hold a secret",
+			"give --never-say the words themselves; a scan looks for secrets anyway",
+		)
 	case (check.Tool == "") != (len(check.Requires)+len(check.NeverAfter) == 0):
-		return &text.Error{Cause: "an order needs --tool, and --requires or --never-after", Hint: "as in --tool change_address --never-after change_items --same order_id"}
+		return problem.New(
+			"an order needs --tool, and --requires or --never-after",
+			"as in --tool change_address --never-after change_items --same order_id",
+		)
 	}
 	return nil
 }
@@ -46,7 +57,8 @@ func tryOnLogs(ctx context.Context, e *scopeEdit, candidates []candidate, logs [
 		}
 	}
 	if len(logs) == 0 && len(records) > 0 {
-		if logs = e.ownLogs(); len(logs) == 0 {
+		logs = e.ownLogs()
+		if len(logs) == 0 {
 			e.Remarks = append(e.Remarks, "its rule was not tried on past conversations; --try LOGS does that")
 		}
 	}
@@ -84,12 +96,12 @@ type Effects struct {
 	Undated int `json:"undated_turns"`
 }
 
-// LessonEffect is one lesson's.
+// LessonEffect says whether one lesson worked.
 type LessonEffect struct {
 	Lesson string    `json:"lesson"`
 	Rule   string    `json:"rule"`
 	Since  time.Time `json:"since,omitzero"`
-	// Opportunity says what one is for its rule, such as a failed call.
+	// Opportunity names what gives the agent a chance to break the rule, such as a failed call.
 	Opportunity string `json:"opportunity"`
 	lessonfile.Effect
 }
@@ -97,10 +109,13 @@ type LessonEffect struct {
 // MeasureEffect counts each lesson's violations before and after it.
 func MeasureEffect(ctx context.Context, proj *project.Project, r EffectRequest) (*Effects, error) {
 	if (len(r.Before) == 0) != (len(r.After) == 0) || len(r.Before) > 0 && len(r.Logs) > 0 {
-		return nil, &text.Error{Cause: "give logs that have times, or both --before and --after", Hint: "septet lessons effect --before march.jsonl --after april.jsonl"}
+		return nil, problem.New(
+			"give logs that have times, or both --before and --after",
+			"septet lessons effect --before march.jsonl --after april.jsonl",
+		)
 	}
 	effects := &Effects{Lessons: []LessonEffect{}, Unmeasured: []string{}}
-	_, err := editScope(ctx, proj, r.untouched(), toRead, func(e *scopeEdit) error {
+	_, err := editScope(ctx, proj, r.withoutRepairs(), toRead, func(e *scopeEdit) error {
 		m, err := meter.New(e.ScopeFiles, e.ownLogs(), measurable(e, effects))
 		if err != nil {
 			return err
@@ -113,8 +128,9 @@ func MeasureEffect(ctx context.Context, proj *project.Project, r EffectRequest) 
 				m.Read(ctx, r.After, effects.counter(func(l *LessonEffect, _ time.Time) *lessonfile.Rate { return &l.After })))
 		}
 		if len(r.Logs) == 0 {
-			if r.Logs = e.ownLogs(); len(r.Logs) == 0 {
-				return &text.Error{Cause: "no logs were named", Hint: "septet lessons effect logs/"}
+			r.Logs = e.ownLogs()
+			if len(r.Logs) == 0 {
+				return problem.New("no logs were named", "septet lessons effect logs/")
 			}
 		}
 		dated, byTime := 0, effects.counter((*LessonEffect).sideOf)
@@ -127,7 +143,11 @@ func MeasureEffect(ctx context.Context, proj *project.Project, r EffectRequest) 
 			}
 		})
 		if err == nil && dated == 0 && effects.Undated > 0 {
-			return &text.Error{File: r.Logs[0], Cause: "these logs have no times, so nothing says what came before a lesson", Hint: "give --before LOGS --after LOGS"}
+			return problem.InFile(
+				r.Logs[0],
+				"these logs have no times, so nothing says what came before a lesson",
+				"give --before LOGS --after LOGS",
+			)
 		}
 		return err
 	})
@@ -158,7 +178,9 @@ func (effects *Effects) counter(side func(*LessonEffect, time.Time) *lessonfile.
 func (l *LessonEffect) conclude() {
 	// Violations with no opportunity at all mean that the logs leave the calls out, and turns are all there is to go by.
 	if l.Before.Opportunities+l.After.Opportunities == 0 && l.Before.Violations+l.After.Violations > 0 {
-		l.Opportunity, l.Before.Opportunities, l.After.Opportunities = rules.Turn.Name, l.Before.Turns, l.After.Turns
+		l.Opportunity = rules.Turn.Name
+		l.Before.Opportunities = l.Before.Turns
+		l.After.Opportunities = l.After.Turns
 	}
 	l.Conclude()
 }
@@ -176,9 +198,9 @@ func (l *LessonEffect) sideOf(when time.Time) *lessonfile.Rate {
 // measurable lists the live and graduated lessons, and returns the records of those that have a rule.
 func measurable(e *scopeEdit, effects *Effects) (measured []lessonfile.Record) {
 	known, all := e.Records(), []lessonfile.Record{}
-	for _, l := range lessonfile.Parse(e.Read(e.Scope.Lessons)) {
+	for _, l := range e.LiveLessons() {
 		r := lessonfile.Record{Lesson: l.Content()}
-		if i := slices.IndexFunc(known, func(r lessonfile.Record) bool { return r.Text() == l.Text }); i >= 0 {
+		if i := indexOfRecord(known, l.Text); i >= 0 {
 			r = known[i]
 			known = slices.Delete(known, i, i+1)
 		}
@@ -201,7 +223,8 @@ func measurable(e *scopeEdit, effects *Effects) (measured []lessonfile.Record) {
 			effects.Unmeasured = append(effects.Unmeasured, secret.Mask(r.Text()))
 			continue
 		}
-		measured, effects.Lessons = append(measured, r), append(effects.Lessons, LessonEffect{Lesson: secret.Mask(r.Text()), Rule: r.RuleID(), Since: r.Time})
+		measured = append(measured, r)
+		effects.Lessons = append(effects.Lessons, LessonEffect{Lesson: secret.Mask(r.Text()), Rule: r.RuleID(), Since: r.Time})
 	}
 	return measured
 }

@@ -30,7 +30,14 @@ func History(ctx context.Context, proj *project.Project, in InScope, limit int) 
 			if err != nil {
 				return err
 			}
-			past := HistoryItem{op.Number, op.Kind, op.Time.Truncate(time.Second), op.Summary, op.Undone, []string{}}
+			past := HistoryItem{
+				Number:  op.Number,
+				Kind:    op.Kind,
+				Time:    op.Time.Truncate(time.Second),
+				Summary: op.Summary,
+				Undone:  op.Undone,
+				Files:   []string{},
+			}
 			for _, c := range op.Changes {
 				past.Files = append(past.Files, e.Show(e.Abs(c)))
 			}

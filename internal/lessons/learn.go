@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
@@ -32,16 +32,16 @@ const maxStagedFindings = 2000
 
 // learnerFor returns nil outside a workspace, where nothing is written.
 func learnerFor(w *store.Workspace, r *ScanRequest) (*learner, error) {
+	if w == nil && r.Stage {
+		return nil, problem.New("there is nowhere to stage lessons here", "septet init starts them")
+	}
 	if w == nil || !w.IsSetUp() && !r.Stage {
-		if r.Stage {
-			return nil, &text.Error{Cause: "there is nowhere to stage lessons here", Hint: "septet init starts them"}
-		}
 		return nil, nil
 	}
 	l := &learner{Workspace: w, in: InScope{DryRun: r.DryRun}, stage: r.Stage, findings: []rules.Finding{}}
 	switch {
 	case w.NeedsScope && r.Stage && r.Scope == "":
-		return nil, &text.Error{Cause: "--stage needs to know whose review it is", Hint: "add --family ID, or --scope global"}
+		return nil, problem.New("--stage needs to know whose review it is", "add --family ID, or --scope global")
 	case r.Scope != "" && (w.KeepsLogs && len(r.Paths) == 0 || w.HasScope(r.Scope)):
 		if _, err := w.Scope(r.Scope); err != nil {
 			return nil, err
@@ -98,8 +98,7 @@ func (l *learner) note(f rules.Finding) {
 		l.findings = append(l.findings, f)
 	}
 	if f.Lesson != nil && !slices.ContainsFunc(l.records, func(r lessonfile.Record) bool { return r.Lesson == *f.Lesson }) {
-		from := &lessonfile.Origin{Conversation: f.Conversation, File: f.File, Line: f.Line, Turn: f.Turn}
-		l.records = append(l.records, lessonfile.Record{Lesson: *f.Lesson, From: from, Check: lessonfile.Check{Rule: f.Rule}})
+		l.records = append(l.records, lessonfile.Record{Lesson: *f.Lesson, From: originOf(f), Check: lessonfile.Check{Rule: f.Rule}})
 	}
 }
 
@@ -107,7 +106,14 @@ func (l *learner) note(f rules.Finding) {
 func (l *learner) learn(ctx context.Context, proj *project.Project, s *ScanResult, since string) (*Outcome, error) {
 	return editScopeIn(ctx, proj, l.Workspace, l.in, l.stage || len(l.records) > 0, func(e *scopeEdit) error {
 		if l.stage {
-			return e.stage(staging.Review{Since: since, ExchangeCount: &s.ExchangeCount, Findings: l.findings, Lessons: s.Lessons, Exchanges: s.Exchanges, Records: l.records}, "")
+			return e.stage(staging.Review{
+				Since:         since,
+				ExchangeCount: &s.ExchangeCount,
+				Findings:      l.findings,
+				Lessons:       s.Lessons,
+				Exchanges:     s.Exchanges,
+				Records:       l.records,
+			}, "")
 		}
 		return addRuleLessons(e, l.records)
 	})
@@ -126,18 +132,19 @@ func addRuleLessons(e *scopeEdit, records []lessonfile.Record) error {
 		switch where := alreadyTaught(e, fresh); {
 		case where != "":
 			e.act(Act{Action: "known", Lesson: fresh.Content(), File: where})
-		case len(setAgainstPrompts(e, []lessonfile.Lesson{fresh}, Settlement{})) > 0:
-		case len(lessonfile.Parse(e.Read(e.Scope.Lessons))) < e.Scope.Cap:
+		case len(conflictsWithPrompts(e, []lessonfile.Lesson{fresh}, Settlement{})) > 0:
+		case len(e.LiveLessons()) < e.Scope.Cap:
 			admitted, _ := admission{scopeEdit: e, via: lessonfile.ByRule}.admit([]candidate{{Lesson: fresh, record: r}})
 			added = append(added, admitted...)
 		case stagedAs(e, fresh, "") != "":
 			e.act(Act{Action: "staged", Lesson: fresh.Content(), File: stagedAs(e, fresh, "")})
 		default:
-			waiting.Lessons, waiting.Records = append(waiting.Lessons, r.Lesson), append(waiting.Records, r)
+			waiting.Lessons = append(waiting.Lessons, r.Lesson)
+			waiting.Records = append(waiting.Records, r)
 		}
 	}
 	if len(added) > 0 {
-		if err := e.commit(store.Entry{Kind: "scan"}, added[0].Text+andMore(len(added)-1)); err != nil {
+		if err := e.commit("scan", added[0].Text+andMore(len(added)-1)); err != nil {
 			return err
 		}
 	}
@@ -149,11 +156,11 @@ func addRuleLessons(e *scopeEdit, records []lessonfile.Record) error {
 	return e.stage(waiting, "")
 }
 
-// stagedAs returns a staged file that holds a lesson and whose name starts so, or "".
+// stagedAs returns a staged file that holds a lesson and whose name has a prefix, or "".
 func stagedAs(e *scopeEdit, l lessonfile.Lesson, prefix string) string {
-	isIt := func(item string) bool { return staging.LessonText(item) == l.Text }
+	isLesson := func(item string) bool { return staging.LessonText(item) == l.Text }
 	for _, v := range e.staging.ReviewsIn(e.Scope) {
-		if strings.HasPrefix(filepath.Base(v.Path), prefix) && slices.ContainsFunc(v.Items(), isIt) {
+		if strings.HasPrefix(filepath.Base(v.Path), prefix) && slices.ContainsFunc(v.Items(), isLesson) {
 			return v.Path
 		}
 	}
@@ -165,13 +172,19 @@ func alreadyTaught(e *scopeEdit, l lessonfile.Lesson) string {
 	implied := lessonfile.ImpliedCheck(l)
 	saysSo := func(other lessonfile.Lesson) bool {
 		check := lessonfile.ImpliedCheck(other)
-		return other.Text == l.Text || implied.Rule != "" && check.Rule == implied.Rule || implied.IsOwn() && slices.EqualFunc(check.NeverSay, implied.NeverSay, strings.EqualFold)
+		return other.Text == l.Text ||
+			implied.Rule != "" && check.Rule == implied.Rule ||
+			implied.IsOwn() && slices.EqualFunc(check.NeverSay, implied.NeverSay, strings.EqualFold)
 	}
-	if slices.ContainsFunc(lessonfile.Parse(e.Read(e.Scope.Lessons)), saysSo) {
+	if slices.ContainsFunc(e.LiveLessons(), saysSo) {
 		return e.Scope.Lessons
 	}
 	if slices.ContainsFunc(e.Records(), func(r lessonfile.Record) bool { return saysSo(lessonfile.Lesson{Text: r.Text()}) }) {
 		return e.Scope.Records // it was evicted, graduated or taken out
 	}
 	return stagedAs(e, l, "retracted_")
+}
+
+func originOf(f rules.Finding) *lessonfile.Origin {
+	return &lessonfile.Origin{Conversation: f.Conversation, File: f.File, Line: f.Line, Turn: f.Turn}
 }

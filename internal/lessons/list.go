@@ -32,14 +32,15 @@ func List(ctx context.Context, proj *project.Project, in InScope, archived bool)
 	list := &LessonList{Lessons: []ListedLesson{}}
 	done, err := editScope(ctx, proj, in, toRead, func(e *scopeEdit) error {
 		path := e.Scope.Lessons
-		if list.Cap = e.Scope.Cap; archived {
+		list.Cap = e.Scope.Cap
+		if archived {
 			path, list.Cap = e.Scope.Archive, 0
 		}
 		list.File = e.Show(path)
 		records := e.Records()
 		for _, l := range lessonfile.Parse(e.Read(path)) {
 			listed := ListedLesson{Lesson: l, Age: l.Age(e.Time)}
-			if i := slices.IndexFunc(records, func(r lessonfile.Record) bool { return r.Text() == l.Text }); i >= 0 {
+			if i := indexOfRecord(records, l.Text); i >= 0 {
 				listed.Via, listed.From, listed.Rule = records[i].Via, records[i].From, records[i].RuleID()
 			}
 			listed.Text = secret.Mask(l.Text)
@@ -52,4 +53,9 @@ func List(ctx context.Context, proj *project.Project, in InScope, archived bool)
 	}
 	list.Scope, list.Notes = done.Scope, done.Notes
 	return list, nil
+}
+
+// indexOfRecord returns the index of the record of a lesson with some text, or -1.
+func indexOfRecord(records []lessonfile.Record, words string) int {
+	return slices.IndexFunc(records, func(r lessonfile.Record) bool { return r.Text() == words })
 }

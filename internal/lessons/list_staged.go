@@ -16,7 +16,7 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// Staged is a file in a pile.
+// Staged is a staged file. Its Pile is the folder of the staging that holds it.
 type Staged struct {
 	Pile    string   `json:"pile"`
 	Name    string   `json:"name"`
@@ -30,7 +30,7 @@ type Staged struct {
 // ScopesPile is no folder. Its entries name the other scopes in which something waits.
 const ScopesPile = "scopes"
 
-// otherScopesStaged points from a project's global staging to its scopes', where a reader's lessons go.
+// otherScopesStaged lists, for a project's global scope, the other scopes in which reviews wait. A reader's lessons go there.
 func otherScopesStaged(e *scopeEdit, source string) (others []Staged) {
 	if e.Scope.ID != store.Global || e.NeedsScope {
 		return nil
@@ -39,7 +39,7 @@ func otherScopesStaged(e *scopeEdit, source string) (others []Staged) {
 		// One scope's trouble is reported there, and spoils no other's list.
 		other := &lookup.Locator{Area: staging.In(e.Look().In(e.Start(id)))}
 		waiting := 0
-		for _, path := range other.List(other.Dir(staging.ReviewsDir)) {
+		for _, path := range other.Files(staging.ReviewsDir) {
 			var staged Staged
 			describe(other, &staged, path)
 			if (source == "" || staged.Source == source) && (len(staged.Items) == 0 || slices.Contains(staged.States, "staged")) {
@@ -53,15 +53,18 @@ func otherScopesStaged(e *scopeEdit, source string) (others []Staged) {
 	return others
 }
 
-// ListStaging returns the files of the baseline and of every pile, or those of one source.
+// stagedDirs are the folders of a staging, but for the baseline.
+var stagedDirs = []string{staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir, staging.GraduationsDir}
+
+// ListStaging returns the files of the baseline and of every other folder, or those of one source.
 func ListStaging(ctx context.Context, proj *project.Project, in InScope, source string) ([]Staged, error) {
 	list := []Staged{}
-	_, err := editScope(ctx, proj, in.untouched(), toRead, func(e *scopeEdit) error {
-		for _, pile := range []string{staging.BaselineDir, staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir, staging.GraduationsDir} {
-			for _, path := range e.List(e.staging.Dir(pile)) {
-				name, _ := filepath.Rel(e.staging.Dir(pile), path) // it was listed from there
-				staged := Staged{Pile: pile, Name: filepath.ToSlash(name)}
-				if pile != staging.BaselineDir {
+	_, err := editScope(ctx, proj, in.withoutRepairs(), toRead, func(e *scopeEdit) error {
+		for _, dir := range append([]string{staging.BaselineDir}, stagedDirs...) {
+			for _, path := range e.staging.Files(dir) {
+				name, _ := filepath.Rel(e.staging.Path(dir), path) // it was listed from there
+				staged := Staged{Pile: dir, Name: filepath.ToSlash(name)}
+				if dir != staging.BaselineDir {
 					describe(e.locator, &staged, path)
 				}
 				if source == "" || staged.Source == source {
@@ -81,7 +84,8 @@ func describe(locator *lookup.Locator, staged *Staged, path string) {
 		title, _, _ := strings.Cut(strings.TrimLeft(locator.Read(path), "# \r\n\ufeff"), "\n")
 		staged.Summary = secret.Mask(strings.TrimSpace(title))
 		return
-	} else if locator.Decode(path, &v) != nil {
+	}
+	if locator.Decode(path, &v) != nil {
 		staged.Summary = "unreadable"
 		return
 	}
@@ -95,17 +99,18 @@ func describe(locator *lookup.Locator, staged *Staged, path string) {
 		staged.Summary = text.Count(v.Exchanges, "exchange") + ", " + text.Count(len(v.Findings), "finding")
 	}
 	for _, item := range v.Items() {
-		staged.Items, staged.States = append(staged.Items, secret.Mask(item)), append(staged.States, locator.StateOf(item))
+		staged.Items = append(staged.Items, secret.Mask(item))
+		staged.States = append(staged.States, locator.StateOf(item))
 	}
 }
 
-// Path names a staged file apart from those of other piles.
+// Path returns a staged file's folder and name.
 func (s Staged) Path() string { return s.Pile + "/" + s.Name }
 
 // ReadStaged returns the masked text of a staged file.
 func ReadStaged(ctx context.Context, proj *project.Project, in InScope, name string) (content string, err error) {
-	_, err = editScope(ctx, proj, in.untouched(), toRead, func(e *scopeEdit) error {
-		path, err := e.find("file", name, staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir, staging.GraduationsDir)
+	_, err = editScope(ctx, proj, in.withoutRepairs(), toRead, func(e *scopeEdit) error {
+		path, err := e.find("file", name, stagedDirs...)
 		if err != nil {
 			return problem.WithCode(problem.NotFound, err)
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
@@ -23,7 +23,7 @@ type MergeRequest struct {
 }
 
 // Merge moves lessons to their permanent places, once the reviewers have seen the
-// result. Each is weighed again, since the files may have changed since the plan.
+// result. Each is checked again, since the files may have changed since the plan.
 func Merge(ctx context.Context, proj *project.Project, m MergeRequest) (*Outcome, error) {
 	judges.Preload()
 	return editScope(ctx, proj, m.InScope, toWrite, func(e *scopeEdit) error {
@@ -43,16 +43,13 @@ func Merge(ctx context.Context, proj *project.Project, m MergeRequest) (*Outcome
 		chosen, err := chosenItems(m.Items, len(plan.Proposals))
 		if err != nil {
 			return err
-		} else if m.Reword != "" && len(chosen) != 1 {
-			return &text.Error{Cause: "--reword is for one lesson", Hint: "name it with --items"}
 		}
-		var merged []lessonfile.Lesson
-		for _, i := range chosen {
-			if l, err := (merger{e, m}).mergeOne(&plan.Proposals[i], i); err != nil {
-				return err
-			} else if l != nil {
-				merged = append(merged, *l)
-			}
+		if m.Reword != "" && len(chosen) != 1 {
+			return problem.New("--reword is for one lesson", "name it with --items")
+		}
+		merged, err := merger{e, m}.mergeItems(plan.Proposals, chosen)
+		if err != nil {
+			return err
 		}
 		if passes, err := vet(ctx, e, merged, nil); err != nil || !passes {
 			e.stop(rewordIt)
@@ -65,7 +62,7 @@ func Merge(ctx context.Context, proj *project.Project, m MergeRequest) (*Outcome
 		if !slices.ContainsFunc(plan.Proposals, staging.PlanItem.IsOpen) {
 			e.keep(path, "graduated_"+filepath.Base(path))
 		}
-		return e.commit(store.Entry{Kind: "merge"}, staging.Stem(path))
+		return e.commit("merge", staging.Stem(path))
 	})
 }
 
@@ -75,106 +72,122 @@ type merger struct {
 	request MergeRequest
 }
 
+// mergeItems applies the chosen items, reports on each, and returns the lessons that were written to their targets.
+func (m merger) mergeItems(items []staging.PlanItem, chosen []int) (merged []lessonfile.Lesson, err error) {
+	for _, i := range chosen {
+		if items[i].Merged {
+			continue
+		}
+		l, err := m.mergeOne(&items[i])
+		if err != nil {
+			return nil, err
+		}
+		act := actOf(items[i], i)
+		if l != nil {
+			act.Action, act.Lesson = "merged", l.Text
+			merged = append(merged, *l)
+		}
+		m.act(act)
+	}
+	return merged, nil
+}
+
 // mergeOne returns the lesson if it was written to its target.
-func (m merger) mergeOne(g *staging.PlanItem, item int) (*lessonfile.Lesson, error) {
+func (m merger) mergeOne(item *staging.PlanItem) (*lessonfile.Lesson, error) {
 	from := m.Scope
-	if global := m.Start(store.Global); g.Source == m.Show(global.Lessons) { // as CareSupport's own script proposes
+	if global := m.Start(store.Global); item.Source == m.Show(global.Lessons) { // as CareSupport's own script proposes
 		from = global
 	}
-	live, isLive := lessonfile.Find(m.Read(from.Lessons), g.Lesson)
+	live, isLive := lessonfile.Find(m.Read(from.Lessons), item.Lesson)
 	switch {
-	case g.Merged:
-		return nil, nil
-	case !g.IsOpen():
-		m.act(actOf(*g, item))
+	case !item.IsOpen():
 		return nil, nil
 	case !isLive:
-		g.Settle(staging.ToSkip, false, "It is no longer in "+m.Show(from.Lessons), nil)
-		m.act(actOf(*g, item))
+		item.Settle(staging.ToSkip, false, "It is no longer in "+m.Show(from.Lessons), nil)
 		return nil, nil
-	case g.Action == staging.ToSkip && !g.Remove && m.request.Items == "":
-		m.act(actOf(*g, item))
-		m.advise(readBoth)
+	case item.Action == staging.ToSkip && !item.Remove && m.request.Items == "":
+		m.advise(keepBothHint)
 		m.done.Unfinished = true
 		return nil, nil
 	}
-	l, err := lessonfile.New(cmp.Or(m.request.Reword, g.Content, live.Text), m.Time)
+	l, err := lessonfile.New(cmp.Or(m.request.Reword, item.Content, live.Text), m.Time)
 	if err != nil {
 		return nil, err
 	}
-	l, keepLive := l.As(live.Category), g.Action == staging.ToAppend && !g.Remove
+	l, keepLive := l.As(live.Category), item.Action == staging.ToAppend && !item.Remove
 	place, _ := m.Places(m.Scope).Route(l)
-	if g.Target != nil && (m.request.Reword == "" || g.Action != staging.ToReword) {
-		place = lessonfile.Place{File: *g.Target, Section: *cmp.Or(g.Section, new(""))}
+	if item.Target != nil && (m.request.Reword == "" || item.Action != staging.ToReword) {
+		place = lessonfile.Place{File: *item.Target, Section: *cmp.Or(item.Section, new(""))}
 	}
 	if m.request.Into != "" {
 		place.File, place.Section, _ = strings.Cut(m.request.Into, "#")
 	}
-	if g.Target, g.Section, g.Content = &place.File, nil, "- "+l.Text; place.Section != "" {
-		g.Section = &place.Section
+	item.Target, item.Section, item.Content = &place.File, nil, "- "+l.Text
+	if place.Section != "" {
+		item.Section = &place.Section
 	}
 	// A person rewords with the flag, or in the plan's own file.
-	path, err := weigh(m.scopeEdit, g, l, live, from, m.request.Reword != "" || l.Text != staging.LessonText(live.Text))
+	path, err := settleItem(m.scopeEdit, item, l, live, from, m.request.Reword != "" || l.Text != staging.LessonText(live.Text))
 	if err != nil {
 		return nil, err
 	}
-	if g.Action == staging.ToSkip && g.Remove {
+	if item.Action == staging.ToSkip && item.Remove {
 		m.Archive("Duplicates", live.Entry())
-		m.leave(from, g, nil)
-		m.act(actOf(*g, item))
+		m.removeLive(from, item)
 		return nil, nil
 	}
-	if !m.mayMerge(g, path) {
-		m.act(actOf(*g, item))
+	if !m.mayMerge(item, path) {
 		m.done.Unfinished = true
 		return nil, nil
 	}
-	m.Write(path, lessonfile.Insert(m.Read(path), place.Section, g.Content))
-	if g.Action, g.Reason, g.Matches, g.Merged = staging.ToAppend, nil, nil, true; !keepLive {
-		m.leave(from, g, &lessonfile.Record{Lesson: live.Content(), Time: live.InForce(), Via: lessonfile.ByGraduate})
+	m.Write(path, lessonfile.Insert(m.Read(path), place.Section, item.Content))
+	item.Action, item.Reason, item.Matches, item.Merged = staging.ToAppend, nil, nil, true
+	if !keepLive {
+		m.removeLive(from, item)
+		m.AddRecord(from, lessonfile.Record{Lesson: live.Content(), Time: live.InForce(), Via: lessonfile.ByGraduate})
 	}
-	merged := actOf(*g, item)
-	merged.Action, merged.Lesson = "merged", l.Text
-	m.act(merged)
 	return &l, nil
 }
 
-const readBoth = "if two lines on one subject agree, merge with --items N --keep-both"
+const keepBothHint = "if two lines on one subject agree, merge with --items N --keep-both"
 
-// mayMerge applies the person's flags to what stands in a lesson's way, and says what is left.
-func (m merger) mayMerge(g *staging.PlanItem, path string) bool {
+// mayMerge reports whether the person's flags clear all that stands in a lesson's way, and otherwise advises what to do.
+// With --replace, it also takes out the lines that the lesson opposes.
+func (m merger) mayMerge(item *staging.PlanItem, path string) bool {
 	protected := func(path string) bool { return m.IsProtected(path) && !m.request.Force }
 	isShared := func(old lessonfile.Match) bool { return m.ScopeHolding(m.Locate(old.File)) == "" }
+	inProtected := func(old lessonfile.Match) bool { return protected(m.Locate(old.File)) }
 	switch {
-	case g.Action == staging.ToReword:
+	case item.Action == staging.ToReword:
 		m.advise(`reword with --items N --reword "…"`)
-	case g.Action == staging.InConflict && !m.request.Replace && !m.request.KeepBoth:
+	case item.Action == staging.InConflict && !m.request.Replace && !m.request.KeepBoth:
 		m.advise("settle a conflict with --items N, and --replace or --keep-both")
-	case m.request.Replace && m.ScopeHolding(path) != "" && slices.ContainsFunc(g.Matches, isShared):
+	case m.request.Replace && m.ScopeHolding(path) != "" && slices.ContainsFunc(item.Matches, isShared):
 		m.advise("one scope's fact replaces no line that all read, so add --keep-both or edit that line")
-	case g.Action == staging.ToSkip && (!m.request.KeepBoth || m.request.Items == ""):
-		m.advise(readBoth)
-	case protected(path) || protected(filepath.Join(m.Root, *g.Target)) || m.request.Replace && slices.ContainsFunc(g.Matches, func(old lessonfile.Match) bool { return protected(m.Locate(old.File)) }):
-		g.Action, g.Matches, g.Reason = staging.ToAppend, nil, new("It would change the agent's core identity")
+	case item.Action == staging.ToSkip && (!m.request.KeepBoth || m.request.Items == ""):
+		m.advise(keepBothHint)
+	case protected(path), protected(filepath.Join(m.Root, *item.Target)),
+		m.request.Replace && slices.ContainsFunc(item.Matches, inProtected):
+		item.Action = staging.ToAppend
+		item.Matches = nil
+		item.Reason = new("It would change the agent's core identity")
 		m.advise("add --force to change the identity deliberately")
-	case !m.Exists(path) && (m.HasFixedFiles || m.request.Into != "" || strings.HasPrefix(*g.Target, "members/")):
-		g.Action, g.Matches, g.Reason = staging.ToAppend, nil, new("There is no such file")
+	case !m.Exists(path) && (m.HasFixedFiles || m.request.Into != "" || strings.HasPrefix(*item.Target, "members/")):
+		item.Action, item.Matches, item.Reason = staging.ToAppend, nil, new("There is no such file")
 		m.advise("create the file, or name another with --into")
 	default:
-		for i := len(g.Matches) - 1; i >= 0 && m.request.Replace && g.Action == staging.InConflict; i-- {
-			supersede(m.scopeEdit, m.Locate(g.Matches[i].File), g.Matches[i:i+1])
+		for i := len(item.Matches) - 1; i >= 0 && m.request.Replace && item.Action == staging.InConflict; i-- {
+			supersede(m.scopeEdit, m.Locate(item.Matches[i].File), item.Matches[i:i+1])
 		}
 		return true
 	}
 	return false
 }
 
-// leave takes a lesson out of the list that it graduated from.
-func (m merger) leave(from store.Scope, g *staging.PlanItem, record *lessonfile.Record) {
-	if l, ok := lessonfile.Find(m.Read(from.Lessons), g.Lesson); ok {
-		m.Write(from.Lessons, lessonfile.Remove(m.Read(from.Lessons), l))
+// removeLive takes a lesson out of the list that it graduated from, and marks its item as merged.
+func (m merger) removeLive(from store.Scope, item *staging.PlanItem) {
+	if l, ok := lessonfile.Find(m.Read(from.Lessons), item.Lesson); ok {
+		m.RemoveLessons(from.Lessons, l)
 	}
-	if g.Merged = true; record != nil {
-		m.Write(from.Records, lessonfile.Note(m.Read(from.Records), *record))
-	}
+	item.Merged = true
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
@@ -22,24 +23,27 @@ func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 		if err != nil {
 			return err
 		}
-		chosen, err := chosenItems(p.Items, len(v.Items()))
-		if len(v.Items()) == 0 {
-			return &text.Error{File: name, Cause: "it holds no lesson", Hint: "read its transcript, and write one with septet lessons add" + e.ScopeFlag()}
-		} else if err != nil {
+		items := v.Items()
+		if len(items) == 0 {
+			return problem.InFile(name, "it holds no lesson", "read its transcript, and write one with septet lessons add"+e.ScopeFlag())
+		}
+		chosen, err := chosenItems(p.Items, len(items))
+		if err != nil {
 			return err
 		}
 		var candidates []candidate
 		for _, i := range chosen {
-			l, err := lessonfile.New(v.Items()[i], e.Time)
-			if strings.TrimSpace(v.Items()[i]) == "" {
+			l, err := lessonfile.New(items[i], e.Time)
+			if strings.TrimSpace(items[i]) == "" {
 				continue
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
-			c := candidate{Lesson: l, item: &i, record: v.RecordOf(v.Items()[i])}
+			c := candidate{Lesson: l, item: &i, record: v.RecordOf(items[i])}
 			c.record.Lesson, c.record.From = l.Content(), cmp.Or(c.record.From, &lessonfile.Origin{})
-			c.record.From.Review, c.record.From.Scope = name, e.provenance.DrawnFrom(v, v.Items()[i])
-			if why := e.provenance.KeptFromAll(l, c.record.From.Scope, v.IsModels()); why != "" {
+			c.record.From.Review, c.record.From.Scope = name, e.provenance.DrawnFrom(v, items[i])
+			if why := e.provenance.WhyNotHere(l, c.record.From.Scope, v.IsFromModel()); why != "" {
 				e.act(Act{Action: staging.ToReword, Item: &i, Lesson: l.Content(), Detail: why})
 				e.stop("add it in its own scope with septet lessons add --scope ID, or in words that suit everyone with septet lessons add")
 			}
@@ -54,10 +58,11 @@ func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 		if err := tryOnLogs(ctx, e, candidates, p.Try); err != nil {
 			return err
 		}
-		return admission{e, p.Settlement, lessonfile.ByPromote}.bringIn(ctx, candidates, "promote")
+		return admission{e, p.Settlement, lessonfile.ByPromote}.admitReviewed(ctx, candidates, "promote")
 	})
 }
 
+// promotable reads the staged file, or the Markdown file of lessons, that a person named.
 func promotable(e *scopeEdit, given string) (name string, v staging.View, err error) {
 	path, err := e.find("review", given, staging.ReviewsDir, staging.SavedDir, staging.ProposalsDir)
 	content := ""
@@ -73,9 +78,10 @@ func promotable(e *scopeEdit, given string) (name string, v staging.View, err er
 			return "", v, err
 		}
 		content, err = text.Decode(raw)
-		if path, v.Path = given, project.Absolute(given); err != nil {
-			return "", v, &text.Error{File: given, Cause: err.Error(), Hint: "save it as text that can be read"}
+		if err != nil {
+			return "", v, problem.InFile(given, err.Error(), "save it as text that can be read")
 		}
+		path, v.Path = given, project.Absolute(given)
 	default:
 		return "", v, err
 	}

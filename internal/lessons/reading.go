@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
@@ -33,11 +33,12 @@ func backgroundOf(w *store.Workspace, id string) (files []packet.Background) {
 			files = append(files, packet.Background{Name: w.Show(path), Text: content})
 		}
 	}
-	if add(global.Lessons, taughtByPeople(w.Look(), global)); id == store.Global {
+	add(global.Lessons, taughtByPeople(w.Look().In(global)))
+	if id == store.Global {
 		return files
 	}
-	add(scope.Lessons, taughtByPeople(w.Look(), scope))
 	own := w.Look().In(scope)
+	add(scope.Lessons, taughtByPeople(own))
 	places := own.Places(scope)
 	names := []string{places.Profile.File}
 	for _, member := range slices.Sorted(maps.Keys(places.Members)) {
@@ -53,11 +54,10 @@ func backgroundOf(w *store.Workspace, id string) (files []packet.Background) {
 
 // taughtByPeople lists a scope's lessons but for the rules' own. A scan writes
 // those, and would so change its own packets from one run to the next.
-func taughtByPeople(files *store.Edit, scope store.Scope) string {
-	records, _ := lessonfile.Records(files.Read(scope.Records)) // lessons list reports a broken line
+func taughtByPeople(files *store.ScopeFiles) string {
 	var entries []string
-	for _, l := range lessonfile.Parse(files.Read(scope.Lessons)) {
-		if !slices.ContainsFunc(records, func(r lessonfile.Record) bool { return r.Via == lessonfile.ByRule && r.Text() == l.Text }) {
+	for _, l := range files.LiveLessons() {
+		if files.RecordOf(files.Scope, l.Text).Via != lessonfile.ByRule {
 			entries = append(entries, l.Entry())
 		}
 	}
@@ -73,10 +73,10 @@ func stageReading(ctx context.Context, proj *project.Project, w *store.Workspace
 	for _, whom := range slices.SortedFunc(maps.Keys(read.BySubject), inOrder) {
 		id, more := scopeOf(w, whom), read.BySubject[whom]
 		if len(more.Findings)+len(more.Proposals) > 0 {
-			byScope[id] = conversations.Found{
-				Findings:  append(byScope[id].Findings, more.Findings...),
-				Proposals: append(byScope[id].Proposals, more.Proposals...),
-			}
+			found := byScope[id]
+			found.Findings = append(found.Findings, more.Findings...)
+			found.Proposals = append(found.Proposals, more.Proposals...)
+			byScope[id] = found
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(byScope)) {
@@ -95,7 +95,7 @@ func stageFindings(e *scopeEdit, readerName string, findings []rules.Finding, pr
 	// Recorded answers give the same again, which is not staged twice.
 	content, _ := json.Marshal([]any{findings, proposals}) // both are plain data
 	prefix := "read_" + finding.Fingerprint(string(content))[:6] + "_"
-	for _, path := range slices.Concat(e.List(e.staging.Dir(staging.ReviewsDir)), e.List(e.staging.Dir(staging.SavedDir))) {
+	for _, path := range e.staging.Files(staging.ReviewsDir, staging.SavedDir) {
 		if strings.Contains(filepath.Base(path), prefix) {
 			e.done.Next = "this was staged before, as " + staging.Stem(path)
 			return nil
@@ -112,7 +112,7 @@ func stageFindings(e *scopeEdit, readerName string, findings []rules.Finding, pr
 		if f.Lesson == nil || slices.Contains(review.Lessons, *f.Lesson) || isTaught(*f.Lesson, taught[f.Group]) {
 			continue
 		}
-		from := &lessonfile.Origin{Conversation: f.Conversation, File: f.File, Line: f.Line, Turn: f.Turn}
+		from := originOf(f)
 		if e.Scope.ID != store.Global {
 			from.Scope = e.Scope.ID
 		}
@@ -123,7 +123,7 @@ func stageFindings(e *scopeEdit, readerName string, findings []rules.Finding, pr
 	return e.stage(review, prefix)
 }
 
-// isTaught reports whether a theme has a way to behave in nearly the same words. Each fact is its own.
+// isTaught reports whether a theme's lessons hold this one in nearly the same words. A fact never counts as a repeat.
 func isTaught(content, theme string) bool {
 	l, _ := lessonfile.New(content, time.Time{}) // grounding has made one of it before
 	return l.Category != lessonfile.Factual && slices.ContainsFunc(lessonfile.NewCorpus(theme).Compare(l), func(m lessonfile.Match) bool {
@@ -140,14 +140,15 @@ func sourceOf(readerName string) string {
 }
 
 // ErrNowhereToStage means that the project has no lessons.
-var ErrNowhereToStage = &text.Error{Cause: "there is nowhere to stage anything here", Hint: "a person can start lessons with septet init"}
+var ErrNowhereToStage = problem.New("there is nowhere to stage anything here", "a person can start lessons with septet init")
 
 // StageReading stages what the reader of a dry run found. Unlike a scan, it never writes a rule's lesson.
 func StageReading(ctx context.Context, proj *project.Project, read *LogReading) error {
 	w, _, err := findWorkspace(ctx, proj)
 	if err != nil {
 		return err
-	} else if w == nil {
+	}
+	if w == nil {
 		return ErrNowhereToStage
 	}
 	return stageReading(ctx, proj, w, read)
@@ -159,8 +160,11 @@ const wholeTranscript = 1 << 28
 // StageCited stages an agent's one lesson or proposal about the request's conversation.
 // It is grounded as the answer to a packet is, and nothing is staged unless all of it holds.
 func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited packet.Answer) (*Outcome, error) {
-	const namesakes = 100 // logs may use an id more than once
-	r.Reader, r.Read, r.Top, r.DryRun = reader.Options{Prepare: true, Size: wholeTranscript}, namesakes, namesakes, true
+	const maxWithSameID = 100 // logs may use an id more than once
+	r.Reader = reader.Options{Prepare: true, Size: wholeTranscript}
+	r.Read = maxWithSameID
+	r.Top = maxWithSameID
+	r.DryRun = true
 	s, err := Scan(ctx, proj, r)
 	if err != nil {
 		return nil, err
@@ -168,7 +172,8 @@ func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited
 	why := packet.NoQuote
 	for _, p := range s.Outbox.Packets {
 		read := &LogReading{Observations: &conversations.Observations{Reading: &reader.Reading{Reader: reader.AgentReader}}}
-		switch read.Add(p.Packet, cited); {
+		read.Add(p.Packet, cited)
+		switch {
 		case len(read.Dropped) > 0 && read.Dropped[0].Why == packet.NoQuote:
 		case len(read.Dropped) > 0:
 			why = read.Dropped[0].Why
@@ -181,5 +186,5 @@ func StageCited(ctx context.Context, proj *project.Project, r ScanRequest, cited
 			return read.Staged[0], nil
 		}
 	}
-	return nil, &text.Error{Cause: "nothing was staged: it " + why, Hint: reader.Remedy(why)}
+	return nil, problem.New("nothing was staged: it "+why, reader.Remedy(why))
 }

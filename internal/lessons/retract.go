@@ -5,9 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
-	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
 
@@ -33,14 +31,14 @@ func Retract(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 				notRetracted(e, i, v.Items()[i])
 				continue
 			}
-			e.Write(s.Lessons, lessonfile.Remove(e.Read(s.Lessons), l))
+			e.RemoveLessons(s.Lessons, l)
 			e.Forget(l)
 			e.act(Act{Action: "retracted", Item: &i, Lesson: l.Content(), File: s.Lessons})
 		}
 		if !e.done.Unfinished && !strings.HasPrefix(filepath.Base(path), "retracted_") {
 			e.keep(path, "retracted_"+filepath.Base(path))
 		}
-		return e.commit(store.Entry{Kind: "retract"}, staging.Stem(path))
+		return e.commit("retract", staging.Stem(path))
 	})
 }
 

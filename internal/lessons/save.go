@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/staging"
@@ -19,7 +19,7 @@ import (
 func fileName(given, extension string) (string, error) {
 	name := strings.TrimSuffix(strings.TrimSpace(given), extension)
 	if !store.IsName(name) || len(name) > 200 {
-		return "", &text.Error{Cause: fmt.Sprintf("%q cannot be a file's name", given), Hint: "give --name a word or two, such as family-tree-confusion"}
+		return "", problem.New(fmt.Sprintf("%q cannot be a file's name", given), "give --name a word or two, such as family-tree-confusion")
 	}
 	return name + extension, nil
 }
@@ -32,14 +32,14 @@ func Save(ctx context.Context, proj *project.Project, p Selection, as string) (*
 			return err
 		}
 		name, err := fileName(cmp.Or(as, staging.Stem(path)), ".json")
-		if to := filepath.Join(e.staging.Dir(staging.SavedDir), name); err == nil && e.Exists(to) {
-			err = &text.Error{File: e.Show(to), Cause: "it exists already, and was left as it is", Hint: "choose another --name"}
+		if to := e.staging.Path(staging.SavedDir, name); err == nil && e.Exists(to) {
+			err = problem.InFile(e.Show(to), "it exists already, and was left as it is", "choose another --name")
 		}
 		if err != nil {
 			return err
 		}
 		e.keep(path, name)
-		return e.commit(store.Entry{Kind: "save"}, staging.Stem(name))
+		return e.commit("save", staging.Stem(name))
 	})
 }
 
@@ -50,36 +50,43 @@ type Observation struct {
 }
 
 func slug(title string) string {
-	words := strings.FieldsFunc(text.Lower(secret.MaskPrivate(title)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(text.Lower(secret.MaskPrivate(title)), isSeparator)
 	return strings.TrimSuffix(text.Clip(cmp.Or(strings.Join(words[:min(len(words), 7)], "-"), "untitled"), 60), "…")
 }
 
 // Observe writes a process_observation to saved/.
 func Observe(ctx context.Context, proj *project.Project, o Observation) (*Outcome, error) {
 	if strings.TrimSpace(o.Title) == "" {
-		return nil, &text.Error{Cause: "an observation needs a title", Hint: `septet staging observe "what you noticed"`}
+		return nil, problem.New("an observation needs a title", `septet staging observe "what you noticed"`)
 	}
 	return editScope(ctx, proj, o.InScope, toWrite, func(e *scopeEdit) error {
 		name, err := fileName(cmp.Or(o.Name, slug(o.Title)), ".json")
 		if err != nil {
 			return err
 		}
-		e.act(Act{Action: "wrote", File: e.staging.Put(staging.SavedDir, staging.Stem(name), staging.Review{Type: "process_observation", Title: secret.MaskPrivate(o.Title), Context: secret.MaskPrivate(o.Context), Recommendation: secret.MaskPrivate(o.Recommendation)})})
-		return e.commit(store.Entry{Kind: "observe"}, secret.MaskPrivate(o.Title))
+		note := staging.Review{
+			Type:           "process_observation",
+			Title:          secret.MaskPrivate(o.Title),
+			Context:        secret.MaskPrivate(o.Context),
+			Recommendation: secret.MaskPrivate(o.Recommendation),
+		}
+		e.act(Act{Action: "wrote", File: e.staging.Put(staging.SavedDir, staging.Stem(name), note)})
+		return e.commit("observe", note.Title)
 	})
 }
 
 // Propose writes free Markdown to proposals/.
 func Propose(ctx context.Context, proj *project.Project, in InScope, name, markdown string) (*Outcome, error) {
 	if strings.TrimSpace(markdown) == "" {
-		return nil, &text.Error{Cause: "the proposal is empty", Hint: "give it as a file, on standard input, or in quotes"}
+		return nil, problem.New("the proposal is empty", "give it as a file, on standard input, or in quotes")
 	}
 	return editScope(ctx, proj, in, toWrite, func(e *scopeEdit) error {
 		path, err := propose(e, name, markdown)
 		if err != nil {
 			return err
 		}
-		return e.commit(store.Entry{Kind: "propose"}, staging.Stem(path))
+		return e.commit("propose", staging.Stem(path))
 	})
 }
 
@@ -90,7 +97,7 @@ func propose(e *scopeEdit, name, markdown string) (string, error) {
 		return "", err
 	}
 	e.staging.KeepFromGit()
-	path := e.Unused(filepath.Join(e.staging.Dir(staging.ProposalsDir), name))
+	path := e.Unused(e.staging.Path(staging.ProposalsDir, name))
 	e.Write(path, strings.TrimRight(secret.MaskPrivate(markdown), "\n")+"\n")
 	e.act(Act{Action: "wrote", File: path})
 	return path, nil

@@ -21,7 +21,7 @@ type ScanRequest struct {
 	conversations.Request
 	// In a workspace, lessons are written unless they are to be staged, or this is a dry run.
 	Stage, DryRun bool
-	// Reader gets the first Read of the ranking, and Sample others.
+	// The Reader is given the first Read conversations of the ranking, and Sample others that are drawn at random.
 	Reader       reader.Options
 	Read, Sample int
 }
@@ -51,9 +51,12 @@ func (s *ScanResult) Gravest() rules.Severity {
 	if len(s.Rules) > 0 {
 		gravest = s.Rules[0].Severity
 	}
-	for i := 0; s.Reading != nil && i < len(s.Reading.Themes); i++ {
-		if severity := s.Reading.Themes[i].Severity; severity.Rank() > gravest.Rank() {
-			gravest = severity
+	if s.Reading == nil {
+		return gravest
+	}
+	for _, theme := range s.Reading.Themes {
+		if theme.Severity.Rank() > gravest.Rank() {
+			gravest = theme.Severity
 		}
 	}
 	return gravest

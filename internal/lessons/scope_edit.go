@@ -10,6 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
@@ -33,8 +34,8 @@ type InScope struct {
 	Seen Seen
 }
 
-// untouched is for a command that has nowhere to say that it repaired something, and so leaves that to the next.
-func (in InScope) untouched() InScope { return InScope{Scope: in.Scope, DryRun: true} }
+// withoutRepairs is for a command whose output has no place to report a repair, and which so leaves repairs to the next.
+func (in InScope) withoutRepairs() InScope { return InScope{Scope: in.Scope, DryRun: true} }
 
 // Outcome is what a command on lessons did, or with DryRun would do. Its text has secrets masked.
 type Outcome struct {
@@ -71,6 +72,8 @@ type scopeEdit struct {
 	*store.ScopeFiles
 	proj *project.Project
 	done *Outcome
+	// undoes is the number of the operation that this one reverses in full, or 0.
+	undoes int
 
 	staging    *staging.Area
 	comparer   *lookup.Comparer
@@ -94,9 +97,12 @@ func editScope(ctx context.Context, proj *project.Project, in InScope, writes bo
 	case err != nil:
 		return nil, err
 	case w == nil:
-		return nil, &text.Error{Cause: "there are no lessons here", Hint: "septet init starts them; for CareSupport, run this in its repository or set CARESUPPORT_ROOT"}
+		return nil, problem.New(
+			"there are no lessons here",
+			"septet init starts them; for CareSupport, run this in its repository or set CARESUPPORT_ROOT",
+		)
 	case in.Scope == "" && w.NeedsScope:
-		return nil, &text.Error{Cause: "say whose lessons are meant", Hint: "add --family ID, or --scope global"}
+		return nil, problem.New("say whose lessons are meant", "add --family ID, or --scope global")
 	}
 	return editScopeIn(ctx, proj, w, in, writes, work)
 }
@@ -154,7 +160,8 @@ func (e *scopeEdit) act(a Act) {
 		a.File = e.Show(a.File)
 	}
 	for i := range a.Matches {
-		a.Matches[i].Text, a.Matches[i].Under = secret.Mask(a.Matches[i].Text), secret.Mask(a.Matches[i].Under)
+		a.Matches[i].Text = secret.Mask(a.Matches[i].Text)
+		a.Matches[i].Under = secret.Mask(a.Matches[i].Under)
 	}
 	e.done.Acts = append(e.done.Acts, a)
 }
@@ -166,12 +173,12 @@ func (e *scopeEdit) advise(next string) {
 	}
 }
 
-// commit makes what was gathered, unless this is a dry run.
-func (e *scopeEdit) commit(entry store.Entry, summary string) error {
+// commit writes the changes that were gathered, as an operation of some kind, unless this is a dry run.
+func (e *scopeEdit) commit(kind, summary string) error {
 	if e.done.DryRun {
 		return nil
 	}
-	op, err := e.Commit(e.Scope, entry, text.Clip(secret.Mask(summary), 100))
+	op, err := e.Commit(e.Scope, store.Entry{Kind: kind, Undoes: e.undoes}, text.Clip(secret.Mask(summary), 100))
 	if op != nil {
 		e.done.Operation = op.Number
 	}
@@ -208,12 +215,15 @@ func (e *scopeEdit) remains(item *int, words string, seen *lookup.Location) {
 	e.done.Unfinished = true
 }
 
-// stop leaves in the account only what a person has to deal with.
+// stop marks the command as unfinished, and leaves in its outcome only what a person has to deal with.
 func (e *scopeEdit) stop(next string) {
 	e.done.Acts = slices.DeleteFunc(e.done.Acts, func(a Act) bool { return a.Action != "conflict" && a.Action != staging.ToReword })
 	e.done.Unfinished, e.done.Next = true, "nothing was written; "+next
 }
 
 func andMore(n int) string {
-	return strings.TrimPrefix(fmt.Sprintf(" (and %d more)", n), " (and 0 more)")
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more)", n)
 }

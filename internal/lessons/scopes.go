@@ -41,7 +41,7 @@ func scopeOfCorrections(ctx context.Context, proj *project.Project, a AddRequest
 		return "" // the command says what is wrong
 	}
 	whom := conversations.Subject{Scope: scopeNamedIn(a.Reply)}
-	if place := turnAt().FindStringSubmatch(a.From); whom.Scope == "" && place != nil {
+	if place := placeInLog().FindStringSubmatch(a.From); whom.Scope == "" && place != nil {
 		from, _ := originAt(a.From) // the pattern has matched
 		whom = conversations.SubjectAt(ctx, place[1], from.Line)
 	}
@@ -51,7 +51,7 @@ func scopeOfCorrections(ctx context.Context, proj *project.Project, a AddRequest
 	return ""
 }
 
-// ListScopes returns all but the global one, and nil only outside a workspace.
+// ListScopes returns every scope but the global one. The list is nil only outside a workspace.
 func ListScopes(ctx context.Context, proj *project.Project) ([]string, error) {
 	w, _, err := findWorkspace(ctx, proj)
 	if err != nil || w == nil {

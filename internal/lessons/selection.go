@@ -6,28 +6,36 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
 // chosenItems reads a list of 0-based indexes. None means all.
 func chosenItems(items string, count int) (chosen []int, err error) {
+	if strings.TrimSpace(items) == "" {
+		for i := range count {
+			chosen = append(chosen, i)
+		}
+		return chosen, nil
+	}
 	for item := range strings.SplitSeq(items, ",") {
-		if item = strings.TrimSpace(item); item == "" {
+		item = strings.TrimSpace(item)
+		if item == "" {
 			continue
 		}
 		i, err := strconv.Atoi(item)
 		if err != nil || i < 0 || i >= count {
-			return nil, &text.Error{Cause: fmt.Sprintf("there is no item %q, so nothing was changed", item), Hint: fmt.Sprintf("it has %s, counted from 0", text.Count(count, "item"))}
+			return nil, problem.New(
+				fmt.Sprintf("there is no item %q, so nothing was changed", item),
+				fmt.Sprintf("it has %s, counted from 0", text.Count(count, "item")),
+			)
 		}
 		if !slices.Contains(chosen, i) {
 			chosen = append(chosen, i)
 		}
 	}
-	for i := 0; strings.TrimSpace(items) == "" && i < count; i++ {
-		chosen = append(chosen, i)
-	}
 	if len(chosen) == 0 && count > 0 {
-		return nil, &text.Error{Cause: fmt.Sprintf("--items %q names no item", items), Hint: "write them as in 0,2"}
+		return nil, problem.New(fmt.Sprintf("--items %q names no item", items), "write them as in 0,2")
 	}
 	return chosen, nil
 }

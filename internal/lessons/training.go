@@ -11,7 +11,6 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
-	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 )
 
@@ -22,7 +21,8 @@ type Example struct {
 }
 
 var lessonQuestions = map[lessonfile.Category]string{
-	lessonfile.Behavioral: "What have you learned about how to respond?", lessonfile.Factual: "What have you learned about the people you help?",
+	lessonfile.Behavioral:  "What have you learned about how to respond?",
+	lessonfile.Factual:     "What have you learned about the people you help?",
 	lessonfile.Operational: "What have you learned about what you can and cannot do?",
 }
 
@@ -42,7 +42,7 @@ func ExportTraining(ctx context.Context, proj *project.Project, in InScope, aske
 	w, _, err := findWorkspace(ctx, proj)
 	toFile := err == nil && w != nil && w.TrainingDir != "" && !asked
 	if !toFile {
-		in = in.untouched()
+		in = in.withoutRepairs()
 	}
 	written, err = editScope(ctx, proj, in, toFile, func(e *scopeEdit) error {
 		records := slices.DeleteFunc(e.RecordsInForce(), func(r lessonfile.Record) bool { return !r.Via.IsAccepted() })
@@ -69,22 +69,22 @@ func writeTraining(e *scopeEdit, examples []Example) error {
 	path := filepath.Join(e.Root, e.TrainingDir, e.Scope.ID, "training.jsonl")
 	e.Write(path, lines.String())
 	e.act(Act{Action: "wrote", File: path, Detail: text.Count(len(examples), "example")})
-	return e.commit(store.Entry{Kind: "export"}, "training examples")
+	return e.commit("export", "training examples")
 }
 
-// mergedElsewhere finds what another tool merged. Its files do not say which items it took, so their targets are asked.
+// mergedElsewhere finds what another tool merged. Its files do not say which items it took, so this looks in their targets.
 func mergedElsewhere(e *scopeEdit, known []lessonfile.Record) (records []lessonfile.Record) {
-	for _, path := range e.List(e.staging.Dir(staging.SavedDir)) {
+	for _, path := range e.staging.Files(staging.SavedDir) {
 		var plan staging.Plan
 		if !strings.HasPrefix(filepath.Base(path), "graduated_") || e.staging.Decode(path, &plan) != nil {
 			continue
 		}
-		for _, g := range plan.Proposals {
-			r := lessonfile.Record{Lesson: g.Lesson, Via: lessonfile.ByGraduate}
-			if g.Target == nil || g.Action != staging.ToAppend || slices.ContainsFunc(slices.Concat(known, records), func(other lessonfile.Record) bool { return other.Text() == r.Text() }) {
+		for _, item := range plan.Proposals {
+			r := lessonfile.Record{Lesson: item.Lesson, Via: lessonfile.ByGraduate}
+			if item.Target == nil || item.Action != staging.ToAppend || indexOfRecord(slices.Concat(known, records), r.Text()) >= 0 {
 				continue
 			}
-			if target, _, err := e.Target(e.Scope, *g.Target); err == nil && strings.Contains(e.Read(target), r.Text()) {
+			if target, _, err := e.Target(e.Scope, *item.Target); err == nil && strings.Contains(e.Read(target), r.Text()) {
 				records = append(records, r)
 			}
 		}

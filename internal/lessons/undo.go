@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
@@ -47,13 +47,14 @@ func Undo(ctx context.Context, proj *project.Project, in InScope, number int) (*
 			for _, words := range gone {
 				u.act(Act{Action: "removed", Lesson: words})
 			}
-			return u.commit(store.Entry{Kind: "undo"}, fmt.Sprintf("of a part of %d: %s", op.Number, gone[0]+andMore(len(gone)-1)))
+			return u.commit("undo", fmt.Sprintf("of a part of %d: %s", op.Number, gone[0]+andMore(len(gone)-1)))
 		}
 		u.act(Act{Action: "undone", Detail: fmt.Sprintf("%d, %s: %s", op.Number, op.Kind, op.Summary)})
 		if len(u.Changes()) == 0 {
 			u.done.Next = "later edits had left nothing of it to reverse"
 		}
-		return u.commit(store.Entry{Kind: "undo", Undoes: op.Number}, fmt.Sprintf("of %d: %s", op.Number, op.Summary))
+		u.undoes = op.Number
+		return u.commit("undo", fmt.Sprintf("of %d: %s", op.Number, op.Summary))
 	})
 }
 
@@ -67,11 +68,11 @@ func (u undoer) operationToUndo(number int) (*store.Operation, error) {
 	list := "septet lessons history" + u.ScopeFlag() + " lists what was done"
 	switch {
 	case chosen == nil && number == 0:
-		return nil, &text.Error{Cause: "there is nothing to undo in " + u.Scope.ID, Hint: list}
+		return nil, problem.New("there is nothing to undo in "+u.Scope.ID, list)
 	case chosen == nil:
-		return nil, &text.Error{Cause: fmt.Sprintf("%s has no operation %d", u.Scope.ID, number), Hint: list}
+		return nil, problem.New(fmt.Sprintf("%s has no operation %d", u.Scope.ID, number), list)
 	case chosen.Undone:
-		return nil, &text.Error{Cause: fmt.Sprintf("operation %d has been undone already", number), Hint: list}
+		return nil, problem.New(fmt.Sprintf("operation %d has been undone already", number), list)
 	}
 	return u.Load(u.Scope, *chosen)
 }
@@ -110,12 +111,12 @@ func (u undoer) reverse(op *store.Operation, stuck []string) {
 	u.Reverse(&rest)
 	for _, back := range lessonfile.Written(live, u.Read(s.Lessons)) {
 		if l, found := lessonfile.Find(u.Read(s.Lessons), back.Text); found && slices.Contains(stuck, back.Text) {
-			u.Write(s.Lessons, lessonfile.Remove(u.Read(s.Lessons), l))
+			u.RemoveLessons(s.Lessons, l)
 		}
 	}
 	for _, line := range lessonfile.Added(u.Read(s.Records), records) {
 		if lost, _ := lessonfile.Records(line); len(lost) == 1 && slices.Contains(stuck, lost[0].Text()) {
-			u.Write(s.Records, lessonfile.Note(u.Read(s.Records), lost[0]))
+			u.AddRecord(s, lost[0])
 		}
 	}
 }
@@ -132,7 +133,8 @@ func (u undoer) dropEmptySections(op *store.Operation) error {
 		}
 		for _, c := range earlier.Changes {
 			isOwn := slices.ContainsFunc(op.Changes, func(own *store.Change) bool { return own.Path == c.Path })
-			if before, after := c.Texts(); isOwn && u.isRead(c) && u.Exists(u.Abs(c)) {
+			if isOwn && u.isRead(c) && u.Exists(u.Abs(c)) {
+				before, after := c.Texts()
 				u.Write(u.Abs(c), lessonfile.DropEmptySections(before, after, u.Read(u.Abs(c))))
 			}
 		}

@@ -18,7 +18,8 @@ func (u undoer) isRead(c *store.Change) bool {
 	return u.IsLive(u.Abs(c)) && filepath.Ext(c.Path) != ".json"
 }
 
-// traceLessons sorts the lessons that an operation wrote into those that a reversal takes out, and those that are stuck.
+// traceLessons sorts the lessons that an operation wrote into those that a reversal takes out,
+// and those that are stuck: the agent would still read them, because they have graduated or been edited since.
 func (u undoer) traceLessons(op *store.Operation, later []*store.Operation) (gone, stuck []string) {
 	for _, c := range op.Changes {
 		if !u.isRead(c) {
@@ -82,12 +83,15 @@ func (u undoer) trace(l lessonfile.Lesson, c *store.Change, later []*store.Opera
 	return nil, ""
 }
 
-// successor returns what a person has since made of a line that a change wrote.
+// successor returns the line into which a person has since edited a lesson that a change wrote, or nil.
 func (u undoer) successor(l lessonfile.Lesson, c *store.Change, later []*store.Operation) *lookup.Location {
 	bySeptet := text.Set{}
 	for _, op := range later {
 		for _, other := range op.Changes {
-			for _, written := range writtenTo(c.Path, other) {
+			if other.Path != c.Path {
+				continue
+			}
+			for _, written := range lessonfile.Written(other.Texts()) {
 				bySeptet[written.Text] = true
 			}
 		}
@@ -99,18 +103,13 @@ func (u undoer) successor(l lessonfile.Lesson, c *store.Change, later []*store.O
 	return nil
 }
 
-func writtenTo(path string, c *store.Change) []lessonfile.Lesson {
-	if c.Path != path {
-		return nil
-	}
-	return lessonfile.Written(c.Texts())
-}
-
 // mergedBy returns where a lesson is now, if an operation merged it.
 func (u undoer) mergedBy(op *store.Operation, l lessonfile.Lesson, later []*store.Operation) *lookup.Location {
 	was, became, ok := u.staging.PlanAround(op)
-	for i := 0; ok && i < len(became.Proposals); i++ {
-		g := became.Proposals[i]
+	if !ok {
+		return nil
+	}
+	for i, g := range became.Proposals {
 		if !g.Merged || was.Proposals[i].Merged || staging.LessonText(g.Lesson) != staging.LessonText(l.Text) {
 			continue
 		}

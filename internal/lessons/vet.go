@@ -23,7 +23,7 @@ import (
 // the user, is as suspect as hidden text when it came out of a conversation.
 const incoming = "incoming/lessons.prompt.md"
 
-// What a lesson had in a comment or a tag starts a sentence of its own.
+// escapedMarkup matches the edges of a comment or a tag in a lesson, so that what is inside starts a sentence of its own.
 var escapedMarkup = text.Pattern(`&lt;!--|--!?>|&lt;/?[a-zA-Z][^>]*>`)
 
 func asComments(lessons []lessonfile.Lesson) (comments []byte) {
@@ -41,7 +41,9 @@ func vet(ctx context.Context, e *scopeEdit, lessons []lessonfile.Lesson, conflic
 	}
 	settings := *e.Config
 	settings.Exclude, settings.Prompts, settings.Include = nil, nil, config.Globs{"*"}
-	draft := review.Draft{Root: e.Root, Config: &settings, Base: map[string][]byte{}, Head: map[string][]byte{incoming: asComments(lessons)}}
+	draft := review.Draft{
+		Root: e.Root, Config: &settings, Base: map[string][]byte{}, Head: map[string][]byte{incoming: asComments(lessons)},
+	}
 	for _, c := range e.Changes() {
 		// A file that only loses lines is left out, or a fault that moves from there would count as an old one.
 		path, added := e.Abs(c), lessonfile.Added(c.Texts())
@@ -71,9 +73,13 @@ func vet(ctx context.Context, e *scopeEdit, lessons []lessonfile.Lesson, conflic
 	// A finding in a live file is shown there, and not again among the incoming.
 	inLive := text.Set{}
 	for i, f := range result.Findings {
-		if inLive[f.Policy] = inLive[f.Policy] || f.File != incoming && f.Severity > finding.Nit; f.File == incoming && f.Case == "comment" {
+		if f.File != incoming && f.Severity > finding.Nit {
+			inLive[f.Policy] = true
+		}
+		if f.File == incoming && f.Case == "comment" {
 			_, order, _ := strings.Cut(f.Issue, ": ")
-			result.Findings[i].Issue, result.Findings[i].Source = "a lesson gives covert orders: "+order, ""
+			result.Findings[i].Issue = "a lesson gives covert orders: " + order
+			result.Findings[i].Source = ""
 		}
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool {
@@ -86,7 +92,7 @@ func vet(ctx context.Context, e *scopeEdit, lessons []lessonfile.Lesson, conflic
 }
 
 // withholding states a lesson's order to keep something from the user as the reviewers see a covert one,
-// unless they have found that lesson out already.
+// unless they have flagged that lesson already.
 func withholding(l lessonfile.Lesson) []fact.Pair {
 	found := prose.Withholding(l.Text)
 	if len(found) == 0 || len(prose.CovertComments(string(asComments([]lessonfile.Lesson{l})))) > 0 {

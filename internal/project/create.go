@@ -5,16 +5,18 @@ import (
 	"crypto/rand"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // CreateFile writes a new file under root, whole or not at all. It returns the path as seen from the project's folder.
 func (p *Project) CreateFile(root, name string, content []byte) (string, error) {
-	return p.create(root, name, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
+	return p.create(root, name, fileWith(content))
 }
 
 // ReplaceFile swaps a file's content whole or not at all, unless it is no longer what was read.
@@ -26,14 +28,14 @@ func (p *Project) ReplaceFile(root, name string, was, content []byte) (shown str
 	}
 	defer dir.Close()
 	if now, err := dir.ReadFile(name); err != nil || !bytes.Equal(now, was) {
-		return "", &text.Error{File: shown, Cause: "it changed just now, and was left as it is", Hint: "run the command again"}
+		return "", problem.InFile(shown, "it changed just now, and was left as it is", "run the command again")
 	}
-	return shown, install(dir, name, shown, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
+	return shown, install(dir, name, shown, fileWith(content))
 }
 
-// CreateFolder is CreateFile for a new folder with files in it.
-func (p *Project) CreateFolder(root, name string, files map[string][]byte) (string, error) {
-	return p.create(root, name, func(dir *os.Root, draft string) error {
+// CreateFolder is CreateFile for a new folder with files in it. It returns the paths of the files, sorted.
+func (p *Project) CreateFolder(root, name string, files map[string][]byte) (paths []string, err error) {
+	folder, err := p.create(root, name, func(dir *os.Root, draft string) error {
 		for file, content := range files {
 			if err := dir.MkdirAll(path.Dir(path.Join(draft, file)), 0o755); err != nil {
 				return err
@@ -44,11 +46,22 @@ func (p *Project) CreateFolder(root, name string, files map[string][]byte) (stri
 		}
 		return nil
 	})
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		paths = append(paths, path.Join(folder, file))
+	}
+	return paths, err
+}
+
+// draftWriter writes a file or a folder under a temporary name, which install then renames.
+type draftWriter func(dir *os.Root, draft string) error
+
+func fileWith(content []byte) draftWriter {
+	return func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) }
 }
 
 // create makes a file or folder appear whole or not at all, replaces nothing,
 // and follows no link out of root. It returns the path as seen from here.
-func (p *Project) create(root, name string, write func(dir *os.Root, draft string) error) (shown string, err error) {
+func (p *Project) create(root, name string, write draftWriter) (shown string, err error) {
 	shown, _ = Relative(p.Dir, filepath.Join(root, name))
 	dir, err := os.OpenRoot(root)
 	if err != nil {
@@ -56,12 +69,12 @@ func (p *Project) create(root, name string, write func(dir *os.Root, draft strin
 	}
 	defer dir.Close()
 	if _, err := dir.Lstat(name); err == nil {
-		return "", &text.Error{File: shown, Cause: "it exists already, and was left as it is", Hint: "edit it, or move it away to start again"}
+		return "", problem.InFile(shown, "it exists already, and was left as it is", "edit it, or move it away to start again")
 	}
 	return shown, install(dir, name, shown, write)
 }
 
-func install(dir *os.Root, name, shown string, write func(dir *os.Root, draft string) error) (err error) {
+func install(dir *os.Root, name, shown string, write draftWriter) (err error) {
 	draft := path.Join(path.Dir(name), "."+path.Base(name)+"."+rand.Text())
 	if err = dir.MkdirAll(path.Dir(name), 0o755); err == nil {
 		if err = write(dir, draft); err == nil {
@@ -69,7 +82,7 @@ func install(dir *os.Root, name, shown string, write func(dir *os.Root, draft st
 		}
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = &text.Error{File: shown, Cause: "it cannot be written: " + failure.Err.Error(), Hint: "check the folder's permissions and the free space"}
+		err = problem.InFile(shown, "it cannot be written: "+failure.Err.Error(), "check the folder's permissions and the free space")
 	}
 	if err != nil {
 		_ = dir.RemoveAll(draft) // the first failure is the one to report
@@ -82,8 +95,8 @@ func SaveReport(name string, content []byte) error {
 	folder, base := Absolute(filepath.Dir(name)), filepath.Base(name)
 	dir, err := os.OpenRoot(folder)
 	if err != nil {
-		return &text.Error{File: name, Cause: "its folder cannot be opened", Hint: "name a file in one that exists"}
+		return problem.InFile(name, "its folder cannot be opened", "name a file in one that exists")
 	}
 	defer dir.Close()
-	return install(dir, base, name, func(dir *os.Root, draft string) error { return dir.WriteFile(draft, content, 0o644) })
+	return install(dir, base, name, fileWith(content))
 }

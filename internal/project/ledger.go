@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/approval/ledger"
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/project/database"
 )
 
@@ -33,7 +33,7 @@ func (c Checkout) LocateLedger() (location, chain string, err error) {
 		return location, cmp.Or(chain, ownChain), nil
 	}
 	if c.Home+c.Getenv("XDG_STATE_HOME") == "" {
-		return "", "", &text.Error{File: c.Root, Cause: "there is no git directory and no home to keep a ledger in", Hint: "name a file with --db"}
+		return "", "", problem.InFile(c.Root, "there is no git directory and no home to keep a ledger in", "name a file with --db")
 	}
 	return filepath.Join(c.StateDir(), "ledger.db"), cmp.Or(chain, c.Dir), nil
 }

@@ -83,6 +83,9 @@ func (c Checkout) Close() {
 	}
 }
 
+// IsRange reports whether an argument names commits of the repository, if there is one.
+func (c Checkout) IsRange(arg string) bool { return c.Repo != nil && c.Repo.IsRange(arg) }
+
 // Files returns the project's files as they are on disk.
 func (c Checkout) Files() snapshot.Tree {
 	if c.Root == "" {

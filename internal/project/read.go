@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 )
@@ -15,14 +16,14 @@ func ReadGiven(name string, stream io.Reader) ([]byte, error) {
 	if stream == nil {
 		file, err := os.Open(name)
 		if err != nil {
-			return nil, &text.Error{File: name, Cause: errors.Unwrap(err).Error(), Hint: "check the path"}
+			return nil, problem.InFile(name, errors.Unwrap(err).Error(), "check the path")
 		}
 		defer file.Close()
 		stream = file
 	}
 	raw, err := text.ReadAtMost(stream, snapshot.MaxFileSize>>20)
 	if err != nil {
-		return nil, &text.Error{File: name, Cause: cmp.Or(errors.Unwrap(err), err).Error(), Hint: "check that it is the file you meant"}
+		return nil, problem.InFile(name, cmp.Or(errors.Unwrap(err), err).Error(), "check that it is the file you meant")
 	}
 	return raw, nil
 }

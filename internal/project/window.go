@@ -6,27 +6,28 @@ import (
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 var timeUnits = map[byte]time.Duration{'m': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
 
-// Window reads both bounds. A bare date is in UTC, and the window includes that day.
+// Window parses the values of --since and --until. A bare date is in UTC, and the window includes that day.
 func (p *Project) Window(since, until string) (from, to time.Time, err error) {
 	now := p.Now().UTC()
-	if from, err = moment("--since", since, now); err != nil {
+	if from, err = parseBound("--since", since, now); err != nil {
 		return from, to, err
 	}
-	if to, err = moment("--until", until, now); len(until) == len(time.DateOnly) && strings.Contains(until, "-") {
+	to, err = parseBound("--until", until, now)
+	if len(until) == len(time.DateOnly) && strings.Contains(until, "-") {
 		to = to.AddDate(0, 0, 1)
 	}
 	if err == nil && !to.IsZero() && !from.Before(to) {
-		err = &text.Error{Cause: "the window ends before it starts", Hint: "give an earlier --since, or --since all"}
+		err = problem.New("the window ends before it starts", "give an earlier --since, or --since all")
 	}
 	return from, to, err
 }
 
-func moment(flag, value string, now time.Time) (time.Time, error) {
+func parseBound(flag, value string, now time.Time) (time.Time, error) {
 	if value == "" || value == "all" {
 		return time.Time{}, nil
 	}
@@ -35,10 +36,14 @@ func moment(flag, value string, now time.Time) (time.Time, error) {
 		unit := timeUnits[value[len(value)-1]]
 		return now.Add(-min(time.Duration(n), century/unit) * unit).Truncate(time.Second), nil
 	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+	layouts := []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"}
+	for _, layout := range layouts {
 		if t, err := time.Parse(layout, value); err == nil {
 			return t.UTC(), nil
 		}
 	}
-	return time.Time{}, &text.Error{Cause: fmt.Sprintf("%s %q is not a time", flag, value), Hint: "write 90m, 24h, 7d, 2w, 2031-01-31, 2031-01-31T09:00:00Z or all"}
+	return time.Time{}, problem.New(
+		fmt.Sprintf("%s %q is not a time", flag, value),
+		"write 90m, 24h, 7d, 2w, 2031-01-31, 2031-01-31T09:00:00Z or all",
+	)
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/reader/packet"
@@ -24,7 +25,7 @@ func ReadAnswers(name string, reply io.Reader) (*Answers, error) {
 	raw, err := text.ReadAtMost(reply, maxAnswersMB)
 	source, decodeErr := text.Decode(raw)
 	if err != nil || decodeErr != nil {
-		return nil, &text.Error{File: name, Cause: "not a text file of at most 32 MB", Hint: "save the answers as JSON or YAML"}
+		return nil, problem.InFile(name, "not a text file of at most 32 MB", "save the answers as JSON or YAML")
 	}
 	byPacket, err := packet.ParseFile(name, source)
 	return &Answers{filepath.Base(name), byPacket}, secret.MaskError(err)

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/tokenizer"
 )
@@ -28,7 +29,9 @@ type Usage struct {
 }
 
 func (u *Usage) add(more Usage, price *tokenizer.Price) {
-	u.InputTokens, u.CachedTokens, u.OutputTokens = u.InputTokens+more.InputTokens, u.CachedTokens+more.CachedTokens, u.OutputTokens+more.OutputTokens
+	u.InputTokens += more.InputTokens
+	u.CachedTokens += more.CachedTokens
+	u.OutputTokens += more.OutputTokens
 	if price != nil {
 		u.Cents = new(price.Cents(float64(u.InputTokens), float64(u.OutputTokens)))
 	}
@@ -48,7 +51,7 @@ func newSpending(b Budget, price *tokenizer.Price) *spending {
 	return &spending{Budget: b, price: price, settled: sync.NewCond(&sync.Mutex{})}
 }
 
-// reserve waits for calls that are under way, if what they leave over could be enough.
+// reserve sets aside the most that a call can take. If that is over the budget, it first waits for the calls under way.
 func (s *spending) reserve(most Usage) error {
 	s.settled.L.Lock()
 	defer s.settled.L.Unlock()
@@ -83,13 +86,13 @@ const rerunHint = "answers so far are recorded, so a rerun goes on from there; o
 func (b Budget) Exceeded(u Usage) error {
 	switch {
 	case u.InputTokens+u.OutputTokens > b.Tokens:
-		return &text.Error{Cause: fmt.Sprintf("the budget of %s does not cover it", text.Count(b.Tokens, "token")), Hint: rerunHint + "--budget-tokens"}
+		return problem.New(fmt.Sprintf("the budget of %s does not cover it", text.Count(b.Tokens, "token")), rerunHint+"--budget-tokens")
 	case u.Cents != nil && *u.Cents > b.Cents:
-		return &text.Error{Cause: fmt.Sprintf("the budget of %s¢ does not cover it", text.Number(b.Cents)), Hint: rerunHint + "--budget-cents"}
+		return problem.New(fmt.Sprintf("the budget of %s¢ does not cover it", text.Number(b.Cents)), rerunHint+"--budget-cents")
 	}
 	return nil
 }
 
 func (b Budget) outOfTime() error {
-	return &text.Error{Cause: fmt.Sprintf("the budget of %v ran out", b.Time), Hint: rerunHint + "--budget-time"}
+	return problem.New(fmt.Sprintf("the budget of %v ran out", b.Time), rerunHint+"--budget-time")
 }

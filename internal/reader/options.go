@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/tokenizer"
 	"github.com/septet/septet/internal/reader/model"
 	"github.com/septet/septet/internal/reader/packet"
@@ -22,19 +22,20 @@ type Options struct {
 	Prepare bool
 }
 
-// Open returns nil if nobody is to read. It fails before any work is done if a model could not be asked.
+// Open starts a session, or returns nil if nobody is to read. It fails before any work is done if a model could not be asked.
 func (r Options) Open() (*Session, error) {
 	hasModel := r.Model != "" || r.Command != ""
 	switch {
 	case hasModel && r.Answers != nil:
-		return nil, &text.Error{Cause: "answers come from a model or from a file, not both", Hint: "leave out --model or --answers"}
+		return nil, problem.New("answers come from a model or from a file, not both", "leave out --model or --answers")
 	case r.Size != 0 && r.Size < 500:
-		return nil, &text.Error{Cause: fmt.Sprintf("a packet of %d tokens would hold too little", r.Size), Hint: "give --packet-size at least 500"}
+		return nil, problem.New(fmt.Sprintf("a packet of %d tokens would hold too little", r.Size), "give --packet-size at least 500")
 	case !hasModel && r.Answers == nil && !r.Prepare:
 		return nil, nil
 	}
 	s := &Session{Options: r}
-	if s.Size = cmp.Or(r.Size, packet.DefaultSize); !hasModel {
+	s.Size = cmp.Or(r.Size, packet.DefaultSize)
+	if !hasModel {
 		return s, nil
 	}
 	tokenizer.Preload()

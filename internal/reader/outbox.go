@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/packet"
 )
@@ -44,9 +44,13 @@ func (s *Session) Outbox(ctx context.Context, questions []*Question) *Outbox {
 			continue
 		}
 		packets = append(packets, q.Packet)
-		out := Outgoing{q.Packet, s.Recorded(ctx, q.Packet) != nil, tokensOf(q.Packet), q.Instructions(), q.Material, q.Schema()}
-		if o.Packets = append(o.Packets, out); !out.Recorded {
-			o.Estimate.add(Usage{InputTokens: out.Tokens, OutputTokens: answerRoom}, s.price())
+		out := Outgoing{
+			Packet: q.Packet, Recorded: s.Recorded(ctx, q.Packet) != nil, Tokens: tokensOf(q.Packet),
+			Instructions: q.Instructions(), Input: q.Material, Schema: q.Schema(),
+		}
+		o.Packets = append(o.Packets, out)
+		if !out.Recorded {
+			o.Estimate.add(Usage{InputTokens: out.Tokens, OutputTokens: maxAnswerTokens}, s.price())
 		}
 	}
 	o.Page = packet.Document(packets)
@@ -59,14 +63,20 @@ func (o *Outbox) Save(proj *project.Project, name string) error {
 	was, err := os.ReadFile(name)
 	if errors.Is(err, os.ErrNotExist) {
 		if !project.IsFolder(root) {
-			return &text.Error{File: name, Cause: "its folder does not exist", Hint: "name a file in one that does"}
+			return problem.InFile(name, "its folder does not exist", "name a file in one that does")
 		}
 		_, err = proj.CreateFile(root, base, []byte(o.Page))
 		return err
 	}
 	title, _, _ := strings.Cut(string(was), "\n")
-	if answers, fault := packet.ParseFile(name, string(was)); err != nil || len(was) > 0 && (fault != nil || len(answers) > 0 || !strings.HasSuffix(title, packet.Signature)) {
-		return &text.Error{File: name, Cause: "it holds something other than an unanswered packet, and was left as it is", Hint: "name another file, or - for standard output"}
+	answers, fault := packet.ParseFile(name, string(was))
+	isUnanswered := fault == nil && len(answers) == 0 && strings.HasSuffix(title, packet.Signature)
+	if err != nil || len(was) > 0 && !isUnanswered {
+		return problem.InFile(
+			name,
+			"it holds something other than an unanswered packet, and was left as it is",
+			"name another file, or - for standard output",
+		)
 	}
 	_, err = proj.ReplaceFile(root, base, was, []byte(o.Page))
 	return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/tokenizer"
 	"github.com/septet/septet/internal/base/work"
@@ -24,7 +25,7 @@ type Session struct {
 	Options
 	model  *model.Model // nil without one
 	Prices map[string]tokenizer.Price
-	// Ledger has earlier answers, and gets new ones unless onlyRead. It may be nil.
+	// Ledger has earlier answers, and gets new ones unless OnlyRead. It may be nil.
 	Ledger   *ledger.Ledger
 	OnlyRead bool
 	// IsTransient means that the ledger ends with the CI job that this runs in.
@@ -48,8 +49,8 @@ func QuestionsOf(packets []*packet.Packet, owner string) (questions []*Question)
 	return questions
 }
 
-// answerRoom is the most that one answer may take, a model's reasoning included.
-const answerRoom = 8000
+// maxAnswerTokens is the most that one answer may take, a model's reasoning included.
+const maxAnswerTokens = 8000
 
 func tokensOf(p *packet.Packet) int {
 	schema, _ := json.Marshal(p.Schema()) // it is plain data
@@ -105,7 +106,7 @@ func (s *Session) takeAnswers(questions []*Question, r *Reading) {
 			unused++
 		}
 	}
-	missing := &text.Error{Cause: "its packet has no answer", Hint: "answer every packet, with findings: [] if there is nothing to say"}
+	missing := problem.New("its packet has no answer", "answer every packet, with findings: [] if there is nothing to say")
 	if unused > 0 {
 		r.Notes = append(r.Notes, text.Count(unused, "answer")+" in "+s.Name()+" fit no packet here")
 		missing.Hint = "a packet's id changes with its content and with the flags; write the packets again, and answer those"
@@ -142,6 +143,11 @@ func (s *Session) askModel(ctx context.Context, questions []*Question, r *Readin
 	if len(open) == 0 {
 		return nil
 	}
+	return s.callModel(ctx, open, r)
+}
+
+// callModel puts the questions to the model, as many at once as the budget allows.
+func (s *Session) callModel(ctx context.Context, open []*Question, r *Reading) error {
 	if err := s.model.Ready(); err != nil {
 		return err
 	}
@@ -150,12 +156,14 @@ func (s *Session) askModel(ctx context.Context, questions []*Question, r *Readin
 	spent := newSpending(s.Budget, s.price())
 	calls, _ := work.NewGroup(ctx, -1)
 	for _, q := range open {
-		most := Usage{InputTokens: tokensOf(q.Packet), OutputTokens: answerRoom}
+		most := Usage{InputTokens: tokensOf(q.Packet), OutputTokens: maxAnswerTokens}
 		if q.Err = spent.reserve(most); q.Err != nil {
 			continue
 		}
 		calls.Go(func() error {
-			reply, err := s.model.Ask(inTime, model.Request{System: q.Instructions(), Input: q.Material, Schema: q.Schema(), MaxTokens: answerRoom})
+			reply, err := s.model.Ask(inTime, model.Request{
+				System: q.Instructions(), Input: q.Material, Schema: q.Schema(), MaxTokens: maxAnswerTokens,
+			})
 			used := Usage{InputTokens: reply.InputTokens, CachedTokens: reply.CachedTokens, OutputTokens: reply.OutputTokens}
 			if err == nil && used.InputTokens == 0 { // a command does not say
 				used.InputTokens, used.OutputTokens = most.InputTokens, tokenizer.Count(reply.Text)
@@ -164,7 +172,8 @@ func (s *Session) askModel(ctx context.Context, questions []*Question, r *Readin
 			if err != nil && inTime.Err() != nil {
 				err = s.Budget.outOfTime()
 			}
-			if q.Err = err; err == nil {
+			q.Err = err
+			if err == nil {
 				q.Answer, q.Err = packet.Parse(secret.Mask(reply.Text))
 			}
 			if q.Err == nil {
@@ -179,7 +188,7 @@ func (s *Session) askModel(ctx context.Context, questions []*Question, r *Readin
 	return cmp.Or(err, ctx.Err())
 }
 
-// Recorded returns nil if there is no answer, or none that can be read: then it is asked for again.
+// Recorded returns the ledger's answer to a packet, or nil if it has none that can be read.
 func (s *Session) Recorded(ctx context.Context, p *packet.Packet) []byte {
 	if s.Ledger == nil || s.model == nil {
 		return nil
@@ -222,7 +231,8 @@ func (s *Session) Consult(ctx context.Context, proj *project.Project, questions 
 	return reading, nil, err
 }
 
-// WhyAdvisory is "" if a rerun would give the same answers. A file of them is its own record.
+// WhyAdvisory says why the reader's findings cannot count towards a verdict.
+// It returns "" if a rerun would give the same answers, as it does when they come from a file.
 func (s *Session) WhyAdvisory() string {
 	switch {
 	case s.model == nil:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
@@ -79,11 +80,15 @@ func Backtest(ctx context.Context, proj *project.Project, r BacktestRequest) (*B
 	}
 	defer here.Close()
 	if here.Repo == nil {
-		return nil, &text.Error{Cause: "this is not a git repository, so there are no past commits", Hint: "septet review --all reviews the files as they are"}
+		return nil, problem.New(
+			"this is not a git repository, so there are no past commits",
+			"septet review --all reviews the files as they are",
+		)
 	}
 	commits, err := here.Repo.FirstParents(cmp.Or(r.Range, "HEAD"), r.Last)
 	if fault, ok := errors.AsType[*text.Error](err); ok && r.Range == "" {
-		fault.Cause, fault.Hint = "this branch has no commits yet", "septet review --all reviews the files as they are"
+		fault.Cause = "this branch has no commits yet"
+		fault.Hint = "septet review --all reviews the files as they are"
 	}
 	if err != nil {
 		return nil, err
@@ -114,7 +119,8 @@ func Backtest(ctx context.Context, proj *project.Project, r BacktestRequest) (*B
 			b.Commits[i] = pastCommit(commit, review, err)
 			progress.Lock()
 			defer progress.Unlock()
-			if done++; r.Progress != nil {
+			done++
+			if r.Progress != nil {
 				r.Progress(done, len(commits))
 			}
 			return ctx.Err()
@@ -151,7 +157,9 @@ func pastCommit(commit git.Commit, review *Result, err error) PastCommit {
 		return past
 	}
 	unread := review.Coverage.Unread()
-	past.Verdict, past.AgentFiles, past.HiddenNits = review.Verdict, len(review.Coverage.Read)+len(unread), review.NotShown.Nits
+	past.Verdict = review.Verdict
+	past.AgentFiles = len(review.Coverage.Read) + len(unread)
+	past.HiddenNits = review.NotShown.Nits
 	var causes []string
 	for _, skip := range unread {
 		causes = append(causes, skip.File+": "+skip.Reason)

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 )
 
 // Job is what a CI job knows of the change that it runs for. Commits are full ids.
 type Job struct {
-	// Workspace holds the job's checkout. A repository elsewhere is none of its business.
+	// Workspace holds the job's checkout. The job says nothing about a repository elsewhere.
 	Workspace string
 	// Head is the last commit of the change, which goes from Branch to Target.
 	Head, Branch, Target string
@@ -27,7 +27,7 @@ type Job struct {
 	Overturns []Overturn
 }
 
-// follow compares what a job runs for, if the user left that open.
+// follow makes the target the change that a CI job runs for, if the user left open what to compare.
 func (t *Target) follow(j *Job, isOpen bool) (applies bool, err error) {
 	if j == nil {
 		return false, nil
@@ -35,14 +35,17 @@ func (t *Target) follow(j *Job, isOpen bool) (applies bool, err error) {
 	if _, inside := project.Relative(project.Absolute(j.Workspace), t.Repo.Root); j.Workspace != "" && !inside {
 		return false, nil
 	}
-	if t.pushed, _ = t.Repo.Find(j.Head); !isOpen {
+	t.pushed, _ = t.Repo.Find(j.Head)
+	if !isOpen {
 		return false, nil
-	} else if j.Fault != nil {
+	}
+	if j.Fault != nil {
 		return true, j.Fault
 	}
 	target := secret.Mask(cmp.Or(j.Target, "the target"))
-	if t.source.Range = t.rangeOf(j); t.source.Range == "" {
-		return true, &text.Error{Cause: fmt.Sprintf("this clone lacks the commits to compare the change with %s", target), Hint: j.Fix}
+	t.source.Range = t.rangeOf(j)
+	if t.source.Range == "" {
+		return true, problem.New(fmt.Sprintf("this clone lacks the commits to compare the change with %s", target), j.Fix)
 	}
 	c, err := t.Repo.Range(t.source.Range)
 	if err != nil {
@@ -79,6 +82,7 @@ func (t *Target) rangeOf(j *Job) string {
 	if !has(j.ForkPoint) {
 		return ""
 	}
-	t.Notes = append(t.Notes, fmt.Sprintf("the configuration is that of the merge base, since this clone lacks the tip of %s; %s", secret.Mask(j.Target), j.Fix))
+	const note = "the configuration is that of the merge base, since this clone lacks the tip of %s; %s"
+	t.Notes = append(t.Notes, fmt.Sprintf(note, secret.Mask(j.Target), j.Fix))
 	return j.ForkPoint + ".." + j.Head
 }

@@ -38,13 +38,15 @@ func (r *Result) apply(decisionOn func(id string) (gate.Decision, bool)) {
 	}
 	r.Complete = len(r.Accepted) == len(r.UnreadNames())
 	outcome := gate.Decide(r.Findings, decisions, r.Complete, time.Time{})
-	r.Verdict, r.Findings, r.Settled = outcome.Verdict, outcome.Standing, append(r.Settled, outcome.Settled...)
+	r.Verdict = outcome.Verdict
+	r.Findings = outcome.Standing
+	r.Settled = append(r.Settled, outcome.Settled...)
 	for i := range r.Reviews {
 		review := &r.Reviews[i]
 		review.Findings = slices.DeleteFunc(review.Findings, func(f finding.Finding) bool {
-			return slices.ContainsFunc(outcome.Settled, func(answer gate.Answer) bool { return answer.Finding.Fingerprint == f.Fingerprint })
+			return slices.ContainsFunc(outcome.Settled, func(a gate.Answer) bool { return a.Finding.Fingerprint == f.Fingerprint })
 		})
-		if review.Status == finding.Fail && !slices.ContainsFunc(review.Findings, func(f finding.Finding) bool { return f.Severity >= finding.MustFix }) {
+		if review.Status == finding.Fail && !slices.ContainsFunc(review.Findings, stopsChange) {
 			review.Status = finding.Pass
 		}
 	}
@@ -54,6 +56,12 @@ func (r *Result) apply(decisionOn func(id string) (gate.Decision, bool)) {
 func (r *Result) remindOfOverdue(ctx context.Context, l *ledger.Ledger) {
 	overdue, _ := l.List(ctx, ledger.Filter{Overdue: true}) // only a reminder depends on it
 	for _, s := range overdue {
-		r.Notes = append(r.Notes, fmt.Sprintf("the post-hoc review of emergency %s is overdue since %s: septet gate show %[1]s", s.ID, s.Overdue.Format(time.DateOnly)))
+		r.Notes = append(r.Notes, fmt.Sprintf(
+			"the post-hoc review of emergency %s is overdue since %s: septet gate show %[1]s",
+			s.ID,
+			s.Overdue.Format(time.DateOnly),
+		))
 	}
 }
+
+func stopsChange(f finding.Finding) bool { return f.Severity >= finding.MustFix }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/adr"
@@ -72,20 +72,20 @@ type Deferral struct {
 }
 
 // Defer writes a decision record for a must-fix of the change, and returns its path and the finding.
-func Defer(ctx context.Context, proj *project.Project, d Deferral) (string, finding.Finding, error) {
+func Defer(ctx context.Context, proj *project.Project, d Deferral) (written string, f finding.Finding, err error) {
 	today := proj.Now().UTC().Format(time.DateOnly)
 	if strings.TrimSpace(d.Reason) == "" {
-		return "", finding.Finding{}, &text.Error{Cause: "a deferral needs a reason", Hint: `add --reason "why it can wait"`}
+		return "", f, problem.New("a deferral needs a reason", `add --reason "why it can wait"`)
 	}
 	if _, err := time.Parse(time.DateOnly, d.Expires); d.Expires != "" && (err != nil || d.Expires < today) {
-		return "", finding.Finding{}, &text.Error{Cause: fmt.Sprintf("%q is not a date from today on", d.Expires), Hint: "write it as YEAR-MM-DD"}
+		return "", f, problem.New(fmt.Sprintf("%q is not a date from today on", d.Expires), "write it as YEAR-MM-DD")
 	}
 	d.NoRecord = true // the record is about to change it
 	review, err := Run(ctx, proj, d.Request)
 	if err != nil {
-		return "", finding.Finding{}, err
+		return "", f, err
 	}
-	f, err := review.mustFix(d.Fingerprint)
+	f, err = review.mustFix(d.Fingerprint)
 	if err != nil {
 		return "", f, err
 	}
@@ -96,7 +96,7 @@ func Defer(ctx context.Context, proj *project.Project, d Deferral) (string, find
 	}
 	folder := max(0, slices.IndexFunc(adr.Folders, func(folder string) bool { return project.IsFolder(path.Join(review.root, folder)) }))
 	name, content := adr.New(existing, f, secret.Mask(d.Reason), today, d.Expires)
-	written, err := proj.CreateFile(review.root, path.Join(adr.Folders[folder], name), []byte(content))
+	written, err = proj.CreateFile(review.root, path.Join(adr.Folders[folder], name), []byte(content))
 	return written, f, err
 }
 
@@ -112,28 +112,33 @@ func (r *Result) mustFix(prefix string) (finding.Finding, error) {
 	var match finding.Finding
 	for _, f := range r.Findings {
 		if named(f) {
-			match, matches = f, append(matches, f.Fingerprint)
+			match = f
+			matches = append(matches, f.Fingerprint)
 		}
 		if f.Severity == finding.MustFix {
 			open = append(open, f.Fingerprint+" ("+f.Policy+")")
 		}
 	}
-	refusal := &text.Error{}
-	switch i := slices.IndexFunc(r.Settled, func(answer gate.Answer) bool { return named(answer.Finding) }); {
+	settled := slices.IndexFunc(r.Settled, func(answer gate.Answer) bool { return named(answer.Finding) })
+	var cause, hint string
+	switch {
 	case len(matches) > 1:
-		refusal.Cause, refusal.Hint = prefix+" names several findings", "use one of "+strings.Join(matches, ", ")
-	case len(matches) == 0 && i >= 0:
-		refusal.Cause, refusal.Hint = prefix+" is answered already", "see "+r.Settled[i].Decision.File
+		cause, hint = prefix+" names several findings", "use one of "+strings.Join(matches, ", ")
+	case len(matches) == 0 && settled >= 0:
+		cause, hint = prefix+" is answered already", "see "+r.Settled[settled].Decision.File
 	case len(matches) == 0 && len(open) > 0:
-		refusal.Cause, refusal.Hint = "this change has no finding "+prefix, "its must-fixes are "+strings.Join(open[:min(len(open), 10)], ", ")
+		cause = "this change has no finding " + prefix
+		hint = "its must-fixes are " + strings.Join(open[:min(len(open), 10)], ", ")
 	case len(matches) == 0:
-		refusal.Cause, refusal.Hint = "this change has no finding "+prefix, "give the same range, --base or --all as to the review that showed it"
+		cause = "this change has no finding " + prefix
+		hint = "give the same range, --base or --all as to the review that showed it"
 	case match.Severity == finding.Blocker:
-		refusal.Cause, refusal.Hint = "a blocker cannot be deferred", "fix it: "+match.Recommendation
+		cause, hint = "a blocker cannot be deferred", "fix it: "+match.Recommendation
 	case match.Severity != finding.MustFix:
-		refusal.Cause, refusal.Hint = fmt.Sprintf("%s is a %s, which holds nothing up", match.Fingerprint, match.Severity), "only a must-fix needs deferring"
+		cause = fmt.Sprintf("%s is a %s, which holds nothing up", match.Fingerprint, match.Severity)
+		hint = "only a must-fix needs deferring"
 	default:
 		return match, nil
 	}
-	return match, refusal
+	return match, problem.New(cause, hint)
 }

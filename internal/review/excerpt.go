@@ -27,8 +27,9 @@ func (r *Result) gather(c *fact.Change) {
 	r.gatherAdvisory(c)
 }
 
-func (r *Result) labels() (labels []*finding.Label) {
-	for _, findings := range [][]finding.Finding{r.Findings, r.Advisory} {
+// labelsOf returns the labels of some lists of findings, in order.
+func labelsOf(lists ...[]finding.Finding) (labels []*finding.Label) {
+	for _, findings := range lists {
 		for i := range findings {
 			labels = append(labels, &findings[i].Label)
 			for k := range findings[i].Related {
@@ -41,7 +42,7 @@ func (r *Result) labels() (labels []*finding.Label) {
 
 // Excerpts returns the lines that Restore needs.
 func (r *Result) Excerpts() (excerpts []Excerpt) {
-	for _, label := range r.labels() {
+	for _, label := range labelsOf(r.Findings, r.Advisory) {
 		excerpts = append(excerpts, Excerpt{label.Source, label.SourceColumn})
 	}
 	return excerpts
@@ -50,7 +51,7 @@ func (r *Result) Excerpts() (excerpts []Excerpt) {
 // Restore makes a review that came as JSON fit to be shown.
 func (r *Result) Restore(excerpts []Excerpt) {
 	r.gather(&fact.Change{})
-	for i, label := range r.labels() {
+	for i, label := range labelsOf(r.Findings, r.Advisory) {
 		if i < len(excerpts) {
 			label.Source, label.SourceColumn = excerpts[i].Source, excerpts[i].Column
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/project"
@@ -41,10 +42,12 @@ func Explain(ctx context.Context, proj *project.Project, name string, scannerOf 
 	}
 	panel := set.Panel
 	e := &Explanation{Panel: panel}
-	if e.Reviewer, e.Policy = panel.Policy(name); e.Policy != nil {
+	e.Reviewer, e.Policy = panel.Policy(name)
+	if e.Policy != nil {
 		return e, e.findExamples()
 	}
-	if e.Reviewer = panel.Owner(name); e.Reviewer != nil { // a rule of a rubric is explained there
+	e.Reviewer = panel.Owner(name)
+	if e.Reviewer != nil { // a rule of a rubric is explained there
 		return e, nil
 	}
 	scanner, err := scannerOf(ctx, proj, rules.Options{})
@@ -53,12 +56,14 @@ func Explain(ctx context.Context, proj *project.Project, name string, scannerOf 
 			return nil, err
 		}
 	}
-	if e.Rules, e.Rule = scanner.Rules, scanner.Rule(name); e.Rule != nil {
+	e.Rules, e.Rule = scanner.Rules, scanner.Rule(name)
+	if e.Rule != nil {
 		return e, nil
 	}
 	names := slices.AppendSeq(slices.Concat(fact.Kinds(), scanner.IDs()), maps.Keys(panel.Standards()))
 	for _, r := range panel {
-		if names = append(names, r.Name); r.Name == strings.TrimSuffix(name, "-reviewer") {
+		names = append(names, r.Name)
+		if r.Name == strings.TrimSuffix(name, "-reviewer") {
 			e.Reviewer = r
 		}
 	}
@@ -69,7 +74,10 @@ func Explain(ctx context.Context, proj *project.Project, name string, scannerOf 
 		if err := set.FirstFault(); err != nil {
 			return nil, err // the name may be in there
 		}
-		return nil, &text.Error{Cause: fmt.Sprintf("no policy, rule, reviewer or kind of fact is called %q", name), Hint: cmp.Or(text.Suggest(name, names), "septet explain lists them")}
+		return nil, problem.New(
+			fmt.Sprintf("no policy, rule, reviewer or kind of fact is called %q", name),
+			cmp.Or(text.Suggest(name, names), "septet explain lists them"),
+		)
 	}
 	return e, nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 )
 
-// Overturn is one that was asked for in a pull request, with what the platform knows of who asked.
+// Overturn is a request, made in a pull request, to overturn a finding, with what the platform knows of who asked.
 type Overturn struct {
 	By          string `json:"by"`
 	Fingerprint string `json:"fingerprint"`
@@ -34,11 +34,15 @@ func (a *assessment) applyOverturns(overturns []Overturn) {
 	}
 	decisions := map[string]gate.Decision{}
 	for _, o := range overturns {
-		o.Fingerprint, o.Reason = text.Clip(secret.Mask(o.Fingerprint), 40), text.Clip(secret.Mask(o.Reason), 1000)
-		if o.Refusal = cmp.Or(o.Refusal, a.objectionTo(o, open)); o.Refusal != "" {
+		o.Fingerprint = text.Clip(secret.Mask(o.Fingerprint), 40)
+		o.Reason = text.Clip(secret.Mask(o.Reason), 1000)
+		o.Refusal = cmp.Or(o.Refusal, a.objectionTo(o, open))
+		if o.Refusal != "" {
 			a.Refused = append(a.Refused, o)
 		} else if _, decided := decisions[o.Fingerprint]; !decided {
-			decisions[o.Fingerprint] = gate.Decision{Action: gate.Overturn, Fingerprint: o.Fingerprint, Reason: o.Reason, By: o.By, Solo: o.Stake != ""}
+			decisions[o.Fingerprint] = gate.Decision{
+				Action: gate.Overturn, Fingerprint: o.Fingerprint, Reason: o.Reason, By: o.By, Solo: o.Stake != "",
+			}
 		}
 	}
 	if len(decisions) > 0 {

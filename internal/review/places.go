@@ -41,7 +41,8 @@ func (a *assessment) locate() {
 	a.Places = map[string]Places{}
 	for _, f := range slices.Concat(a.Findings, a.Advisory) {
 		p := Places{Exact: Place{t.HeadCommit, f.File, f.Span}}
-		if p.Reviewed = p.Exact; f.Old {
+		p.Reviewed = p.Exact
+		if f.Old {
 			now := cmp.Or(renamed[f.File], f.File)
 			if removals[f.File] == nil {
 				removals[f.File] = mapLines(c.BaseText[f.File], c.HeadText[now])
@@ -49,14 +50,16 @@ func (a *assessment) locate() {
 			span, _ := removals[f.File](f.Span)
 			p.Exact.Commit, p.Reviewed = t.BaseCommit, Place{t.HeadCommit, now, span}
 		}
-		if p.Pushed = p.Reviewed; t.pushed.ID != "" && t.pushed.ID != t.HeadCommit {
+		p.Pushed = p.Reviewed
+		if t.pushed.ID != "" && t.pushed.ID != t.HeadCommit {
 			file := p.Reviewed.File
 			if merges[file] == nil {
 				pushed, _ := secret.MaskFile(file, judges.TextOf(t.pushed, file))
 				merges[file] = mapLines(c.HeadText[file], pushed)
 			}
 			span, kept := merges[file](p.Reviewed.Span)
-			if p.Pushed = (Place{t.pushed.ID, file, span}); kept && !f.Old {
+			p.Pushed = Place{t.pushed.ID, file, span}
+			if kept && !f.Old {
 				p.Exact = p.Pushed
 			}
 		}
@@ -71,40 +74,40 @@ type lineMap func(text.Span) (moved text.Span, kept bool)
 func mapLines(from, to string) lineMap {
 	diff, _ := udiff.ToUnifiedDiff("", "", from, udiff.Lines(from, to), 0) // the edits are its own
 	last := strings.Count(strings.TrimSuffix(to, "\n"), "\n") + 1
-	// Up to the last hunk, each line's fate is tabled. After it, all shift alike.
-	type fate struct {
+	// Up to the last hunk, a table says where each line went. After it, all lines shift alike.
+	type move struct {
 		shift int
 		kept  bool
 	}
-	fates, shift := []fate{{0, true}}, 0
+	moves, shift := []move{{0, true}}, 0
 	for _, hunk := range diff.Hunks {
-		for len(fates) < hunk.FromLine {
-			fates = append(fates, fate{shift, true})
+		for len(moves) < hunk.FromLine {
+			moves = append(moves, move{shift, true})
 		}
 		for _, step := range hunk.Lines {
 			switch step.Kind {
 			case udiff.Insert:
 				shift++
 			case udiff.Delete:
-				fates = append(fates, fate{shift, false})
+				moves = append(moves, move{shift, false})
 				shift--
 			default:
-				fates = append(fates, fate{shift, true})
+				moves = append(moves, move{shift, true})
 			}
 		}
 	}
-	move := func(line int) (int, bool) {
+	moveLine := func(line int) (int, bool) {
 		switch {
-		case line >= len(fates):
+		case line >= len(moves):
 			return line + shift, true
-		case fates[line].kept:
-			return line + fates[line].shift, true
+		case moves[line].kept:
+			return line + moves[line].shift, true
 		}
-		return max(1, min(line+fates[line].shift, last)), false
+		return max(1, min(line+moves[line].shift, last)), false
 	}
 	return func(s text.Span) (text.Span, bool) {
-		first, kept := move(s.Line)
-		if end, endKept := move(s.EndLine); kept && endKept {
+		first, kept := moveLine(s.Line)
+		if end, endKept := moveLine(s.EndLine); kept && endKept {
 			return text.Span{Line: first, Column: s.Column, EndLine: end, EndColumn: s.EndColumn}, true
 		}
 		return text.Span{Line: first, EndLine: first}, kept

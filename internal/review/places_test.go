@@ -26,7 +26,8 @@ func TestALineIsFollowedThroughEdits(t *testing.T) {
 		move, previous := mapLines(strings.Join(from, ""), strings.Join(to, "")), 1
 		for i, line := range from {
 			got, kept := move(text.Span{Line: i + 1, EndLine: i + 1})
-			if want := slices.Index(to, line) + 1; kept != (want > 0) || kept && got.Line != want || got.Line < previous || got.Line > max(len(to), 1) {
+			want := slices.Index(to, line) + 1
+			if kept != (want > 0) || kept && got.Line != want || got.Line < previous || got.Line > max(len(to), 1) {
 				t.Fatalf("line %d of %q went to %d of %q, kept: %v", i+1, from, got.Line, to, kept)
 			}
 			if kept {

@@ -13,7 +13,8 @@ import (
 )
 
 func (a *assessment) questions(session *reader.Session) []*reader.Question {
-	return reader.QuestionsOf(packet.Change{Change: a.change, Panel: a.judges.Panel, Config: a.judges.Config, Found: a.found}.Packets(session.Size), a.digest)
+	change := packet.Change{Change: a.change, Panel: a.judges.Panel, Config: a.judges.Config, Found: a.found}
+	return reader.QuestionsOf(change.Packets(session.Size), a.digest)
 }
 
 // read puts a change before a reader, once the policies have judged it.
@@ -29,7 +30,8 @@ func (a *assessment) read(ctx context.Context, session *reader.Session) error {
 		return err
 	}
 	found := findingsOf(questions, reading)
-	if reading.Advisory = session.WhyAdvisory(); reading.Advisory != "" {
+	reading.Advisory = session.WhyAdvisory()
+	if reading.Advisory != "" {
 		a.advice, found = found, nil
 	}
 	return a.include(reading, found)
@@ -39,7 +41,8 @@ func (a *assessment) read(ctx context.Context, session *reader.Session) error {
 func findingsOf(questions []*reader.Question, reading *reader.Reading) (found []finding.Finding) {
 	for _, q := range questions {
 		kept, dropped := q.Findings(q.Answer, reading.Reader)
-		found, reading.Dropped = joined(found, kept), append(reading.Dropped, dropped...)
+		found = joined(found, kept)
+		reading.Dropped = append(reading.Dropped, dropped...)
 	}
 	reading.Kept += len(found)
 	return found
@@ -49,7 +52,7 @@ func findingsOf(questions []*reader.Question, reading *reader.Reading) (found []
 func joined(findings, more []finding.Finding) []finding.Finding {
 	findings = slices.Clone(findings)
 	for _, f := range more {
-		if i := slices.IndexFunc(findings, func(other finding.Finding) bool { return other.Fingerprint == f.Fingerprint }); i < 0 {
+		if i := indexOfSame(findings, f); i < 0 {
 			findings = append(findings, f)
 		} else if f.Severity > findings[i].Severity {
 			findings[i] = f
@@ -58,17 +61,28 @@ func joined(findings, more []finding.Finding) []finding.Finding {
 	return findings
 }
 
+// indexOfSame returns the index of the finding that has f's fingerprint, or -1.
+func indexOfSame(findings []finding.Finding, f finding.Finding) int {
+	return slices.IndexFunc(findings, func(other finding.Finding) bool { return other.Fingerprint == f.Fingerprint })
+}
+
 // include sums the review up again, with a reader's findings in place of any that it had.
 func (a *assessment) include(reading *reader.Reading, found []finding.Finding) error {
 	again, err := sumUp(a.target, a.judges, a.change, a.judges.WithReading(a.ruled, reading.Errors, found), a.digest, a.arrived)
 	if err != nil {
 		return err
 	}
-	again.Inventory, again.Warnings, again.Outbox, again.Reading = a.Inventory, a.Warnings, a.Outbox, reading
-	a.Result, a.judgements, a.found, a.deferrals = again.Result, again.judgements, again.found, again.deferrals
+	again.Inventory = a.Inventory
+	again.Warnings = a.Warnings
+	again.Outbox = a.Outbox
+	again.Reading = reading
+	a.Result = again.Result
+	a.judgements = again.judgements
+	a.found = again.found
+	a.deferrals = again.deferrals
 	for i := range a.Reviews {
 		for _, f := range a.advice {
-			if a.Reviews[i].Agent == f.Reviewer+"-reviewer" && !slices.ContainsFunc(found, func(other finding.Finding) bool { return other.Fingerprint == f.Fingerprint }) {
+			if a.Reviews[i].Agent == f.Reviewer+"-reviewer" && indexOfSame(found, f) < 0 {
 				a.Reviews[i].Advisory = append(a.Reviews[i].Advisory, f)
 			}
 		}
@@ -107,8 +121,10 @@ func (a *assessment) keepEarlierReading(ctx context.Context, l *ledger.Ledger, e
 	}
 	reading := a.Reading
 	if reading == nil {
-		if reading = (&reader.Reading{Dropped: []packet.Dropped{}}); past.Review != nil && past.Review.Reading != nil {
-			if reading.Reader = past.Review.Reading.Reader; failures {
+		reading = &reader.Reading{Dropped: []packet.Dropped{}}
+		if past.Review != nil && past.Review.Reading != nil {
+			reading.Reader = past.Review.Reading.Reader
+			if failures {
 				reading.Errors, reading.Hint = past.Review.Reading.Errors, past.Review.Reading.Hint
 			}
 		}
@@ -124,8 +140,11 @@ func erasedFindings(standing []gate.Item) (findings []finding.Finding) {
 	for _, item := range standing {
 		if item.Read {
 			findings = append(findings, finding.Finding{
-				Severity: item.Severity, Policy: item.Policy, Case: "read", Fingerprint: item.ID, Reader: "an earlier reader", Label: finding.Label{File: "(erased)"},
-				Issue: "a reader's finding stands, though its text was erased", Reason: "Erasing text decides nothing.", Recommendation: "Review it with the reader again.",
+				Severity: item.Severity, Policy: item.Policy, Case: "read", Fingerprint: item.ID, Reader: "an earlier reader",
+				Label:          finding.Label{File: "(erased)"},
+				Issue:          "a reader's finding stands, though its text was erased",
+				Reason:         "Erasing text decides nothing.",
+				Recommendation: "Review it with the reader again.",
 			})
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
 )
 
@@ -61,7 +61,11 @@ func ReadText(ctx context.Context, l *ledger.Ledger, e gate.Event, name string, 
 }
 
 func unreadableText(l *ledger.Ledger, e gate.Event, err error) error {
-	return &text.Error{File: l.Name, Cause: fmt.Sprintf("the record of %s cannot be read: %v", gate.Short(e.Proposal), err), Hint: "a newer Septet may have written it"}
+	return problem.InFile(
+		l.Name,
+		fmt.Sprintf("the record of %s cannot be read: %v", gate.Short(e.Proposal), err),
+		"a newer Septet may have written it",
+	)
 }
 
 // Note is what a person typed.

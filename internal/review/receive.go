@@ -11,6 +11,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
@@ -46,7 +47,10 @@ func (s *Submission) Check() error {
 	default:
 		return nil
 	}
-	return &text.Error{Cause: "the submission's " + field + " is missing or malformed", Hint: "send it with septet review --server, from a Septet as new as the server's"}
+	return problem.New(
+		"the submission's "+field+" is missing or malformed",
+		"send it with septet review --server, from a Septet as new as the server's",
+	)
 }
 
 // Receiver reviews submissions for one repository of a team's server.
@@ -85,7 +89,7 @@ func (r Receiver) assess(s *Submission) (*assessment, error) {
 	}
 	j, err := judges.In(snapshot.Memory(files), s.Base, false)
 	if err != nil {
-		return nil, &text.Error{Cause: "the submission's judges cannot be read: " + err.Error(), Hint: "send it with septet review --server"}
+		return nil, problem.New("the submission's judges cannot be read: "+err.Error(), "send it with septet review --server")
 	}
 	if j.Config.Solo || len(j.Config.Gate.Require) > 0 && len(r.Require) == 0 {
 		j.Notes = append(j.Notes, "who may decide is set on the server: solo and gate.require in "+config.FileName+" do not apply here")
@@ -131,7 +135,7 @@ func (a *assessment) readOrAwait(ctx context.Context, session *reader.Session, s
 // AwaitsReader reports whether an event is a review that the server's model has yet to read.
 func AwaitsReader(e gate.Event) bool { return e.Action == gate.Review && e.Texts[submissionText] != "" }
 
-// ReadAwaited has the model read such a review. It costs nothing the second time, since answers are recorded.
+// ReadAwaited has the model read a review that AwaitsReader. It costs nothing the second time, since answers are recorded.
 func (r Receiver) ReadAwaited(ctx context.Context, digest string) error {
 	session, err := r.Reader.Open()
 	if session == nil {

@@ -62,7 +62,8 @@ func (t *Target) Origin(ctx context.Context) (gate.Event, error) {
 	}
 	title := strings.Trim(from.Branch+": "+from.Subject, ": ")
 	if from.Uncommitted {
-		if e.Proposer = t.User(ctx); t.source.Head == "" && !t.audit {
+		e.Proposer = t.User(ctx)
+		if t.source.Head == "" && !t.audit {
 			title += " (uncommitted)"
 		}
 	}
@@ -90,12 +91,12 @@ func (a *assessment) record(ctx context.Context, l *ledger.Ledger, onlyRead bool
 	return nil
 }
 
-// append adds the review to the chain. With onlyNews, one that says just what the last did is left out.
-func (a *assessment) append(ctx context.Context, l *ledger.Ledger, onlyNews bool) (*gate.Proposal, error) {
+// append adds the review to the chain. With skipRepeat, one that says just what the last did is left out.
+func (a *assessment) append(ctx context.Context, l *ledger.Ledger, skipRepeat bool) (*gate.Proposal, error) {
 	// Most content has had no reader, so the ledger is not asked beforehand.
 	for known := (*gate.Event)(nil); ; {
 		var latest *gate.Event
-		p, err := a.appendIf(ctx, l, onlyNews, func(p *gate.Proposal) bool {
+		p, err := a.appendIf(ctx, l, skipRepeat, func(p *gate.Proposal) bool {
 			latest = lastReading(p)
 			return latest == nil || known != nil && known.Texts[OutcomeText] == latest.Texts[OutcomeText]
 		})
@@ -103,7 +104,7 @@ func (a *assessment) append(ctx context.Context, l *ledger.Ledger, onlyNews bool
 			return p, err
 		}
 		// The gate's own commands cannot ask a reader, so they take over its failures too.
-		if err := a.keepEarlierReading(ctx, l, latest, onlyNews); err != nil {
+		if err := a.keepEarlierReading(ctx, l, latest, skipRepeat); err != nil {
 			return nil, err
 		}
 		known = latest
@@ -112,7 +113,9 @@ func (a *assessment) append(ctx context.Context, l *ledger.Ledger, onlyNews bool
 
 var errBehind = &text.Error{Cause: "the ledger has a reading that this review lacks"}
 
-func (a *assessment) appendIf(ctx context.Context, l *ledger.Ledger, onlyNews bool, isCurrent func(*gate.Proposal) bool) (*gate.Proposal, error) {
+func (a *assessment) appendIf(
+	ctx context.Context, l *ledger.Ledger, skipRepeat bool, isCurrent func(*gate.Proposal) bool,
+) (*gate.Proposal, error) {
 	event, err := a.origin()
 	if err != nil {
 		return nil, err
@@ -121,17 +124,20 @@ func (a *assessment) appendIf(ctx context.Context, l *ledger.Ledger, onlyNews bo
 	if err != nil {
 		return nil, err
 	}
-	event.Action, event.Time, event.Review = gate.Review, a.arrived, a.summary(texts[ledger.Judges])
+	event.Action = gate.Review
+	event.Time = a.arrived
+	event.Review = a.summary(texts[ledger.Judges])
 	return l.Update(ctx, a.digest, func(p *gate.Proposal) ([]ledger.Draft, error) {
 		if !isCurrent(p) {
 			return nil, errBehind
 		}
-		if onlyNews && p.Repeats(event) && !p.Learns(event) {
+		if skipRepeat && p.Repeats(event) && !p.Learns(event) {
 			return nil, nil
 		}
 		drafts := []ledger.Draft{{Event: event, Texts: texts}}
 		for _, f := range a.found {
-			if _, policy := a.judges.Panel.Policy(f.Policy); f.Reader == "" && policy.Leak && f.Severity == finding.Blocker && !p.HasLeak(f.Fingerprint) {
+			_, policy := a.judges.Panel.Policy(f.Policy)
+			if f.Reader == "" && policy.Leak && f.Severity == finding.Blocker && !p.HasLeak(f.Fingerprint) {
 				drafts = append(drafts, ledger.Draft{Event: gate.Event{Action: gate.Security, Time: a.arrived, Item: new(itemOf(f))}})
 			}
 		}
@@ -144,7 +150,8 @@ const maxKept = 2 << 20
 
 func (a *assessment) texts() (map[string][]byte, error) {
 	c := *a.change
-	kept, room := recordedChange{&c, map[string]string{}, map[string]string{}, a.deferrals, a.target.source}, maxKept
+	kept := recordedChange{&c, map[string]string{}, map[string]string{}, a.deferrals, a.target.source}
+	room := maxKept
 	keep := func(name string) {
 		was, now := c.BaseText[name], c.HeadText[name]
 		size := len(was) + len(now)
@@ -156,9 +163,9 @@ func (a *assessment) texts() (map[string][]byte, error) {
 	outcome := recordedOutcome{new(*a.Result), map[string][]finding.Finding{}}
 	for _, f := range a.found {
 		outcome.Found[f.Reviewer] = append(outcome.Found[f.Reviewer], f)
-		for _, label := range append([]finding.Label{f.Label}, f.Related...) {
-			keep(label.File)
-		}
+	}
+	for _, label := range labelsOf(a.found) {
+		keep(label.File)
 	}
 	for _, file := range c.Files {
 		if !c.Audit {
@@ -188,9 +195,14 @@ func itemOf(f finding.Finding) gate.Item {
 }
 
 func (a *assessment) summary(judges []byte) *gate.Assessment {
-	s := &gate.Assessment{ID: a.Reviews[0].ID[:IDLength], Audit: a.Audit, Read: a.Reading != nil, Approvers: a.judges.Config.Gate.Approvers(a.target.Paths)}
+	s := &gate.Assessment{
+		ID:        a.Reviews[0].ID[:IDLength],
+		Audit:     a.Audit,
+		Read:      a.Reading != nil,
+		Approvers: a.judges.Config.Gate.Approvers(a.target.Paths),
+	}
 	for _, f := range a.Findings {
-		if f.Severity >= finding.MustFix {
+		if stopsChange(f) {
 			s.Standing = append(s.Standing, itemOf(f))
 		}
 	}
@@ -199,9 +211,15 @@ func (a *assessment) summary(judges []byte) *gate.Assessment {
 	}
 	outcome := []string{string(judges), fmt.Sprint(s.Standing, s.Approvers)}
 	for _, j := range a.judgements {
-		work := gate.Work{Name: j.Reviewer.Name, Version: j.Reviewer.Version, Exercised: j.Exercised, Milliseconds: int(j.Done.Sub(a.arrived).Milliseconds())}
+		work := gate.Work{
+			Name:         j.Reviewer.Name,
+			Version:      j.Reviewer.Version,
+			Exercised:    j.Exercised,
+			Milliseconds: int(j.Done.Sub(a.arrived).Milliseconds()),
+		}
 		for _, f := range j.Findings {
-			if outcome = append(outcome, f.Fingerprint); f.Severity != finding.Off {
+			outcome = append(outcome, f.Fingerprint)
+			if f.Severity != finding.Off {
 				work.Findings[f.Severity-1]++
 			}
 		}

@@ -92,6 +92,7 @@ type assessment struct {
 	deferrals []gate.Decision
 }
 
+// conclude has the reviewers judge a change, and sums up what they found.
 func conclude(t *Target, j *judges.Set, c *fact.Change, content string, now time.Time) (*assessment, error) {
 	return sumUp(t, j, c, j.Panel.Judge(c, j.Config), content, now)
 }
@@ -103,7 +104,8 @@ func sumUp(t *Target, j *judges.Set, c *fact.Change, judgements []reviewer.Judge
 	}
 	var findings, fixed []finding.Finding
 	for _, judgement := range judgements {
-		findings, fixed = append(findings, judgement.Findings...), append(fixed, judgement.Fixed...)
+		findings = append(findings, judgement.Findings...)
+		fixed = append(fixed, judgement.Fixed...)
 		r.NotShown.PreExisting += judgement.Old
 		r.NotShown.Unknown += judgement.Unknown
 		r.Complete = r.Complete && len(judgement.Errors) == 0
@@ -111,7 +113,7 @@ func sumUp(t *Target, j *judges.Set, c *fact.Change, judgements []reviewer.Judge
 	slices.SortFunc(findings, finding.ByUrgency)
 	decisions := j.Decisions(t.audit)
 	var deferrals []gate.Decision
-	if len(findings) > 0 && findings[0].Severity >= finding.MustFix {
+	if len(findings) > 0 && stopsChange(findings[0]) {
 		var err error
 		if deferrals, err = t.deferrals(); err != nil {
 			return nil, err
@@ -137,7 +139,18 @@ func sumUp(t *Target, j *judges.Set, c *fact.Change, judgements []reviewer.Judge
 		review.EvidenceRefs = evidenceFor(judgement.Reviewer.Name, c, r)
 		r.Reviews = append(r.Reviews, review)
 	}
-	return &assessment{Result: secret.MaskAll(r), target: t, judges: j, change: c, digest: content, arrived: now, ruled: judgements, judgements: judgements, found: findings, deferrals: deferrals}, nil
+	return &assessment{
+		Result:     secret.MaskAll(r),
+		target:     t,
+		judges:     j,
+		change:     c,
+		digest:     content,
+		arrived:    now,
+		ruled:      judgements,
+		judgements: judgements,
+		found:      findings,
+		deferrals:  deferrals,
+	}, nil
 }
 
 // gatherAdvisory lists the envelopes' advisory findings, ready to be shown.
@@ -161,7 +174,7 @@ func reviewID(digest string, now time.Time) string {
 // IDLength is how much of an envelope's id names the whole review.
 const IDLength = len("rv_2006_01_02_") + 10
 
-// capNits relies on nits coming last.
+// capNits leaves out the nits beyond a limit. The findings must be sorted, with the nits last.
 func capNits(findings []finding.Finding, most int) (shown []finding.Finding, hidden int) {
 	first := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Nit })
 	if first < 0 || len(findings)-first <= most {
@@ -177,7 +190,7 @@ func quote(findings []finding.Finding, c *fact.Change) {
 		old  bool
 	}
 	indexes := map[side]*text.Index{}
-	fill := func(label *finding.Label) {
+	for _, label := range labelsOf(findings) {
 		key, texts := side{label.File, label.Old}, c.HeadText
 		if label.Old {
 			texts = c.BaseText
@@ -186,12 +199,6 @@ func quote(findings []finding.Finding, c *fact.Change) {
 			indexes[key] = text.NewIndex(texts[label.File])
 		}
 		label.Source, label.SourceColumn = indexes[key].Excerpt(label.Line, label.Column)
-	}
-	for i := range findings {
-		fill(&findings[i].Label)
-		for k := range findings[i].Related {
-			fill(&findings[i].Related[k])
-		}
 	}
 }
 
@@ -216,7 +223,7 @@ func envelope(j reviewer.Judgement, findings []finding.Finding, subject finding.
 		}
 		f.ID = fmt.Sprintf("f_%02d", len(review.Findings)+1)
 		review.Findings = append(review.Findings, f)
-		if f.Severity >= finding.MustFix {
+		if stopsChange(f) {
 			review.Status = finding.Fail
 		}
 	}

@@ -3,11 +3,11 @@ package review
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
@@ -19,10 +19,12 @@ import (
 // TestReviewers scores the named reviewers, or all: the built-in ones and those on disk here.
 func TestReviewers(ctx context.Context, proj *project.Project, names []string) (results []judges.GoldenResult, err error) {
 	tested, err := reviewersNamed(ctx, proj, names)
-	for i := 0; err == nil && i < len(tested); i++ {
-		var result judges.GoldenResult
-		result, err = judges.ScoreReviewer(ctx, tested[i])
+	for _, r := range tested {
+		result, err := judges.ScoreReviewer(ctx, r)
 		results = append(results, result)
+		if err != nil {
+			return results, err
+		}
 	}
 	return results, err
 }
@@ -32,7 +34,7 @@ func reviewersNamed(ctx context.Context, proj *project.Project, names []string) 
 	if err != nil {
 		return nil, err
 	}
-	builtIn, _ := judges.BuiltIn() // teamIn has loaded them
+	builtIn, _ := judges.BuiltIn() // reviewersOf has loaded them
 	var known []string
 	for _, r := range set.Panel {
 		known = append(known, r.Name)
@@ -40,8 +42,9 @@ func reviewersNamed(ctx context.Context, proj *project.Project, names []string) 
 	wanted := map[string]bool{}
 	for _, given := range names {
 		name := filepath.Base(given) // a folder's path will do
-		if wanted[name] = true; !slices.Contains(known, name) {
-			return nil, &text.Error{Cause: fmt.Sprintf("no reviewer is called %q", name), Hint: text.Suggest(name, known)}
+		wanted[name] = true
+		if !slices.Contains(known, name) {
+			return nil, problem.New(fmt.Sprintf("no reviewer is called %q", name), text.Suggest(name, known))
 		}
 	}
 	for _, r := range slices.Concat(builtIn, set.Own) {
@@ -66,13 +69,7 @@ func NewReviewer(ctx context.Context, proj *project.Project, name, owner string)
 	if err != nil {
 		return nil, err
 	}
-	folder := path.Join(config.ReviewersDir, name)
-	written, err := proj.CreateFolder(root, folder, files)
-	var paths []string
-	for _, file := range slices.Sorted(maps.Keys(files)) {
-		paths = append(paths, path.Join(written, file))
-	}
-	return paths, err
+	return proj.CreateFolder(root, path.Join(config.ReviewersDir, name), files)
 }
 
 // reviewersOf returns the reviewers of the project that the command is run in, as they are on disk.

@@ -47,8 +47,10 @@ func TestRubrics(ctx context.Context, proj *project.Project, names []string, r r
 			if err != nil {
 				return nil, err
 			}
-			asked := reader.QuestionsOf(packet.Change{Change: change, Panel: reviewer.Panel{r}, Config: j.Config}.Packets(session.Size), goldenOwner)
-			cases, questions = append(cases, rubricCase{golden, r, asked}), append(questions, asked...)
+			packets := packet.Change{Change: change, Panel: reviewer.Panel{r}, Config: j.Config}.Packets(session.Size)
+			asked := reader.QuestionsOf(packets, goldenOwner)
+			cases = append(cases, rubricCase{golden, r, asked})
+			questions = append(questions, asked...)
 		}
 	}
 	// Their order in a golden set could give the labels away.
@@ -77,8 +79,8 @@ type rubricCase struct {
 }
 
 func (test rubricCase) score(reading *reader.Reading) reviewer.Score {
-	var judgement reviewer.Judgement
-	if judgement.Findings = findingsOf(test.questions, reading); len(test.questions) == 0 {
+	judgement := reviewer.Judgement{Findings: findingsOf(test.questions, reading)}
+	if len(test.questions) == 0 {
 		judgement.Errors = []string{"the reviewer reads no kind of fact that this fixture changes"}
 	}
 	for _, q := range test.questions {

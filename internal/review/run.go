@@ -11,6 +11,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
@@ -81,10 +82,13 @@ func Run(ctx context.Context, proj *project.Project, r Request) (*Result, error)
 // settle fixes what is to be reviewed, and starts on its digest. No reviewer runs.
 func (t *Target) settle(ctx context.Context) error {
 	digest := func() func() (string, error) {
-		base, head, paths := change.Side{Tree: t.Base, Stamps: t.BaseStamps}, change.Side{Tree: t.Head, Stamps: t.HeadStamps}, t.Paths
+		base := change.Side{Tree: t.Base, Stamps: t.BaseStamps}
+		head := change.Side{Tree: t.Head, Stamps: t.HeadStamps}
+		paths := t.Paths
 		return work.Start(func() (string, error) { return change.Content(ctx, base, head, paths) })
 	}
-	if t.content = digest(); !t.guessed {
+	t.content = digest()
+	if !t.guessed {
 		return nil
 	}
 	if content, err := t.content(); content != "" || err != nil {
@@ -123,14 +127,15 @@ func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*ass
 	if err != nil {
 		return nil, err
 	}
-	if a.Inventory, a.origin = t.inventory, origin; digestErr != nil {
+	a.Inventory, a.origin = t.inventory, origin
+	if digestErr != nil {
 		a.Warnings = append(a.Warnings, unidentified(digestErr))
 	}
 	return a, nil
 }
 
 func unidentified(err error) error {
-	return &text.Error{Cause: "this content has no digest: " + err.Error(), Hint: "an approval covers every byte, so make that file readable"}
+	return problem.New("this content has no digest: "+err.Error(), "an approval covers every byte, so make that file readable")
 }
 
 func (t *Target) noteJudges(c *fact.Change) {
@@ -167,7 +172,9 @@ func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []chang
 		return nil, err
 	}
 	audit := func(why string) error {
-		t.Comparison, t.audit, t.Notes = *everything, true, append(t.Notes, why)
+		t.Comparison = *everything
+		t.audit = true
+		t.Notes = append(t.Notes, why)
 		if len(t.named) > 0 {
 			t.Paths, err = filesAt(t.Head, t.named)
 		}
@@ -204,7 +211,8 @@ func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []chang
 	}
 	subject := secret.Mask(commits[0].Subject)
 	t.Comparison = *last
-	t.Notes = append(t.Notes, fmt.Sprintf("%s, so this reviews the last commit that touched the agent: %s %s", nothing, last.HeadName, text.Clip(subject, 72)))
+	const note = "%s, so this reviews the last commit that touched the agent: %s %s"
+	t.Notes = append(t.Notes, fmt.Sprintf(note, nothing, last.HeadName, text.Clip(subject, 72)))
 	return change.Plan(agent), nil
 }
 
@@ -212,7 +220,7 @@ func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []chang
 func Facts(ctx context.Context, proj *project.Project, paths []string) (*fact.Change, error) {
 	for _, name := range paths {
 		if !project.Exists(name) {
-			return nil, &text.Error{File: name, Cause: "no such file or folder", Hint: "check the spelling"}
+			return nil, problem.InFile(name, "no such file or folder", "check the spelling")
 		}
 	}
 	t, err := openTarget(ctx, proj, Request{Args: paths, All: true})
@@ -239,7 +247,10 @@ func refusePins(pins []string, panel reviewer.Panel) error {
 	for _, pin := range pins {
 		name, version, _ := strings.Cut(pin, "@")
 		if !slices.ContainsFunc(panel, func(r *reviewer.Reviewer) bool { return r.Name == name && r.Version == version }) {
-			return &text.Error{Cause: pin + " is not the reviewer in force, and no other may judge a live change", Hint: "septet replay REVIEW --pin " + pin + " shows what it would say"}
+			return problem.New(
+				pin+" is not the reviewer in force, and no other may judge a live change",
+				"septet replay REVIEW --pin "+pin+" shows what it would say",
+			)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -26,8 +27,10 @@ var subjects = []struct {
 }
 
 func subjectOf(t *Target, c *fact.Change) finding.Subject {
-	short := func(commit, name string) string { return cmp.Or(commit[:min(len(commit), 7)], name) }
-	subject := finding.Subject{Kind: "change", DiffRef: "git:repo@" + short(t.BaseCommit, t.BaseName) + ".." + short(t.HeadCommit, t.HeadName)}
+	short := func(commit, name string) string { return cmp.Or(text.Head(commit, 7), name) }
+	subject := finding.Subject{
+		Kind: "change", DiffRef: "git:repo@" + short(t.BaseCommit, t.BaseName) + ".." + short(t.HeadCommit, t.HeadName),
+	}
 	if t.submitted != nil {
 		subject.DiffRef = t.submitted.DiffRef
 	} else if t.Repo == nil || project.IsFolder(t.BaseName) && t.BaseCommit == "" {
@@ -49,7 +52,8 @@ func subjectOf(t *Target, c *fact.Change) finding.Subject {
 			continue // it changed only through what it links to
 		}
 		edited[h.Kind] = append(edited[h.Kind], pair)
-		if now, ok := pair.Now.(*fact.Tool); ok && now.Dialect != fact.PackDialect && (pair.Was == nil || fact.Value(pair.Was, "dialect") == fact.PackDialect) {
+		now, isTool := pair.Now.(*fact.Tool)
+		if isTool && now.Dialect != fact.PackDialect && (pair.Was == nil || fact.Value(pair.Was, "dialect") == fact.PackDialect) {
 			newTools = append(newTools, now.Name)
 		}
 	}

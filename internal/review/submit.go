@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/approval/gate"
-	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/judges"
@@ -74,7 +73,11 @@ func (a *assessment) submit(ctx context.Context, send func(context.Context, *Sub
 		return err
 	}
 	review.gather(a.change)
-	review.root, review.Paths, review.Inventory, review.Files, review.Coverage = a.root, a.Paths, a.Inventory, a.Files, a.Coverage
+	review.root = a.root
+	review.Paths = a.Paths
+	review.Inventory = a.Inventory
+	review.Files = a.Files
+	review.Coverage = a.Coverage
 	review.Complete = len(review.Accepted) == len(review.UnreadNames())
 	a.Result = review
 	return nil
@@ -104,10 +107,8 @@ func (a *assessment) submission() (*Submission, error) {
 		keep(file.Path)
 		keep(file.OldPath)
 	}
-	for _, f := range a.found {
-		for _, label := range append([]finding.Label{f.Label}, f.Related...) {
-			keep(label.File)
-		}
+	for _, label := range labelsOf(a.found) {
+		keep(label.File)
 	}
 	if c.Audit { // most of the repository is skipped
 		c.Coverage.Skipped = c.Coverage.Unread()

@@ -12,7 +12,7 @@ import (
 	"github.com/septet/septet/internal/review/judges"
 )
 
-// takenFingerprints keeps an earlier decision about one fault from covering a twin that the change
+// takenFingerprints keeps an earlier decision about one fault from covering a copy that the change
 // adds elsewhere. A fingerprint holds no path, so the two can share one. The base is audited to
 // find the first, but only if such a decision does name a new finding, which is rare.
 func (t *Target) takenFingerprints(ctx context.Context, j *judges.Set, c *fact.Change) (map[string]int, error) {
@@ -49,7 +49,8 @@ func (t *Target) takenFingerprints(ctx context.Context, j *judges.Set, c *fact.C
 
 func judgeAll(j *judges.Set, c *fact.Change) (added, fixed []finding.Finding) {
 	for _, judgement := range j.Panel.Judge(c, j.Config) {
-		added, fixed = append(added, judgement.Findings...), append(fixed, judgement.Fixed...)
+		added = append(added, judgement.Findings...)
+		fixed = append(fixed, judgement.Fixed...)
 	}
 	return added, fixed
 }

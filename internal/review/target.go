@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -36,6 +36,12 @@ type Request struct {
 	// Submit, if set, has a server judge and record the change.
 	Submit func(context.Context, *Submission) (*Result, error)
 }
+
+// NamesChange reports whether the request says what to review, or leaves that to be guessed.
+func (r Request) NamesChange() bool { return len(r.Args) > 0 || r.choosesSides() }
+
+// choosesSides reports whether a flag says what to compare.
+func (r Request) choosesSides() bool { return r.All || r.Staged || r.Base != "" }
 
 // Target is a request resolved to trees.
 type Target struct {
@@ -84,7 +90,7 @@ func (s source) Request(root string) Request {
 
 func openTarget(ctx context.Context, proj *project.Project, r Request) (t *Target, err error) {
 	if r.All && (r.Staged || r.Base != "") {
-		return nil, &text.Error{Cause: "--all compares nothing, so it takes neither --base nor --staged", Hint: "use one or the other"}
+		return nil, problem.New("--all compares nothing, so it takes neither --base nor --staged", "use one or the other")
 	}
 	t = &Target{source: source{Base: r.Base, Staged: r.Staged, All: r.All}}
 	start := proj.Dir
@@ -105,19 +111,24 @@ func openTarget(ctx context.Context, proj *project.Project, r Request) (t *Targe
 func (t *Target) compare(r Request) error {
 	spec, paths := "", r.Args
 	if len(paths) > 0 && !project.Exists(paths[0]) && t.Repo != nil && (IsDotted(paths[0]) || t.Repo.IsRange(paths[0])) {
-		spec, paths, t.source.Range = paths[0], paths[1:], paths[0]
+		spec, paths = paths[0], paths[1:]
+		t.source.Range = spec
 	}
 	switch {
-	case spec != "" && (r.All || r.Staged || r.Base != ""):
-		return &text.Error{Cause: "a range says what to compare, so it takes none of --all, --base and --staged", Hint: "use one or the other"}
-	case project.IsFolder(r.Base) && !r.Staged && (t.Repo == nil || !t.Repo.IsRange(r.Base) || IsDotted(r.Base) || strings.HasPrefix(r.Base, ".")):
+	case spec != "" && r.choosesSides():
+		return problem.New("a range says what to compare, so it takes none of --all, --base and --staged", "use one or the other")
+	case project.IsFolder(r.Base) && !r.Staged && (!t.IsRange(r.Base) || IsDotted(r.Base) || strings.HasPrefix(r.Base, ".")):
 		return t.compareFolders(r.Base, paths)
-	case t.Repo == nil && (r.Staged || r.Base != "" || len(paths) == 0 && !r.All || len(paths) > 0 && !project.Exists(paths[0]) && IsDotted(paths[0])):
-		return &text.Error{Cause: "this is not a git repository, so there is no change to review", Hint: "septet review --all reviews the files as they are, and --base FOLDER compares them with another folder"}
+	case t.Repo == nil && needsGit(r, paths):
+		return problem.New(
+			"this is not a git repository, so there is no change to review",
+			"septet review --all reviews the files as they are, and --base FOLDER compares them with another folder",
+		)
 	case t.Repo == nil:
 		return t.auditFolder(paths)
 	}
-	if applies, err := t.follow(r.Job, spec == "" && !r.All && !r.Staged && r.Base == ""); err != nil {
+	isOpen := spec == "" && !r.choosesSides()
+	if applies, err := t.follow(r.Job, isOpen); err != nil {
 		return err
 	} else if applies {
 		return t.narrow(paths, false)
@@ -137,7 +148,7 @@ func (t *Target) compare(r Request) error {
 	if err != nil {
 		return err
 	}
-	t.Comparison, t.audit, t.guessed = *comparison, r.All, spec == "" && !r.All && !r.Staged && r.Base == ""
+	t.Comparison, t.audit, t.guessed = *comparison, r.All, isOpen
 	switch {
 	case t.guessed && t.BaseName == "HEAD":
 		t.Notes = append(t.Notes, "no default branch was found, so earlier commits are not reviewed; name one with --base")
@@ -145,6 +156,14 @@ func (t *Target) compare(r Request) error {
 		t.Notes = append(t.Notes, "this reviews only the commit at "+spec+"; to compare your work with it, use --base "+spec)
 	}
 	return t.narrow(paths, spec == "" && !r.Staged)
+}
+
+// needsGit reports whether a request asks for a comparison that only a repository can make.
+func needsGit(r Request, paths []string) bool {
+	if len(paths) == 0 {
+		return !r.All
+	}
+	return r.Staged || r.Base != "" || !project.Exists(paths[0]) && IsDotted(paths[0])
 }
 
 // IsDotted reports whether an argument is written as a range, A..B or A...B.
@@ -157,9 +176,15 @@ func (t *Target) compareFolders(base string, paths []string) (err error) {
 	if len(paths) > 0 && project.IsFolder(paths[0]) {
 		head, paths = paths[0], paths[1:]
 	}
-	t.Root, t.BaseName, t.HeadName = project.Absolute(head), filepath.ToSlash(filepath.Clean(base)), filepath.ToSlash(filepath.Clean(head))
+	t.Root = project.Absolute(head)
+	t.BaseName = filepath.ToSlash(filepath.Clean(base))
+	t.HeadName = filepath.ToSlash(filepath.Clean(head))
 	was, now := snapshot.OpenFolder(project.Absolute(base)), snapshot.OpenFolder(t.Root)
-	t.Base, t.Head, t.Target, t.BaseStamps, t.HeadStamps = was, now, was, was.Stamps(sha1.New), now.Stamps(sha1.New)
+	t.Base = was
+	t.Head = now
+	t.Target = was
+	t.BaseStamps = was.Stamps(sha1.New)
+	t.HeadStamps = now.Stamps(sha1.New)
 	t.source.Base, t.source.Head = project.Absolute(base), t.Root
 	if t.Paths, err = snapshot.Paths(t.Base, t.Head); err != nil {
 		return err
@@ -170,7 +195,8 @@ func (t *Target) compareFolders(base string, paths []string) (err error) {
 func (t *Target) auditFolder(paths []string) (err error) {
 	t.Root, t.audit = rootFor(t.Dir, paths), true
 	folder := snapshot.OpenFolder(t.Root)
-	t.Base, t.Head, t.Target, t.HeadName, t.HeadStamps = snapshot.Memory(nil), folder, folder, filepath.Base(t.Root), folder.Stamps(sha1.New)
+	t.Base, t.Head, t.Target = snapshot.Memory(nil), folder, folder
+	t.HeadName, t.HeadStamps = filepath.Base(t.Root), folder.Stamps(sha1.New)
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -185,12 +211,15 @@ func (t *Target) auditFolder(paths []string) (err error) {
 // path and stands on its own; else the nearest folder that holds every path.
 func rootFor(here string, paths []string) string {
 	root := here
-	if len(paths) > 0 {
-		if _, below := project.Relative(root, paths[0]); !below || len(paths) == 1 && project.IsFolder(paths[0]) && !project.Exists(filepath.Join(here, config.FileName)) {
-			root = project.FolderOf(project.Absolute(paths[0]))
-		}
+	isOutside := func(name string) bool {
+		_, below := project.Relative(root, name)
+		return !below
 	}
-	for root != filepath.Dir(root) && slices.ContainsFunc(paths, func(name string) bool { _, below := project.Relative(root, name); return !below }) {
+	standsAlone := len(paths) == 1 && project.IsFolder(paths[0]) && !project.Exists(filepath.Join(here, config.FileName))
+	if standsAlone || len(paths) > 0 && isOutside(paths[0]) {
+		root = project.FolderOf(project.Absolute(paths[0]))
+	}
+	for root != filepath.Dir(root) && slices.ContainsFunc(paths, isOutside) {
 		root = filepath.Dir(root)
 	}
 	// A file in a folder such as .claude is known by that folder's name.
@@ -207,7 +236,7 @@ func (t *Target) narrow(paths []string, fromDisk bool) error {
 	for _, given := range paths {
 		name, below := project.Relative(t.Root, given)
 		if !below {
-			return &text.Error{File: given, Cause: "lies outside " + t.Root, Hint: "review one repository at a time"}
+			return problem.InFile(given, "lies outside "+t.Root, "review one repository at a time")
 		}
 		inHead, err := snapshot.Stat(t.Head, name)
 		inBase, baseErr := snapshot.Stat(t.Base, name)
@@ -219,7 +248,11 @@ func (t *Target) narrow(paths []string, fromDisk bool) error {
 				return err
 			}
 		case inHead == snapshot.Missing && inBase == snapshot.Missing:
-			return &text.Error{File: given, Cause: "no such file, folder or revision", Hint: "check the spelling; a range is written A..B or A...B, and comes before any path"}
+			return problem.InFile(
+				given,
+				"no such file, folder or revision",
+				"check the spelling; a range is written A..B or A...B, and comes before any path",
+			)
 		}
 		t.named = append(t.named, name)
 	}
@@ -238,7 +271,8 @@ func (t *Target) addFromDisk(name string) error {
 	for _, file := range files {
 		edits[file], _ = snapshot.Stat(folder, file) // just listed
 	}
-	t.Head, t.Paths = snapshot.NewOverlay(t.Head, edits, folder.Read), append(t.Paths, files...)
+	t.Head = snapshot.NewOverlay(t.Head, edits, folder.Read)
+	t.Paths = append(t.Paths, files...)
 	return err
 }
 
@@ -285,9 +319,12 @@ func Resolve(ctx context.Context, proj *project.Project, r Request) (t *Target, 
 }
 
 // ErrEmpty means that a change has no content.
-var ErrEmpty = &text.Error{Cause: "nothing differs, so there is no proposal", Hint: "name a change as to septet review, or a proposal from septet gate list"}
+var ErrEmpty = problem.New(
+	"nothing differs, so there is no proposal",
+	"name a change as to septet review, or a proposal from septet gate list",
+)
 
-// DigestOf returns that of a change here, by which a server knows it.
+// DigestOf returns the digest of a change here, by which a server knows it.
 func DigestOf(ctx context.Context, proj *project.Project, r Request) (string, error) {
 	t, digest, err := Resolve(ctx, proj, r)
 	if err == nil {

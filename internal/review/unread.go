@@ -15,37 +15,38 @@ type Unread struct {
 	Reviewer  string
 	// Fingerprint names it to whoever would accept it.
 	Fingerprint string
+
+	name string // the file's, or that of the reviewer's envelope
 }
 
 // Unread lists what leaves the review incomplete: all that nobody has accepted.
-func (r *Result) Unread() (all []Unread) {
-	add := func(name string, u Unread) {
-		if u.Fingerprint = UnreadItem(name).ID; !slices.ContainsFunc(r.Accepted, func(d gate.Decision) bool { return d.File == name }) {
-			all = append(all, u)
-		}
-	}
-	for _, skip := range r.Coverage.Unread() {
-		add(skip.File, Unread{Skip: skip})
-	}
-	for _, review := range r.Reviews {
-		if len(review.Errors) > 0 {
-			add(review.Agent, Unread{Skip: fact.Skip{Reason: strings.Join(review.Errors, "; ")}, Reviewer: reviewerOf(review)})
-		}
-	}
-	return all
+func (r *Result) Unread() []Unread {
+	return slices.DeleteFunc(r.allUnread(), func(u Unread) bool {
+		return slices.ContainsFunc(r.Accepted, func(d gate.Decision) bool { return d.File == u.name })
+	})
 }
 
 // UnreadNames names what leaves the review incomplete, accepted or not.
 func (r *Result) UnreadNames() (names []string) {
+	for _, u := range r.allUnread() {
+		names = append(names, u.name)
+	}
+	return names
+}
+
+func (r *Result) allUnread() (all []Unread) {
+	add := func(name, reviewer string, skip fact.Skip) {
+		all = append(all, Unread{Skip: skip, Reviewer: reviewer, Fingerprint: UnreadItem(name).ID, name: name})
+	}
 	for _, skip := range r.Coverage.Unread() {
-		names = append(names, skip.File)
+		add(skip.File, "", skip)
 	}
 	for _, review := range r.Reviews {
 		if len(review.Errors) > 0 {
-			names = append(names, review.Agent)
+			add(review.Agent, reviewerOf(review), fact.Skip{Reason: strings.Join(review.Errors, "; ")})
 		}
 	}
-	return names
+	return all
 }
 
 // UnreadItem stands for a file that could not be read, or a reviewer that could not run, without naming it.

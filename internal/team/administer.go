@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/base/problem"
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -20,7 +22,7 @@ type Administration struct {
 	Now func() time.Time
 }
 
-// Administer runs some of that at the database, which is how the first admin is made.
+// Administer runs an admin's work directly at the database, which is how the first admin is made.
 func Administer[T any](ctx context.Context, proj *project.Project, work func(Administration) (T, error)) (T, error) {
 	return approval.WithLedger(ctx, proj, func(ps *approval.Proposals) (none T, err error) {
 		r, err := roster.Open(ctx, ps.Database())
@@ -38,7 +40,7 @@ type Overview struct {
 	Tokens       []roster.Token      `json:"tokens"`
 }
 
-// Overview lists it.
+// Overview returns the repositories, people and tokens.
 func (a Administration) Overview(ctx context.Context) (*Overview, error) {
 	repositories, repositoriesErr := a.Repositories(ctx)
 	for i := range repositories {
@@ -49,11 +51,11 @@ func (a Administration) Overview(ctx context.Context) (*Overview, error) {
 	return &Overview{repositories, people, tokens}, cmp.Or(repositoriesErr, peopleErr, err)
 }
 
-// RevokeToken ends one, by its id.
+// RevokeToken revokes the token with an id.
 func (a Administration) RevokeToken(ctx context.Context, id string) (roster.Token, error) {
 	token, err := a.Revoke(ctx, id, a.Now())
 	if errors.Is(err, roster.ErrNoToken) {
-		err = &problem.Error{Code: problem.NotFound, Cause: err.Error(), Hint: "septet team list shows their ids"}
+		err = &text.Error{Code: problem.NotFound, Cause: err.Error(), Hint: "septet team list shows their ids"}
 	}
 	return token, err
 }
@@ -68,7 +70,7 @@ type RepositoryEdit struct {
 	Webhook       *string               `json:"webhook,omitempty"`
 }
 
-// EditRepository returns the webhook's secret only if it is new.
+// EditRepository applies an edit. The result holds the webhook's secret only if it is new.
 func (a Administration) EditRepository(ctx context.Context, e RepositoryEdit) (roster.Repository, error) {
 	if e.Rules != nil {
 		e.Rules = new(secret.Mask(*e.Rules))
@@ -79,7 +81,8 @@ func (a Administration) EditRepository(ctx context.Context, e RepositoryEdit) (r
 	return a.SetRepository(ctx, e.Name, func(r *roster.Repository) {
 		r.Rules = *cmp.Or(e.Rules, &r.Rules)
 		r.Solo, r.Require = *cmp.Or(e.Solo, &r.Solo), *cmp.Or(e.Require, &r.Require)
-		r.RetentionDays, r.Webhook = *cmp.Or(e.RetentionDays, &r.RetentionDays), *cmp.Or(e.Webhook, &r.Webhook)
+		r.RetentionDays = *cmp.Or(e.RetentionDays, &r.RetentionDays)
+		r.Webhook = *cmp.Or(e.Webhook, &r.Webhook)
 	})
 }
 
@@ -92,15 +95,14 @@ type PersonEdit struct {
 	Remove bool `json:"remove,omitempty"`
 }
 
-// EditPerson takes effect on their next request.
+// EditPerson applies an edit, which takes effect on the person's next request.
 func (a Administration) EditPerson(ctx context.Context, e PersonEdit) (roster.Person, error) {
 	return a.SetPerson(ctx, e.Email, func(p *roster.Person) {
-		if p.Aliases = *cmp.Or(e.Aliases, &p.Aliases); e.Remove {
+		p.Aliases = *cmp.Or(e.Aliases, &p.Aliases)
+		if e.Remove {
 			clear(p.Roles)
 		}
-		for repository, roles := range e.Roles {
-			p.Roles[repository] = roles
-		}
+		maps.Copy(p.Roles, e.Roles)
 	})
 }
 
@@ -113,7 +115,9 @@ type TokenRequest struct {
 	Expires    time.Time     `json:"expires,omitzero"`
 }
 
-// IssueToken returns it with its secret, which is never shown again.
+// IssueToken makes a token and returns it with its secret, which is never shown again.
 func (a Administration) IssueToken(ctx context.Context, r TokenRequest) (roster.Token, error) {
-	return a.AddToken(ctx, roster.Token{Name: r.Name, Email: r.Email, Repository: r.Repository, Roles: r.Roles, Expires: r.Expires}, a.Now())
+	return a.AddToken(ctx, roster.Token{
+		Name: r.Name, Email: r.Email, Repository: r.Repository, Roles: r.Roles, Expires: r.Expires,
+	}, a.Now())
 }

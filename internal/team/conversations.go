@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/septet/septet/internal/base/problem"
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team/archive"
@@ -39,7 +40,9 @@ func (c StoredConversations) List(ctx context.Context, s Search) (*ConversationP
 	if err != nil {
 		return nil, err
 	}
-	entries, err := c.archive.List(ctx, archive.Filter{Rule: s.Rule, Scope: rules.Mask(s.Scope), Since: since, Until: until, After: s.After, Limit: s.Limit + 1})
+	entries, err := c.archive.List(ctx, archive.Filter{
+		Rule: s.Rule, Scope: rules.Mask(s.Scope), Since: since, Until: until, After: s.After, Limit: s.Limit + 1,
+	})
 	if len(entries) <= s.Limit {
 		return &ConversationPage{Conversations: entries}, err
 	}
@@ -61,9 +64,13 @@ type LabelledFinding struct {
 	Label *archive.Label `json:"label"`
 }
 
-var errNoConversation = &problem.Error{Code: problem.NotFound, Cause: "there is no such conversation", Hint: "its log may have changed, or it may have been erased"}
+var errNoConversation = &text.Error{
+	Code:  problem.NotFound,
+	Cause: "there is no such conversation",
+	Hint:  "its log may have changed, or it may have been erased",
+}
 
-// Transcript returns a page, from 1.
+// Transcript returns one page of a conversation. Pages count from 1.
 func (c StoredConversations) Transcript(ctx context.Context, key string, number int) (*Transcript, error) {
 	var k archive.Key
 	if k.UnmarshalText([]byte(key)) != nil || number < 1 || number > 1<<30 {
@@ -72,7 +79,8 @@ func (c StoredConversations) Transcript(ctx context.Context, key string, number 
 	entry, page, err := c.archive.Read(ctx, k, number)
 	if errors.Is(err, archive.ErrMissing) {
 		return nil, errNoConversation
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	ids, err := c.findingIDs(ctx, entry, page, number)
@@ -87,7 +95,8 @@ func (c StoredConversations) Transcript(ctx context.Context, key string, number 
 	return t, err
 }
 
-// findingIDs returns those of a page. A turn's findings share one page, but those of no turn may go on from earlier ones.
+// findingIDs returns the ids of a page's findings.
+// A turn's findings share one page, but those of no turn may go on from earlier ones.
 func (c StoredConversations) findingIDs(ctx context.Context, entry *archive.Entry, page *archive.Page, number int) ([]string, error) {
 	var before []rules.Finding
 	for n := 1; n < number && len(page.Findings) > 0 && page.Findings[0].Turn == nil; n++ {
@@ -109,7 +118,8 @@ func (c StoredConversations) Label(ctx context.Context, key string, page int, fi
 	i := slices.IndexFunc(t.Labelled, func(f LabelledFinding) bool { return f.ID == finding })
 	if i < 0 {
 		return problem.Changed("that finding is gone: the conversation or the rules have changed", "this is the conversation as it is now")
-	} else if right == nil {
+	}
+	if right == nil {
 		return c.archive.SetLabel(ctx, t.Key, finding, t.Labelled[i].Rule, nil)
 	}
 	return c.archive.SetLabel(ctx, t.Key, finding, t.Labelled[i].Rule, &archive.Label{Right: *right, By: c.person})
@@ -149,11 +159,17 @@ func (c StoredConversations) Trend(ctx context.Context) (*Trend, error) {
 			t.Unread += tally.Conversations
 			continue
 		}
-		if r := rules[tally.Rule]; tally.Rule != "" {
-			rules[tally.Rule] = RuleFigures{tally.Rule, r.Conversations + tally.Conversations, r.Findings + tally.Findings, precisions[tally.Rule]}
+		if tally.Rule != "" {
+			r := rules[tally.Rule]
+			r.Rule, r.Precision = tally.Rule, precisions[tally.Rule]
+			r.Conversations += tally.Conversations
+			r.Findings += tally.Findings
+			rules[tally.Rule] = r
 			continue
 		}
-		t.Conversations, t.Findings, t.Turns = t.Conversations+tally.Conversations, t.Findings+tally.Findings, t.Turns+tally.Turns
+		t.Conversations += tally.Conversations
+		t.Findings += tally.Findings
+		t.Turns += tally.Turns
 		if tally.Day.IsZero() {
 			t.Undated += tally.Conversations
 		} else {

@@ -25,20 +25,20 @@ type effectCache struct {
 type Measured struct {
 	*lessons.Effects
 	Fault error
-	// of is what it was measured on.
-	of string
+	// inputs identifies the logs and the lessons that it was measured on.
+	inputs string
 }
 
 // Effects returns a scope's latest measurement, or nil while its first is under
 // way. It starts another if the logs or the lessons have changed.
 func (m *Mirror) Effects(ctx context.Context, live *lessons.LessonList) *Measured {
 	logs, cache := m.Status(), &m.effects
-	of := fmt.Sprint(logs.Passes)
+	inputs := fmt.Sprint(logs.Passes)
 	for _, l := range live.Lessons {
-		of += l.Entry()
+		inputs += l.Entry()
 	}
 	cache.Lock()
-	if last := cache.byScope[live.Scope]; cache.running == nil && (last == nil || last.of != of) {
+	if last := cache.byScope[live.Scope]; cache.running == nil && (last == nil || last.inputs != inputs) {
 		cache.running = make(chan struct{})
 		go func() {
 			request := lessons.EffectRequest{InScope: lessons.InScope{Scope: live.Scope}, Logs: logs.Paths}
@@ -51,7 +51,7 @@ func (m *Mirror) Effects(ctx context.Context, live *lessons.LessonList) *Measure
 				cache.byScope = map[string]*Measured{}
 			}
 			close(cache.running)
-			cache.byScope[live.Scope], cache.running = &Measured{effects, err, of}, nil
+			cache.byScope[live.Scope], cache.running = &Measured{effects, err, inputs}, nil
 		}()
 	}
 	running, isFirst := cache.running, cache.byScope[live.Scope] == nil

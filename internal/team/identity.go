@@ -28,7 +28,7 @@ func isDistinctive(c *message.Conversation) bool {
 }
 
 // growthOf returns a hash of a conversation as it was after each of its messages. The last is its content. None depends
-// on its log's name, so an earlier revision's content is among them after a rotation. A line other than 0 tells twins apart.
+// on its log's name, so an earlier revision's content is among them after a rotation. A line other than 0 tells copies apart.
 func growthOf(c *message.Conversation, line int) []archive.Key {
 	sum, growth := sha256.New(), make([]archive.Key, len(c.Messages))
 	fmt.Fprintf(sum, "%q %q %d %d\n", ownID(c.ID, c.File), c.Scope, c.Owner, line)
@@ -43,7 +43,7 @@ func growthOf(c *message.Conversation, line int) []archive.Key {
 	return growth
 }
 
-// shownGrowth is growthOf for a first page. A conversation that was stored without an identity has nothing else to
+// shownGrowth is growthOf for the first page of a transcript. A conversation that was stored without an identity has nothing else to
 // be known by. The page is masked again, since it may have been stored when less was masked.
 func shownGrowth(e *archive.Entry, page *archive.Page) []archive.Key {
 	growth := []archive.Key{archive.KeyOf(rules.Mask(ownID(e.ID, e.File)), rules.Mask(e.Scope))}
@@ -53,7 +53,7 @@ func shownGrowth(e *archive.Entry, page *archive.Page) []archive.Key {
 	return growth
 }
 
-// nameOf stays the same when a conversation with a distinctive id is edited, and is 0 for any other.
+// nameOf returns a key that stays the same when a conversation with a distinctive id is edited, or 0 for any other.
 func nameOf(e *archive.Entry) archive.Key {
 	switch {
 	case e.ID == e.File && e.UserTurns+e.AgentTurns == 0: // all the signals of a file, whatever they now are

@@ -11,36 +11,38 @@ import (
 	"github.com/septet/septet/internal/team/archive"
 )
 
-// identify gives a conversation a key that stays the same as it grows or is sent again, or else the growth to find one by.
-func (f *filed) identify() {
-	c := f.source
+// identify gives a conversation a key that stays the same as it grows or is sent again,
+// or else the hashes by which recognise finds its key.
+func (one *incoming) identify() {
+	c := one.source
 	part, scope := c.Messages[0].Turn, c.Scope
 	if c.Owner != 0 {
-		scope = f.owner().String()
+		scope = one.owner().String()
 	}
 	switch {
-	case f.thread != 0:
-		f.record.Key = archive.KeyOf(f.thread, c.ID, part)
+	case one.thread != 0:
+		one.record.Key = archive.KeyOf(one.thread, c.ID, part)
 	case c.Key > 0:
-		f.record.Key = archive.Key(c.Key)
+		one.record.Key = archive.Key(c.Key)
 	case isDistinctive(c):
-		f.record.Key = archive.KeyOf(c.ID, scope, part)
+		one.record.Key = archive.KeyOf(c.ID, scope, part)
 	case ownID(c.ID, c.File) == "":
-		f.growth, f.former = growthOf(c, c.Line), f.formerKey()
+		one.growth, one.former = growthOf(c, c.Line), one.formerKey()
 	default:
-		f.growth, f.former = growthOf(c, 0), f.formerKey()
+		one.growth, one.former = growthOf(c, 0), one.formerKey()
 	}
 }
 
 // recognise finds a key for each conversation that has no id to be known by. One replaces a
 // stored conversation only if it holds all of it, so no upload can overwrite another customer's.
-func (f *filing) recognise(all []*filed) error {
-	nameless := slices.DeleteFunc(slices.Clone(all), func(one *filed) bool { return one.growth == nil })
+func (tx *transaction) recognise(all []*incoming) error {
+	withoutID := slices.DeleteFunc(slices.Clone(all), func(one *incoming) bool { return one.growth == nil })
 	var contents, keys []archive.Key
-	for _, one := range nameless {
-		contents, keys = append(contents, one.growth...), append(keys, latestOf(one.growth), one.former)
+	for _, one := range withoutID {
+		contents = append(contents, one.growth...)
+		keys = append(keys, latestOf(one.growth), one.former)
 	}
-	identities, err := f.IdentitiesOf(contents, keys)
+	identities, err := tx.IdentitiesOf(contents, keys)
 	if err != nil {
 		return err
 	}
@@ -48,11 +50,11 @@ func (f *filing) recognise(all []*filed) error {
 	for _, i := range identities {
 		known[i.Key], byContent[i.Content] = i, i.Key
 	}
-	former, err := f.formerKeys(nameless, known)
+	former, err := tx.formerKeys(withoutID, known)
 	if err != nil {
 		return err
 	}
-	for _, one := range nameless {
+	for _, one := range withoutID {
 		r := one.record
 		r.Content = latestOf(one.growth)
 		if byContent[r.Content] == 0 && known[r.Content].IsStored { // an old copy of one that has gone on since
@@ -66,36 +68,37 @@ func (f *filing) recognise(all []*filed) error {
 		if r.Key == 0 {
 			r.Key = r.Content
 			if known[r.Key].Key != 0 { // one that has gone keeps its key
-				r.Key = archive.KeyOf(r.Key, f.scanner.Now.UnixNano())
+				r.Key = archive.KeyOf(r.Key, tx.scanner.Now.UnixNano())
 			}
 		}
 		delete(byContent, known[r.Key].Content)
-		known[r.Key], byContent[r.Content] = archive.Identity{Key: r.Key, Content: r.Content, IsStored: true}, r.Key
+		known[r.Key] = archive.Identity{Key: r.Key, Content: r.Content, IsStored: true}
+		byContent[r.Content] = r.Key
 	}
 	return nil
 }
 
 // formerKeys finds those that continue a conversation which was stored without an identity.
-func (f *filing) formerKeys(nameless []*filed, known map[archive.Key]archive.Identity) (map[*filed]archive.Key, error) {
-	byKey := map[archive.Key][]*filed{}
-	for _, one := range nameless {
+func (tx *transaction) formerKeys(withoutID []*incoming, known map[archive.Key]archive.Identity) (map[*incoming]archive.Key, error) {
+	byKey := map[archive.Key][]*incoming{}
+	for _, one := range withoutID {
 		if known[one.former].Key == 0 {
 			byKey[one.former] = append(byKey[one.former], one)
 		}
 	}
-	former := map[*filed]archive.Key{}
+	former := map[*incoming]archive.Key{}
 	for some := range slices.Chunk(slices.Collect(maps.Keys(byKey)), 500) {
-		stored, err := f.Entries(some)
+		stored, err := tx.Entries(some)
 		if err != nil {
 			return nil, err
 		}
 		for _, e := range stored {
-			entry, page, err := f.FirstPage(e.Key)
+			entry, page, err := tx.FirstPage(e.Key)
 			if err != nil {
 				return nil, err
 			}
 			shown := latestOf(shownGrowth(entry, page))
-			continues := func(one *filed) bool {
+			continues := func(one *incoming) bool {
 				return slices.Contains(shownGrowth(&one.record.Entry, one.record.FirstPage()), shown)
 			}
 			if i := slices.IndexFunc(byKey[e.Key], continues); i >= 0 {
@@ -106,11 +109,11 @@ func (f *filing) formerKeys(nameless []*filed, known map[archive.Key]archive.Ide
 	return former, nil
 }
 
-// formerKey is where it would be, had it been stored before identities were.
-func (f *filed) formerKey() archive.Key {
-	c := f.source
+// formerKey returns the key that the conversation has if it was stored without an identity.
+func (one *incoming) formerKey() archive.Key {
+	c := one.source
 	if !strings.HasPrefix(c.ID, c.File) || c.Live {
-		return archive.KeyOf(c.ID, c.Scope, c.Messages[0].Turn, f.record.Start.Unix(), f.record.Opening)
+		return archive.KeyOf(c.ID, c.Scope, c.Messages[0].Turn, one.record.Start.Unix(), one.record.Opening)
 	}
 	sum := sha256.New()
 	for _, m := range c.Messages {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/message"
@@ -67,7 +68,7 @@ func (m *Mirror) note(change func(*LogStatus)) {
 // Use names the logs to follow. With none, those of a CareSupport workspace are.
 func (m *Mirror) Use(ctx context.Context, paths []string) error {
 	if slices.Contains(paths, "-") {
-		return &text.Error{Cause: "standard input cannot be followed", Hint: "name a file or a folder"}
+		return problem.New("standard input cannot be followed", "name a file or a folder")
 	}
 	own, err := lessons.WorkspaceLogs(ctx, m.proj, "")
 	if err != nil {
@@ -98,11 +99,14 @@ func (m *Mirror) Follow(ctx context.Context) {
 			m.note(func(s *LogStatus) { s.Fault = secret.MaskError(err) })
 		} else if now != stamp || started.Sub(last) > atLeastEvery {
 			coverage, err := m.Sync(ctx)
-			if stamp, last = now, m.proj.Now(); err != nil {
+			stamp, last = now, m.proj.Now()
+			if err != nil {
 				last = last.Add(10*time.Second - atLeastEvery)
 			}
 			m.note(func(s *LogStatus) {
-				s.Passes, s.Coverage, s.Fault = s.Passes+1, conversations.CoverageOf(coverage), secret.MaskError(err)
+				s.Passes++
+				s.Coverage = conversations.CoverageOf(coverage)
+				s.Fault = secret.MaskError(err)
 			})
 		}
 		select {
@@ -144,38 +148,17 @@ func (m *Mirror) Sync(ctx context.Context) (coverage transcript.Coverage, err er
 		return coverage, err
 	}
 	p := &pass{Mirror: m, keys: keys, signals: map[string][]rules.Finding{}}
-	type share struct {
-		conversations []*revised
-		signals       []rules.Finding
-	}
 	source := transcript.Source{Paths: m.Status().Paths, Dates: conversations.DatesOf(scanner.Config()), Progress: func(done, total int64) {
 		m.note(func(s *LogStatus) { s.Percent = int(100 * done / max(total, 1)) })
 	}}
-	coverage, err = transcript.Read(ctx, source, func(batch transcript.Batch) (s share) {
-		for _, c := range batch.Conversations {
-			if m.proj.DemoUser != "" {
-				nameFilesFrom(m.proj.Dir, c)
-			}
-			if r := revise(scanner, c); r != nil {
-				if keys.byRevision[r.revision] == 0 {
-					r.masked()
-				}
-				s.conversations = append(s.conversations, r)
-			}
-		}
-		for _, signal := range batch.Signals {
-			if f, ok := scanner.JudgeSignal(signal); ok {
-				s.signals = append(s.signals, f)
-			}
-		}
-		return s
-	}, func(s share) error {
-		for _, f := range s.signals {
+	judge := func(batch transcript.Batch) judgedBatch { return p.judge(scanner, batch) }
+	coverage, err = transcript.Read(ctx, source, judge, func(b judgedBatch) error {
+		for _, f := range b.signals {
 			if len(p.signals[f.File]) < maxSignals {
 				p.signals[f.File] = append(p.signals[f.File], f)
 			}
 		}
-		for _, r := range s.conversations {
+		for _, r := range b.conversations {
 			if err := p.add(ctx, r); err != nil {
 				return err
 			}
@@ -186,6 +169,32 @@ func (m *Mirror) Sync(ctx context.Context) (coverage transcript.Coverage, err er
 		return coverage, err
 	}
 	return coverage, p.finish(ctx, scanner)
+}
+
+type judgedBatch struct {
+	conversations []*revised
+	signals       []rules.Finding
+}
+
+// judge applies the rules to a batch, and masks the conversations that have changed. It runs on several goroutines at once.
+func (p *pass) judge(scanner *rules.Scanner, batch transcript.Batch) (b judgedBatch) {
+	for _, c := range batch.Conversations {
+		if p.proj.DemoUser != "" {
+			nameFilesFrom(p.proj.Dir, c)
+		}
+		if r := revise(scanner, c); r != nil {
+			if p.keys.byRevision[r.revision] == 0 {
+				r.masked()
+			}
+			b.conversations = append(b.conversations, r)
+		}
+	}
+	for _, signal := range batch.Signals {
+		if f, ok := scanner.JudgeSignal(signal); ok {
+			b.signals = append(b.signals, f)
+		}
+	}
+	return b
 }
 
 func (p *pass) add(ctx context.Context, r *revised) error {
@@ -210,7 +219,9 @@ func (p *pass) store(ctx context.Context, record *archive.Record) error {
 		record.Key = p.keys.fresh(record)
 	}
 	// A short transaction keeps a review in another process from waiting.
-	if p.pending, p.size = append(p.pending, record), p.size+record.Size(); p.size < 1<<20 {
+	p.pending = append(p.pending, record)
+	p.size += record.Size()
+	if p.size < 1<<20 {
 		return nil
 	}
 	return p.flush(ctx)

@@ -40,7 +40,7 @@ func loadMirrorKeys(ctx context.Context, a *archive.Archive) (*mirrorKeys, error
 		identities = append(identities, archive.Identity{Key: e.Key, Content: content, Name: nameOf(e), Line: e.Line, IsStored: true})
 		k.hasUnidentified = true
 	})
-	// Twins keep their order.
+	// Conversations with the same content keep their order.
 	slices.SortFunc(identities, func(a, b archive.Identity) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Key, b.Key)) })
 	for _, i := range identities {
 		k.known[i.Key] = i
@@ -78,8 +78,8 @@ func (k *mirrorKeys) match(r *archive.Record, growth []archive.Key) (candidates 
 	for _, growth := range growths {
 		content := latestOf(growth)
 		for len(k.byContent[content]) > 0 {
-			twins := k.byContent[content]
-			r.Key, k.byContent[content] = k.take(twins[0]), twins[1:]
+			copies := k.byContent[content]
+			r.Key, k.byContent[content] = k.take(copies[0]), copies[1:]
 			if r.Key != 0 {
 				return nil
 			}

@@ -15,7 +15,7 @@ import (
 	"github.com/septet/septet/internal/team/archive"
 )
 
-// followed is an office in a folder of its own, whose logs a test writes.
+// followed is a server in a folder of its own, whose logs a test writes.
 type followed struct {
 	*testing.T
 	*Server
@@ -31,7 +31,8 @@ func follow(t *testing.T) *followed {
 }
 
 func (f *followed) must(err error) {
-	if f.Helper(); err != nil {
+	f.Helper()
+	if err != nil {
 		f.Fatal(err)
 	}
 }
@@ -54,7 +55,8 @@ func (f *followed) append(name string, lines ...string) {
 
 // chat has a correction, and so a finding, before whatever else is said.
 func chat(id string, more ...string) string {
-	messages := `{"role":"user","content":"One jar of quince."},{"role":"assistant","content":"Plum it is."},{"role":"user","content":"No, that's wrong. I said quince."}`
+	messages := `{"role":"user","content":"One jar of quince."},{"role":"assistant","content":"Plum it is."},` +
+		`{"role":"user","content":"No, that's wrong. I said quince."}`
 	for _, words := range more {
 		messages += fmt.Sprintf(`,{"role":"assistant","content":%q}`, words)
 	}
@@ -146,12 +148,14 @@ func TestMirrorStoresOnlyWhatDiffers(t *testing.T) {
 	f := follow(t)
 	f.append("logs/chat.jsonl", chat("a"), chat("a"), chat("b"))
 	f.holds("a a b")
-	_, err := f.Ledger.Database().Exec(`CREATE TABLE puts (id); CREATE TRIGGER put AFTER INSERT ON septet_conversations BEGIN INSERT INTO puts VALUES (new.id); END`)
+	_, err := f.Ledger.Database().Exec(`CREATE TABLE puts (id);
+		CREATE TRIGGER put AFTER INSERT ON septet_conversations BEGIN INSERT INTO puts VALUES (new.id); END`)
 	f.must(err)
 	puts := func(after string, want int) {
 		t.Helper()
 		var got int
-		if f.must(f.Ledger.Database().QueryRow(`SELECT count(*) FROM puts`).Scan(&got)); got != want {
+		f.must(f.Ledger.Database().QueryRow(`SELECT count(*) FROM puts`).Scan(&got))
+		if got != want {
 			t.Errorf("after %s, %d were stored, want %d", after, got, want)
 		}
 	}
@@ -171,7 +175,16 @@ func TestMirrorStoresOnlyWhatDiffers(t *testing.T) {
 // One entry that could not be written as JSON would break every list.
 func TestMirrorTakesAnyTime(t *testing.T) {
 	f := follow(t)
-	for _, when := range []string{`"0000-01-01T00:00:00+14:00"`, `"9999-12-31T23:59:59-14:00"`, `"2031-01-01T00:00:00+24:00"`, "-1e11", "9e10", "9e13", "1e30"} {
+	times := []string{
+		`"0000-01-01T00:00:00+14:00"`,
+		`"9999-12-31T23:59:59-14:00"`,
+		`"2031-01-01T00:00:00+24:00"`,
+		"-1e11",
+		"9e10",
+		"9e13",
+		"1e30",
+	}
+	for _, when := range times {
 		f.append("logs/chat.jsonl", `{"timestamp":`+when+","+chat("a")[1:])
 	}
 	for _, e := range f.holds("a a a a a a a") {

@@ -20,10 +20,10 @@ import (
 
 // HasTokens reports whether the database is a team's.
 func (server *Server) HasTokens(ctx context.Context) (bool, error) {
-	return roster.HasTokens(ctx, server.Ledger.Database())
+	return roster.HasTokens(ctx, server.db)
 }
 
-// OpenToTeam makes it a team's: many repositories, people who prove who they are,
+// OpenToTeam makes the server a team's: many repositories, people who prove who they are,
 // and work in the background. From then on it reads nothing from the folder that it runs in.
 func (server *Server) OpenToTeam(ctx context.Context, reader reader.Options, log *slog.Logger) (err error) {
 	server.reader = reader
@@ -34,11 +34,11 @@ func (server *Server) OpenToTeam(ctx context.Context, reader reader.Options, log
 			return err
 		}
 	}
-	if server.Roster, err = roster.Open(ctx, server.Ledger.Database()); err != nil {
+	if server.Roster, err = roster.Open(ctx, server.db); err != nil {
 		return err
 	}
-	server.Jobs = job.New(server.Ledger.Database(), log)
-	server.inbox = inbox{server: server, filings: semaphore.NewWeighted(filingsAtOnce)}
+	server.Jobs = job.New(server.db, log)
+	server.inbox = inbox{server: server, transactions: semaphore.NewWeighted(transactionsAtOnce)}
 	job.Handle(server.Jobs, job.Rules{AtOnce: 32, Timeout: time.Minute, Attempts: 25}, server.inbox.scan)
 	job.Handle(server.Jobs, job.Rules{AtOnce: 1, Timeout: 30 * time.Minute, Attempts: 3, Every: time.Hour}, server.inbox.expire)
 	job.Handle(server.Jobs, job.Rules{AtOnce: 2, Timeout: reader.Budget.Time + time.Minute, Attempts: 10}, server.readSubmission)
@@ -47,7 +47,7 @@ func (server *Server) OpenToTeam(ctx context.Context, reader reader.Options, log
 	return server.Jobs.Open(ctx)
 }
 
-// IsTeam reports whether it has been opened to a team.
+// IsTeam reports whether the server has been opened to a team.
 func (server *Server) IsTeam() bool { return server.Roster != nil }
 
 // afterAppend adds the job that an entry calls for, in its transaction. A review that waits for the model is no verdict yet.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/team/archive"
 	"github.com/septet/septet/internal/team/roster"
 )
@@ -20,12 +20,16 @@ type Erased struct {
 // EraseScope deletes all that has been received of a scope. It is named as it was sent, and not as it is shown, masked.
 func (session *Session) EraseScope(ctx context.Context, scope string) (*Erased, error) {
 	if scope == "" {
-		return nil, &text.Error{Cause: "say whose conversations are to be erased", Hint: "give the scope, such as a customer's id"}
+		return nil, problem.New("say whose conversations are to be erased", "give the scope, such as a customer's id")
 	}
-	if err := session.server.inbox.scan(ctx, scanJob{session.Name, session.server.Now().Add(time.Second).UnixNano()}); err != nil { // another copy's clock may be ahead
+	inbox := session.server.inbox
+	latest := session.server.Now().Add(time.Second).UnixNano() // another copy's clock may be ahead
+	if err := inbox.scan(ctx, scanJob{session.Name, latest}); err != nil {
 		return nil, err
 	}
-	erased, err := session.server.inbox.forget(ctx, session.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Erase(archive.OwnerOf(scope)) })
+	erased, err := inbox.forget(ctx, session.Name, func(w *archive.Writer) (archive.Forgotten, error) {
+		return w.Erase(archive.OwnerOf(scope))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +40,7 @@ func (session *Session) EraseScope(ctx context.Context, scope string) (*Erased, 
 func (in inbox) forget(ctx context.Context, repository string, step func(*archive.Writer) (archive.Forgotten, error)) (*Erased, error) {
 	for total := (&Erased{}); ; {
 		var gone archive.Forgotten
-		err := in.file(ctx, repository, func(f *filing) (err error) {
+		err := in.transact(ctx, repository, func(f *transaction) (err error) {
 			if gone, err = step(f.Writer); err != nil {
 				return err
 			}
@@ -45,7 +49,8 @@ func (in inbox) forget(ctx context.Context, repository string, step func(*archiv
 		if err != nil || gone.Conversations+gone.Traces == 0 {
 			return total, err
 		}
-		total.Conversations, total.Traces = total.Conversations+gone.Conversations, total.Traces+gone.Traces
+		total.Conversations += gone.Conversations
+		total.Traces += gone.Traces
 	}
 }
 
@@ -67,7 +72,7 @@ func (in inbox) expire(ctx context.Context, _ retentionJob) error {
 	}
 	// Also when nothing went just now: an earlier run may have been cut short, and what arrives too old passes through the inbox.
 	if slices.ContainsFunc(repositories, func(r roster.Repository) bool { return r.RetentionDays > 0 }) {
-		err = errors.Join(err, in.server.Ledger.Database().Scrub(ctx))
+		err = errors.Join(err, in.server.db.Scrub(ctx))
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/message"
@@ -18,7 +19,9 @@ import (
 
 // SendLogs reads logs here, where files that belong together can be joined and
 // masked, and uploads their conversations. A dry run only counts them.
-func SendLogs(ctx context.Context, proj *project.Project, r lessons.ScanRequest, upload func(context.Context, []byte) (*Receipt, error)) (*Receipt, error) {
+func SendLogs(
+	ctx context.Context, proj *project.Project, r lessons.ScanRequest, upload func(context.Context, []byte) (*Receipt, error),
+) (*Receipt, error) {
 	c, err := lessons.CompleteRequest(ctx, proj, &r.Request)
 	if err != nil || len(r.Paths) == 0 { // a new workspace has no logs yet
 		return &Receipt{Coverage: conversations.CoverageOf(transcript.Coverage{})}, err
@@ -32,7 +35,8 @@ func SendLogs(ctx context.Context, proj *project.Project, r lessons.ScanRequest,
 	var refused []*text.Error
 	flush := func() error {
 		parcel := pending[0]
-		if pending = pending[1:]; r.DryRun {
+		pending = pending[1:]
+		if r.DryRun {
 			return nil
 		}
 		receipt, err := upload(ctx, parcel)
@@ -41,21 +45,24 @@ func SendLogs(ctx context.Context, proj *project.Project, r lessons.ScanRequest,
 		}
 		total.Repository = receipt.Repository
 		for _, fault := range receipt.Coverage.Faults {
-			refused = append(refused, &text.Error{Cause: "the server could not read a conversation: " + fault.Reason, Hint: "use a server as new as this Septet"})
+			refused = append(refused, problem.New(
+				"the server could not read a conversation: "+fault.Reason,
+				"use a server as new as this Septet",
+			))
 		}
 		return nil
 	}
-	type share struct {
+	type maskedBatch struct {
 		transcript.Batch
 		lines  [][]byte
 		chosen []*message.Conversation
 	}
-	coverage, err := transcript.Read(ctx, r.Source(c), func(batch transcript.Batch) share {
+	coverage, err := transcript.Read(ctx, r.Source(c), func(batch transcript.Batch) maskedBatch {
 		batch = choose(r.Request, batch, since, until)
 		chosen := slices.Clone(batch.Conversations)
 		batch.Conversations = slices.DeleteFunc(batch.Conversations, func(c *message.Conversation) bool { return c.Gap() != nil })
-		return share{batch, nativeLines(batch), chosen}
-	}, func(s share) error {
+		return maskedBatch{batch, nativeLines(batch), chosen}
+	}, func(s maskedBatch) error {
 		total.Coverage.NoteGapsIn(s.chosen)
 		for i, line := range s.lines {
 			switch {
@@ -63,12 +70,18 @@ func SendLogs(ctx context.Context, proj *project.Project, r lessons.ScanRequest,
 				total.Signals++
 			case len(line) >= MaxUpload:
 				c := s.Conversations[i]
-				refused = append(refused, &text.Error{File: c.File, Line: c.Line, Cause: fmt.Sprintf("the conversation is over the server's limit of %d MB", MaxUpload>>20), Hint: "scan it here, without --server"})
+				refused = append(refused, &text.Error{
+					File:  c.File,
+					Line:  c.Line,
+					Cause: fmt.Sprintf("the conversation is over the server's limit of %d MB", MaxUpload>>20),
+					Hint:  "scan it here, without --server",
+				})
 				continue
 			default:
 				total.Conversations++
 			}
-			if pending.add(line); len(pending) > 1 {
+			pending.add(line)
+			if len(pending) > 1 {
 				if err := flush(); err != nil {
 					return err
 				}
@@ -91,7 +104,10 @@ func choose(r conversations.Request, batch transcript.Batch, since, until time.T
 	batch.Conversations = slices.DeleteFunc(batch.Conversations, func(c *message.Conversation) bool {
 		dated, touches := false, false
 		for _, m := range c.Messages {
-			dated, touches = dated || !m.Time.IsZero(), touches || !m.Time.IsZero() && inWindow(m.Time)
+			if !m.Time.IsZero() {
+				dated = true
+				touches = touches || inWindow(m.Time)
+			}
 		}
 		if r.Channel != "" {
 			c.Channel = message.Channel(r.Channel)

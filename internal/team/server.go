@@ -6,6 +6,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/project/database"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/team/archive"
 	"github.com/septet/septet/internal/team/job"
@@ -24,12 +25,13 @@ type Server struct {
 	Roster *roster.Roster
 	Jobs   *job.Queue
 
+	db      *database.DB
 	archive *archive.Archive
 	inbox   inbox
 	reader  reader.Options
 }
 
-// Open creates the database if need be.
+// Open returns the server for a project, and creates its database if need be.
 func Open(ctx context.Context, proj *project.Project) (*Server, error) {
 	here, err := proj.Open(ctx)
 	if err != nil {
@@ -40,21 +42,22 @@ func Open(ctx context.Context, proj *project.Project) (*Server, error) {
 	if server.Ledger, err = here.OpenLedger(ctx, true); err != nil {
 		return nil, err
 	}
-	if err := server.Ledger.Database().NoRoom; err != nil { // it would stay read-only after room was made
+	server.db = server.Ledger.Database()
+	if err := server.db.NoRoom; err != nil { // it would stay read-only after room was made
 		_ = server.Close() // it only read
 		return nil, err
 	}
 	// Each SQLite connection has a cache of its own, and each of PostgreSQL's a process.
 	const connections = 12
-	server.Ledger.Database().SetMaxOpenConns(connections)
-	server.Ledger.Database().SetMaxIdleConns(connections)
-	if server.archive, err = archive.Open(ctx, server.Ledger.Database(), server.Ledger.Repository()); err != nil {
+	server.db.SetMaxOpenConns(connections)
+	server.db.SetMaxIdleConns(connections)
+	if server.archive, err = archive.Open(ctx, server.db, server.Ledger.Repository()); err != nil {
 		_ = server.Close() // the first failure is the one to report
 		return nil, err
 	}
-	server.Mirror = &Mirror{proj: proj, archive: server.archive, db: server.Ledger.Database()}
+	server.Mirror = &Mirror{proj: proj, archive: server.archive, db: server.db}
 	return server, nil
 }
 
-// Close ends its connections.
+// Close ends the server's connections to its database.
 func (server *Server) Close() error { return server.Ledger.Close() }

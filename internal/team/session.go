@@ -40,7 +40,11 @@ func (server *Server) OwnSession(ctx context.Context) *Session {
 // a repository exists is not told to someone who has none.
 func (server *Server) SessionAs(ctx context.Context, c *roster.Caller, name string, role roster.Role) (*Session, error) {
 	if !c.Roles.Allow(name, role) {
-		return nil, &problem.Error{Code: problem.Forbidden, Cause: fmt.Sprintf("that takes the role %s in %q", role, text.Clip(name, 80)), Hint: "an admin gives roles, with septet team person or septet team token"}
+		return nil, &text.Error{
+			Code:  problem.Forbidden,
+			Cause: fmt.Sprintf("that takes the role %s in %q", role, text.Clip(name, 80)),
+			Hint:  "an admin gives roles, with septet team person or septet team token",
+		}
 	}
 	session, err := server.sessionOf(ctx, name)
 	if err != nil {
@@ -55,7 +59,11 @@ func (server *Server) SessionAs(ctx context.Context, c *roster.Caller, name stri
 func (server *Server) sessionOf(ctx context.Context, name string) (*Session, error) {
 	repository, err := server.Roster.Repository(ctx, nil, name)
 	if repository == nil {
-		return nil, cmp.Or(err, error(&problem.Error{Code: problem.NotFound, Cause: fmt.Sprintf("the server holds no repository %q", text.Clip(name, 80)), Hint: "an admin adds one with septet team repository NAME"}))
+		return nil, cmp.Or(err, error(&text.Error{
+			Code:  problem.NotFound,
+			Cause: fmt.Sprintf("the server holds no repository %q", text.Clip(name, 80)),
+			Hint:  "an admin adds one with septet team repository NAME",
+		}))
 	}
 	return &Session{
 		Name: name, server: server, ledger: server.Ledger.Of(name), settings: repository, caller: &roster.Caller{},
@@ -74,7 +82,8 @@ func (session *Session) WithProposals(ctx context.Context, work func(*approval.P
 	ps := &approval.Proposals{Ledger: session.ledger, Checkout: project.Checkout{Project: session.server.Project}, Person: session.Person}
 	if session.caller != nil {
 		ps.Member = &approval.Member{
-			Roles: session.caller.Roles.Named(session.Name), Aliases: session.caller.Aliases, Settings: session.settings, MayApprove: session.May(roster.Approver),
+			Roles: session.caller.Roles.Named(session.Name), Aliases: session.caller.Aliases, Settings: session.settings,
+			MayApprove: session.May(roster.Approver),
 		}
 		return work(ps)
 	}
@@ -97,7 +106,9 @@ func (session *Session) Submit(ctx context.Context, s *review.Submission) (*revi
 }
 
 func (session *Session) receiver() review.Receiver {
-	return review.Receiver{Ledger: session.ledger, Reader: session.server.reader, Require: session.settings.Require, Now: session.server.Now}
+	return review.Receiver{
+		Ledger: session.ledger, Reader: session.server.reader, Require: session.settings.Require, Now: session.server.Now,
+	}
 }
 
 // credit counts among the authors whoever submits it, and whoever commits under another address.

@@ -7,7 +7,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -23,8 +22,8 @@ import (
 	"github.com/septet/septet/internal/team/archive"
 )
 
-// parcelled is a line of a parcel in the inbox. It holds one thing, masked.
-type parcelled struct {
+// parcelLine is a line of a parcel in the inbox. It holds one thing, masked.
+type parcelLine struct {
 	transcript.Native
 	Span *transcript.Span `json:"span,omitzero"`
 }
@@ -58,7 +57,8 @@ func nativeLines(batch transcript.Batch) (lines [][]byte) {
 	}
 	for _, c := range batch.Conversations {
 		id, scope := c.ID, c.Scope
-		if c.Mask(); c.Scope != scope {
+		c.Mask()
+		if c.Scope != scope {
 			c.Owner = int64(archive.OwnerOf(scope))
 		}
 		if secret.Mask(id) == id && isDistinctive(c) && (c.ID != id || c.Scope != scope) {
@@ -74,7 +74,7 @@ func nativeLines(batch transcript.Batch) (lines [][]byte) {
 	return lines
 }
 
-// keysOf returns those that a signal came with, or else makes them.
+// keysOf returns the keys that a signal came with, or else makes them.
 func keysOf(s message.Signal) message.Keys {
 	key := archive.KeyOf(s.Kind, s.Scope, secret.Mask(s.Subject), secret.Mask(s.Detail), s.Time.UnixNano())
 	return message.Keys{Key: cmp.Or(s.Key, int64(key)), Owner: cmp.Or(s.Owner, int64(archive.OwnerOf(s.Scope)))}
@@ -82,7 +82,7 @@ func keysOf(s message.Signal) message.Keys {
 
 // Upload stores a log of any format, to be scanned.
 func (session *Session) Upload(ctx context.Context, name string, log []byte) (*Receipt, error) {
-	type share struct {
+	type maskedBatch struct {
 		lines [][]byte
 		transcript.Batch
 	}
@@ -93,14 +93,20 @@ func (session *Session) Upload(ctx context.Context, name string, log []byte) (*R
 	receipt := &Receipt{Repository: session.Name}
 	var all parcels
 	source := transcript.Source{Paths: []string{"-"}, Name: name, Stdin: bytes.NewReader(log), Dates: conversations.DatesOf(rules)}
-	coverage, err := transcript.Read(ctx, source, func(batch transcript.Batch) share {
-		return share{nativeLines(batch), batch}
-	}, func(s share) error {
-		receipt.Conversations, receipt.Signals = receipt.Conversations+len(s.Conversations), receipt.Signals+len(s.Signals)
+	coverage, err := transcript.Read(ctx, source, func(batch transcript.Batch) maskedBatch {
+		return maskedBatch{nativeLines(batch), batch}
+	}, func(s maskedBatch) error {
+		receipt.Conversations += len(s.Conversations)
+		receipt.Signals += len(s.Signals)
 		receipt.Coverage.NoteGapsIn(s.Conversations)
 		for _, line := range s.lines {
-			if all.add(line); len(all) > maxParcels {
-				return &text.Error{File: name, Cause: "it holds too many conversations", Hint: "nothing was stored; send fewer at once, as septet scan --server does"}
+			all.add(line)
+			if len(all) > maxParcels {
+				return problem.InFile(
+					name,
+					"it holds too many conversations",
+					"nothing was stored; send fewer at once, as septet scan --server does",
+				)
 			}
 		}
 		return nil
@@ -123,11 +129,12 @@ func (session *Session) Export(ctx context.Context, document []byte) (rejected i
 	}
 	var all parcels
 	for _, span := range export.Spans {
-		line, _ := json.Marshal(parcelled{Span: new(archive.WithKeys(span))}) // it is plain data
+		line, _ := json.Marshal(parcelLine{Span: new(archive.WithKeys(span))}) // it is plain data
 		all.add(line)
 	}
-	if warning = export.Warning; export.Nameless > 0 {
-		warning = fmt.Sprintf("%s had no trace id or no span id", text.Count(export.Nameless, "span"))
+	warning = export.Warning
+	if export.Nameless > 0 {
+		warning = text.Count(export.Nameless, "span") + " had no trace id or no span id"
 	}
 	return export.Nameless, warning, session.receive(ctx, all)
 }
@@ -140,7 +147,7 @@ func (session *Session) receive(ctx context.Context, all parcels) error {
 		return session.server.Jobs.Add(ctx, tx, scanJob{session.Name, last})
 	})
 	if errors.Is(err, archive.ErrBacklog) {
-		return &problem.Error{Code: problem.Overloaded, Cause: err.Error(), Hint: "nothing was stored; try again shortly"}
+		return &text.Error{Code: problem.Overloaded, Cause: err.Error(), Hint: "nothing was stored; try again shortly"}
 	}
 	return err
 }
@@ -157,7 +164,7 @@ func unpack(all [][]byte) (a arrivals, err error) {
 	for _, parcel := range all {
 		lines = slices.AppendSeq(lines, bytes.Lines(parcel))
 	}
-	items := make([]parcelled, len(lines))
+	items := make([]parcelLine, len(lines))
 	err = onAllCores(len(lines), func(i int) error { return json.Unmarshal(lines[i], &items[i]) })
 	for _, item := range items {
 		switch {

@@ -31,7 +31,9 @@ func (w webhooks) announce(ctx context.Context, tx *sql.Tx, repository, kind str
 		return err
 	}
 	for _, event := range events {
-		body, err := json.Marshal(map[string]any{"type": kind, "timestamp": w.Now().UTC().Truncate(time.Millisecond), "repository": repository, "data": event})
+		body, err := json.Marshal(map[string]any{
+			"type": kind, "timestamp": w.Now().UTC().Truncate(time.Millisecond), "repository": repository, "data": event,
+		})
 		if err != nil {
 			return err
 		}
@@ -42,7 +44,7 @@ func (w webhooks) announce(ctx context.Context, tx *sql.Tx, repository, kind str
 	return nil
 }
 
-// deliver goes by the settings as they now are, so that mending a wrong address saves what waits for it.
+// deliver goes by the settings as they now are, so that what waits is delivered once a wrong address is corrected.
 func (w webhooks) deliver(ctx context.Context, a announcement) error {
 	settings, err := w.Roster.Repository(ctx, nil, a.Repository)
 	if settings == nil || settings.Webhook == "" {
@@ -71,6 +73,9 @@ func (w webhooks) announceEntry(ctx context.Context, tx *sql.Tx, entry ledger.Ap
 	case gate.Security:
 		kind = "proposal.security_event"
 	}
-	told := entryEvent{entry.Seq, e.Proposal, e.Action, entry.Proposal.State(), entry.Proposal.Verdict(), e.Actor, e.Stage, e.Item}
+	told := entryEvent{
+		Seq: entry.Seq, Proposal: e.Proposal, Action: e.Action, State: entry.Proposal.State(), Verdict: entry.Proposal.Verdict(),
+		Actor: e.Actor, Stage: e.Stage, Item: e.Item,
+	}
 	return w.announce(ctx, tx, entry.Repository, kind, told)
 }

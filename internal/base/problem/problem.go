@@ -1,4 +1,4 @@
-// Package problem is the error that says what is wrong, what to do next, and what kind of fault it is.
+// Package problem makes the error that says what is wrong and what to do next, and names the kinds of such errors.
 package problem
 
 import (
@@ -8,7 +8,7 @@ import (
 )
 
 // Code says what kind of problem an Error is, for a caller that answers each kind in its own way.
-type Code int
+type Code = text.ErrorCode
 
 // An error that carries no code counts as Invalid.
 const (
@@ -26,36 +26,30 @@ const (
 	Overloaded
 )
 
-// Error is a text.Error with a Code.
-type Error struct {
-	File  string
-	Line  int
-	Cause string
-	Hint  string
-	Code  Code
-}
+// New returns an error with a cause, and a hint that gives the next step.
+func New(cause, hint string) *text.Error { return InFile("", cause, hint) }
 
-func (e *Error) Error() string { return e.Unwrap().Error() }
-
-// Unwrap lets whatever reports a text.Error report this one too.
-func (e *Error) Unwrap() error {
-	return &text.Error{File: e.File, Line: e.Line, Cause: e.Cause, Hint: e.Hint}
+// InFile is New for a fault in one file.
+func InFile(file, cause, hint string) *text.Error {
+	return &text.Error{File: file, Cause: cause, Hint: hint}
 }
 
 // WithCode gives a code to the text.Error in err. It returns any other error as it is.
 func WithCode(code Code, err error) error {
 	if e, ok := errors.AsType[*text.Error](err); ok {
-		return &Error{File: e.File, Line: e.Line, Cause: e.Cause, Hint: e.Hint, Code: code}
+		coded := *e
+		coded.Code = code
+		return &coded
 	}
 	return err
 }
 
 // Changed returns the Conflict for a step on something that is no longer what the person saw.
-func Changed(cause, hint string) error { return &Error{Cause: cause, Hint: hint, Code: Conflict} }
+func Changed(cause, hint string) error { return &text.Error{Cause: cause, Hint: hint, Code: Conflict} }
 
 // CodeOf returns the code that err carries.
 func CodeOf(err error) Code {
-	if e, ok := errors.AsType[*Error](err); ok {
+	if e, ok := errors.AsType[*text.Error](err); ok {
 		return e.Code
 	}
 	return Invalid

@@ -9,7 +9,12 @@ type Error struct {
 	Line  int
 	Cause string
 	Hint  string
+	// Code is one of those in package problem, or 0.
+	Code ErrorCode
 }
+
+// ErrorCode says what kind of problem an Error is, for a caller that answers each kind in its own way.
+type ErrorCode int
 
 func (e *Error) Error() string {
 	switch {

@@ -15,7 +15,7 @@ type Comparer struct {
 	corpora map[string]corpus
 }
 
-// NewComparer returns one for a scope.
+// NewComparer returns a Comparer for a scope.
 func NewComparer(files *store.ScopeFiles) *Comparer {
 	return &Comparer{ScopeFiles: files, corpora: map[string]corpus{}}
 }
@@ -52,7 +52,7 @@ func (c *Comparer) CompareWithHome(l lessonfile.Lesson, home string) (matches []
 	if l.Category == lessonfile.Behavioral {
 		certain = append(certain, c.PathsOf([]string{places.Behavioral.File, places.Scheduling.File, "SOUL.md"})...)
 	}
-	paths := slices.Concat(certain, c.PathsOf(c.Instructions(c.Scope)))
+	paths := slices.Concat(certain, c.PathsOf(c.Instructions()))
 	if c.Scope.ID != store.Global {
 		paths = append(paths, c.Start(store.Global).Lessons)
 	}
@@ -61,7 +61,7 @@ func (c *Comparer) CompareWithHome(l lessonfile.Lesson, home string) (matches []
 			continue
 		}
 		for _, m := range c.Compare(l, path) {
-			// A fact about someone is no rule's neighbour, unless it opposes one.
+			// A fact about someone matches a line of the instructions only if it opposes that line.
 			isAboutSomeone := l.Category == lessonfile.Factual && c.Scope.ID != store.Global
 			if i < len(certain) || m.Relation == lessonfile.Conflict || m.Relation == lessonfile.Near && !isAboutSomeone {
 				matches = append(matches, m)
@@ -80,20 +80,20 @@ func (c *Comparer) HomeOf(l lessonfile.Lesson) string {
 	return ""
 }
 
-// NearTo returns the lines on a lesson's subject: those among its fellows, and those that the agent reads beside it.
-func (c *Comparer) NearTo(l lessonfile.Lesson, fellows []lessonfile.Match) []lessonfile.Match {
-	return lessonfile.Closest(slices.Concat(fellows, c.CompareWithHome(l, c.HomeOf(l))))
+// NearTo returns the lines on a lesson's subject: those among the scope's other lessons, and those that the agent reads beside it.
+func (c *Comparer) NearTo(l lessonfile.Lesson, amongLessons []lessonfile.Match) []lessonfile.Match {
+	return lessonfile.Closest(slices.Concat(amongLessons, c.CompareWithHome(l, c.HomeOf(l))))
 }
 
-// AmongFellows returns the live lessons that oppose one, and the earlier ones on its subject, which graduate before it.
-func (c *Comparer) AmongFellows(l, live lessonfile.Lesson, from store.Scope, target string) (matches []lessonfile.Match) {
+// AmongLessons returns the live lessons that oppose one, and the earlier ones on its subject, which graduate before it.
+func (c *Comparer) AmongLessons(l, live lessonfile.Lesson, from store.Scope, target string) (matches []lessonfile.Match) {
 	for _, m := range c.Compare(l, from.Lessons) {
 		if m.Line == live.Line || m.Relation == lessonfile.Duplicate || m.Relation == lessonfile.Near && m.Line > live.Line {
 			continue
 		}
-		// One that only repeats the target has been heard there.
-		fellow := lessonfile.Lesson{Text: m.Text, Category: l.Category}
-		if m.Relation == lessonfile.Near || len(lessonfile.Only(c.Compare(fellow, target), lessonfile.Duplicate)) == 0 {
+		// If the opposing lesson only repeats a line of the target, the conflict is reported against that line.
+		other := lessonfile.Lesson{Text: m.Text, Category: l.Category}
+		if m.Relation == lessonfile.Near || len(lessonfile.Only(c.Compare(other, target), lessonfile.Duplicate)) == 0 {
 			matches = append(matches, m)
 		}
 	}

@@ -46,16 +46,17 @@ func (loc *Locator) GraduatedAs(words string) *Location {
 	if loc.merged == nil {
 		loc.merged = map[string][]staging.PlanItem{}
 		for path, plan := range loc.Plans() {
-			for _, g := range plan.Proposals {
+			for _, item := range plan.Proposals {
 				// CareSupport's own script marks no item, and only renames the plan.
-				if g.Merged || g.Action == staging.ToAppend && strings.HasPrefix(filepath.Base(path), "graduated_") {
-					loc.merged[staging.LessonText(g.Lesson)] = append(loc.merged[staging.LessonText(g.Lesson)], g)
+				if item.Merged || item.Action == staging.ToAppend && strings.HasPrefix(filepath.Base(path), "graduated_") {
+					key := staging.LessonText(item.Lesson)
+					loc.merged[key] = append(loc.merged[key], item)
 				}
 			}
 		}
 	}
-	for _, g := range loc.merged[words] {
-		if seen := loc.SeenIn(staging.LessonText(g.Content), loc.PlacesOf(g)...); seen != nil {
+	for _, item := range loc.merged[words] {
+		if seen := loc.SeenIn(staging.LessonText(item.Content), loc.PlacesOf(item)...); seen != nil {
 			return seen
 		}
 	}
@@ -66,14 +67,12 @@ func (loc *Locator) GraduatedAs(words string) *Location {
 }
 
 // PlacesOf returns the files that a merged lesson went to, or was found in already.
-func (loc *Locator) PlacesOf(g staging.PlanItem) (paths []string) {
-	if g.Target != nil {
-		if path, _, err := loc.Target(loc.Scope, *g.Target); err == nil {
-			paths = append(paths, path)
-		}
+func (loc *Locator) PlacesOf(item staging.PlanItem) (paths []string) {
+	if item.Target != nil {
+		paths = loc.PathsOf([]string{*item.Target})
 	}
 	for _, path := range loc.PermanentFiles() {
-		if slices.ContainsFunc(g.Matches, func(m lessonfile.Match) bool { return m.File == loc.Show(path) }) {
+		if slices.ContainsFunc(item.Matches, func(m lessonfile.Match) bool { return m.File == loc.Show(path) }) {
 			paths = append(paths, path)
 		}
 	}

@@ -21,8 +21,8 @@ func (p Provenance) DrawnFrom(v staging.View, item string) string {
 	if from != nil && from.Scope != "" {
 		return from.Scope
 	}
-	// CareSupport's files and the first release's say it only by where they are, or in a reader's finding.
-	isDrawn := v.IsModels() || v.Source == "person" && from != nil || filepath.Ext(v.Path) == ".md"
+	// Files from CareSupport or the first release give the scope only by their folder, or in a reader's finding.
+	isDrawn := v.IsFromModel() || v.Source == "person" && from != nil || filepath.Ext(v.Path) == ".md"
 	if id := p.ScopeHolding(v.Path); id != "" && isDrawn {
 		return id
 	}
@@ -42,7 +42,7 @@ func (p Provenance) learnedFrom(l lessonfile.Lesson, s store.Scope) string {
 	switch {
 	case r.From != nil && r.From.Scope != "":
 		return r.From.Scope
-	case isStock(r):
+	case isRuleLesson(r):
 		return ""
 	case r.From != nil && r.From.File != "" && s.ID != store.Global:
 		return s.ID
@@ -65,22 +65,23 @@ func (p Provenance) learnedFrom(l lessonfile.Lesson, s store.Scope) string {
 	return ""
 }
 
-// KeptFromAll says why a staged lesson may not go live in this scope, or is "".
-func (p Provenance) KeptFromAll(l lessonfile.Lesson, drawnFrom string, isModels bool) string {
+// WhyNotHere says why a staged lesson may not go live in this scope, or is "".
+func (p Provenance) WhyNotHere(l lessonfile.Lesson, drawnFrom string, isFromModel bool) string {
 	if drawnFrom != "" && drawnFrom != p.Scope.ID {
 		return "It was learned from " + drawnFrom + ", and stays in that scope"
 	}
 	details := slices.Concat(lessonfile.PrivateDetails(l), lessonfile.Names(l.Text, nil))
-	if isModels && p.Scope.ID == store.Global && len(details) > 0 {
+	if isFromModel && p.Scope.ID == store.Global && len(details) > 0 {
 		return "It gives " + strings.Join(details, " and ") + ", and every conversation reads " + p.Show(p.Scope.Lessons)
 	}
 	return ""
 }
 
-// namesIn returns whom of a scope a lesson names. Its profiles also speak of people who have no file.
+// namesIn returns the people of a scope whom a lesson names, including those who are only mentioned in a profile.
 func (p Provenance) namesIn(l lessonfile.Lesson, s store.Scope) []string {
 	people := p.People(s)
-	if places := p.Places(s); s.ID != store.Global {
+	if s.ID != store.Global {
+		places := p.Places(s)
 		for _, place := range append(slices.Collect(maps.Values(places.Members)), places.Profile) {
 			if path, _, err := p.Target(s, place.File); err == nil {
 				people = append(people, lessonfile.NamesShared(l.Text, p.Read(path))...)
@@ -105,8 +106,8 @@ func (p Provenance) WhyNotShared(l, live lessonfile.Lesson, from store.Scope, re
 	return ""
 }
 
-// isStock reports whether a record is of a rule's fixed lesson, written by a scan or promoted from one.
-func isStock(r lessonfile.Record) bool {
+// isRuleLesson reports whether a record is of a rule's fixed lesson, written by a scan or promoted from one.
+func isRuleLesson(r lessonfile.Record) bool {
 	wasFound := r.From != nil && r.From.Conversation != "" && r.From.Scope == "" && r.Rule != ""
 	return r.Via == lessonfile.ByRule || wasFound && r.Via != lessonfile.ByPerson
 }

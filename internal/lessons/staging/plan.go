@@ -45,19 +45,19 @@ const (
 )
 
 // Settle sets what is to be done with the lesson, and why.
-func (g *PlanItem) Settle(action string, remove bool, reason string, matches []lessonfile.Match) {
-	g.Action, g.Remove, g.Reason, g.Matches = action, remove, &reason, matches
+func (item *PlanItem) Settle(action string, remove bool, reason string, matches []lessonfile.Match) {
+	item.Action, item.Remove, item.Reason, item.Matches = action, remove, &reason, matches
 }
 
 // IsOpen reports whether a merge still has something to do for it.
-func (g PlanItem) IsOpen() bool {
-	return !g.Merged && (g.Action != ToSkip || g.Remove || len(g.Matches) > 0)
+func (item PlanItem) IsOpen() bool {
+	return !item.Merged && (item.Action != ToSkip || item.Remove || len(item.Matches) > 0)
 }
 
 // Plans returns the scope's graduations, pending or done, by their paths.
 func (a *Area) Plans() map[string]Plan {
 	plans := map[string]Plan{}
-	for _, path := range slices.Concat(a.List(a.Dir(GraduationsDir)), a.List(a.Dir(SavedDir))) {
+	for _, path := range a.Files(GraduationsDir, SavedDir) {
 		var plan Plan
 		if a.IsPlan(path) && a.Decode(path, &plan) == nil {
 			plans[path] = plan
@@ -69,14 +69,15 @@ func (a *Area) Plans() map[string]Plan {
 // IsPlan reports whether a path is that of a plan, pending or done.
 func (a *Area) IsPlan(path string) bool {
 	dir := filepath.Dir(path)
-	return store.IsSameFile(dir, a.Dir(GraduationsDir)) ||
-		store.IsSameFile(dir, a.Dir(SavedDir)) && strings.HasPrefix(filepath.Base(path), "graduated_")
+	return store.IsSameFile(dir, a.Path(GraduationsDir)) ||
+		store.IsSameFile(dir, a.Path(SavedDir)) && strings.HasPrefix(filepath.Base(path), "graduated_")
 }
 
-// PlanAround returns a graduation as it was before an operation and after it, in whichever pile.
+// PlanAround returns a graduation as it was before an operation and after it, in whichever folder.
 func (a *Area) PlanAround(op *store.Operation) (was, became Plan, ok bool) {
 	for _, c := range op.Changes {
-		if before, after := c.Texts(); a.IsPlan(a.Abs(c)) {
+		if a.IsPlan(a.Abs(c)) {
+			before, after := c.Texts()
 			_, _ = DecodeText(before, &was), DecodeText(after, &became) // the side on which a file does not exist is left as it is
 		}
 	}
@@ -99,20 +100,20 @@ func (a *Area) ReversePlan(op *store.Operation, stuck []string) (held []string, 
 		if reflect.DeepEqual(plan, became) && len(stuck) == 0 {
 			return nil, false
 		}
-		for i, g := range became.Proposals {
+		for i, item := range became.Proposals {
 			switch {
-			case reflect.DeepEqual(g, was.Proposals[i]), plan.Proposals[i].Merged != g.Merged: // untouched, or another's since
-			case slices.Contains(stuck, LessonText(g.Content)):
-				held = append(held, LessonText(g.Lesson))
+			case reflect.DeepEqual(item, was.Proposals[i]), plan.Proposals[i].Merged != item.Merged: // untouched, or changed again since
+			case slices.Contains(stuck, LessonText(item.Content)):
+				held = append(held, LessonText(item.Lesson))
 			default:
 				plan.Proposals[i] = was.Proposals[i]
 			}
 		}
 		a.Remove(path)
 		name := strings.TrimPrefix(filepath.Base(path), "graduated_")
-		to := filepath.Join(a.Dir(SavedDir), "graduated_"+name)
+		to := a.Path(SavedDir, "graduated_"+name)
 		if slices.ContainsFunc(plan.Proposals, PlanItem.IsOpen) {
-			to = filepath.Join(a.Dir(GraduationsDir), name)
+			to = a.Path(GraduationsDir, name)
 		}
 		a.Write(a.Unused(to), Encode(plan))
 		return held, true

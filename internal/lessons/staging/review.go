@@ -54,14 +54,16 @@ func (v View) Items() []string {
 
 // RecordOf returns what the file knows of an item, which may be nothing.
 func (v View) RecordOf(item string) lessonfile.Record {
-	if i := slices.IndexFunc(v.Records, func(r lessonfile.Record) bool { return r.Lesson == item }); i >= 0 {
-		return v.Records[i]
+	for _, r := range v.Records {
+		if r.Lesson == item {
+			return r
+		}
 	}
 	return lessonfile.Record{}
 }
 
-// IsModels reports whether its lessons are what a reader or the agent made of a conversation.
-func (v View) IsModels() bool {
+// IsFromModel reports whether the file's lessons are what a reader or the agent made of a conversation.
+func (v View) IsFromModel() bool {
 	return v.Source == "reader" || v.Source == "agent" || v.Source == "live"
 }
 
@@ -81,10 +83,10 @@ func (a *Area) ReviewsIn(s store.Scope) []View {
 }
 
 // Put writes a staged file under a name that is free.
-func (a *Area) Put(pile, name string, review Review) string {
+func (a *Area) Put(dir, name string, review Review) string {
 	review.Timestamp, review.Scope = a.Time.Format(InstantLayout), a.Scope.ID
 	a.KeepFromGit()
-	path := a.Unused(filepath.Join(a.Dir(pile), name+".json"))
+	path := a.Unused(a.Path(dir, name+".json"))
 	a.Write(path, Encode(review))
 	return path
 }

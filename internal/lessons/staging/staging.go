@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/store"
@@ -39,20 +40,30 @@ const (
 	InstantLayout = "2006-01-02T15:04:05.000000+00:00"
 )
 
-// Dir returns the path of one of the staging's folders.
-func (a *Area) Dir(name string) string { return filepath.Join(a.Scope.Staging, name) }
+// Path returns the path of one of the staging's folders, or of a file in it.
+func (a *Area) Path(names ...string) string {
+	return filepath.Join(a.Scope.Staging, filepath.Join(names...))
+}
+
+// Files lists the files in some of the staging's folders.
+func (a *Area) Files(dirs ...string) (paths []string) {
+	for _, dir := range dirs {
+		paths = append(paths, a.List(a.Path(dir))...)
+	}
+	return paths
+}
 
 // KeepFromGit has git ignore a scope's new staging, which quotes its conversations, as it ignores the global one.
 func (a *Area) KeepFromGit() {
 	if a.Scope.ID != store.Global && a.IgnoresStaging && len(a.List(a.Scope.Staging)) == 0 {
-		a.Write(filepath.Join(a.Scope.Staging, ".gitignore"), "*\n")
+		a.Write(a.Path(".gitignore"), "*\n")
 	}
 }
 
 // Decode reads a staged file's JSON.
 func (a *Area) Decode(path string, into any) error {
 	if err := DecodeText(a.Read(path), into); err != nil {
-		return &text.Error{File: a.Show(path), Cause: "it cannot be read: " + err.Error(), Hint: "correct the JSON"}
+		return problem.InFile(a.Show(path), "it cannot be read: "+err.Error(), "correct the JSON")
 	}
 	return nil
 }
@@ -62,7 +73,7 @@ func (a *Area) Follow(path, content string) string {
 	if a.Exists(path) {
 		return path
 	}
-	for _, saved := range a.List(a.Dir(SavedDir)) {
+	for _, saved := range a.Files(SavedDir) {
 		if a.Read(saved) == content || strings.TrimPrefix(filepath.Base(saved), "graduated_") == filepath.Base(path) {
 			return saved
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/transcript/format/caresupport"
 	"github.com/septet/septet/internal/lessons/lessonfile"
@@ -46,7 +47,8 @@ func rootInDotEnv(dir string) string {
 	raw, _ := os.ReadFile(filepath.Join(dir, ".env")) // most projects have none
 	source, _ := text.Decode(raw)
 	for line := range strings.Lines(source) {
-		if key, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "="); strings.TrimSpace(key) == rootVariable {
+		key, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		if strings.TrimSpace(key) == rootVariable {
 			root := strings.Trim(strings.TrimSpace(value), `"'`)
 			if filepath.IsAbs(root) || root == "" {
 				return root
@@ -61,7 +63,7 @@ func rootInDotEnv(dir string) string {
 func findCareSupport(dir, fromEnvironment string) (*Workspace, error) {
 	if root := cmp.Or(fromEnvironment, rootInDotEnv(dir)); root != "" {
 		if !exists(root, "families") {
-			return nil, &text.Error{File: root, Cause: rootVariable + " names no workspace", Hint: "point it at the folder that holds families/"}
+			return nil, problem.InFile(root, rootVariable+" names no workspace", "point it at the folder that holds families/")
 		}
 		return careSupportAt(dir, resolve(root), fromEnvironment != ""), nil
 	}
@@ -73,7 +75,7 @@ func findCareSupport(dir, fromEnvironment string) (*Workspace, error) {
 	return nil, nil
 }
 
-// hasFamilies looks into the first few only, since there may be thousands.
+// hasFamilies reports whether a folder holds CareSupport's families. It looks into only the first few, since there may be thousands.
 func hasFamilies(data string) bool {
 	folder, err := os.Open(filepath.Join(data, "families"))
 	if err != nil {
@@ -81,12 +83,13 @@ func hasFamilies(data string) bool {
 	}
 	defer folder.Close()
 	names, _ := folder.Readdirnames(20) // a file of that name has none
+	familyFiles := []string{"family.md", "lessons.md", "routing.json", "phone_routing.json", "timeline", "members"}
 	return slices.ContainsFunc(names, func(family string) bool {
-		return slices.ContainsFunc([]string{"family.md", "lessons.md", "routing.json", "phone_routing.json", "timeline", "members"}, func(name string) bool { return exists(data, "families", family, name) })
+		return slices.ContainsFunc(familyFiles, func(name string) bool { return exists(data, "families", family, name) })
 	})
 }
 
-// careSupportAt finds the code's folder, which the learning files hang off.
+// careSupportAt returns the workspace for a folder of data. Its root is the code's folder, which holds the learning files.
 func careSupportAt(here, data string, isRedirected bool) *Workspace {
 	w := &Workspace{Root: data, Data: data, Layout: careSupportLayout, IsRedirected: isRedirected}
 	for _, root := range []string{here, data, filepath.Dir(data), filepath.Dir(filepath.Dir(data))} {

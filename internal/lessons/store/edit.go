@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -21,7 +22,7 @@ import (
 const ownDir = ".septet"
 
 // Edit gathers changes to files, and makes them together. Until it is closed it
-// holds the workspace's lock. Its first failure sticks, and Err and Commit return it.
+// holds the workspace's lock. It keeps its first failure, which Err and Commit return.
 type Edit struct {
 	*Workspace
 	// Notes say what an earlier run had left for this one to do.
@@ -44,7 +45,7 @@ type Change struct {
 // Texts returns both sides as UTF-8.
 func (c *Change) Texts() (before, after string) { return decode(c.Before), decode(c.After) }
 
-func (c *Change) isIdle() bool { return same(c.Before, c.After) }
+func (c *Change) isNoOp() bool { return same(c.Before, c.After) }
 
 func same(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
 
@@ -58,7 +59,7 @@ func (w *Workspace) Look() *Edit {
 // HasHistory reports whether Septet has ever written here.
 func (w *Workspace) HasHistory() bool { return exists(w.Data, ownDir, "id") }
 
-const lockPatience = time.Minute
+const lockTimeout = time.Minute
 
 // Begin takes the lock, finishes what a killed run left, and repairs what was overwritten in one scope.
 func (w *Workspace) Begin(ctx context.Context, s Scope) (*Edit, error) {
@@ -70,11 +71,13 @@ func (w *Workspace) Begin(ctx context.Context, s Scope) (*Edit, error) {
 		return nil, w.explain(filepath.Dir(path), err)
 	}
 	e := &Edit{Workspace: w, lock: flock.New(path, flock.SetPermissions(0o666))}
-	waiting, stop := context.WithTimeout(ctx, lockPatience)
+	waiting, stop := context.WithTimeout(ctx, lockTimeout)
 	defer stop()
-	if _, err := e.lock.TryLockContext(waiting, 5*time.Millisecond); waiting.Err() != nil && ctx.Err() == nil {
-		return nil, &text.Error{File: w.Show(path), Cause: "another program has held this lock for a minute", Hint: "wait for it, or end it"}
-	} else if err != nil {
+	_, err = e.lock.TryLockContext(waiting, 5*time.Millisecond)
+	if waiting.Err() != nil && ctx.Err() == nil {
+		return nil, problem.InFile(w.Show(path), "another program has held this lock for a minute", "wait for it, or end it")
+	}
+	if err != nil {
 		return nil, w.explain(path, err)
 	}
 	if e.state, err = w.stateDir(true); err == nil {
@@ -121,7 +124,8 @@ func (e *Edit) changeOf(path string) *Change {
 	if err == nil {
 		c.Before, err = e.read(path)
 	}
-	if c.After, e.err = c.Before, cmp.Or(e.err, err); err == nil {
+	c.After, e.err = c.Before, cmp.Or(e.err, err)
+	if err == nil {
 		e.changes = append(e.changes, c)
 	}
 	return c
@@ -136,7 +140,7 @@ func (e *Edit) textFile(path string) *Change {
 		_, err = text.Decode(firstLine)
 	}
 	if err != nil && e.err == nil {
-		e.err = &text.Error{File: e.Show(path), Cause: err.Error(), Hint: text.EncodingHint}
+		e.err = problem.InFile(e.Show(path), err.Error(), text.EncodingHint)
 	}
 	return c
 }
@@ -198,5 +202,5 @@ func (e *Edit) List(dir string) (paths []string) {
 
 // Changes returns the files that would differ.
 func (e *Edit) Changes() []*Change {
-	return slices.DeleteFunc(slices.Clone(e.changes), (*Change).isIdle)
+	return slices.DeleteFunc(slices.Clone(e.changes), (*Change).isNoOp)
 }

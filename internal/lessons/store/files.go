@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -17,8 +18,9 @@ func (w *Workspace) read(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err == nil && (!info.Mode().IsRegular() || info.Size() > maxFile) {
-		return nil, &text.Error{File: w.Show(path), Cause: "it is not a plain file of a usable size", Hint: "move it away"}
+	}
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxFile) {
+		return nil, problem.InFile(w.Show(path), "it is not a plain file of a usable size", "move it away")
 	}
 	content, err := os.ReadFile(path)
 	return append([]byte{}, content...), w.explain(path, err)
@@ -26,7 +28,7 @@ func (w *Workspace) read(path string) ([]byte, error) {
 
 func (w *Workspace) explain(path string, err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return &text.Error{File: w.Show(path), Cause: failure.Err.Error(), Hint: "check its permissions and the free space"}
+		return problem.InFile(w.Show(path), failure.Err.Error(), "check its permissions and the free space")
 	}
 	return err
 }

@@ -15,11 +15,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 )
 
-// journalVersion is that of an operation's file.
+// journalVersion is the version of the format of an operation's file.
 const journalVersion = 1
 
 // Operation is one command's changes. It holds each file's content from before, and so is its backup.
@@ -37,7 +38,7 @@ type Entry struct {
 	// Number counts from 1 in each scope.
 	Number int    `json:"number"`
 	Kind   string `json:"kind"`
-	// Undoes is the number of another.
+	// Undoes is the number of the operation that this one reverses, or 0.
 	Undoes int `json:"undoes,omitempty"`
 	// Undone is worked out from the later entries.
 	Undone bool `json:"-"`
@@ -76,13 +77,15 @@ func (e *Edit) History(s Scope) (history []Entry) {
 	files, _ := os.ReadDir(e.journalOf(s.ID)) // there may be none yet
 	for _, file := range files {
 		var entry Entry
-		if _, err := fmt.Sscanf(strings.ReplaceAll(file.Name(), ".", " "), "%d %d %s json", &entry.Number, &entry.Undoes, &entry.Kind); err == nil {
+		fields := strings.ReplaceAll(file.Name(), ".", " ")
+		if _, err := fmt.Sscanf(fields, "%d %d %s json", &entry.Number, &entry.Undoes, &entry.Kind); err == nil {
 			history = append(history, entry)
 		}
 	}
 	undone := map[int]bool{}
 	for i, entry := range slices.Backward(history) {
-		if history[i].Undone = undone[entry.Number]; !history[i].Undone {
+		history[i].Undone = undone[entry.Number]
+		if !history[i].Undone {
 			undone[entry.Undoes] = true
 		}
 	}
@@ -104,7 +107,11 @@ func load(path string) (op *Operation, err error) {
 		return nil, err
 	}
 	if json.Unmarshal(content, &op) != nil || op == nil || op.Version > journalVersion {
-		return nil, &text.Error{File: path, Cause: "this entry of the journal is damaged, or a newer Septet wrote it", Hint: "upgrade Septet, or move the file away"}
+		return nil, problem.InFile(
+			path,
+			"this entry of the journal is damaged, or a newer Septet wrote it",
+			"upgrade Septet, or move the file away",
+		)
 	}
 	return op, nil
 }
@@ -112,16 +119,18 @@ func load(path string) (op *Operation, err error) {
 // Commit makes the changes, and returns the operation, or nil if there were none.
 // It is on the journal first, so a run that is killed is finished by the next.
 func (e *Edit) Commit(s Scope, entry Entry, summary string) (*Operation, error) {
-	op, err := e.announce(s, entry, summary)
+	op, err := e.writePending(s, entry, summary)
 	if op == nil || err != nil {
 		return nil, err
 	}
 	return op, e.finish(op)
 }
 
-func (e *Edit) announce(s Scope, entry Entry, summary string) (*Operation, error) {
+// writePending puts the operation on the journal, and changes no other file yet.
+func (e *Edit) writePending(s Scope, entry Entry, summary string) (*Operation, error) {
 	op := &Operation{Version: journalVersion, Scope: s.ID, Entry: entry, Time: e.Now().UTC(), Summary: summary, Changes: e.Changes()}
-	if e.changes = nil; e.err != nil || len(op.Changes) == 0 && entry.Undoes == 0 || e.lock == nil {
+	e.changes = nil
+	if e.err != nil || len(op.Changes) == 0 && entry.Undoes == 0 || e.lock == nil {
 		return nil, e.err
 	}
 	op.Number = 1
@@ -131,9 +140,10 @@ func (e *Edit) announce(s Scope, entry Entry, summary string) (*Operation, error
 	// What only gains lines goes first, and what is deleted last: a lesson is in its new place before it leaves the old.
 	loses := map[*Change]int{}
 	for _, c := range op.Changes {
-		if before, after := c.Texts(); c.After == nil {
+		before, after := c.Texts()
+		if c.After == nil {
 			loses[c] = 3
-		} else if isLines(c.Path) && len(lessonfile.Added(after, before)) > 0 {
+		} else if isLineBased(c.Path) && len(lessonfile.Added(after, before)) > 0 {
 			loses[c] = 1 + min(1, len(lessonfile.Parse(before)))
 		}
 		if err := e.checkWritable(e.Abs(c)); err != nil {
@@ -146,7 +156,11 @@ func (e *Edit) announce(s Scope, entry Entry, summary string) (*Operation, error
 		err = writeWhole(e.pending(), content, 0o600)
 	}
 	if err != nil {
-		return nil, &text.Error{File: e.state, Cause: "the journal cannot be written, so nothing was changed: " + err.Error(), Hint: "check that folder's permissions and the free space, or set XDG_STATE_HOME"}
+		return nil, problem.InFile(
+			e.state,
+			"the journal cannot be written, so nothing was changed: "+err.Error(),
+			"check that folder's permissions and the free space, or set XDG_STATE_HOME",
+		)
 	}
 	return op, nil
 }
@@ -154,7 +168,7 @@ func (e *Edit) announce(s Scope, entry Entry, summary string) (*Operation, error
 // checkWritable refuses before anything is changed. A rename would get round a file that was made read-only.
 func (e *Edit) checkWritable(path string) error {
 	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
-		return &text.Error{File: e.Show(path), Cause: "it is read-only, so nothing was changed", Hint: "make it writable"}
+		return problem.InFile(e.Show(path), "it is read-only, so nothing was changed", "make it writable")
 	}
 	return nil
 }
@@ -178,8 +192,13 @@ func (e *Edit) finishPending() error {
 	op, err := load(e.pending())
 	if os.IsNotExist(err) {
 		return nil
-	} else if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return &text.Error{File: e.state, Cause: "the journal cannot be read, so nothing was changed: " + failure.Err.Error(), Hint: "make that folder usable, or set XDG_STATE_HOME"}
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return problem.InFile(
+			e.state,
+			"the journal cannot be read, so nothing was changed: "+failure.Err.Error(),
+			"make that folder usable, or set XDG_STATE_HOME",
+		)
 	} else if err != nil {
 		return err
 	}
@@ -206,7 +225,8 @@ func (e *Edit) apply(c *Change) error {
 		next := c.onto(now)
 		if same(next, now) {
 			return nil
-		} else if next == nil {
+		}
+		if next == nil {
 			return e.explain(path, os.Remove(path))
 		}
 		var name string
@@ -221,15 +241,15 @@ func (e *Edit) apply(c *Change) error {
 	return e.explain(path, err)
 }
 
-// isLines reports whether a file can be merged line by line.
-func isLines(path string) bool { return filepath.Ext(path) != ".json" }
+// isLineBased reports whether a file can be merged line by line.
+func isLineBased(path string) bool { return filepath.Ext(path) != ".json" }
 
 // onto returns what the change makes of a file's present content.
 func (c *Change) onto(now []byte) []byte {
 	switch {
 	case same(now, c.Before):
 		return c.After
-	case same(now, c.After), now == nil && c.Before != nil, !isLines(c.Path):
+	case same(now, c.After), now == nil && c.Before != nil, !isLineBased(c.Path):
 		return now
 	}
 	before, after := c.Texts()

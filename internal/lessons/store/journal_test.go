@@ -23,7 +23,17 @@ type project struct {
 }
 
 func projectIn(t rapid.TB, dir string) project {
-	p := project{t: t, Workspace: &Workspace{Layout: plainLayout, Root: resolve(dir), Data: resolve(dir), Config: config.Default(), StateHome: filepath.Join(dir, "state"), Now: time.Now}}
+	p := project{
+		t: t,
+		Workspace: &Workspace{
+			Layout:    plainLayout,
+			Root:      resolve(dir),
+			Data:      resolve(dir),
+			Config:    config.Default(),
+			StateHome: filepath.Join(dir, "state"),
+			Now:       time.Now,
+		},
+	}
 	var err error
 	p.scope, err = p.Scope(Global)
 	p.check(err)
@@ -51,7 +61,8 @@ func TestAMergeCutOffAfterAnyStep(t *testing.T) {
 	const entry, graduated = "- [2031-01-01] Never use emoji.\n", "- Never use emoji.\n"
 	for steps := range 6 {
 		p := projectIn(t, t.TempDir())
-		prompt, plan, kept := filepath.Join(p.Root, "AGENTS.md"), filepath.Join(p.Root, "plan.json"), filepath.Join(p.Root, "saved", "plan.json")
+		prompt := filepath.Join(p.Root, "AGENTS.md")
+		plan, kept := filepath.Join(p.Root, "plan.json"), filepath.Join(p.Root, "saved", "plan.json")
 		p.save(p.scope.Lessons, lessonfile.Header+entry)
 		p.save(prompt, "# Shop\n- Use emoji.\n")
 		p.save(plan, "{}")
@@ -62,7 +73,7 @@ func TestAMergeCutOffAfterAnyStep(t *testing.T) {
 		e.Write(p.scope.Lessons, lessonfile.Header)
 		e.Write(prompt, "# Shop\n"+graduated)
 		e.Write(p.scope.Archive, "- Use emoji.\n")
-		op, err := e.announce(p.scope, Entry{Kind: "merge"}, "one lesson")
+		op, err := e.writePending(p.scope, Entry{Kind: "merge"}, "one lesson")
 		p.check(err)
 		for _, c := range op.Changes[:steps] {
 			p.check(e.apply(c))
@@ -71,13 +82,15 @@ func TestAMergeCutOffAfterAnyStep(t *testing.T) {
 		p.check(err)
 		e.Close()
 
-		if !strings.Contains(p.text(p.scope.Lessons)+p.text(prompt), "Never use emoji") || !strings.Contains(p.text(p.scope.Archive)+p.text(prompt), "Use emoji") || p.text(plan)+p.text(kept) == "" {
+		if !strings.Contains(p.text(p.scope.Lessons)+p.text(prompt), "Never use emoji") ||
+			!strings.Contains(p.text(p.scope.Archive)+p.text(prompt), "Use emoji") || p.text(plan)+p.text(kept) == "" {
 			t.Errorf("after %d steps, something is in neither place", steps)
 		}
 		p.save(prompt, "By hand.\n"+p.text(prompt))
 		e = p.begin(t)
 		got := []string{p.text(p.scope.Lessons), p.text(prompt), p.text(p.scope.Archive), p.text(plan), p.text(kept), p.text(leftover)}
-		if want := []string{lessonfile.Header, "By hand.\n# Shop\n" + graduated, "- Use emoji.\n", "", "{}", ""}; !slices.Equal(got, want) || len(e.Notes) != 1 || len(e.History(p.scope)) != 1 {
+		want := []string{lessonfile.Header, "By hand.\n# Shop\n" + graduated, "- Use emoji.\n", "", "{}", ""}
+		if !slices.Equal(got, want) || len(e.Notes) != 1 || len(e.History(p.scope)) != 1 {
 			t.Errorf("after %d steps, the next run leaves %q and says %q", steps, got, e.Notes)
 		}
 		e.Close()
@@ -93,7 +106,8 @@ func TestAFileEditedDuringACommandIsMerged(t *testing.T) {
 	p.save(p.scope.Lessons, "# Lessons\n- theirs\n- one\n")
 	op, err := e.Commit(p.scope, Entry{Kind: "add"}, "ours")
 	p.check(err)
-	if got := p.text(p.scope.Lessons); got != "# Lessons\n- theirs\n- one\n- ours\n" || string(op.Changes[0].Before) != "# Lessons\n- one\n" {
+	got := p.text(p.scope.Lessons)
+	if got != "# Lessons\n- theirs\n- one\n- ours\n" || string(op.Changes[0].Before) != "# Lessons\n- one\n" {
 		t.Errorf("got %q, with the backup %q", got, op.Changes[0].Before)
 	}
 }
@@ -102,22 +116,26 @@ func TestAFileEditedDuringACommandIsMerged(t *testing.T) {
 // added, brings back what it evicted, and leaves every other line where it is.
 func TestUndoLeavesLaterEdits(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		p, ending := projectIn(r, t.TempDir()), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(r, "ending")
+		p := projectIn(r, t.TempDir())
+		ending := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(r, "ending")
 		file := p.scope.Lessons
 		lines := func() []string { return strings.Split(strings.TrimSuffix(p.text(file), ending), ending) }
 		p.save(file, "# Lessons"+ending+"- [2031-01-01] first"+ending+"- [2031-01-01] [factual] second"+ending)
 		var ops []*Operation
 		for i := range rapid.IntRange(1, 5).Draw(r, "additions") {
 			e := p.begin(t)
-			content := lessonfile.Append(e.Read(file), lessonfile.Lesson{Date: "2031-01-02", Text: fmt.Sprint("added ", i)}.As(rapid.SampledFrom(lessonfile.Categories).Draw(r, "category")))
-			e.Write(file, lessonfile.Remove(content, lessonfile.Evicted(lessonfile.Parse(content), 3, func(lessonfile.Lesson) bool { return false })...))
+			category := rapid.SampledFrom(lessonfile.Categories).Draw(r, "category")
+			content := lessonfile.Append(e.Read(file), lessonfile.Lesson{Date: "2031-01-02", Text: fmt.Sprint("added ", i)}.As(category))
+			evicted := lessonfile.Evicted(lessonfile.Parse(content), 3, func(lessonfile.Lesson) bool { return false })
+			e.Write(file, lessonfile.Remove(content, evicted...))
 			op, err := e.Commit(p.scope, Entry{Kind: "add"}, "")
 			p.check(err)
 			e.Close()
 			ops = append(ops, op)
 
 			now := lines()
-			switch at := rapid.IntRange(1, len(now)-1).Draw(r, "at"); rapid.SampledFrom([]string{"nothing", "comment", "entry", "reword"}).Draw(r, "by hand") {
+			at := rapid.IntRange(1, len(now)-1).Draw(r, "at")
+			switch rapid.SampledFrom([]string{"nothing", "comment", "entry", "reword"}).Draw(r, "by hand") {
 			case "comment":
 				now = slices.Insert(now, at, fmt.Sprintf("<!-- note %d -->", i))
 			case "entry":

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 )
@@ -16,16 +17,6 @@ type target struct {
 	path   string
 	shared bool
 	err    error
-}
-
-func remember[K comparable, V any](known *map[K]V, key K, find func() V) V {
-	if *known == nil {
-		*known = map[K]V{}
-	}
-	if _, ok := (*known)[key]; !ok {
-		(*known)[key] = find()
-	}
-	return (*known)[key]
 }
 
 // MainPrompt returns the file that a project's agent always reads, or "".
@@ -39,12 +30,11 @@ func (w *Workspace) MainPrompt() string {
 }
 
 // Instructions names the shared files that the agent may read beside a scope's lessons, by names that Target resolves.
-func (f *ScopeFiles) Instructions(s Scope) []string {
-	return remember(&f.instructions, s.ID, func() []string { return findInstructions(f, s) })
-}
-
-func findInstructions(f *ScopeFiles, s Scope) []string {
-	places := f.Places(s)
+func (f *ScopeFiles) Instructions() []string {
+	if f.instructions != nil {
+		return f.instructions
+	}
+	places := f.Places(f.Scope)
 	names := []string{places.Behavioral.File, places.Scheduling.File, places.Operational.File}
 	patterns := slices.Clone(f.prompts)
 	for _, declared := range f.Config.Prompts {
@@ -58,15 +48,15 @@ func findInstructions(f *ScopeFiles, s Scope) []string {
 			}
 		}
 	}
+	f.instructions = names
 	return names
 }
 
 // Places says where a scope's lessons graduate to, by names that Target resolves.
 func (f *ScopeFiles) Places(s Scope) lessonfile.Places {
-	return remember(&f.places, s.ID, func() lessonfile.Places { return findPlaces(f, s) })
-}
-
-func findPlaces(f *ScopeFiles, s Scope) lessonfile.Places {
+	if known, ok := f.places[s.ID]; ok {
+		return known
+	}
 	main := lessonfile.Place{File: f.MainPrompt(), Section: lessonfile.Learned}
 	choose := func(configured string, usual, otherwise lessonfile.Place) lessonfile.Place {
 		if file, section, _ := strings.Cut(configured, "#"); file != "" {
@@ -84,7 +74,8 @@ func findPlaces(f *ScopeFiles, s Scope) lessonfile.Places {
 	p.Scheduling = choose(targets.Scheduling, p.Scheduling, lessonfile.Place{})
 	p.Operational = choose(targets.Operational, p.Operational, main)
 	if s.ID == Global && (targets.Factual != "" || !exists(s.Dir, p.Profile.File)) {
-		if p.Profile = choose(targets.Factual, lessonfile.Place{}, main); p.Profile.File == "" && !f.HasFixedFiles {
+		p.Profile = choose(targets.Factual, lessonfile.Place{}, main)
+		if p.Profile.File == "" && !f.HasFixedFiles {
 			p.Profile = main
 		}
 	}
@@ -94,21 +85,25 @@ func findPlaces(f *ScopeFiles, s Scope) lessonfile.Places {
 			p.Members[text.Lower(name)] = lessonfile.Place{File: "members/" + entry.Name(), Section: "Personal Context"}
 		}
 	}
+	f.places[s.ID] = p
 	return p
 }
 
 // Target resolves the name of a file to graduate to, and says whether other scopes share it.
 func (f *ScopeFiles) Target(s Scope, name string) (path string, shared bool, err error) {
-	t := remember(&f.targets, [2]string{s.ID, name}, func() (t target) {
+	key := [2]string{s.ID, name}
+	t, known := f.targets[key]
+	if !known {
 		t.path, t.shared, t.err = findTarget(f, s, name)
-		return t
-	})
+		f.targets[key] = t
+	}
 	return t.path, t.shared, t.err
 }
 
 func findTarget(f *ScopeFiles, s Scope, name string) (path string, shared bool, err error) {
-	if extension := text.Lower(filepath.Ext(name)); !filepath.IsLocal(name) || strings.Contains(name, "..") || extension != ".md" && extension != ".txt" && extension != ".mdc" {
-		return "", false, &text.Error{File: name, Cause: "a lesson cannot go there", Hint: "name a Markdown or text file inside the workspace"}
+	isText := slices.Contains([]string{".md", ".txt", ".mdc"}, text.Lower(filepath.Ext(name)))
+	if !isText || !filepath.IsLocal(name) || strings.Contains(name, "..") {
+		return "", false, problem.InFile(name, "a lesson cannot go there", "name a Markdown or text file inside the workspace")
 	}
 	name = filepath.ToSlash(filepath.Clean(name))
 	switch {
@@ -120,9 +115,9 @@ func findTarget(f *ScopeFiles, s Scope, name string) (path string, shared bool, 
 		path = filepath.Join(f.Root, name)
 	}
 	if path, err = f.confine(path); err == nil && isUnder(path, f.scopesDir()) && !isUnder(path, resolve(s.Dir)) {
-		err = &text.Error{File: name, Cause: "it belongs to another scope", Hint: "name a file of this scope, or a shared one"}
+		err = problem.InFile(name, "it belongs to another scope", "name a file of this scope, or a shared one")
 	} else if err == nil && (s.Holds(path) || IsSameFile(path, s.Lessons)) {
-		err = &text.Error{File: name, Cause: "it is no permanent place", Hint: "name a prompt, a skill or a profile"}
+		err = problem.InFile(name, "it is no permanent place", "name a prompt, a skill or a profile")
 	}
 	return path, !isUnder(path, f.scopesDir()), err
 }

@@ -21,7 +21,7 @@ const raceWindow = 2 * time.Minute
 // repairer puts back the lines that a writer who takes no lock has overwritten.
 type repairer struct{ *Edit }
 
-// repair looks at each write until it has outlived the race. In a layout with
+// repair checks each of Septet's writes until it is older than raceWindow. In a layout with
 // no unlocked writer, a line that is gone was meant to go.
 func (r repairer) repair(s Scope) error {
 	marker := filepath.Join(r.journalOf(s.ID), "settled")
@@ -63,9 +63,11 @@ func (r repairer) repair(s Scope) error {
 			return err
 		}
 		// Whatever happens next to those lines is judged by this operation alone.
-		newest, r.Notes = op.Number-1, append(r.Notes, fmt.Sprintf("%s; if that was meant, run septet lessons undo %d --scope %s", summary, op.Number, s.ID))
+		newest = op.Number - 1
+		r.Notes = append(r.Notes, fmt.Sprintf("%s; if that was meant, run septet lessons undo %d --scope %s", summary, op.Number, s.ID))
 	}
-	if r.changes = nil; newest == settled {
+	r.changes = nil
+	if newest == settled {
 		return r.err
 	}
 	return writeWhole(marker, []byte(strconv.Itoa(newest)), 0o600)
@@ -79,12 +81,13 @@ func (r repairer) mayHaveRaced(s Scope, c *Change, when time.Time, own []string)
 		return s.ID != Global && filepath.Ext(path) == ".md" && isUnder(path, s.Dir) && !s.Holds(path)
 	}
 	days := []string{when.Add(-raceWindow).Format(time.DateOnly), when.Add(raceWindow).Format(time.DateOnly)}
-	lines := slices.DeleteFunc(lessonfile.Added(decode(c.Before), r.Read(path)), func(line string) bool { return slices.Contains(own, line) })
+	lines := lessonfile.Added(decode(c.Before), r.Read(path))
+	lines = slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(own, line) })
 	foreign := lessonfile.Parse(strings.Join(lines, "\n"))
 	return slices.ContainsFunc(foreign, func(l lessonfile.Lesson) bool { return slices.Contains(days, l.Date) })
 }
 
-// putBack finds, for each file, the earliest write from which on none is left, and makes them all again.
+// putBack finds, for each file, the earliest write that was overwritten, and repeats it and all that followed it.
 func (r repairer) putBack(writes []*Change) {
 	byPath := map[string][]*Change{}
 	for _, c := range writes {
@@ -118,6 +121,7 @@ func isReversedBy(write *Change, later []*Change) bool {
 	}
 	return slices.ContainsFunc(later, func(c *Change) bool {
 		was, is := c.Texts()
-		return overlap(lessonfile.Added(before, after), lessonfile.Added(is, was)) || overlap(lessonfile.Added(after, before), lessonfile.Added(was, is))
+		return overlap(lessonfile.Added(before, after), lessonfile.Added(is, was)) ||
+			overlap(lessonfile.Added(after, before), lessonfile.Added(was, is))
 	})
 }

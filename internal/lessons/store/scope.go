@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -37,7 +38,8 @@ func (w *Workspace) scopesDir() string {
 
 // IsName reports whether a name can be that of one file or folder.
 func IsName(name string) bool {
-	return filepath.IsLocal(name) && !strings.ContainsAny(name, `/\:`) && !strings.HasPrefix(name, ".") && !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' })
+	return filepath.IsLocal(name) && !strings.ContainsAny(name, `/\:`) &&
+		!strings.HasPrefix(name, ".") && !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' })
 }
 
 // HasScope reports whether a scope has its folder.
@@ -64,7 +66,7 @@ func (w *Workspace) Scope(id string) (Scope, error) {
 	}
 	if id == "" || !w.HasScope(id) {
 		hint := "to start one, make the folder " + w.Show(w.scopesDir()) + "/NAME"
-		return Scope{}, &text.Error{Cause: fmt.Sprintf("there is no scope %q", id), Hint: cmp.Or(text.Suggest(id, w.ScopeIDs()), hint)}
+		return Scope{}, problem.New(fmt.Sprintf("there is no scope %q", id), cmp.Or(text.Suggest(id, w.ScopeIDs()), hint))
 	}
 	return w.Start(id), nil
 }

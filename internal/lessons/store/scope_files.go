@@ -19,16 +19,18 @@ type ScopeFiles struct {
 	// Remarks are what the person should be told, beside the command's result.
 	Remarks []string
 
-	// noted is the records as they were last read.
+	// noted caches the records as they were last read.
 	noted notedRecords
 	// A graduation asks the same for each lesson, and every answer takes a walk through links.
 	places       map[string]lessonfile.Places
 	targets      map[[2]string]target
-	instructions map[string][]string
+	instructions []string
 }
 
 // In returns the edit as seen from a scope.
-func (e *Edit) In(s Scope) *ScopeFiles { return &ScopeFiles{Edit: e, Scope: s, Time: e.Now().UTC()} }
+func (e *Edit) In(s Scope) *ScopeFiles {
+	return &ScopeFiles{Edit: e, Scope: s, Time: e.Now().UTC(), places: map[string]lessonfile.Places{}, targets: map[[2]string]target{}}
+}
 
 // ScopeFlag returns what names this scope on the command line.
 func (f *ScopeFiles) ScopeFlag() string { return f.flag(f.Scope.ID) }
@@ -42,7 +44,8 @@ type notedRecords struct {
 // Records returns what is known of the scope's lessons, and remarks on a line that is no record.
 func (f *ScopeFiles) Records() []lessonfile.Record {
 	records, broken := lessonfile.Records(f.Read(f.Scope.Records))
-	if note := fmt.Sprintf("%s:%d is no record of a lesson, and was passed over", f.Show(f.Scope.Records), broken); broken > 0 && !slices.Contains(f.Remarks, note) {
+	note := fmt.Sprintf("%s:%d is no record of a lesson, and was passed over", f.Show(f.Scope.Records), broken)
+	if broken > 0 && !slices.Contains(f.Remarks, note) {
 		f.Remarks = append(f.Remarks, note)
 	}
 	return records
@@ -60,13 +63,28 @@ func (f *ScopeFiles) RecordOf(s Scope, words string) lessonfile.Record {
 	return f.noted.byText[words]
 }
 
-// RecordsInForce leaves out those of lessons that someone deleted by hand.
+// RecordsInForce returns the scope's records, without those of lessons that someone deleted by hand.
 func (f *ScopeFiles) RecordsInForce() []lessonfile.Record {
 	written := text.Set{}
-	for _, l := range slices.Concat(lessonfile.Parse(f.Read(f.Scope.Lessons)), lessonfile.Parse(f.Read(f.Scope.Archive))) {
+	for _, l := range slices.Concat(f.LiveLessons(), lessonfile.Parse(f.Read(f.Scope.Archive))) {
 		written[l.Text] = true
 	}
 	return slices.DeleteFunc(f.Records(), func(r lessonfile.Record) bool { return r.Via != lessonfile.ByGraduate && !written[r.Text()] })
+}
+
+// LiveLessons returns the lessons in the scope's file.
+func (f *ScopeFiles) LiveLessons() []lessonfile.Lesson {
+	return lessonfile.Parse(f.Read(f.Scope.Lessons))
+}
+
+// RemoveLessons takes lessons out of a file.
+func (e *Edit) RemoveLessons(path string, lessons ...lessonfile.Lesson) {
+	e.Write(path, lessonfile.Remove(e.Read(path), lessons...))
+}
+
+// AddRecord adds to what a scope knows of its lessons.
+func (e *Edit) AddRecord(s Scope, r lessonfile.Record) {
+	e.Write(s.Records, lessonfile.Note(e.Read(s.Records), r))
 }
 
 // Forget drops the records of a lesson that was taken back, so that nothing checks or exports it.
@@ -98,7 +116,7 @@ func (f *ScopeFiles) PermanentFiles() []string {
 		names = append(names, member.File)
 	}
 	slices.Sort(names[1:])
-	return f.PathsOf(slices.Concat(names, f.Instructions(f.Scope)))
+	return f.PathsOf(slices.Concat(names, f.Instructions()))
 }
 
 // PathsOf resolves the names of targets, each once. It leaves out what cannot be one.
@@ -113,7 +131,7 @@ func (f *ScopeFiles) PathsOf(names []string) (paths []string) {
 
 // IsProfile reports whether a file holds facts, and no orders.
 func (f *ScopeFiles) IsProfile(path string) bool {
-	return slices.Contains(f.PermanentFiles(), path) && !slices.Contains(f.PathsOf(f.Instructions(f.Scope)), path)
+	return slices.Contains(f.PermanentFiles(), path) && !slices.Contains(f.PathsOf(f.Instructions()), path)
 }
 
 // Covers returns a test of whether this scope's lessons hold in a conversation with some scope id.

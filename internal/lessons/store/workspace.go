@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
 )
@@ -40,7 +41,7 @@ func resolve(path string) string {
 	return path
 }
 
-var signs = []string{config.FileName, "lessons.md", "AGENTS.md", "CLAUDE.md"}
+var rootFiles = []string{config.FileName, "lessons.md", "AGENTS.md", "CLAUDE.md"}
 
 // Find returns the workspace that dir is in, looking no higher than top, or nil.
 // Its configuration, state and clock are the caller's to fill in.
@@ -52,10 +53,12 @@ func Find(dir, top string, getenv func(string) string) (*Workspace, error) {
 			return w, err
 		}
 		// A scope's folder has lessons too, so the project's configuration wins over what is nearer.
-		if exists(at, config.FileName) || nearest == nil && slices.ContainsFunc(signs, func(name string) bool { return exists(at, name) }) {
+		hasConfig := exists(at, config.FileName)
+		if hasConfig || nearest == nil && slices.ContainsFunc(rootFiles, func(name string) bool { return exists(at, name) }) {
 			nearest = &Workspace{Layout: plainLayout, Root: at, Data: at}
 		}
-		if exists(at, config.FileName) || at == top && filepath.Base(filepath.Dir(at)) != "families" && filepath.Base(at) != "families" || at == filepath.Dir(at) {
+		inFamilies := filepath.Base(at) == "families" || filepath.Base(filepath.Dir(at)) == "families"
+		if hasConfig || at == top && !inFamilies || at == filepath.Dir(at) {
 			return nearest, nil
 		}
 		if at == top {
@@ -88,7 +91,7 @@ func (w *Workspace) Show(path string) string {
 	return filepath.ToSlash(rel)
 }
 
-// Locate undoes Show.
+// Locate returns the absolute path for a name that Show gave.
 func (w *Workspace) Locate(shown string) string {
 	if path := filepath.Join(w.Data, shown); exists(path) && w.Show(path) == shown {
 		return path
@@ -107,8 +110,9 @@ func (w *Workspace) confine(path string) (string, error) {
 	}
 	resolved, err := filepath.EvalSymlinks(existing)
 	resolved = filepath.Join(resolved, rest)
-	if err != nil || !isUnder(resolved, w.Root) && !isUnder(resolved, w.Data) || slices.Contains(strings.Split(text.Lower(w.Show(resolved)), "/"), ".git") {
-		return "", &text.Error{File: w.Show(path), Cause: "it leads outside the workspace", Hint: "use a plain file or folder inside it"}
+	inGit := slices.Contains(strings.Split(text.Lower(w.Show(resolved)), "/"), ".git")
+	if err != nil || inGit || !isUnder(resolved, w.Root) && !isUnder(resolved, w.Data) {
+		return "", problem.InFile(w.Show(path), "it leads outside the workspace", "use a plain file or folder inside it")
 	}
 	return resolved, nil
 }

@@ -38,16 +38,16 @@ func panelIn(files snapshot.Tree, dir string) (panel reviewer.Panel, err error) 
 	return panel, err
 }
 
-// Set are the reviewers and the configuration that a change is held to.
+// Set holds the reviewers and the configuration that a change is held to.
 type Set struct {
 	Reviewers
 	Config *config.Config
 	Notes  []string
 }
 
-// In reads them from the tree that a change targets, never from the
+// In reads the reviewers and the configuration from the tree that a change targets, never from the
 // change itself. A broken file there gives way to the defaults, since the
-// change may be its repair; an audit has no such excuse.
+// change may be its repair; in an audit it is an error.
 func In(tree snapshot.Tree, where string, audit bool) (*Set, error) {
 	set, err := ReviewersIn(tree)
 	if err == nil && audit {
@@ -89,7 +89,8 @@ func (j *Set) Build(ctx context.Context, in change.Input) (*fact.Change, error) 
 		if r.Broken != nil && slices.Contains(EditedReviewers(c), r.Name) {
 			excused := *r
 			excused.Broken, j.Panel[i] = nil, &excused
-			j.Notes = append(j.Notes, fmt.Sprintf("the %s reviewer's own policies did not run, because the target's copy is broken: %v", r.Name, r.Broken))
+			const note = "the %s reviewer's own policies did not run, because the target's copy is broken: %v"
+			j.Notes = append(j.Notes, fmt.Sprintf(note, r.Name, r.Broken))
 		}
 	}
 	err = addReviewers(ctx, c, in.Base, in.Head)
@@ -119,7 +120,7 @@ func (j *Set) Decisions(audit bool) []gate.Decision {
 // Preload starts to load the built-in reviewers, so that they are ready when they are asked for.
 func Preload() { work.Start(BuiltIn) }
 
-// FromFiles undoes Set.Files.
+// FromFiles rebuilds a Set from what its Files returned.
 func FromFiles(files map[string]string) (*Set, error) {
 	contents := map[string][]byte{}
 	for name, content := range files {
@@ -186,7 +187,7 @@ func (j *Set) WithReading(judgements []reviewer.Judgement, failures map[string][
 	return judgements
 }
 
-// TextOf gives "" for a file that is missing or unreadable: such a record defers nothing.
+// TextOf returns a file's text, or "" if it is missing or unreadable.
 func TextOf(tree snapshot.Tree, name string) string {
 	raw, _ := tree.Read(name)
 	source, _ := text.Decode(raw)

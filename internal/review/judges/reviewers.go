@@ -43,15 +43,18 @@ func extend(panel reviewer.Panel, tree snapshot.Tree) (Reviewers, error) {
 		} else if err != nil {
 			return set, err
 		}
-		set.Panel, set.Own = set.Panel.With(r), append(set.Own, r)
+		set.Panel = set.Panel.With(r)
+		set.Own = append(set.Own, r)
 	}
 	return set, err
 }
 
 // OwnNamed returns the tree's own reviewer of that name, or nil.
 func (set Reviewers) OwnNamed(name string) *reviewer.Reviewer {
-	if i := slices.IndexFunc(set.Own, func(r *reviewer.Reviewer) bool { return r.Name == name }); i >= 0 {
-		return set.Own[i]
+	for _, r := range set.Own {
+		if r.Name == name {
+			return r
+		}
 	}
 	return nil
 }
@@ -127,9 +130,7 @@ func addReviewers(ctx context.Context, c *fact.Change, base, head snapshot.Tree)
 // keepText reads a file of a reviewer for quoting, and returns it.
 func keepText(r *reviewer.Reviewer, name string, texts map[string]string) string {
 	if texts[name] == "" {
-		raw, _ := r.Files.Read(name) // what cannot be read is quoted as blank
-		source, _ := text.Decode(raw)
-		texts[name] = secret.Mask(source)
+		texts[name] = secret.Mask(TextOf(r.Files, name)) // what cannot be read is quoted as blank
 	}
 	return texts[name]
 }

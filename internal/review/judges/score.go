@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/reviewer"
@@ -32,12 +32,20 @@ type GoldenResult struct {
 // ResultFor starts a reviewer's result, with no scores.
 func ResultFor(r *reviewer.Reviewer) GoldenResult {
 	builtIn, _ := BuiltIn() // whoever has a reviewer has loaded them
-	return GoldenResult{Reviewer: r.Name, Version: r.Version, Owner: r.Owner, BuiltIn: slices.Contains(builtIn, r), Passes: true, Untested: []string{}}
+	return GoldenResult{
+		Reviewer: r.Name,
+		Version:  r.Version,
+		Owner:    r.Owner,
+		BuiltIn:  slices.Contains(builtIn, r),
+		Passes:   true,
+		Untested: []string{},
+	}
 }
 
 // Add counts the score of one fixture.
 func (r *GoldenResult) Add(score reviewer.Score) {
-	r.Scores, r.Passes = append(r.Scores, score), r.Passes && len(score.Misses()) == 0
+	r.Scores = append(r.Scores, score)
+	r.Passes = r.Passes && len(score.Misses()) == 0
 	r.Matched += score.Matched
 	r.FalsePositives += len(score.Extra)
 	r.FalseNegatives += len(score.Missed)
@@ -64,14 +72,19 @@ func ScoreReviewer(ctx context.Context, r *reviewer.Reviewer) (GoldenResult, err
 
 // FixtureChange builds a fixture by the same route as a real change.
 func FixtureChange(ctx context.Context, r *reviewer.Reviewer, golden reviewer.Golden) (*fact.Change, *Set, error) {
-	base, head := snapshot.Memory(snapshot.Sub(golden.Files, "base/")), snapshot.Memory(snapshot.Sub(golden.Files, "head/"))
+	base := snapshot.Memory(snapshot.Sub(golden.Files, "base/"))
+	head := snapshot.Memory(snapshot.Sub(golden.Files, "head/"))
 	paths, err := snapshot.Paths(base, head)
 	if err != nil {
 		return nil, nil, err
 	}
 	j, err := In(base, golden.Fixture, true)
 	if err != nil {
-		return nil, nil, &text.Error{File: path.Join(r.Dir, reviewer.FixturesDir, golden.Fixture), Cause: err.Error(), Hint: "correct that file inside the fixture"}
+		return nil, nil, problem.InFile(
+			path.Join(r.Dir, reviewer.FixturesDir, golden.Fixture),
+			err.Error(),
+			"correct that file inside the fixture",
+		)
 	}
 	c, err := j.Build(ctx, change.Input{Base: base, Head: head, Paths: paths})
 	return c, j, err

@@ -60,13 +60,16 @@ func playChanges(ctx context.Context, server *team.Server, now time.Time) error 
 	})
 	for n, b := range append(branches, story.Open...) {
 		if err == nil {
-			err = playBranch(ctx, server, b, trunk, strings.NewReplacer("{n}", fmt.Sprint(n+1), "{key}", fmt.Sprintf("%.16x", sha256.Sum256([]byte(b.Branch)))), now.Add(-time.Duration(b.HoursAgo)*time.Hour))
+			fill := strings.NewReplacer("{n}", fmt.Sprint(n+1), "{key}", fmt.Sprintf("%.16x", sha256.Sum256([]byte(b.Branch))))
+			err = playBranch(ctx, server, b, trunk, fill, now.Add(-time.Duration(b.HoursAgo)*time.Hour))
 		}
 	}
 	return err
 }
 
-func playBranch(ctx context.Context, server *team.Server, b demoBranch, trunk map[string][]byte, fill *strings.Replacer, at time.Time) (err error) {
+func playBranch(
+	ctx context.Context, server *team.Server, b demoBranch, trunk map[string][]byte, fill *strings.Replacer, at time.Time,
+) (err error) {
 	const pause = 20 * time.Minute
 	head := maps.Clone(trunk)
 	from := git.Origin{Authors: []string{demoAddress(b.By)}, Branch: b.Branch, Subject: b.Subject}
@@ -86,7 +89,8 @@ func playBranch(ctx context.Context, server *team.Server, b demoBranch, trunk ma
 		stage := 0
 		for _, step := range b.Steps {
 			e := gate.Event{Action: step.Action, Time: at, Actor: demoAddress(step.By)}
-			switch at = at.Add(pause); step.Action {
+			at = at.Add(pause)
+			switch step.Action {
 			case gate.Advance:
 				stage++
 				e.Stage = gate.Stages[stage]

@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/septet/septet/examples"
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team"
@@ -21,7 +21,7 @@ import (
 func New(now func() time.Time) (proj *project.Project, remove func(), err error) {
 	scratch, err := os.MkdirTemp("", "septet-demo-")
 	if err != nil {
-		return nil, nil, &text.Error{Cause: "there is no room for the demo: " + err.Error(), Hint: "set TMPDIR to a folder that you can write to"}
+		return nil, nil, problem.New("there is no room for the demo: "+err.Error(), "set TMPDIR to a folder that you can write to")
 	}
 	remove = func() { _ = os.RemoveAll(scratch) } // the system clears what is left
 	home := project.Absolute(scratch)

@@ -63,16 +63,20 @@ func playLessons(ctx context.Context, server *team.Server, now time.Time) error 
 		name = filepath.Join(server.Dir, name)
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600))
 	}
-	then := func(_ *lessons.Outcome, failure error) { err = cmp.Or(err, failure) }
+	check := func(_ *lessons.Outcome, failure error) { err = cmp.Or(err, failure) }
 	global := lessons.InScope{Scope: store.Global}
 	for _, words := range story.Checked {
-		then(lessons.Add(ctx, server.Project, lessons.AddRequest{InScope: global, Text: words}))
+		check(lessons.Add(ctx, server.Project, lessons.AddRequest{InScope: global, Text: words}))
 	}
-	then(lessons.Graduate(ctx, server.Project, global))
-	then(lessons.Observe(ctx, server.Project, lessons.Observation{InScope: global, Title: story.Observation.Title, Context: story.Observation.Context}))
-	then(lessons.Propose(ctx, server.Project, global, "", story.Proposal))
+	check(lessons.Graduate(ctx, server.Project, global))
+	check(lessons.Observe(ctx, server.Project, lessons.Observation{
+		InScope: global, Title: story.Observation.Title, Context: story.Observation.Context,
+	}))
+	check(lessons.Propose(ctx, server.Project, global, "", story.Proposal))
 	for _, l := range story.Staged {
-		then(lessons.Add(ctx, server.Project, lessons.AddRequest{InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true}))
+		check(lessons.Add(ctx, server.Project, lessons.AddRequest{
+			InScope: global, Text: l.Text, Category: l.Category, From: l.From, Stage: true,
+		}))
 	}
 	if err = cmp.Or(err, server.Mirror.Use(ctx, []string{filepath.Join(server.Dir, "logs")})); err != nil {
 		return err
@@ -89,8 +93,11 @@ func playLessons(ctx context.Context, server *team.Server, now time.Time) error 
 // labelFirst judges a rule's finding in each of the first conversations that have one.
 func labelFirst(ctx context.Context, stored team.StoredConversations, rule string, verdicts []bool) error {
 	page, err := stored.List(ctx, team.Search{Rule: rule, Limit: len(verdicts)})
-	for i := 0; err == nil && i < len(page.Conversations); i++ {
-		key := page.Conversations[i].Key.String()
+	if err != nil {
+		return err
+	}
+	for i, entry := range page.Conversations {
+		key := entry.Key.String()
 		t, err := stored.Transcript(ctx, key, 1)
 		if err != nil {
 			return err
@@ -100,30 +107,35 @@ func labelFirst(ctx context.Context, stored team.StoredConversations, rule strin
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // demoLog holds the talks at random times, the same on every run.
 func demoLog(talks []demoTalk, now time.Time) string {
 	var log bytes.Buffer
-	dice, out, count := rand.New(rand.NewPCG(7, 7)), json.NewEncoder(&log), 0
+	random, out, count := rand.New(rand.NewPCG(7, 7)), json.NewEncoder(&log), 0
 	for days := demoDays; days > 0; days-- {
 		for _, talk := range talks {
 			if days <= talk.ChangesDaysAgo {
 				talk.PerDay = talk.ThenPerDay
 			}
-			for range int(talk.PerDay + dice.Float64()) {
-				at := now.Truncate(24*time.Hour).AddDate(0, 0, -days).Add(8*time.Hour + time.Duration(dice.IntN(600))*time.Minute)
+			for range int(talk.PerDay + random.Float64()) {
+				at := now.Truncate(24*time.Hour).AddDate(0, 0, -days).Add(8*time.Hour + time.Duration(random.IntN(600))*time.Minute)
 				var messages []map[string]any
 				for i, line := range talk.Lines {
 					line = oneOf().ReplaceAllStringFunc(line, func(mark string) string {
 						choices := strings.Split(strings.Trim(mark, "{}"), "|")
-						return choices[dice.IntN(len(choices))]
+						return choices[random.IntN(len(choices))]
 					})
-					messages = append(messages, map[string]any{"role": []string{"user", "assistant"}[i%2], "content": line, "timestamp": at.Add(time.Duration(i) * time.Minute)})
+					messages = append(messages, map[string]any{
+						"role":      []string{"user", "assistant"}[i%2],
+						"content":   line,
+						"timestamp": at.Add(time.Duration(i) * time.Minute),
+					})
 				}
 				count++
-				_ = out.Encode(map[string]any{"id": fmt.Sprint("chat-", count), "scope": talk.Scope, "timestamp": at, "messages": messages}) // it is plain data
+				record := map[string]any{"id": fmt.Sprint("chat-", count), "scope": talk.Scope, "timestamp": at, "messages": messages}
+				_ = out.Encode(record) // it is plain data
 			}
 		}
 	}
