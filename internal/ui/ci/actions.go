@@ -11,7 +11,7 @@ import (
 	"github.com/septet/septet/internal/review"
 )
 
-// payload is the little that is needed of any event.
+// payload holds the fields that Septet needs from the event that started the job.
 type payload struct {
 	Action, Ref, Before, After string
 	Repository                 struct {
@@ -44,27 +44,39 @@ const (
 
 var queuedPull = text.Pattern(`/pr-(\d+)-[0-9a-f]+$`)
 
+// inActions describes a job of GitHub Actions.
 func inActions() *CI {
 	ci := &CI{IsActions: true, event: os.Getenv("GITHUB_EVENT_NAME")}
 	if server := os.Getenv("GITHUB_SERVER_URL"); server != "" {
 		ci.Markdown.Blobs = server + "/" + os.Getenv("GITHUB_REPOSITORY") + "/blob"
 	}
 	e, err := readPayload(os.Getenv("GITHUB_EVENT_PATH"))
-	switch ci.action = e.Action; {
+	ci.action = e.Action
+	switch {
 	case err != nil:
 		ci.Job = &review.Job{Fault: err}
 	case e.PullRequest != nil:
-		ci.pull, ci.Job = e.PullRequest.Number, &review.Job{}
+		ci.pull = e.PullRequest.Number
 		head, base := e.PullRequest.Head, e.PullRequest.Base
+		ci.Job = &review.Job{}
 		ci.describe(head.SHA, head.Ref, base.Ref, head.Repo.ID != base.Repo.ID)
 	case ci.event == commentEvent && e.Issue.PullRequest != nil:
-		ci.pull, ci.Job = e.Issue.Number, &review.Job{}
-		ci.describe("", "", "", false) // only the API knows
+		ci.pull = e.Issue.Number
+		ci.Job = &review.Job{}
+		ci.describe("", "", "", false) // the event names no commits, so Connect asks the API for them
 	case ci.event == commentEvent:
-		ci.Job = &review.Job{Fault: &text.Error{Cause: "this comment is not on a pull request", Hint: "give the job the condition github.event.issue.pull_request"}}
+		ci.Job = &review.Job{Fault: &text.Error{
+			Cause: "this comment is not on a pull request",
+			Hint:  "give the job the condition github.event.issue.pull_request",
+		}}
 	case ci.event == queueEvent:
 		group := e.MergeGroup
-		ci.Job = &review.Job{Head: group.HeadSHA, Before: group.BaseSHA, Target: strings.TrimPrefix(group.BaseRef, "refs/heads/"), Fix: fetchCommit(wholeClone, group.BaseSHA)}
+		ci.Job = &review.Job{
+			Head:   group.HeadSHA,
+			Before: group.BaseSHA,
+			Target: strings.TrimPrefix(group.BaseRef, "refs/heads/"),
+			Fix:    fetchCommit(wholeClone, group.BaseSHA),
+		}
 		if match := queuedPull().FindStringSubmatch(group.HeadRef); match != nil {
 			ci.pull, _ = strconv.Atoi(match[1]) // they are digits
 		}
@@ -77,22 +89,24 @@ func inActions() *CI {
 	return ci
 }
 
-// describe says what the job's pull request is.
+// describe fills in the job's commits and branches from its pull request.
 func (ci *CI) describe(head, branch, target string, isFork bool) {
 	merge := fmt.Sprintf("pull/%d/merge", ci.pull)
-	job, setting := ci.Job, "give actions/checkout fetch-depth: 2 and ref: refs/"+merge+", or "
+	job := ci.Job
 	if isFork || branch == target {
 		branch = fmt.Sprintf("pull/%d", ci.pull) // a fork's branch can have the name of the target, or of another fork's
 	}
-	job.Head, job.Branch, job.Target, job.Merges = head, branch, target, []string{"refs/remotes/" + merge, "refs/" + merge}
-	if head != "" { // or else any merge would pass for this one
+	job.Head, job.Branch, job.Target = head, branch, target
+	job.Merges = []string{"refs/remotes/" + merge, "refs/" + merge}
+	if head != "" { // without a head to check against, any merge at HEAD would pass for this one
 		job.Merges = append([]string{"HEAD"}, job.Merges...)
 	}
+	setting := "give actions/checkout fetch-depth: 2 and ref: refs/" + merge + ", or "
 	switch ci.event {
 	case "pull_request":
 		setting = "give actions/checkout fetch-depth: 2 and no ref, or "
 	case "pull_request_target":
-		setting = "" // it should not be checked out
+		setting = "" // such a job has secrets, so it should not check the pull request out
 	}
 	job.Fix = fmt.Sprintf("%srun: git fetch --depth=2 origin +refs/%s:refs/remotes/%[2]s", setting, merge)
 }
@@ -107,7 +121,11 @@ func readPayload(name string) (e payload, err error) {
 		err = json.Unmarshal([]byte(source), &e)
 	}
 	if err != nil {
-		return e, &text.Error{File: name, Cause: "the event that GITHUB_EVENT_PATH names cannot be read: " + err.Error(), Hint: "make that file available here, or say what to compare with --base"}
+		return e, &text.Error{
+			File:  name,
+			Cause: "the event that GITHUB_EVENT_PATH names cannot be read: " + err.Error(),
+			Hint:  "make that file available here, or say what to compare with --base",
+		}
 	}
 	return e, nil
 }

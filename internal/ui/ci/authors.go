@@ -26,8 +26,8 @@ type author struct {
 
 type authorship []author
 
-// by also counts an author who is linked to no account, and goes by this one's name.
-func (all authorship) by(who *github.User) bool {
+// includes reports whether a user is an author. An author who is linked to no account is matched by name.
+func (all authorship) includes(who *github.User) bool {
 	return slices.ContainsFunc(all, func(a author) bool {
 		return a.User != nil && a.User.DatabaseID == who.GetID() || a.User == nil && strings.EqualFold(a.Name, who.GetLogin())
 	})
@@ -50,11 +50,13 @@ type commitPage struct {
 	}
 }
 
-// authors leaves out whoever only merged, as the gate does, unless there are only merges.
+// authors returns who wrote the commits. Like the gate, it leaves out whoever only merged, unless there are only merges.
 func (p *PullRequest) authors(ctx context.Context) (authorship, error) {
 	var writers, mergers authorship
-	variables, unlisted := map[string]any{"owner": p.owner, "repo": p.repo, "number": p.ci.pull}, errors.New("GitHub does not list them all")
-	for seen := 0; ; {
+	variables := map[string]any{"owner": p.owner, "repo": p.repo, "number": p.ci.pull}
+	unlisted := errors.New("GitHub does not list them all")
+	seen := 0
+	for {
 		var data struct {
 			Repository struct{ PullRequest struct{ Commits commitPage } }
 		}
@@ -72,7 +74,8 @@ func (p *PullRequest) authors(ctx context.Context) (authorship, error) {
 				writers = append(writers, c.Authors.Nodes...)
 			}
 		}
-		switch seen += len(page.Nodes); {
+		seen += len(page.Nodes)
+		switch {
 		case page.PageInfo.HasNextPage && len(page.Nodes) > 0:
 			variables["after"] = page.PageInfo.EndCursor
 		case seen == 0 || seen < page.TotalCount || seen >= mostCommits:

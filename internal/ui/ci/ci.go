@@ -1,5 +1,5 @@
-// Package ci is the way in from a pull request: it learns from a CI job what
-// to review, and on GitHub it reads overturns and posts the result.
+// Package ci connects a review to a CI job. Detect learns from the job's environment what to review.
+// On GitHub, CI.Connect then reads the pull request's overturns, and PullRequest.Post writes its comments.
 package ci
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/septet/septet/internal/ui/report"
 )
 
-// CI is the job that Septet runs in. The zero value is none.
+// CI is the job that Septet runs in. The zero value means that there is none.
 type CI struct {
 	// Job is nil unless the job runs for a change.
 	Job       *review.Job
@@ -23,7 +23,7 @@ type CI struct {
 	pull          int
 }
 
-// Detect reads the environment, and asks nobody.
+// Detect describes the job from its environment. It makes no network call.
 func Detect() *CI {
 	switch {
 	case os.Getenv("GITHUB_ACTIONS") == "true":
@@ -34,8 +34,8 @@ func Detect() *CI {
 	return &CI{}
 }
 
-// pushed describes a push. A branch is held against the default one as a whole, so
-// that a second push does not clear what the first brought. Setting is what deepens the clone.
+// pushed describes a push, or returns nil if there is nothing to compare it with. A branch is compared with the default
+// one as a whole, so that a second push does not clear what the first brought. The setting is the one that deepens the clone.
 func pushed(branch, trunk, before, after, setting string) *review.Job {
 	job := &review.Job{Head: after, Branch: branch, Target: trunk}
 	switch {

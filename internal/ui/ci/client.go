@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"net"
 	"net/http"
@@ -20,14 +21,17 @@ import (
 // client is GitHub's API for one repository.
 type client struct {
 	*github.Client
-	*patience
+	transport          *retryTransport
 	owner, repo, token string
 }
 
 var fullPages = github.ListOptions{PerPage: 100}
 
-func newClient(wait *patience) (*client, error) {
-	c := &client{patience: wait, token: strings.TrimSpace(cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN")))}
+func newClient(log io.Writer) (*client, error) {
+	c := &client{
+		transport: &retryTransport{log: log, left: mostWaiting},
+		token:     strings.TrimSpace(cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN"))),
+	}
 	c.owner, c.repo, _ = strings.Cut(os.Getenv("GITHUB_REPOSITORY"), "/")
 	address := os.Getenv("GITHUB_API_URL")
 	api, err := url.Parse(address)
@@ -35,7 +39,10 @@ func newClient(wait *patience) (*client, error) {
 	case c.token == "":
 		return nil, &text.Error{Cause: "there is no token", Hint: "give the step GITHUB_TOKEN: ${{ github.token }} under env"}
 	case err != nil || api.Host == "" || c.repo == "":
-		return nil, &text.Error{Cause: "GITHUB_API_URL and GITHUB_REPOSITORY do not name a repository", Hint: "pass both on from the job's environment"}
+		return nil, &text.Error{
+			Cause: "GITHUB_API_URL and GITHUB_REPOSITORY do not name a repository",
+			Hint:  "pass both on from the job's environment",
+		}
 	case api.Scheme != "https" && api.Hostname() != "localhost" && !net.ParseIP(api.Hostname()).IsLoopback():
 		return nil, &text.Error{Cause: "GITHUB_API_URL would carry the token unencrypted", Hint: "use an https address"}
 	}
@@ -46,8 +53,11 @@ func newClient(wait *patience) (*client, error) {
 		return nil
 	}
 	c.Client, err = github.NewClient(
-		github.WithHTTPClient(&http.Client{Transport: wait, CheckRedirect: stayHere}), github.WithURLs(&address, &address),
-		github.WithAuthToken(c.token), github.WithUserAgent("septet"), github.WithDisableRateLimitCheck(), // patience sees to that
+		github.WithHTTPClient(&http.Client{Transport: c.transport, CheckRedirect: stayHere}),
+		github.WithURLs(&address, &address),
+		github.WithAuthToken(c.token),
+		github.WithUserAgent("septet"),
+		github.WithDisableRateLimitCheck(), // the transport waits for rate limits
 	)
 	return c, err
 }
@@ -87,11 +97,12 @@ func statusOf(err error) int {
 	return 0
 }
 
-// explain words a failure for the log. The permission is the one that the call needs.
+// explain turns a failed call into an error with a hint. The permission is the one that the call needs.
 func (c *client) explain(err error, permission string) error {
 	if err == nil {
 		return nil
-	} else if fault, ok := errors.AsType[*text.Error](err); ok {
+	}
+	if fault, ok := errors.AsType[*text.Error](err); ok {
 		return fault
 	}
 	fault := &text.Error{Cause: err.Error(), Hint: "run the job again"}

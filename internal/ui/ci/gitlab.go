@@ -8,7 +8,8 @@ import (
 
 func inGitLab() *CI {
 	const setting = "set GIT_DEPTH: 0 and fetch the target branch"
-	ci, head := &CI{}, os.Getenv("CI_COMMIT_SHA")
+	ci := &CI{}
+	head := os.Getenv("CI_COMMIT_SHA")
 	if project := os.Getenv("CI_PROJECT_URL"); project != "" {
 		ci.Markdown.Blobs = project + "/-/blob"
 	}
@@ -17,7 +18,7 @@ func inGitLab() *CI {
 	} else {
 		ci.Job = &review.Job{
 			Head: head, Branch: os.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"), Target: target, Fix: fetchHistory(setting, target, head),
-			// The first is set only where the head is a trial merge.
+			// GitLab sets the target branch's commit only where the head is a trial merge.
 			Before: os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), ForkPoint: os.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"),
 		}
 		if os.Getenv("CI_MERGE_REQUEST_SOURCE_PROJECT_ID") != os.Getenv("CI_MERGE_REQUEST_PROJECT_ID") { // forks share branches' names

@@ -16,12 +16,14 @@ import (
 // mostOpen bounds the inline comments whose findings stand, so that no rerun adds more.
 const mostOpen = 10
 
-// inline returns the fingerprints that have an open comment, even after a failure.
+// inline updates the inline comments and adds new ones. Even after a failure, it returns the fingerprints that have an open one.
 func (p *posting) inline(ctx context.Context) (open text.Set, err error) {
 	if open, err = p.revise(ctx); err != nil {
 		return open, err
 	}
-	fresh := slices.DeleteFunc(slices.Clone(p.review.Findings), func(f finding.Finding) bool { return open[f.Fingerprint] || f.Severity < finding.ShouldFix })
+	fresh := slices.DeleteFunc(slices.Clone(p.review.Findings), func(f finding.Finding) bool {
+		return open[f.Fingerprint] || f.Severity < finding.ShouldFix
+	})
 	if len(fresh) == 0 || len(open) >= mostOpen {
 		return open, nil
 	}
@@ -30,14 +32,15 @@ func (p *posting) inline(ctx context.Context) (open text.Set, err error) {
 		return open, err
 	}
 	var drafts []*github.DraftReviewComment
-	var names []string
+	var fingerprints []string
 	for _, f := range fresh {
 		if len(open)+len(drafts) == mostOpen {
 			break
 		}
 		if draft := anchor(files, f, p.review.Places[f.Fingerprint].Pushed); draft != nil {
 			draft.Body = new(p.marked(f.Fingerprint, p.ci.Markdown.Inline(f)))
-			drafts, names = append(drafts, draft), append(names, f.Fingerprint)
+			drafts = append(drafts, draft)
+			fingerprints = append(fingerprints, f.Fingerprint)
 		}
 	}
 	if len(drafts) == 0 {
@@ -57,8 +60,8 @@ func (p *posting) inline(ctx context.Context) (open text.Set, err error) {
 			})
 		}
 		if err == nil {
-			open[names[i]] = true
-		} else if statusOf(err) != http.StatusUnprocessableEntity { // that one is in the summary
+			open[fingerprints[i]] = true
+		} else if statusOf(err) != http.StatusUnprocessableEntity { // a finding whose line is refused is still in the summary
 			return open, err
 		}
 	}
@@ -67,24 +70,29 @@ func (p *posting) inline(ctx context.Context) (open text.Set, err error) {
 
 // revise marks earlier comments whose findings are gone, and reopens those whose findings are back.
 func (p *posting) revise(ctx context.Context) (open text.Set, err error) {
-	comments, err := collect(p.PullRequests.ListCommentsIter(ctx, p.owner, p.repo, p.ci.pull, &github.PullRequestListCommentsOptions{ListOptions: fullPages}))
+	options := &github.PullRequestListCommentsOptions{ListOptions: fullPages}
+	comments, err := collect(p.PullRequests.ListCommentsIter(ctx, p.owner, p.repo, p.ci.pull, options))
 	if err != nil {
 		return nil, err
 	}
-	r, open := p.review, text.Set{}
+	r := p.review
+	open = text.Set{}
 	for _, t := range p.threadsIn(comments) {
-		fingerprint, was, now := t.fingerprint, t.body, t.body
+		fingerprint, body := t.fingerprint, t.body
+		isSettled := slices.ContainsFunc(r.Settled, func(a gate.Answer) bool { return a.Finding.Fingerprint == fingerprint })
 		switch {
 		case t.about != nil:
 			fingerprint = t.about.Fingerprint
-			now, open[fingerprint] = p.ci.Markdown.Inline(*t.about), true
-		case r.Complete && len(r.Accepted) == 0, slices.ContainsFunc(r.Settled, func(a gate.Answer) bool { return a.Finding.Fingerprint == fingerprint }):
-			now = report.Closed(was, fingerprint, p.ci.Job.Head, r)
-		case !report.IsClosed(was): // it may lie in what was not read
+			body = p.ci.Markdown.Inline(*t.about)
+			open[fingerprint] = true
+		case isSettled, r.Complete && len(r.Accepted) == 0:
+			body = report.Closed(t.body, fingerprint, p.ci.Job.Head, r)
+		case !report.IsClosed(t.body): // its finding may lie in what was not read
 			open[fingerprint] = true
 		}
-		if !same(was, now) {
-			_, _, err := p.PullRequests.UpdateComment(ctx, p.owner, p.repo, t.id, github.UpdatePullRequestCommentRequest{Body: p.marked(fingerprint, now)})
+		if !same(t.body, body) {
+			update := github.UpdatePullRequestCommentRequest{Body: p.marked(fingerprint, body)}
+			_, _, err := p.PullRequests.UpdateComment(ctx, p.owner, p.repo, t.id, update)
 			if err != nil && statusOf(err) != http.StatusNotFound {
 				return nil, err
 			}

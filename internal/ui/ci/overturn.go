@@ -35,7 +35,8 @@ func (p *PullRequest) overturnsIn(ctx context.Context, comments []*github.IssueC
 	for _, comment := range comments {
 		for _, o := range commandsIn(comment.GetBody()) {
 			who := comment.GetUser()
-			o.By, o.IsOwner = "@"+who.GetLogin(), who.GetID() == pull.GetBase().GetRepo().GetOwner().GetID()
+			o.By = "@" + who.GetLogin()
+			o.IsOwner = who.GetID() == pull.GetBase().GetRepo().GetOwner().GetID()
 			switch {
 			case who.GetType() != "User" || comment.PerformedViaGithubApp != nil:
 				o.Refusal = "a bot or an app wrote the comment, and only a person can"
@@ -56,6 +57,7 @@ func (p *PullRequest) overturnsIn(ctx context.Context, comments []*github.IssueC
 	return all
 }
 
+// lackOfAccess says why a user's access does not let them overturn, or returns "".
 func (p *PullRequest) lackOfAccess(ctx context.Context, who *github.User) string {
 	level, _, err := p.Repositories.GetPermissionLevel(ctx, p.owner, p.repo, who.GetLogin())
 	switch {
@@ -67,6 +69,7 @@ func (p *PullRequest) lackOfAccess(ctx context.Context, who *github.User) string
 	return ""
 }
 
+// stakeOf says what part a user had in the change, or returns "" if they had none.
 func (p *PullRequest) stakeOf(who *github.User, pull *github.PullRequest, authors func() (authorship, error)) string {
 	if who.GetID() == pull.GetUser().GetID() {
 		return "they opened the pull request"
@@ -75,7 +78,7 @@ func (p *PullRequest) stakeOf(who *github.User, pull *github.PullRequest, author
 	switch {
 	case err != nil:
 		return "they may be an author (" + p.explain(err, commenting).Error() + ")"
-	case written.by(who):
+	case written.includes(who):
 		return "they are an author or co-author of a commit"
 	}
 	return ""

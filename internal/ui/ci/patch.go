@@ -21,7 +21,8 @@ func anchor(files []*github.CommitFile, f finding.Finding, at review.Place) *git
 	if i < 0 {
 		return nil
 	}
-	var left, right, kept, removed, nearest int
+	var left, right int            // the current line's number on each side
+	var kept, removed, nearest int // the best line on the right, the best on the left, and how far off that one is
 	source := strings.TrimSpace(f.Source)
 	for line := range strings.Lines(files[i].GetPatch()) { // a large or binary file has none
 		switch header := hunkHeader().FindStringSubmatch(line); {
@@ -38,7 +39,8 @@ func anchor(files []*github.CommitFile, f finding.Finding, at review.Place) *git
 			if kept == 0 && at.Line <= right && right <= max(at.Line, at.EndLine) {
 				kept = right
 			}
-			if right++; line[0] != '+' {
+			right++
+			if line[0] != '+' {
 				left++
 			}
 		}

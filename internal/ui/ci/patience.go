@@ -19,18 +19,19 @@ const (
 	callTimeout  = time.Minute
 )
 
-// patience is a transport that waits out rate limits, within one allowance for the whole run.
-type patience struct {
+// retryTransport waits out rate limits and repeats failed reads, within one allowance of time for the whole run.
+type retryTransport struct {
 	log  io.Writer
 	left time.Duration
 }
 
-func (p *patience) wait(ctx context.Context, d time.Duration, what string) error {
-	if d > p.left {
+// wait sleeps and says so in the log, or fails if that would overdraw the allowance.
+func (t *retryTransport) wait(ctx context.Context, d time.Duration, what string) error {
+	if d > t.left {
 		return &text.Error{Cause: fmt.Sprintf("%s would take %v more, which is too long to wait", what, d), Hint: "run the job again later"}
 	}
-	p.left -= d
-	fmt.Fprintf(p.log, "septet: waiting %v for %s\n", d, what)
+	t.left -= d
+	fmt.Fprintf(t.log, "septet: waiting %v for %s\n", d, what)
 	select {
 	case <-time.After(d):
 		return nil
@@ -39,7 +40,7 @@ func (p *patience) wait(ctx context.Context, d time.Duration, what string) error
 	}
 }
 
-func (p *patience) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t *retryTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		response, body, err := exchange(request)
 		if err != nil {
@@ -57,7 +58,7 @@ func (p *patience) RoundTrip(request *http.Request) (*http.Response, error) {
 		case attempt == mostAttempts:
 			return nil, &text.Error{Cause: "GitHub's rate limit did not lift", Hint: "run the job again later"}
 		}
-		if err := p.wait(request.Context(), delay, what); err != nil {
+		if err := t.wait(request.Context(), delay, what); err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +68,8 @@ func (p *patience) RoundTrip(request *http.Request) (*http.Response, error) {
 func exchange(request *http.Request) (response *http.Response, body []byte, err error) {
 	ctx, cancel := context.WithTimeout(request.Context(), callTimeout)
 	defer cancel()
-	if request = request.Clone(ctx); request.GetBody != nil {
+	request = request.Clone(ctx)
+	if request.GetBody != nil {
 		if request.Body, err = request.GetBody(); err != nil {
 			return nil, nil, err
 		}

@@ -18,7 +18,7 @@ import (
 type posting struct {
 	*PullRequest
 	review *review.Result
-	self   int64
+	self   int64 // the account that Septet comments as
 	// scope tells apart the jobs that review different parts of one pull request.
 	scope string
 }
@@ -30,7 +30,7 @@ func (p *posting) marked(name, body string) string {
 	return fmt.Sprintf("<!-- septet %s %s -->\n%s", p.scope, name, body)
 }
 
-// own takes the marker off a comment, if it is Septet's. Anyone can paste one.
+// own splits one of Septet's comments into its marker's name and its body. Anyone can paste a marker, so the writer counts too.
 func (p *posting) own(by *github.User, comment string) (name, body string) {
 	marker, body, _ := strings.Cut(strings.ReplaceAll(comment, "\r\n", "\n"), " -->\n")
 	if name, isMarked := strings.CutPrefix(marker, "<!-- septet "+p.scope+" "); isMarked && by.GetID() == p.self {
@@ -64,6 +64,7 @@ func (p *PullRequest) Post(ctx context.Context, r *review.Result) (commented tex
 	return commented, p.explain(err, commenting)
 }
 
+// summary leaves exactly one summary on the pull request, or none if there has never been anything to say.
 func (p *posting) summary(ctx context.Context) error {
 	body := p.ci.Markdown.Review(p.review) + "\n<sub>As of " + p.ci.Job.Head + "</sub>"
 	request := github.IssueCommentRequest{Body: p.marked(summaryName, body)}
@@ -73,7 +74,8 @@ func (p *posting) summary(ctx context.Context) error {
 	}
 	exists := false
 	for _, comment := range comments {
-		switch name, was := p.own(comment.GetUser(), comment.GetBody()); {
+		name, was := p.own(comment.GetUser(), comment.GetBody())
+		switch {
 		case name != summaryName:
 			continue
 		case exists: // two runs began at once
@@ -81,10 +83,12 @@ func (p *posting) summary(ctx context.Context) error {
 		case !same(was, body):
 			_, _, err = p.Issues.UpdateComment(ctx, p.owner, p.repo, comment.GetID(), request)
 		}
-		if err != nil && statusOf(err) != http.StatusNotFound { // or it was deleted just now
+		if err == nil {
+			exists = true
+		} else if statusOf(err) != http.StatusNotFound { // a summary that was deleted just now is written again
 			return err
 		}
-		exists, err = exists || err == nil, nil
+		err = nil
 	}
 	if !exists && hasNews(p.review) {
 		_, _, err = p.Issues.CreateComment(ctx, p.owner, p.repo, p.ci.pull, request)

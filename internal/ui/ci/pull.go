@@ -16,6 +16,7 @@ type PullRequest struct {
 	ci *CI
 }
 
+// commenting is the permission that a job needs to read and write comments.
 const commenting = "pull-requests: write"
 
 // Connect completes the job with what only the API knows, overturns above all.
@@ -29,7 +30,7 @@ func (ci *CI) Connect(ctx context.Context, log io.Writer) (*PullRequest, error) 
 	case ci.pull == 0:
 		return nil, ci.Job.Fault
 	}
-	c, err := newClient(&patience{log, mostWaiting})
+	c, err := newClient(log)
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +47,10 @@ func (ci *CI) Connect(ctx context.Context, log io.Writer) (*PullRequest, error) 
 	if err != nil {
 		return nil, p.explain(err, commenting)
 	}
-	ci.Job.Overturns, ci.Markdown.TakesCommands = p.overturnsIn(ctx, comments, pull), true
+	ci.Job.Overturns = p.overturnsIn(ctx, comments, pull)
+	ci.Markdown.TakesCommands = true
 	if ci.event == queueEvent {
-		return nil, nil // what it reviews is not the pull request's diff
+		return nil, nil // a merge queue's commit is not the pull request's diff, so nothing is posted
 	}
 	return p, nil
 }
@@ -57,7 +59,7 @@ func (p *PullRequest) comments(ctx context.Context) ([]*github.IssueComment, err
 	return collect(p.Issues.ListCommentsIter(ctx, p.owner, p.repo, p.ci.pull, &github.IssueListCommentsOptions{ListOptions: fullPages}))
 }
 
-// account returns whose token this is. The REST API does not tell an app.
+// account returns whose token this is. It asks GraphQL, since the REST API does not answer that for an app.
 func (p *PullRequest) account(ctx context.Context) (int64, error) {
 	var data struct{ Viewer struct{ DatabaseID int64 } }
 	err := p.query(ctx, "query { viewer { databaseId } }", nil, &data)

@@ -15,7 +15,7 @@ type thread struct {
 	about *finding.Finding
 }
 
-// threadsIn pairs Septet's comments with findings, from sure to weak. A fingerprint alone
+// threadsIn pairs Septet's comments with findings, trying the surest match first. A fingerprint alone
 // will not do: identical findings are numbered in path order, so fixing one renames the next.
 func (p *posting) threadsIn(comments []*github.PullRequestComment) (threads []*thread) {
 	for _, comment := range comments {
@@ -28,14 +28,15 @@ func (p *posting) threadsIn(comments []*github.PullRequestComment) (threads []*t
 	for _, matches := range []func(*thread, finding.Finding) bool{
 		func(t *thread, f finding.Finding) bool { return inFile(t, f) && t.fingerprint == f.Fingerprint },
 		func(t *thread, f finding.Finding) bool { return inFile(t, f) && report.IsAbout(t.body, f) },
-		func(t *thread, f finding.Finding) bool {
+		func(t *thread, f finding.Finding) bool { // the finding's file was renamed
 			return t.fingerprint == f.Fingerprint && !report.IsClosed(t.body)
-		}, // its file was renamed
+		},
 	} {
 		for _, t := range threads {
 			for i, f := range p.review.Findings {
 				if t.about == nil && !taken[f.Fingerprint] && matches(t, f) {
-					t.about, taken[f.Fingerprint] = &p.review.Findings[i], true
+					t.about = &p.review.Findings[i]
+					taken[f.Fingerprint] = true
 				}
 			}
 		}

@@ -1,4 +1,4 @@
-// Package client calls a team's server, for the commands that take --server.
+// Package client calls a team's server, for the commands that take --server. Start at Open and Call.
 package client
 
 import (
@@ -8,7 +8,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -34,18 +33,32 @@ type Client struct {
 // Open returns nil if no server is named. The address and the token come from
 // the flag and the environment, and never from the repository under review.
 func Open(ctx context.Context, proj *project.Project, address string) (*Client, error) {
-	if address = cmp.Or(address, proj.Getenv("SEPTET_SERVER")); address == "" {
+	address = cmp.Or(address, proj.Getenv("SEPTET_SERVER"))
+	if address == "" {
 		return nil, nil
 	}
 	base, err := url.Parse(address)
 	token := strings.TrimSpace(proj.Getenv("SEPTET_TOKEN"))
+	if err != nil || base.Host == "" || base.User != nil || base.Scheme != "https" && base.Scheme != "http" {
+		return nil, &text.Error{
+			Cause: "the server's address is not a plain URL",
+			Hint:  "write one such as https://septet.example.com, and put the token in SEPTET_TOKEN",
+		}
+	}
+	isLocal := base.Hostname() == "localhost" || net.ParseIP(base.Hostname()).IsLoopback()
 	switch {
-	case err != nil || base.Host == "" || base.User != nil || base.Scheme != "https" && base.Scheme != "http":
-		return nil, &text.Error{Cause: "the server's address is not a plain URL", Hint: "write one such as https://septet.example.com, and put the token in SEPTET_TOKEN"}
-	case base.Scheme == "http" && base.Hostname() != "localhost" && !net.ParseIP(base.Hostname()).IsLoopback() && proj.Getenv("SEPTET_ALLOW_HTTP") == "":
-		return nil, &text.Error{File: address, Cause: "the token would cross the network unencrypted", Hint: "use https, or on a private network set SEPTET_ALLOW_HTTP=1"}
+	case base.Scheme == "http" && !isLocal && proj.Getenv("SEPTET_ALLOW_HTTP") == "":
+		return nil, &text.Error{
+			File:  address,
+			Cause: "the token would cross the network unencrypted",
+			Hint:  "use https, or on a private network set SEPTET_ALLOW_HTTP=1",
+		}
 	case token == "":
-		return nil, &text.Error{File: address, Cause: "there is no token for it", Hint: "set SEPTET_TOKEN; an admin makes one with septet team token"}
+		return nil, &text.Error{
+			File:  address,
+			Cause: "there is no token for it",
+			Hint:  "set SEPTET_TOKEN; an admin makes one with septet team token",
+		}
 	}
 	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	here, _ := proj.Open(ctx) // a folder that git cannot use has no origin
@@ -67,21 +80,21 @@ func (r *Refusal) Unwrap() error { return r.error }
 
 // Call sends in, if there is one, as JSON, and decodes the answer. The path is below /api/v1.
 func Call[Out any](ctx context.Context, c *Client, method, path string, query url.Values, in any) (out Out, err error) {
-	body, isLog := in.(log)
-	if in != nil && !isLog {
+	body, isRaw := in.(rawBody)
+	if in != nil && !isRaw {
 		if body, err = json.Marshal(in); err != nil {
 			return out, err
 		}
 	}
 	answer, err := c.send(ctx, method, path, query, body)
 	if err == nil && json.Unmarshal(answer, &out) != nil {
-		err = c.alien()
+		err = c.errNotSeptet()
 	}
 	return out, err
 }
 
-// persistence is how long a server that is busy, restarting or without its database is waited for.
-const persistence = 2 * time.Minute
+// retryTime is how long a server that is busy, restarting or without its database is waited for.
+const retryTime = 2 * time.Minute
 
 // maxAnswer is far more than any review takes.
 const maxAnswer = 256 << 20
@@ -89,14 +102,17 @@ const maxAnswer = 256 << 20
 func (c *Client) send(ctx context.Context, method, path string, query url.Values, body []byte) ([]byte, error) {
 	var packed bytes.Buffer
 	if body != nil {
-		packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
-		_, _ = packer.Write(body)                                 // and memory takes anything
+		// The level is valid, and a write to memory cannot fail.
+		packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+		_, _ = packer.Write(body)
 		_ = packer.Close()
 	}
-	for started, attempt := time.Now(), 1; ; attempt++ {
+	started := time.Now()
+	for attempt := 1; ; attempt++ {
 		answer, pause, err := c.try(ctx, method, c.address(path, query), packed.Bytes())
 		// A server that cannot be reached at all is more likely mistyped than restarting.
-		if _, answered := errors.AsType[*Refusal](err); pause == 0 || time.Since(started)+pause > persistence || !answered && attempt == 3 {
+		_, answered := errors.AsType[*Refusal](err)
+		if pause == 0 || time.Since(started)+pause > retryTime || !answered && attempt == 3 {
 			return answer, err
 		}
 		select {
@@ -122,7 +138,7 @@ func (c *Client) address(path string, query url.Values) string {
 	return strings.TrimSuffix(strings.TrimSuffix(c.base.String(), "/")+"/api/v1"+path+"?"+all.Encode(), "?")
 }
 
-// try returns a pause if the request is safe to repeat, and may work after it.
+// try sends a request once. It returns a pause if the request is safe to repeat, and may work after that long.
 func (c *Client) try(ctx context.Context, method, address string, packed []byte) (answer []byte, pause time.Duration, err error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(packed))
 	if err != nil {
@@ -140,10 +156,16 @@ func (c *Client) try(ctx context.Context, method, address string, packed []byte)
 		answer, err = io.ReadAll(io.LimitReader(response.Body, maxAnswer))
 	}
 	if err != nil {
-		if failure, ok := errors.AsType[*net.OpError](err); method == http.MethodGet || strings.HasSuffix(request.URL.Path, conversationsPath) || ok && failure.Op == "dial" {
+		failure, isNetwork := errors.AsType[*net.OpError](err)
+		neverSent := isNetwork && failure.Op == "dial"
+		if neverSent || method == http.MethodGet || strings.HasSuffix(request.URL.Path, conversationsPath) {
 			pause = time.Second
 		}
-		return nil, pause, &text.Error{File: c.base.String(), Cause: cmp.Or(errors.Unwrap(err), err).Error(), Hint: "check the address, and that the server is running"}
+		return nil, pause, &text.Error{
+			File:  c.base.String(),
+			Cause: cmp.Or(errors.Unwrap(err), err).Error(),
+			Hint:  "check the address, and that the server is running",
+		}
 	}
 	if response.StatusCode < 300 {
 		return answer, 0, nil
@@ -153,8 +175,14 @@ func (c *Client) try(ctx context.Context, method, address string, packed []byte)
 		pause = time.Duration(min(max(seconds, 1), 3600)) * time.Second
 	}
 	var refusal struct{ Error struct{ Cause, Hint string } }
-	if json.Unmarshal(answer, &refusal) != nil || refusal.Error.Cause == "" {
-		return nil, pause, &Refusal{&text.Error{File: c.base.String(), Cause: fmt.Sprint("it answered ", response.Status), Hint: "check that this is the address of a team's septet serve"}, response.StatusCode}
+	err = json.Unmarshal(answer, &refusal)
+	fault := &text.Error{Cause: refusal.Error.Cause, Hint: refusal.Error.Hint}
+	if err != nil || fault.Cause == "" {
+		fault = &text.Error{
+			File:  c.base.String(),
+			Cause: "it answered " + response.Status,
+			Hint:  "check that this is the address of a team's septet serve",
+		}
 	}
-	return nil, pause, &Refusal{&text.Error{Cause: refusal.Error.Cause, Hint: refusal.Error.Hint}, response.StatusCode}
+	return nil, pause, &Refusal{fault, response.StatusCode}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"time"
@@ -16,12 +17,13 @@ import (
 	"github.com/septet/septet/internal/review"
 )
 
-// Submitter returns what sends a change, and waits at most so long for the server's model to read it.
-func (c *Client) Submitter(patience time.Duration) func(context.Context, *review.Submission) (*review.Result, error) {
+// Submitter returns a function that sends a change, and waits up to the timeout for the server's model to read it.
+func (c *Client) Submitter(timeout time.Duration) func(context.Context, *review.Submission) (*review.Result, error) {
 	return func(ctx context.Context, s *review.Submission) (*review.Result, error) {
 		c.origin = cmp.Or(s.Origin, c.origin)
 		result, err := Call[*review.Result](ctx, c, http.MethodPost, "/reviews", nil, s)
-		for started := time.Now(); err == nil && result != nil && result.Reading != nil && result.Reading.Pending && time.Since(started) < patience; {
+		started := time.Now()
+		for err == nil && result != nil && result.Reading != nil && result.Reading.Pending && time.Since(started) < timeout {
 			select {
 			case <-time.After(min(time.Since(started)/4+200*time.Millisecond, 5*time.Second)):
 			case <-ctx.Done():
@@ -34,14 +36,18 @@ func (c *Client) Submitter(patience time.Duration) func(context.Context, *review
 			}
 		}
 		if err == nil && (result == nil || len(result.Reviews) == 0) {
-			err = c.alien()
+			err = c.errNotSeptet()
 		}
 		return result, err
 	}
 }
 
-func (c *Client) alien() error {
-	return &text.Error{File: c.base.String(), Cause: "its answer is not one of Septet's", Hint: "check the address, and that this Septet is as new as the server"}
+func (c *Client) errNotSeptet() error {
+	return &text.Error{
+		File:  c.base.String(),
+		Cause: "its answer is not one of Septet's",
+		Hint:  "check the address, and that this Septet is as new as the server",
+	}
 }
 
 func proposalPath(id string) string { return "/proposals/" + url.PathEscape(id) }
@@ -49,29 +55,33 @@ func proposalPath(id string) string { return "/proposals/" + url.PathEscape(id) 
 func (c *Client) view(ctx context.Context, id string) (*approval.ProposalView, error) {
 	view, err := Call[approval.ProposalView](ctx, c, http.MethodGet, proposalPath(id), nil, nil)
 	if err == nil && view.Standing == nil {
-		err = c.alien()
+		err = c.errNotSeptet()
 	}
 	return &view, err
 }
 
-// Proposals is approval.List.
+// Proposals lists the proposals that pass a filter, from as many pages as that takes.
 func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*approval.Queue, error) {
 	const most = 500
-	all, query := &approval.Queue{Proposals: []ledger.Summary{}}, url.Values{"all": {fmt.Sprint(filter.Superseded)}}
+	all := &approval.Queue{Proposals: []ledger.Summary{}}
+	query := url.Values{"all": {fmt.Sprint(filter.Superseded)}}
 	for _, state := range filter.States {
 		query.Add("state", string(state))
 	}
 	for {
-		if query.Set("limit", fmt.Sprint(most)); filter.Limit > 0 {
-			query.Set("limit", fmt.Sprint(min(most, filter.Limit-len(all.Proposals))))
+		wanted := math.MaxInt
+		if filter.Limit > 0 {
+			wanted = filter.Limit - len(all.Proposals)
 		}
+		query.Set("limit", fmt.Sprint(min(most, wanted)))
 		page, err := Call[approval.Queue](ctx, c, http.MethodGet, "/proposals", query, nil)
 		for _, s := range page.Proposals {
-			if s.Overdue.IsZero() || !query.Has("before") { // the overdue all come first
+			if s.Overdue.IsZero() || !query.Has("before") { // the first page already had all that are overdue
 				all.Proposals = append(all.Proposals, s)
 			}
 		}
-		if all.More = page.More; err != nil || !page.More || filter.Limit > 0 && len(all.Proposals) >= filter.Limit {
+		all.More = page.More
+		if err != nil || !page.More || filter.Limit > 0 && len(all.Proposals) >= filter.Limit {
 			return all, err
 		}
 		query.Set("before", fmt.Sprint(page.Before))
@@ -89,12 +99,15 @@ func (c *Client) named(ctx context.Context, r review.Request) (string, error) {
 // unsubmitted explains a digest that the server does not know.
 func unsubmitted(id string, err error) error {
 	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Status == http.StatusNotFound && len(id) == 64 {
-		return &text.Error{Cause: "the server has no review of this content, " + gate.Short(id), Hint: "submit it with septet review --server; any edit makes a new proposal"}
+		return &text.Error{
+			Cause: "the server has no review of this content, " + gate.Short(id),
+			Hint:  "submit it with septet review --server; any edit makes a new proposal",
+		}
 	}
 	return err
 }
 
-// Show is approval.Show.
+// Show returns a proposal's review and history, as approval.Show does locally.
 func (c *Client) Show(ctx context.Context, r review.Request) (*approval.Standing, error) {
 	id, err := c.named(ctx, r)
 	if err != nil {
@@ -107,7 +120,7 @@ func (c *Client) Show(ctx context.Context, r review.Request) (*approval.Standing
 	return view.Standing, unsubmitted(id, err)
 }
 
-// Check is approval.Check, by the server's latest review.
+// Check asks whether a content may be deployed, by the server's latest review of it.
 func (c *Client) Check(ctx context.Context, r review.Request, stage string) (*approval.CheckResult, error) {
 	id, err := c.named(ctx, r)
 	if errors.Is(err, review.ErrEmpty) {
@@ -119,7 +132,7 @@ func (c *Client) Check(ctx context.Context, r review.Request, stage string) (*ap
 	return &check, err
 }
 
-// Decide is approval.Decide. What is overturned comes last, after the proposal or range if there is one.
+// Decide records a step. An overturn's arguments are the proposal or range, if there is one, and then what is overturned.
 func (c *Client) Decide(ctx context.Context, s approval.Step) (*approval.Standing, error) {
 	d := approval.Decision{Action: s.Action, Reason: s.Reason, Stage: s.Stage, Reviewer: s.Reviewer, Policy: s.Policy}
 	if s.Action == gate.Overturn {
@@ -130,7 +143,8 @@ func (c *Client) Decide(ctx context.Context, s approval.Step) (*approval.Standin
 	if err != nil {
 		return nil, err
 	}
-	if d.Action == gate.Advance && d.Stage == "" { // so that sending it again, after an answer was lost, moves no further
+	// Naming the stage means that a request sent again, after its answer was lost, moves no further.
+	if d.Action == gate.Advance && d.Stage == "" {
 		view, err := c.view(ctx, id)
 		if err != nil {
 			return nil, unsubmitted(id, err)
