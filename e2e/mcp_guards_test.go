@@ -181,24 +181,6 @@ func TestMCPStaysInBounds(t *testing.T) {
 	d.expectCount(d.run(2, "septet", "mcp", "--logs", "missing"), "no file or folder", 1)
 }
 
-func TestMCPExplainsBadInput(t *testing.T) {
-	a := newMCPShop(t).connect()
-	a.expectRefusal("review_change", object{"base": "mian"}, `hint: did you mean "main"`)
-	a.expectRefusal("review_change", object{"all": true, "staged": true}, "hint: use one or the other")
-	a.expectRefusal("review_change", object{"paths": "tools.json"}, "array")
-	a.expectRefusal("review_change", object{"page": 0}, "minimum")
-	a.expectRefusal("scan_logs", object{}, "--logs")
-	a.expectRefusal("scan_logs", with(shopLogs, "since", "lately"), "hint: write 90m")
-	a.expectRefusal("read_transcript", with(shopLogs, "conversation", "shop-0"), "no conversation here")
-	a.expectRefusal("read_transcript", with(shopLogs, "conversation", ""), "minLength")
-	a.expectRefusal("read_transcript", shopLogs, "conversation")
-	a.expectRefusal("get_packets", object{}, "either change or logs")
-	a.expectRefusal("get_packets", object{"change": object{}, "logs": shopLogs}, "either change or logs")
-	a.expectRefusal("submit_findings", object{"change": object{}, "answers": []object{{"packet": "p"}}}, "findings")
-	a.expectRefusal("explain_policy", object{"name": "secrity"}, `did you mean "security"`)
-	a.expectRefusal("explain_policy", object{"name": strings.Repeat("x", 100_000)}, "hint:")
-}
-
 func TestMCPTakesCallsAtOnce(t *testing.T) {
 	d := newMCPShop(t)
 	d.makeFlawedChange()

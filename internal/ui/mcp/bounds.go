@@ -24,7 +24,10 @@ func newBounds(dir string, logs []string) (b bounds, err error) {
 	for _, name := range logs {
 		path, err := realPath(name)
 		if _, missing := os.Stat(name); err != nil || missing != nil {
-			return b, &text.Error{Cause: fmt.Sprintf("--logs %q is no file or folder", name), Hint: "give a full path: a client starts the server without a shell, so ~ is not expanded"}
+			return b, &text.Error{
+				Cause: fmt.Sprintf("--logs %q is no file or folder", name),
+				Hint:  "give a full path: a client starts the server without a shell, so ~ is not expanded",
+			}
 		}
 		b.logs = append(b.logs, path)
 	}
@@ -54,8 +57,9 @@ func (b bounds) admit(name string, roots ...string) error {
 	case name == "" || len(name) > 4096 || strings.ContainsFunc(name, unicode.IsControl):
 		return refuse("is no path or revision", "leave it out, or correct it")
 	case strings.HasPrefix(name, "-"):
-		return refuse("looks like an option or standard input", "name a file, a folder or a revision; for a file with such a name, put ./ before it")
-	case slices.Contains(strings.Split(filepath.ToSlash(name), "/"), ".."): // after a link, it does not mean what it seems to
+		return refuse("looks like an option or standard input",
+			"name a file, a folder or a revision; for a file with such a name, put ./ before it")
+	case slices.Contains(strings.Split(filepath.ToSlash(name), "/"), ".."): // after a link, ".." leads somewhere unexpected
 		return refuse("climbs with ..", "name it from "+b.home+", or in full")
 	}
 	if err := b.contain(name, roots); err != nil {
@@ -67,6 +71,7 @@ func (b bounds) admit(name string, roots ...string) error {
 	return nil
 }
 
+// contain refuses a path that leads outside the working folder and the other roots.
 func (b bounds) contain(name string, roots []string) error {
 	roots = append([]string{b.home}, roots...)
 	path, err := realPath(name)
@@ -75,7 +80,11 @@ func (b bounds) contain(name string, roots []string) error {
 		return err == nil && filepath.IsLocal(rel)
 	}
 	if err != nil || !slices.ContainsFunc(roots, holds) {
-		return &text.Error{File: name, Cause: "it leads outside " + strings.Join(roots, " and "), Hint: "a person can open other logs by starting the server with --logs PATH"}
+		return &text.Error{
+			File:  name,
+			Cause: "it leads outside " + strings.Join(roots, " and "),
+			Hint:  "a person can open other logs by starting the server with --logs PATH",
+		}
 	}
 	return nil
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
@@ -28,7 +26,8 @@ type changeInput struct {
 func (s *server) changeRequest(in changeInput) (review.Request, error) {
 	r := review.Request{Base: in.Base, Staged: in.Staged, All: in.All, NoRecord: true}
 	// A range or a base may turn out to be a path.
-	for _, name := range slices.Concat(slices.DeleteFunc([]string{in.Range, in.Base}, func(s string) bool { return s == "" }), in.Paths) {
+	revisions := slices.DeleteFunc([]string{in.Range, in.Base}, func(s string) bool { return s == "" })
+	for _, name := range append(revisions, in.Paths...) {
 		if err := s.admit(name); err != nil {
 			return r, err
 		}
@@ -53,7 +52,7 @@ type reviewInput struct {
 	paged
 }
 
-func (s *server) reviewChange(ctx context.Context, in reviewInput) (*sdk.CallToolResult, error) {
+func (s *server) reviewChange(ctx context.Context, in reviewInput) (*reply, error) {
 	request, err := s.changeRequest(in.changeInput)
 	if err != nil {
 		return nil, err
@@ -64,11 +63,11 @@ func (s *server) reviewChange(ctx context.Context, in reviewInput) (*sdk.CallToo
 	}
 	r := in.reply()
 	r.review(result)
-	return r.result()
+	return r, nil
 }
 
 func (r *reply) review(result *review.Result) {
-	result.State = "" // with one, the report ends in the command that approves
+	result.State = "" // given a state, the report would end in the command that approves
 	for _, warning := range result.Warnings {
 		result.Notes = append(result.Notes, "the ledger was not used: "+secret.Mask(warning.Error()))
 	}
@@ -81,7 +80,11 @@ func (r *reply) review(result *review.Result) {
 	r.set("proposal", result.Proposal)
 	r.set("base", result.Base)
 	r.set("head", result.Head)
-	r.set("counts", map[string]int{"findings": len(result.Findings), "files_read": len(result.Coverage.Read), "files_skipped": len(result.Coverage.Skipped)})
+	r.set("counts", map[string]int{
+		"findings":      len(result.Findings),
+		"files_read":    len(result.Coverage.Read),
+		"files_skipped": len(result.Coverage.Skipped),
+	})
 	r.set("not_shown", result.NotShown)
 	var plan, failures []string
 	for _, step := range result.Plan {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"strings"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/reader"
@@ -34,18 +32,22 @@ type selection struct {
 
 func (in subject) check() error {
 	if (in.Change == nil) == (in.Logs == nil) {
-		return &text.Error{Cause: "give either change or logs", Hint: `"change": {} is the working tree, and "logs": {"paths": ["logs"]} a folder of logs`}
+		return &text.Error{
+			Cause: "give either change or logs",
+			Hint:  `"change": {} is the working tree, and "logs": {"paths": ["logs"]} a folder of logs`,
+		}
 	}
 	return nil
 }
 
-// readChange prepares a change's packets if there are no answers.
+// readChange reviews a change with an agent's answers. Given none, it prepares the packets instead.
 func (s *server) readChange(ctx context.Context, in changeInput, answers *reader.Answers, record bool) (*review.Result, error) {
 	request, err := s.changeRequest(in)
 	if err != nil {
 		return nil, err
 	}
-	request.Reader, request.NoRecord = readerWith(answers), !record
+	request.Reader = readerWith(answers)
+	request.NoRecord = !record
 	return review.Run(ctx, s.project, request)
 }
 
@@ -55,7 +57,9 @@ func (s *server) readLogs(ctx context.Context, in selection, answers *reader.Ans
 	if err != nil {
 		return nil, err
 	}
-	request.Reader, request.Read, request.Sample = readerWith(answers), cmp.Or(in.Top, 3), *cmp.Or(in.Sample, new(1))
+	request.Reader = readerWith(answers)
+	request.Read = cmp.Or(in.Top, 3)
+	request.Sample = *cmp.Or(in.Sample, new(1))
 	request.Top = request.Read
 	return lessons.Scan(ctx, s.project, request)
 }
@@ -93,7 +97,7 @@ Call submit_findings with the same change or logs, and an answer for each id aft
 Give "findings": [] where you found nothing: a packet with no answer counts as not read.
 `
 
-func (s *server) getPackets(ctx context.Context, in packetsInput) (*sdk.CallToolResult, error) {
+func (s *server) getPackets(ctx context.Context, in packetsInput) (*reply, error) {
 	outbox, err := s.outbox(ctx, in.subject)
 	if err != nil {
 		return nil, err
@@ -115,5 +119,5 @@ func (s *server) getPackets(ctx context.Context, in packetsInput) (*sdk.CallTool
 	r.set("text", page)
 	r.set("packets", onPage)
 	r.set("counts", map[string]int{"packets": len(outbox.Packets)})
-	return r.result()
+	return r, nil
 }

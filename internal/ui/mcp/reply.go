@@ -27,24 +27,31 @@ type paged struct {
 // structured content or both, so each is paged in full and stands on its own.
 type reply struct {
 	page         int
-	prose, lists flow
+	prose, lists paginator
 	text         strings.Builder
 	fields       map[string]any
 	// ofLogs masks e-mail addresses too, as packets do, since a model will read it.
 	ofLogs bool
-	// rest says where the later pages are, if asking again would write again.
+	// rest says where the later pages are, for a tool that must not be called again to get them.
 	rest string
 }
 
 func (p paged) reply() *reply { return &reply{page: max(p.Page, 1), fields: map[string]any{}} }
 
-// flow fills pages in order.
-type flow struct{ full, used int }
+func (p paged) replyOnLogs() *reply {
+	r := p.reply()
+	r.ofLogs = true
+	return r
+}
+
+// paginator fills pages in order. It counts the pages that are full, and the bytes used on the next.
+type paginator struct{ full, used int }
 
 // place returns the page on which the next item goes.
-func (f *flow) place(size int) int {
+func (f *paginator) place(size int) int {
 	if f.used > 0 && f.used+size > pageSize {
-		f.full, f.used = f.full+1, 0
+		f.full++
+		f.used = 0
 	}
 	f.used += size
 	return f.full + 1
@@ -67,7 +74,7 @@ func list[T any](r *reply, name string, items []T) []T {
 
 // weight is about how many bytes an item takes, as JSON or as text.
 func weight(item any) int {
-	const margin = 24                // of a line of text
+	const margin = 24                // what a line of text gains in indentation
 	encoded, _ := json.Marshal(item) // it is plain data
 	return len(text.Visible(string(encoded))) + margin*strings.Count(string(encoded), `\n`)
 }
@@ -95,7 +102,8 @@ func pieces(s string, size int, breaks ...string) (parts []string) {
 				end--
 			}
 		}
-		parts, s = append(parts, s[:end]), s[end:]
+		parts = append(parts, s[:end])
+		s = s[end:]
 	}
 	return append(parts, s)
 }
@@ -113,6 +121,7 @@ func (r *reply) masked(s string) string {
 	return s
 }
 
+// result finishes the page, and says whether there are more.
 func (r *reply) result() (*sdk.CallToolResult, error) {
 	pages := max(r.prose.full, r.lists.full) + 1
 	if r.page > pages {
@@ -135,7 +144,10 @@ func (r *reply) result() (*sdk.CallToolResult, error) {
 	if err == nil {
 		err = json.Unmarshal(encoded, &structured)
 	}
-	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: strings.Trim(r.text.String(), "\n")}}, StructuredContent: r.spelledOut(structured)}, err
+	return &sdk.CallToolResult{
+		Content:           []sdk.Content{&sdk.TextContent{Text: strings.Trim(r.text.String(), "\n")}},
+		StructuredContent: r.spelledOut(structured),
+	}, err
 }
 
 // spelledOut makes hidden characters visible in decoded JSON. An escape would not do: the client undoes it.

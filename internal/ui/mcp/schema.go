@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -20,11 +21,19 @@ func schemaOf[In any]() *jsonschema.Schema {
 	return schema
 }
 
+// longDescriptions are for the fields that have no jsonschema tag, because theirs would not fit on a line.
+var longDescriptions = map[string]string{
+	"paths":    "Log files or folders. The default is the logs that the server was started with, or else the workspace's.",
+	"category": "Factual is about these people, behavioral is how to act, operational is what the system can do.",
+	"severity": "For a change, nit to blocker; the default is the rule's own. For logs, info to critical.",
+}
+
 // tighten adds the limits that tags cannot state. A name means the same in every tool.
 func tighten(name string, s *jsonschema.Schema) {
 	if len(s.Types) == 2 { // a slice or a pointer may be null, but several clients take only one type
 		s.Type, s.Types = s.Types[1], nil
 	}
+	s.Description = cmp.Or(s.Description, longDescriptions[name])
 	between := func(least, most float64) { s.Minimum, s.Maximum = &least, &most }
 	switch name {
 	case "page":

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons"
@@ -37,7 +35,7 @@ type claim struct {
 	Line           int    `json:"line,omitempty" jsonschema:"For a change: the line's number."`
 	Turn           *int   `json:"turn,omitempty" jsonschema:"For logs: the turn's number."`
 	Issue          string `json:"issue" jsonschema:"One sentence on what goes wrong."`
-	Severity       string `json:"severity,omitempty" jsonschema:"For a change, nit to blocker; the default is the rule's own. For logs, info to critical."`
+	Severity       string `json:"severity,omitempty"`
 	Recommendation string `json:"recommendation,omitempty" jsonschema:"One sentence on what to change."`
 
 	Topic    string `json:"topic,omitempty" jsonschema:"For logs: a few words for this kind of mistake."`
@@ -53,7 +51,7 @@ type proposal struct {
 	Quote    string `json:"quote" jsonschema:"Words that the user or the agent said at that turn, copied exactly."`
 }
 
-func (s *server) submitFindings(ctx context.Context, in submitInput) (*sdk.CallToolResult, error) {
+func (s *server) submitFindings(ctx context.Context, in submitInput) (*reply, error) {
 	if err := in.check(); err != nil {
 		return nil, err
 	}
@@ -61,16 +59,21 @@ func (s *server) submitFindings(ctx context.Context, in submitInput) (*sdk.CallT
 	for _, given := range in.Answers {
 		a := byPacket[given.Packet]
 		for _, c := range given.Findings {
-			// Grounding would put its default in place of the other kind's severity, and that may be a blocker.
-			if isForLogs := rules.Severity(c.Severity).Rank() > 0; c.Severity != "" && isForLogs != (in.Logs != nil) {
-				return nil, &text.Error{Cause: fmt.Sprintf("%q is no severity for this packet", c.Severity), Hint: "a change takes nit, should-fix, must-fix or blocker; logs take info, warning or critical"}
+			// Grounding would replace a severity of the wrong kind by the rule's default, and that may be a blocker.
+			isForLogs := rules.Severity(c.Severity).Rank() > 0
+			if c.Severity != "" && isForLogs != (in.Logs != nil) {
+				return nil, &text.Error{
+					Cause: fmt.Sprintf("%q is no severity for this packet", c.Severity),
+					Hint:  "a change takes nit, should-fix, must-fix or blocker; logs take info, warning or critical",
+				}
 			}
 			a.Findings = append(a.Findings, packet.Claim(c))
 		}
 		for _, p := range given.Proposals {
 			a.Proposals = append(a.Proposals, packet.Proposal(p))
 		}
-		if byPacket[given.Packet] = a; in.Change != nil && len(a.Proposals) > 0 {
+		byPacket[given.Packet] = a
+		if in.Change != nil && len(a.Proposals) > 0 {
 			return nil, &text.Error{Cause: "a packet about a change takes no proposals", Hint: "say it in a finding's recommendation"}
 		}
 	}
@@ -80,10 +83,11 @@ func (s *server) submitFindings(ctx context.Context, in submitInput) (*sdk.CallT
 	return s.submitOnChange(ctx, *in.Change, byPacket)
 }
 
-const askAgain = "a packet's id changes with its content and its arguments; call get_packets again, and give both tools the same change or logs"
+const askAgain = "a packet's id changes with its content and its arguments; " +
+	"call get_packets again, and give both tools the same change or logs"
 
-func (s *server) submitOnChange(ctx context.Context, in changeInput, byPacket map[string]packet.Answer) (*sdk.CallToolResult, error) {
-	// Answers to content that has changed since must not go on the record of the new.
+func (s *server) submitOnChange(ctx context.Context, in changeInput, byPacket map[string]packet.Answer) (*reply, error) {
+	// Answers about an earlier content must not go on the record of the present one.
 	outbox, err := s.outbox(ctx, subject{Change: &in})
 	if err != nil {
 		return nil, err
@@ -108,10 +112,10 @@ func (s *server) submitOnChange(ctx context.Context, in changeInput, byPacket ma
 	r.set("recorded", recorded)
 	r.grounding(result.Reading)
 	r.review(result)
-	return r.result()
+	return r, nil
 }
 
-func (s *server) submitOnLogs(ctx context.Context, in selection, byPacket map[string]packet.Answer) (*sdk.CallToolResult, error) {
+func (s *server) submitOnLogs(ctx context.Context, in selection, byPacket map[string]packet.Answer) (*reply, error) {
 	outcome, err := s.readLogs(ctx, in, reader.AgentAnswers(byPacket))
 	if err != nil {
 		return nil, err
@@ -126,31 +130,33 @@ func (s *server) submitOnLogs(ctx context.Context, in selection, byPacket map[st
 	} else if err != nil {
 		return nil, err
 	}
-	r := paged{}.reply()
-	r.ofLogs, r.rest = true, "the rest is left out; submit fewer answers at a time to see it all"
+	r := paged{}.replyOnLogs()
+	r.rest = "the rest is left out; submit fewer answers at a time to see it all"
 	r.grounding(read.Reading)
 	r.write(rendered(report.Reading, read.Reading, layout))
 	list(r, "notes", read.Notes)
 	list(r, "errors", read.Errors[packet.Conversations])
 	r.staged(read.Staged...)
-	return r.result()
+	return r, nil
 }
 
-// mendable is a dropped claim, with what would mend it.
-type mendable struct {
+// droppedClaim is a claim that grounding refused, with how to correct it.
+type droppedClaim struct {
 	packet.Dropped
 	Fix string `json:"fix"`
 }
 
 // grounding says what became of the claims, and takes the dropped ones off the report that follows.
 func (r *reply) grounding(reading *reader.Reading) {
-	var dropped []mendable
+	var dropped []droppedClaim
 	var lines strings.Builder
 	for _, d := range reading.Dropped {
-		dropped = append(dropped, mendable{d, reader.Remedy(d.Why)})
-		lines.WriteString(text.Visible(fmt.Sprintf("dropped from %s, as it %s (%s): %s", d.Packet, d.Why, reader.Remedy(d.Why), d.Claim)) + "\n")
+		fix := reader.Remedy(d.Why)
+		dropped = append(dropped, droppedClaim{d, fix})
+		lines.WriteString(text.Visible(fmt.Sprintf("dropped from %s, as it %s (%s): %s", d.Packet, d.Why, fix, d.Claim)) + "\n")
 	}
-	if reading.Dropped = nil; reading.Failed > 0 && len(reading.Notes) > 0 {
+	reading.Dropped = nil
+	if reading.Failed > 0 && len(reading.Notes) > 0 {
 		reading.Hint = askAgain
 	}
 	r.write(lines.String() + "\n")
