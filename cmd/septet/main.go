@@ -1,4 +1,4 @@
-// Septet reviews changes to AI agents.
+// Septet reviews AI agents: the changes that go in, and the conversations that come out.
 package main
 
 import (

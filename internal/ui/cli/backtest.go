@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
@@ -48,13 +47,14 @@ Nothing is recorded or written. The exit code is 0 whatever the verdicts, and 2 
 			return emit(cmd, backtest, report.Backtest)
 		},
 	}
-	cmd.Flags().IntVarP(&request.Last, "last", "n", 100, "review only the newest `N` commits, or 0 for all; A..B has no limit unless this is given")
+	cmd.Flags().IntVarP(&request.Last, "last", "n", 100,
+		"review only the newest `N` commits, or 0 for all; A..B has no limit unless this is given")
 	cmd.Flags().Var(format, "format", "how to write the report")
 	return cmd
 }
 
 func backtestWithProgress(cmd *cobra.Command, proj *project.Project, request review.BacktestRequest) (*review.BacktestResult, error) {
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stderr) {
 		line := ""
 		request.Progress = func(done, total int) {
 			line = fmt.Sprintf("reviewed %d of %d", done, total)

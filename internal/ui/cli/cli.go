@@ -1,4 +1,4 @@
-// Package cli is the command line: one file for each command.
+// Package cli is the command line. Start at Main and Root; each command, or group of commands, has a file of its own.
 package cli
 
 import (
@@ -22,7 +22,7 @@ import (
 	"github.com/septet/septet/internal/ui/report"
 )
 
-// exit ends the program with a code, after a command has said all there is to say.
+// exit is an error that only sets the exit code, for a command that has already printed its result.
 type exit int
 
 const (
@@ -35,17 +35,17 @@ func (e exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
 
 // Main runs the program and returns its exit code.
 func Main() int {
-	tuneCollector()
+	tuneCollector(usualMemory, 250) // most runs are short, and keep what they allocate
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	args := os.Args[1:]
-	if len(args) == 0 || args[0] != "serve" { // which lets its requests finish
+	if len(args) == 0 || args[0] != "serve" { // a server lets its requests finish first
 		defer context.AfterFunc(ctx, exitSoon)()
 	}
 	err := work.Contain(func() error { return Root(args...).ExecuteContext(ctx) })
 	if fault, ok := errors.AsType[*work.Panic](err); ok {
 		err = &text.Error{Cause: fault.Error(), Hint: "please report it, with the lines above"}
-		os.Stderr.Write(fault.Stack) //nolint:errcheck // there is nowhere else to say so
+		_, _ = os.Stderr.Write(fault.Stack) // there is nowhere else to report a failure
 	}
 	if ctx.Err() != nil && err != nil {
 		err = errInterrupted
@@ -71,9 +71,11 @@ func exitSoon() {
 // Given the arguments of a run that names a command, it builds only that one, to start sooner.
 func Root(args ...string) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "septet",
-		Short:         "Septet reviews AI agents at both ends: the changes that go in, and the conversations that come out.",
-		Example:       "  septet review          what this branch does to the agent\n  septet review --all    the agent as it stands\n  septet scan logs/      what it does wrong in conversations",
+		Use:   "septet",
+		Short: "Septet reviews AI agents at both ends: the changes that go in, and the conversations that come out.",
+		Example: `  septet review          what this branch does to the agent
+  septet review --all    the agent as it stands
+  septet scan logs/      what it does wrong in conversations`,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -85,8 +87,10 @@ func Root(args ...string) *cobra.Command {
 	flags.Var(oneOf("auto", "always", "never"), "color", "when to use colour; auto honours NO_COLOR")
 	flags.BoolP("verbose", "v", false, "list everything that is otherwise summed up")
 	commands := map[string]func(*project.Project) *cobra.Command{
-		"review": newReview, "scan": newScan, "backtest": newBacktest, "facts": newFacts, "explain": newExplain, "init": newInit, "version": newVersion, "reviewers": newReviewers, "gate": newGate,
-		"replay": newReplay, "metrics": newMetrics, "ledger": newLedger, "staging": newStaging, "lessons": newLessons, "serve": newServe, "team": newTeam, "mcp": newMCP,
+		"review": newReview, "backtest": newBacktest, "facts": newFacts, "explain": newExplain, "reviewers": newReviewers,
+		"gate": newGate, "replay": newReplay, "metrics": newMetrics, "ledger": newLedger,
+		"scan": newScan, "staging": newStaging, "lessons": newLessons,
+		"init": newInit, "serve": newServe, "team": newTeam, "mcp": newMCP, "version": newVersion,
 	}
 	proj := project.Here()
 	for name, command := range commands {
@@ -114,7 +118,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// needs demands a first argument.
+// needs demands a first argument, and describes it in the error if it is missing.
 func needs(what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -127,20 +131,31 @@ func needs(what string) cobra.PositionalArgs {
 // pipedWidth suits a CI log.
 const pipedWidth = 120
 
+// layout returns how to write text, from the flags and the terminal.
 func layout(cmd *cobra.Command) report.Options {
-	options := report.Options{Width: pipedWidth, Verbose: cmd.Flag("verbose").Value.String() == "true"}
+	options := report.Options{Width: pipedWidth, Verbose: flagValue(cmd, "verbose") == "true"}
 	columns, _, err := term.GetSize(int(os.Stdout.Fd()))
 	if err == nil && columns > 0 {
 		options.Width = columns
 	}
-	when := cmd.Flag("color").Value.String()
-	options.Color = when == "always" || when == "auto" && err == nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	showsColor := err == nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	when := flagValue(cmd, "color")
+	options.Color = when == "always" || when == "auto" && showsColor
 	return options
+}
+
+func flagValue(cmd *cobra.Command, name string) string { return cmd.Flag(name).Value.String() }
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func isPiped(f *os.File) bool {
+	info, err := f.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice == 0
 }
 
 // emit writes a result in the format that was asked for.
 func emit[T any](cmd *cobra.Command, result T, asText func(io.Writer, T, report.Options) error) error {
-	if cmd.Flag("format").Value.String() == "json" {
+	if flagValue(cmd, "format") == "json" {
 		return report.JSON(cmd.OutOrStdout(), result)
 	}
 	return asText(cmd.OutOrStdout(), result, layout(cmd))
@@ -149,8 +164,12 @@ func emit[T any](cmd *cobra.Command, result T, asText func(io.Writer, T, report.
 // withLedger gives a command --db and --format.
 func withLedger(cmd *cobra.Command, proj *project.Project) *cobra.Command {
 	addDB(cmd, proj)
-	cmd.Flags().Var(oneOf("text", "json"), "format", "how to write the result")
+	addFormat(cmd)
 	return cmd
+}
+
+func addFormat(cmd *cobra.Command) {
+	cmd.Flags().Var(oneOf("text", "json"), "format", "how to write the result")
 }
 
 func addDB(cmd *cobra.Command, proj *project.Project) {

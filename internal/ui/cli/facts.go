@@ -13,9 +13,10 @@ import (
 func newFacts(proj *project.Project) *cobra.Command {
 	format := oneOf("text", "json")
 	cmd := &cobra.Command{
-		Use:     "facts [PATH…]",
-		Short:   "Show what Septet reads in files",
-		Long:    "Show the tools, prompts, grants and other facts that policies are given.\nThe exit code is 3 if an agent file could not be read.",
+		Use:   "facts [PATH…]",
+		Short: "Show what Septet reads in files",
+		Long: `Show the tools, prompts, grants and other facts that policies are given.
+The exit code is 3 if an agent file could not be read.`,
 		Example: "  septet facts .claude/\n  septet facts tools.json --format json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			c, err := review.Facts(cmd.Context(), proj, paths)

@@ -18,15 +18,23 @@ import (
 
 func newGate(proj *project.Project) *cobra.Command {
 	cmd := group("gate", "Decide about changes, and roll them out", newList(proj), newShow(proj), newCheck(proj),
-		newStep(proj, gate.Approve, "[PROPOSAL|RANGE]", "Approve this content, and start its rollout at 0%_shadow", "  septet gate approve 3f2a"),
-		newStep(proj, gate.Reject, "[PROPOSAL|RANGE]", "Reject this content for good", `  septet gate reject 3f2a --reason "too broad"`),
-		newStep(proj, gate.Overturn, "[PROPOSAL|RANGE] FINGERPRINT|FILE…", "Call a blocker a false positive, or accept what could not be read",
-			"  septet gate overturn 3f2a 7c41e9 --reason \"it only deletes its own cache\"\n  septet gate overturn tools.json --reason \"read by eye\""),
+		newStep(proj, gate.Approve, "[PROPOSAL|RANGE]", "Approve this content, and start its rollout at 0%_shadow",
+			"  septet gate approve 3f2a"),
+		newStep(proj, gate.Reject, "[PROPOSAL|RANGE]", "Reject this content for good",
+			`  septet gate reject 3f2a --reason "too broad"`),
+		newStep(proj, gate.Overturn, "[PROPOSAL|RANGE] FINGERPRINT|FILE…",
+			"Call a blocker a false positive, or accept what could not be read",
+			`  septet gate overturn 3f2a 7c41e9 --reason "it only deletes its own cache"
+  septet gate overturn tools.json --reason "read by eye"`),
 		newDefer(proj),
-		newStep(proj, gate.Advance, "[PROPOSAL|RANGE]", "Move a rollout to its next stage", "  septet gate advance 3f2a"),
-		newStep(proj, gate.Rollback, "[PROPOSAL|RANGE]", "End a rollout; nothing can hold this up", `  septet gate rollback 3f2a --reason "refunds doubled"`),
-		newStep(proj, gate.Emergency, "[PROPOSAL|RANGE]", "Let this content through now, and owe a post-hoc review", `  septet gate emergency --reason "refunds are failing"`),
-		newStep(proj, gate.Incident, "PROPOSAL|REVIEW", "Tie an incident to the review that missed it", `  septet gate incident 3f2a --reviewer security --reason "the tool mailed a customer list"`))
+		newStep(proj, gate.Advance, "[PROPOSAL|RANGE]", "Move a rollout to its next stage",
+			"  septet gate advance 3f2a"),
+		newStep(proj, gate.Rollback, "[PROPOSAL|RANGE]", "End a rollout; nothing can hold this up",
+			`  septet gate rollback 3f2a --reason "refunds doubled"`),
+		newStep(proj, gate.Emergency, "[PROPOSAL|RANGE]", "Let this content through now, and owe a post-hoc review",
+			`  septet gate emergency --reason "refunds are failing"`),
+		newStep(proj, gate.Incident, "PROPOSAL|REVIEW", "Tie an incident to the review that missed it",
+			`  septet gate incident 3f2a --reviewer security --reason "the tool mailed a customer list"`))
 	cmd.Long = `Decide about changes, and roll them out.
 
 A proposal is one content of a change. Name it by the start of its id, or name
@@ -45,8 +53,7 @@ func newList(proj *project.Project) *cobra.Command {
 			for _, state := range states {
 				filter.States = append(filter.States, gate.State(state))
 			}
-			queue, err := hereOrThere(cmd, proj, func() (*approval.Queue, error) { return approval.List(cmd.Context(), proj, filter) },
-				func(server *client.Client) (*approval.Queue, error) { return server.Proposals(cmd.Context(), filter) })
+			queue, err := locallyOrAtServer(cmd, proj, filter, approval.List, (*client.Client).Proposals)
 			if err != nil {
 				return err
 			}
@@ -66,8 +73,7 @@ func newShow(proj *project.Project) *cobra.Command {
 		Short: "Show a proposal's review and history; --verbose adds the diff",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Args = args
-			standing, err := hereOrThere(cmd, proj, func() (*approval.Standing, error) { return approval.Show(cmd.Context(), proj, request) },
-				func(server *client.Client) (*approval.Standing, error) { return server.Show(cmd.Context(), request) })
+			standing, err := locallyOrAtServer(cmd, proj, request, approval.Show, (*client.Client).Show)
 			if err != nil {
 				return err
 			}
@@ -90,11 +96,14 @@ func newCheck(proj *project.Project) *cobra.Command {
 With --stage, standard output is only the rollout's stage, and is empty if the check fails.
 
 Exit codes: 0 it passes, 1 it does not, 2 error, 3 something could not be read.`,
-		Example: "  septet gate check main...feature\n  stage=$(septet gate check --stage)\n  septet gate check --stage=25%      fails until the rollout is that far",
+		Example: `  septet gate check main...feature
+  stage=$(septet gate check --stage)
+  septet gate check --stage=25%      fails until the rollout is that far`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			// Without "=", a stage's name arrives as an argument.
 			if i := slices.IndexFunc(args, isStage); i >= 0 && stage == anyStage {
-				stage, args = args[i], slices.Delete(slices.Clone(args), i, i+1)
+				stage = args[i]
+				args = slices.Delete(slices.Clone(args), i, i+1)
 			}
 			least := ""
 			if stage != "" && stage != anyStage {
@@ -103,33 +112,45 @@ Exit codes: 0 it passes, 1 it does not, 2 error, 3 something could not be read.`
 				}
 			}
 			request.Args = args
-			check, err := hereOrThere(cmd, proj, func() (*approval.CheckResult, error) { return approval.Check(cmd.Context(), proj, request, least) },
-				func(server *client.Client) (*approval.CheckResult, error) {
-					return server.Check(cmd.Context(), request, least)
-				})
+			server, err := serverOf(cmd, proj)
 			if err != nil {
 				return err
 			}
-			if stage != "" && cmd.Flag("format").Value.String() == "text" {
-				if err = report.Check(cmd.ErrOrStderr(), check, report.Options{}); check.Passes {
-					_, err = fmt.Fprintln(cmd.OutOrStdout(), check.Stage)
-				}
+			var check *approval.CheckResult
+			if server != nil {
+				check, err = server.Check(cmd.Context(), request, least)
 			} else {
-				err = emit(cmd, check, report.Check)
+				check, err = approval.Check(cmd.Context(), proj, request, least)
 			}
-			switch {
-			case err != nil || check.Passes:
+			if err != nil {
 				return err
-			case check.Verdict == gate.Incomplete && (check.State == gate.Unfinished || check.State == gate.Approved):
-				return exitIncomplete
 			}
-			return exitFindings
+			return showCheck(cmd, check, stage != "")
 		},
 	}
 	addChangeFlags(cmd, &request)
 	cmd.Flags().StringVar(&stage, "stage", "", "print the rollout's stage; given a `stage`, also fail below it")
 	cmd.Flag("stage").NoOptDefVal = anyStage
 	return withServer(withLedger(cmd, proj))
+}
+
+// showCheck writes the gate's answer and returns its exit code. With onlyStage, the stage is all that goes to standard output.
+func showCheck(cmd *cobra.Command, check *approval.CheckResult, onlyStage bool) (err error) {
+	if onlyStage && flagValue(cmd, "format") == "text" {
+		err = report.Check(cmd.ErrOrStderr(), check, report.Options{})
+		if check.Passes {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), check.Stage)
+		}
+	} else {
+		err = emit(cmd, check, report.Check)
+	}
+	switch {
+	case err != nil || check.Passes:
+		return err
+	case check.Verdict == gate.Incomplete && (check.State == gate.Unfinished || check.State == gate.Approved):
+		return exitIncomplete
+	}
+	return exitFindings
 }
 
 func isStage(arg string) bool {
@@ -143,8 +164,7 @@ func newStep(proj *project.Project, action gate.Action, arguments, short, exampl
 		Use: string(action) + " " + arguments, Short: short, Example: example,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			step.Args = args
-			standing, err := hereOrThere(cmd, proj, func() (*approval.Standing, error) { return approval.Decide(cmd.Context(), proj, step) },
-				func(server *client.Client) (*approval.Standing, error) { return server.Decide(cmd.Context(), step) })
+			standing, err := locallyOrAtServer(cmd, proj, step, approval.Decide, (*client.Client).Decide)
 			if err != nil {
 				return err
 			}
@@ -179,9 +199,10 @@ func newStep(proj *project.Project, action gate.Action, arguments, short, exampl
 func newDefer(proj *project.Project) *cobra.Command {
 	var deferral review.Deferral
 	cmd := &cobra.Command{
-		Use:     "defer FINGERPRINT [RANGE] [PATH…]",
-		Short:   "Put off a must-fix with a decision record",
-		Long:    "Write an ADR that defers a must-fix. Name the change as you did to septet review.\nThe first four characters of the fingerprint will do. A blocker cannot be deferred.",
+		Use:   "defer FINGERPRINT [RANGE] [PATH…]",
+		Short: "Put off a must-fix with a decision record",
+		Long: `Write an ADR that defers a must-fix. Name the change as you did to septet review.
+The first four characters of the fingerprint will do. A blocker cannot be deferred.`,
 		Example: `  septet gate defer 7c41e9 --reason "reclassified in the next release" --expires 2031-03-31`,
 		Args:    needs("a fingerprint"),
 		RunE: func(cmd *cobra.Command, args []string) error {

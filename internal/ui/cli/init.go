@@ -16,12 +16,14 @@ func newInit(proj *project.Project) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a septet.yaml and a lessons.md to start from",
-		Long:  "Write a septet.yaml that shows every key and sets none, and a lessons.md for scans to fill.\nReviews work without either. No file is ever overwritten.",
-		Args:  cobra.NoArgs,
+		Long: `Write a septet.yaml that shows every key and sets none, and a lessons.md for scans to fill.
+Reviews work without either. No file is ever overwritten.`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if solo {
 				return initSolo(cmd, proj)
-			} else if workflow {
+			}
+			if workflow {
 				return initWorkflow(cmd, proj)
 			}
 			settings, settingsErr := proj.Init(cmd.Context())
@@ -50,7 +52,8 @@ func initWorkflow(cmd *cobra.Command, proj *project.Project) error {
 	if err != nil {
 		return err
 	}
-	return report.Created(cmd.OutOrStdout(), written(workflow), "commit it, then require the septet check and one approval in the default branch's rules")
+	return report.Created(cmd.OutOrStdout(), written(workflow),
+		"commit it, then require the septet check and one approval in the default branch's rules")
 }
 
 func initSolo(cmd *cobra.Command, proj *project.Project) error {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -21,7 +20,8 @@ import (
 
 func newLedger(proj *project.Project) *cobra.Command {
 	return group("ledger", "Verify and move the record of decisions", newVerify(proj), newExport(proj), newImport(proj),
-		newStep(proj, gate.Erase, "PROPOSAL", "Erase a proposal's text for good, and keep its place in the chain", "  septet ledger erase 3f2a"))
+		newStep(proj, gate.Erase, "PROPOSAL", "Erase a proposal's text for good, and keep its place in the chain",
+			"  septet ledger erase 3f2a"))
 }
 
 func newVerify(proj *project.Project) *cobra.Command {
@@ -35,11 +35,7 @@ Whoever can write the ledger can also rewrite its hashes. Keep the head that thi
 prints somewhere else, and give it to --head later.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			result, err := hereOrThere(cmd, proj, func() (report.Verified, error) {
-				return report.VerifiedOf(approval.VerifyLedger(cmd.Context(), proj, anchor))
-			}, func(server *client.Client) (report.Verified, error) {
-				return client.Call[report.Verified](cmd.Context(), server, http.MethodGet, "/ledger", url.Values{"head": {anchor}}, nil)
-			})
+			result, err := verify(cmd, proj, anchor)
 			if err != nil {
 				return err
 			}
@@ -51,6 +47,17 @@ prints somewhere else, and give it to --head later.`,
 	}
 	cmd.Flags().StringVar(&anchor, "head", "", "a head `hash` from an earlier run, which the chain must hold")
 	return withServer(withLedger(cmd, proj))
+}
+
+func verify(cmd *cobra.Command, proj *project.Project, anchor string) (report.Verified, error) {
+	server, err := serverOf(cmd, proj)
+	if err != nil {
+		return report.Verified{}, err
+	}
+	if server == nil {
+		return report.VerifiedOf(approval.VerifyLedger(cmd.Context(), proj, anchor))
+	}
+	return client.Call[report.Verified](cmd.Context(), server, http.MethodGet, "/ledger", url.Values{"head": {anchor}}, nil)
 }
 
 func newExport(proj *project.Project) *cobra.Command {
@@ -76,16 +83,18 @@ func newImport(proj *project.Project) *cobra.Command {
 		Example: "  septet ledger export | septet ledger import --db postgres://db.example.com/septet",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name, export := "standard input", io.NopCloser(cmd.InOrStdin())
+			name, export := "standard input", cmd.InOrStdin()
 			if len(args) > 0 && args[0] != "-" {
-				file, err := os.Open(args[0])
-				if name, export = args[0], file; err != nil {
+				name = args[0]
+				file, err := os.Open(name)
+				if err != nil {
 					return &text.Error{File: name, Cause: errors.Unwrap(err).Error(), Hint: "check the path"}
 				}
+				defer file.Close()
+				export = file
 			} else if len(args) == 0 && !isPiped(os.Stdin) {
 				return needs("a file")(cmd, args)
 			}
-			defer export.Close()
 			added, err := approval.ImportLedger(cmd.Context(), proj, name, export)
 			if err == nil {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), "imported", text.Count(added, "entry"))

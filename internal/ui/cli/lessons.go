@@ -15,7 +15,7 @@ import (
 
 func newLessons(proj *project.Project) *cobra.Command {
 	return group("lessons", "Keep, graduate and measure what the agent has learned", newLessonsList(proj), newAdd(proj),
-		plainInScope(proj, "graduate", "Propose a permanent place for each lesson", lessons.Graduate),
+		newScopeCommand(proj, "graduate", "Propose a permanent place for each lesson", lessons.Graduate),
 		newMerge(proj), newUndo(proj), newHistory(proj), newEffect(proj), newExportTraining(proj))
 }
 
@@ -33,7 +33,7 @@ func newLessonsList(proj *project.Project) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&archived, "archived", false, "list those that were evicted or superseded instead")
-	return inScope(cmd, &in)
+	return withScope(cmd, &in)
 }
 
 func newAdd(proj *project.Project) *cobra.Command {
@@ -59,8 +59,10 @@ func newAdd(proj *project.Project) *cobra.Command {
 	flags.StringVar(&a.Check.Same, "same", "", "the `argument` that the two calls share")
 	flags.StringArrayVar(&a.Try, "try", nil, "first count how often these `logs` break it")
 	addSettlement(cmd, &a.Settlement)
-	return acting(cmd, &a.InScope, func(ctx context.Context, args []string) (_ *lessons.Outcome, err error) {
-		switch a.Text, a.Category = strings.Join(args, " "), category.value; {
+	return withAction(cmd, &a.InScope, func(ctx context.Context, args []string) (_ *lessons.Outcome, err error) {
+		a.Text = strings.Join(args, " ")
+		a.Category = category.value
+		switch {
 		case a.ReplyName != "" && a.Text != "":
 			return nil, &text.Error{Cause: "give a lesson or --self-corrections, not both", Hint: "run it once for each"}
 		case a.ReplyName != "":
@@ -81,23 +83,33 @@ func newMerge(proj *project.Project) *cobra.Command {
 	var m lessons.MergeRequest
 	cmd := &cobra.Command{
 		Use: "merge [GRADUATION]", Short: "Move lessons to their permanent places, once the reviewers have seen the result",
-		Example: "  septet lessons merge --family okafor --graduation 2031-03\n  septet lessons merge 2031-03 --items 2 --reword \"Ask before moving a ride.\"",
+		Example: `  septet lessons merge --family okafor --graduation 2031-03
+  septet lessons merge 2031-03 --items 2 --reword "Ask before moving a ride."`,
 	}
 	addItems(cmd, &m.Selection)
 	addSettlement(cmd, &m.Settlement)
 	cmd.Flags().BoolVar(&m.Force, "force", false, "allow a change to SOUL.md, or another protected file")
 	cmd.Flags().StringVar(&m.Into, "into", "", "merge into this `file[#section]` instead")
 	cmd.Flags().StringVar(&m.Reword, "reword", "", "merge this `text` in place of one item's")
-	return picking(cmd, "graduation", &m.Selection, func(ctx context.Context) (*lessons.Outcome, error) { return lessons.Merge(ctx, proj, m) })
+	return withSelection(cmd, "graduation", &m.Selection, func(ctx context.Context) (*lessons.Outcome, error) {
+		return lessons.Merge(ctx, proj, m)
+	})
 }
 
 func newUndo(proj *project.Project) *cobra.Command {
 	var in lessons.InScope
-	cmd := &cobra.Command{Use: "undo [NUMBER]", Short: "Reverse the last change to live files, or any in the history", Args: cobra.MaximumNArgs(1)}
-	return acting(cmd, &in, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
+	cmd := &cobra.Command{
+		Use:   "undo [NUMBER]",
+		Short: "Reverse the last change to live files, or any in the history",
+		Args:  cobra.MaximumNArgs(1),
+	}
+	return withAction(cmd, &in, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		number, err := strconv.Atoi(strings.Join(args, ""))
 		if len(args) > 0 && (err != nil || number < 1) {
-			return nil, &text.Error{Cause: strconv.Quote(args[0]) + " is not an operation's number", Hint: "septet lessons history lists them"}
+			return nil, &text.Error{
+				Cause: strconv.Quote(args[0]) + " is not an operation's number",
+				Hint:  "septet lessons history lists them",
+			}
 		}
 		return lessons.Undo(ctx, proj, in, number)
 	})
@@ -117,7 +129,7 @@ func newHistory(proj *project.Project) *cobra.Command {
 		},
 	}
 	cmd.Flags().IntVarP(&limit, "limit", "n", 30, "how many to list; 0 for all")
-	return inScope(cmd, &in)
+	return withScope(cmd, &in)
 }
 
 func newEffect(proj *project.Project) *cobra.Command {
@@ -136,7 +148,7 @@ func newEffect(proj *project.Project) *cobra.Command {
 	}
 	cmd.Flags().StringArrayVar(&r.Before, "before", nil, "`logs` from before the lessons, where logs have no times")
 	cmd.Flags().StringArrayVar(&r.After, "after", nil, "`logs` from after them")
-	return inScope(cmd, &r.InScope)
+	return withScope(cmd, &r.InScope)
 }
 
 func newExportTraining(proj *project.Project) *cobra.Command {
@@ -156,5 +168,5 @@ func newExportTraining(proj *project.Project) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&toOutput, "stdout", false, "for CareSupport, print them instead of writing fine-tuning/examples/ID/training.jsonl")
-	return inScope(cmd, &in)
+	return withScope(cmd, &in)
 }

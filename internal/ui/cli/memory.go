@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 )
 
-// Where the collector starts to work harder. None is a hard limit.
+// These are the sizes at which the garbage collector starts to work harder. None is a hard limit.
 const (
 	usualMemory = 360 << 20
 	scanMemory  = 140 << 20
@@ -13,18 +13,13 @@ const (
 	teamMemory  = 220 << 20
 )
 
-// tuneCollector suits a run that is short, and mostly keeps what it allocates.
-func tuneCollector() {
+// tuneCollector sets the collector's soft limit and how far the heap may grow between runs, unless the user has set either.
+func tuneCollector(limit int64, growthPercent int) {
 	if os.Getenv("GOMEMLIMIT")+os.Getenv("GOGC") == "" {
-		debug.SetMemoryLimit(usualMemory)
-		debug.SetGCPercent(250)
+		debug.SetMemoryLimit(limit)
+		debug.SetGCPercent(growthPercent)
 	}
 }
 
-// aimAtMemory is for work that keeps little, where a limit is the better guide than growth.
-func aimAtMemory(bytes int64) {
-	if os.Getenv("GOMEMLIMIT")+os.Getenv("GOGC") == "" {
-		debug.SetMemoryLimit(bytes)
-		debug.SetGCPercent(600)
-	}
-}
+// aimAtMemory is for work that keeps little, where a limit is a better guide than growth.
+func aimAtMemory(limit int64) { tuneCollector(limit, 600) }

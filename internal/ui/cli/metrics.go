@@ -21,12 +21,18 @@ func newMetrics(proj *project.Project) *cobra.Command {
 		Example: "  septet metrics --since 90d\n  septet metrics --period week --verbose",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			metrics, err := hereOrThere(cmd, proj, func() (*approval.Metrics, error) {
-				return approval.Measure(cmd.Context(), proj, since, until, period.value)
-			}, func(server *client.Client) (*approval.Metrics, error) {
-				metrics, err := client.Call[approval.Metrics](cmd.Context(), server, http.MethodGet, "/reviewers", url.Values{"since": {since}, "until": {until}, "period": {period.value}}, nil)
-				return &metrics, err
-			})
+			server, err := serverOf(cmd, proj)
+			if err != nil {
+				return err
+			}
+			var metrics *approval.Metrics
+			if server != nil {
+				query := url.Values{"since": {since}, "until": {until}, "period": {period.value}}
+				metrics = new(approval.Metrics)
+				*metrics, err = client.Call[approval.Metrics](cmd.Context(), server, http.MethodGet, "/reviewers", query, nil)
+			} else {
+				metrics, err = approval.Measure(cmd.Context(), proj, since, until, period.value)
+			}
 			if err != nil {
 				return err
 			}

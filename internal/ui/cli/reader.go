@@ -19,20 +19,23 @@ type readerFlags struct {
 }
 
 func addModelFlags(cmd *cobra.Command) *readerFlags {
-	f, flags := &readerFlags{}, cmd.Flags()
+	f := &readerFlags{}
+	flags := cmd.Flags()
 	flags.StringVar(&f.Model, "model", "", "have this `model` read too: anthropic/NAME, openai/NAME or command")
 	flags.StringVar(&f.Command, "model-command", "", "have this `command` read; it gets each prompt on standard input")
 	flags.StringVar(&f.BaseURL, "model-url", "", "reach the model at this `URL`")
 	flags.IntVar(&f.Concurrency, "model-calls", 0, "make at most this `many` calls at once")
 	flags.IntVar(&f.Budget.Tokens, "budget-tokens", reader.DefaultBudget.Tokens, "spend at most this `many` tokens on the model")
-	flags.Float64Var(&f.Budget.Cents, "budget-cents", reader.DefaultBudget.Cents, "spend at most this `many` US cents, where the price is known")
+	flags.Float64Var(&f.Budget.Cents, "budget-cents", reader.DefaultBudget.Cents,
+		"spend at most this `many` US cents, where the price is known")
 	flags.DurationVar(&f.Budget.Time, "budget-time", reader.DefaultBudget.Time, "wait at most this `long` for the model")
 	flags.IntVar(&f.Size, "packet-size", packet.DefaultSize, "split what is read into parts of about this many `tokens`")
 	return f
 }
 
 func addReaderFlags(cmd *cobra.Command) *readerFlags {
-	f, flags := addModelFlags(cmd), cmd.Flags()
+	f := addModelFlags(cmd)
+	flags := cmd.Flags()
 	flags.StringVar(&f.packetFile, "packet", "", "write what a reader needs to this `file`, or - for standard output")
 	flags.StringVar(&f.answersFile, "answers", "", "take the answers to a packet from this `file`, or - for standard input")
 	cmd.MarkFlagsMutuallyExclusive("packet", "answers")
@@ -43,10 +46,11 @@ func (f *readerFlags) hasModel() bool { return f.Model != "" || f.Command != "" 
 
 func (f *readerFlags) isAsked() bool { return f.hasModel() || f.packetFile+f.answersFile != "" }
 
-// reader returns what was asked for. In a dry run no model is called.
+// reader returns the reader's options, with any answers read from their file. In a dry run no model is called.
 func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options, err error) {
 	r = f.Options
-	if r.Prepare = f.packetFile != "" || dryRun && f.hasModel(); f.answersFile == "" {
+	r.Prepare = f.packetFile != "" || dryRun && f.hasModel()
+	if f.answersFile == "" {
 		return r, nil
 	}
 	reply := cmd.InOrStdin()
@@ -54,7 +58,11 @@ func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options,
 	if f.answersFile != "-" {
 		file, err := os.Open(f.answersFile)
 		if err != nil {
-			return r, &text.Error{File: f.answersFile, Cause: "the answers cannot be opened", Hint: "check the name; --packet writes the form to fill in"}
+			return r, &text.Error{
+				File:  f.answersFile,
+				Cause: "the answers cannot be opened",
+				Hint:  "check the name; --packet writes the form to fill in",
+			}
 		}
 		defer file.Close()
 		reply, name = file, f.answersFile
@@ -77,7 +85,9 @@ func (f *readerFlags) deliver(cmd *cobra.Command, proj *project.Project, outbox 
 		if err := outbox.Save(proj, f.packetFile); err != nil {
 			return err
 		}
-		return report.Created(cmd.ErrOrStderr(), []string{f.packetFile + ", with " + text.Count(len(outbox.Packets), "packet")}, "have it answered, then run the same command with --answers FILE in place of --packet")
+		saved := f.packetFile + ", with " + text.Count(len(outbox.Packets), "packet")
+		return report.Created(cmd.ErrOrStderr(), []string{saved},
+			"have it answered, then run the same command with --answers FILE in place of --packet")
 	case dryRun:
 		return emit(cmd, outbox, report.Estimate)
 	}

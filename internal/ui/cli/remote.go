@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/septet/septet/internal/project"
@@ -14,22 +16,26 @@ func withServer(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// serverOf returns nil if the command is to work here. A --db outranks the environment's server.
+// serverOf returns the server to use, or nil if the command is to work locally. A --db outranks the environment's server.
 func serverOf(cmd *cobra.Command, proj *project.Project) (*client.Client, error) {
 	if cmd.Flag("db").Changed {
 		return nil, nil
 	}
-	return client.Open(cmd.Context(), proj, cmd.Flag("server").Value.String())
+	return client.Open(cmd.Context(), proj, flagValue(cmd, "server"))
 }
 
-// hereOrThere runs a use case in this program, or at the server if one is named.
-func hereOrThere[T any](cmd *cobra.Command, proj *project.Project, here func() (T, error), there func(*client.Client) (T, error)) (none T, err error) {
+// locallyOrAtServer runs a use case in this program, or its counterpart at the server if one is named.
+func locallyOrAtServer[In, Out any](
+	cmd *cobra.Command, proj *project.Project, in In,
+	local func(context.Context, *project.Project, In) (Out, error),
+	remote func(*client.Client, context.Context, In) (Out, error),
+) (none Out, err error) {
 	server, err := serverOf(cmd, proj)
 	switch {
 	case err != nil:
 		return none, err
 	case server != nil:
-		return there(server)
+		return remote(server, cmd.Context(), in)
 	}
-	return here()
+	return local(cmd.Context(), proj, in)
 }

@@ -13,12 +13,17 @@ import (
 	"github.com/septet/septet/internal/ui/report"
 )
 
+// reviewCommand holds the flags of septet review.
+type reviewCommand struct {
+	request        review.Request
+	reading        *readerFlags
+	format, failOn *choice
+	also           extraReports
+	dryRun, post   bool
+}
+
 func newReview(proj *project.Project) *cobra.Command {
-	var request review.Request
-	var reading *readerFlags
-	var dryRun, post bool
-	var also copies
-	format, failOn := oneOf(reviewFormats...), oneOf("must-fix", "blocker", "should-fix", "nit", "never")
+	c := &reviewCommand{format: oneOf(reviewFormats...), failOn: oneOf("must-fix", "blocker", "should-fix", "nit", "never")}
 	cmd := &cobra.Command{
 		Use:   "review [RANGE] [PATH…]",
 		Short: "Review a change to the agent",
@@ -36,62 +41,69 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
   septet review --base old/ new/     two folders
   septet review --all                everything, as if it were new
   septet review --model openai/NAME  have a model read it too`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			var err error
-			request.Args, request.NoRecord = args, request.NoRecord || dryRun
-			if request.Reader, err = reading.reader(cmd, dryRun); err != nil {
-				return err
-			}
-			if server, err := serverOf(cmd, proj); err != nil {
-				return err
-			} else if server != nil && reading.isAsked() {
-				return &text.Error{Cause: "a server chooses its own reader", Hint: "give the model to septet serve, or review here with --db"}
-			} else if server != nil && !request.NoRecord {
-				request.Submit = server.Submitter(request.Reader.Budget.Time)
-			}
-			job := ci.Detect()
-			var pull *ci.PullRequest
-			if request.Job = job.Job; post {
-				pull, err = job.Connect(cmd.Context(), cmd.ErrOrStderr())
-				warn(cmd, "no overturn is read, and nothing is posted: ", err)
-			}
-			result, err := review.Run(cmd.Context(), proj, request)
-			if err != nil {
-				return err
-			}
-			if err := reading.deliver(cmd, proj, result.Outbox, dryRun); err != nil || reading.isOnlyOutput(dryRun) {
-				return err
-			}
-			report.Warnings(cmd.ErrOrStderr(), "this review is not on the record: ", result.Warnings)
-			if err := writeReview(cmd.OutOrStdout(), format.value, result, layout(cmd), job.Markdown); err != nil {
-				return err
-			}
-			saved, outcome := also.save(result, layout(cmd).Verbose, job.Markdown), exitFor(result, failOn.value)
-			var commented text.Set
-			posted := false
-			if pull != nil && !dryRun {
-				commented, posted = postReview(cmd, pull, result, outcome == nil)
-			}
-			switch {
-			case format.value == "github":
-				err = annotate(cmd, cmd.OutOrStdout(), result, job.Markdown, commented)
-			case post && !posted && job.IsActions: // the runner reads both streams, and the other may hold JSON
-				_ = annotate(cmd, cmd.ErrOrStderr(), result, job.Markdown, commented)
-			}
-			return cmp.Or(err, saved, outcome)
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd, proj, args) },
 	}
-	addChangeFlags(cmd, &request)
+	addChangeFlags(cmd, &c.request)
 	addDB(cmd, proj)
-	reading = addReaderFlags(withServer(cmd))
+	c.reading = addReaderFlags(withServer(cmd))
 	flags := cmd.Flags()
-	flags.BoolVar(&dryRun, "dry-run", false, "record nothing; with a model, show what would be sent and its cost")
-	flags.BoolVar(&request.NoRecord, "no-record", false, "write nothing to the ledger")
-	flags.Var(format, "format", "how to write the report")
-	flags.BoolVar(&post, "post", false, "in GitHub Actions, read the pull request's overturns and keep its comments up to date")
-	flags.Var(&also, "also", "write the report to a file too, in any format but github")
-	flags.Var(failOn, "fail-on", "the mildest severity that makes the exit code 1")
+	flags.BoolVar(&c.dryRun, "dry-run", false, "record nothing; with a model, show what would be sent and its cost")
+	flags.BoolVar(&c.request.NoRecord, "no-record", false, "write nothing to the ledger")
+	flags.Var(c.format, "format", "how to write the report")
+	flags.BoolVar(&c.post, "post", false, "in GitHub Actions, read the pull request's overturns and keep its comments up to date")
+	flags.Var(&c.also, "also", "write the report to a file too, in any format but github")
+	flags.Var(c.failOn, "fail-on", "the mildest severity that makes the exit code 1")
 	return cmd
+}
+
+func (c *reviewCommand) run(cmd *cobra.Command, proj *project.Project, args []string) (err error) {
+	request := c.request
+	request.Args = args
+	request.NoRecord = request.NoRecord || c.dryRun
+	if request.Reader, err = c.reading.reader(cmd, c.dryRun); err != nil {
+		return err
+	}
+	server, err := serverOf(cmd, proj)
+	switch {
+	case err != nil:
+		return err
+	case server != nil && c.reading.isAsked():
+		return &text.Error{Cause: "a server chooses its own reader", Hint: "give the model to septet serve, or review here with --db"}
+	case server != nil && !request.NoRecord:
+		request.Submit = server.Submitter(request.Reader.Budget.Time)
+	}
+	job := ci.Detect()
+	request.Job = job.Job
+	var pull *ci.PullRequest
+	if c.post {
+		pull, err = job.Connect(cmd.Context(), cmd.ErrOrStderr())
+		warn(cmd, "no overturn is read, and nothing is posted: ", err)
+	}
+	result, err := review.Run(cmd.Context(), proj, request)
+	if err != nil {
+		return err
+	}
+	if err := c.reading.deliver(cmd, proj, result.Outbox, c.dryRun); err != nil || c.reading.isOnlyOutput(c.dryRun) {
+		return err
+	}
+	report.Warnings(cmd.ErrOrStderr(), "this review is not on the record: ", result.Warnings)
+	if err := writeReview(cmd.OutOrStdout(), c.format.value, result, layout(cmd), job.Markdown); err != nil {
+		return err
+	}
+	saveErr := c.also.save(result, layout(cmd).Verbose, job.Markdown)
+	outcome := exitFor(result, c.failOn.value)
+	var commented text.Set
+	posted := false
+	if pull != nil && !c.dryRun {
+		commented, posted = postReview(cmd, pull, result, outcome == nil)
+	}
+	switch {
+	case c.format.value == "github":
+		err = annotate(cmd, cmd.OutOrStdout(), result, job.Markdown, commented)
+	case c.post && !posted && job.IsActions: // the runner reads both streams, and standard output may hold JSON
+		_ = annotate(cmd, cmd.ErrOrStderr(), result, job.Markdown, commented)
+	}
+	return cmp.Or(err, saveErr, outcome)
 }
 
 func addChangeFlags(cmd *cobra.Command, request *review.Request) {

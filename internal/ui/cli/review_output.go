@@ -63,13 +63,13 @@ func annotate(cmd *cobra.Command, w io.Writer, r *review.Result, markdown report
 	return report.Annotations(w, r, commented)
 }
 
-// copies is the value of --also: each is FORMAT=FILE.
-type copies []string
+// extraReports is the value of --also: each is FORMAT=FILE.
+type extraReports []string
 
-func (c *copies) String() string { return strings.Join(*c, " ") }
-func (c *copies) Type() string   { return "FORMAT=FILE" }
+func (c *extraReports) String() string { return strings.Join(*c, " ") }
+func (c *extraReports) Type() string   { return "FORMAT=FILE" }
 
-func (c *copies) Set(value string) error {
+func (c *extraReports) Set(value string) error {
 	if format, file, _ := strings.Cut(value, "="); file == "" || format == "github" || !slices.Contains(reviewFormats, format) {
 		return errors.New("write FORMAT=FILE, with text, json, sarif, markdown or gitlab as the format")
 	}
@@ -77,7 +77,7 @@ func (c *copies) Set(value string) error {
 	return nil
 }
 
-func (c *copies) save(r *review.Result, verbose bool, markdown report.Markdown) error {
+func (c *extraReports) save(r *review.Result, verbose bool, markdown report.Markdown) error {
 	for _, value := range *c {
 		format, file, _ := strings.Cut(value, "=")
 		var content bytes.Buffer

@@ -15,7 +15,8 @@ import (
 )
 
 func newReviewers(proj *project.Project) *cobra.Command {
-	return group("reviewers", "Write, test and improve reviewers", newReviewersTest(proj), newReviewersNew(proj), newGaps(proj), newDraft(proj))
+	return group("reviewers", "Write, test and improve reviewers",
+		newReviewersTest(proj), newReviewersNew(proj), newGaps(proj), newDraft(proj))
 }
 
 func newReviewersTest(proj *project.Project) *cobra.Command {
@@ -42,11 +43,13 @@ The exit code is 1 for any false positive, false negative or drift in severity.`
 			scores, err := review.TestRubrics(cmd.Context(), proj, names, asked)
 			if err != nil {
 				return err
-			} else if scores.Outbox != nil {
+			}
+			if scores.Outbox != nil {
 				return reading.deliver(cmd, proj, scores.Outbox, dryRun)
 			}
-			defer report.Reading(cmd.ErrOrStderr(), scores.Reading, layout(cmd)) //nolint:errcheck // there is nowhere left to report it
-			return showScores(cmd, scores.Results)
+			err = showScores(cmd, scores.Results)
+			_ = report.Reading(cmd.ErrOrStderr(), scores.Reading, layout(cmd)) // there is nowhere left to report a failure
+			return err
 		},
 	}, proj)
 	reading = addReaderFlags(cmd)
@@ -65,10 +68,11 @@ func showScores(cmd *cobra.Command, results []judges.GoldenResult) error {
 func newReviewersNew(proj *project.Project) *cobra.Command {
 	var owner string
 	cmd := &cobra.Command{
-		Use:     "new NAME",
-		Short:   "Start a reviewer, or an extension of a built-in one",
-		Example: "  septet reviewers new house-style --owner docs-team\n  septet reviewers new security      adds policies to the built-in reviewer",
-		Args:    needs("a name"),
+		Use:   "new NAME",
+		Short: "Start a reviewer, or an extension of a built-in one",
+		Example: `  septet reviewers new house-style --owner docs-team
+  septet reviewers new security      adds policies to the built-in reviewer`,
+		Args: needs("a name"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			paths, err := review.NewReviewer(cmd.Context(), proj, args[0], cmp.Or(strings.TrimSpace(owner), "this team"))
 			if err != nil {

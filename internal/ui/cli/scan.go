@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
@@ -20,7 +19,8 @@ func newScan(proj *project.Project) *cobra.Command {
 	var request lessons.ScanRequest
 	var asJSON bool
 	var reading *readerFlags
-	format, failOn := oneOf("text", "json", "jsonl", "csv"), oneOf("never", "critical", "warning", "info")
+	format := oneOf("text", "json", "jsonl", "csv")
+	failOn := oneOf("never", "critical", "warning", "info")
 	channel := &choice{allowed: []string{"sms", "chat", "coding"}}
 	dateOrder := &choice{allowed: []string{"day-first", "month-first"}}
 	cmd := &cobra.Command{
@@ -44,7 +44,8 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if request.Top < 0 {
 				return &text.Error{Cause: "--top cannot be negative", Hint: "give 0 for all"}
-			} else if request.Read < 0 || request.Sample < 0 {
+			}
+			if request.Read < 0 || request.Sample < 0 {
 				return &text.Error{Cause: "--read and --sample cannot be negative", Hint: "give 0 for none"}
 			}
 			var err error
@@ -57,39 +58,12 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 			if !request.Full && !request.Stage && request.Top > 0 {
 				aimAtMemory(scanMemory)
 			}
-			stream := report.ScanStream(cmd.OutOrStdout(), format.value, layout(cmd))
-			request.Paths, request.Channel, request.DateOrder, request.Found = args, channel.value, dateOrder.value, stream.Found
-			if reading.isOnlyOutput(request.DryRun) {
-				request.Found = nil
-			}
-			request.Stdin, request.Piped = cmd.InOrStdin(), isPiped(os.Stdin)
-			if cmd.Flag("server").Changed {
-				return sendLogs(cmd, proj, request)
-			}
-			erase := showProgress(&request, stream.Found != nil)
-			outcome, err := lessons.Scan(cmd.Context(), proj, request)
-			if erase(); err != nil {
-				return err
-			}
-			report.LogFaults(cmd.ErrOrStderr(), outcome.Coverage, layout(cmd))
-			if format.value != "text" || reading.isOnlyOutput(request.DryRun) {
-				report.LogGaps(cmd.ErrOrStderr(), outcome.Coverage, outcome.Unchecked, layout(cmd))
-			}
-			if err := reading.deliver(cmd, proj, outcome.Outbox, request.DryRun); err != nil {
-				return err
-			} else if reading.isOnlyOutput(request.DryRun) {
-				return exitForScan(outcome, rules.Off)
-			}
-			if err := cmp.Or(stream.End(outcome), outcome.NotLearned); err != nil {
-				return err
-			}
-			if outcome.Learned != nil && format.value != "text" {
-				_ = report.Done(cmd.ErrOrStderr(), outcome.Learned, layout(cmd)) // there is nowhere left to report it
-			}
-			if outcome.Reading != nil && (format.value == "jsonl" || format.value == "csv") {
-				_ = report.Reading(cmd.ErrOrStderr(), outcome.Reading.Reading, layout(cmd)) // nor this
-			}
-			return exitForScan(outcome, rules.Severity(failOn.value))
+			request.Paths = args
+			request.Channel = channel.value
+			request.DateOrder = dateOrder.value
+			request.Stdin = cmd.InOrStdin()
+			request.Piped = isPiped(os.Stdin)
+			return runScan(cmd, proj, request, reading)
 		},
 	}
 	reading = addReaderFlags(cmd)
@@ -121,23 +95,60 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
 	return cmd
 }
 
-func isPiped(f *os.File) bool {
-	info, err := f.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice == 0
+func runScan(cmd *cobra.Command, proj *project.Project, request lessons.ScanRequest, reading *readerFlags) error {
+	format, options, stderr := flagValue(cmd, "format"), layout(cmd), cmd.ErrOrStderr()
+	stream := report.ScanStream(cmd.OutOrStdout(), format, options)
+	onlyPackets := reading.isOnlyOutput(request.DryRun)
+	if !onlyPackets {
+		request.Found = stream.Found
+	}
+	if cmd.Flag("server").Changed {
+		return sendLogs(cmd, proj, request)
+	}
+	erase := showProgress(&request, stream.Found != nil)
+	outcome, err := lessons.Scan(cmd.Context(), proj, request)
+	erase()
+	if err != nil {
+		return err
+	}
+	report.LogFaults(stderr, outcome.Coverage, options)
+	if format != "text" || onlyPackets {
+		report.LogGaps(stderr, outcome.Coverage, outcome.Unchecked, options)
+	}
+	if err := reading.deliver(cmd, proj, outcome.Outbox, request.DryRun); err != nil {
+		return err
+	}
+	if onlyPackets {
+		return exitForScan(outcome, rules.Off)
+	}
+	if err := cmp.Or(stream.End(outcome), outcome.NotLearned); err != nil {
+		return err
+	}
+	// What the format has no place for goes to standard error, where a failed write cannot be reported.
+	if outcome.Learned != nil && format != "text" {
+		_ = report.Done(stderr, outcome.Learned, options)
+	}
+	if outcome.Reading != nil && (format == "jsonl" || format == "csv") {
+		_ = report.Reading(stderr, outcome.Reading.Reading, options)
+	}
+	return exitForScan(outcome, rules.Severity(flagValue(cmd, "fail-on")))
 }
 
 // showProgress keeps one line up to date on a terminal, once a run has taken a while.
 func showProgress(request *lessons.ScanRequest, streaming bool) (erase func()) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) || streaming && term.IsTerminal(int(os.Stdout.Fd())) {
+	if !isTerminal(os.Stderr) || streaming && isTerminal(os.Stdout) {
 		return func() {}
 	}
-	next, shown := time.Now().Add(time.Second), false
+	next := time.Now().Add(time.Second)
+	shown := false
 	request.Progress = func(done, total int64) {
 		if time.Now().Before(next) {
 			return
 		}
-		next, shown = time.Now().Add(time.Second/5), true
-		if fmt.Fprintf(os.Stderr, "\r\x1b[Kreading: %s MB", text.Number(float64(done/1e6))); total >= done && total > 0 {
+		next = time.Now().Add(time.Second / 5)
+		shown = true
+		fmt.Fprintf(os.Stderr, "\r\x1b[Kreading: %s MB", text.Number(float64(done/1e6)))
+		if total >= done && total > 0 {
 			fmt.Fprintf(os.Stderr, " (%d%%)", 100*done/total)
 		}
 	}

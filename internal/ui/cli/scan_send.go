@@ -11,18 +11,23 @@ import (
 )
 
 func sendLogs(cmd *cobra.Command, proj *project.Project, request lessons.ScanRequest) error {
-	if format := cmd.Flag("format").Value.String(); format != "text" && format != "json" {
-		return &text.Error{Cause: "with --server, the findings are made there", Hint: "use --format text or json, for a count of what was sent"}
+	if format := flagValue(cmd, "format"); format != "text" && format != "json" {
+		return &text.Error{
+			Cause: "with --server, the findings are made there",
+			Hint:  "use --format text or json, for a count of what was sent",
+		}
 	}
 	server, err := serverOf(cmd, proj)
 	if err != nil {
 		return err
-	} else if server == nil {
+	}
+	if server == nil {
 		return &text.Error{Cause: "--server names no server", Hint: "give its URL"}
 	}
 	erase := showProgress(&request, false)
 	receipt, err := team.SendLogs(cmd.Context(), proj, request, server.Upload)
-	if erase(); err != nil {
+	erase()
+	if err != nil {
 		return err
 	}
 	report.LogFaults(cmd.ErrOrStderr(), receipt.Coverage, layout(cmd))

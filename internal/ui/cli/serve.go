@@ -30,8 +30,10 @@ func newServe(proj *project.Project) *cobra.Command {
 
 It listens on this machine only, and prints a link that signs you in once.
 With OIDC, or once septet team has made a token, it is a team's server instead.`,
-		Example: "  septet serve\n  septet serve --logs logs/    with conversations, kept up to date\n  septet serve --demo          with made-up data",
-		Args:    cobra.NoArgs,
+		Example: `  septet serve
+  septet serve --logs logs/    with conversations, kept up to date
+  septet serve --demo          with made-up data`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			aimAtMemory(serveMemory)
@@ -49,7 +51,8 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 			isTeam, err := teamOptions.isWanted(ctx, server, address)
 			if err != nil {
 				return err
-			} else if isTeam && len(logs) > 0 {
+			}
+			if isTeam && len(logs) > 0 {
 				return &text.Error{Cause: "a team's server follows no files", Hint: "send them with septet scan --server"}
 			}
 			listener, err := listen(address, isTeam || cmd.Flag("addr").Changed)
@@ -87,10 +90,11 @@ func serveAlone(ctx context.Context, cmd *cobra.Command, listener net.Listener, 
 		return nil
 	})
 	opening := "Septet is serving " + text.Visible(server.Name) + ". This link signs you in, once:"
-	return web.Serve(ctx, listener, server, web.Options{Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)), Link: func(url string) {
+	showLink := func(url string) {
 		fmt.Fprintf(cmd.OutOrStdout(), "%s\n  %s\n", opening, url)
 		opening = "Signed in. For another browser:"
-	}})
+	}
+	return web.Serve(ctx, listener, server, web.Options{Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)), Link: showLink})
 }
 
 // listen takes any free port if the usual one is in use, since another project may be served there.

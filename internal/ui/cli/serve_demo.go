@@ -19,12 +19,16 @@ import (
 func serveDemo(cmd *cobra.Command, proj *project.Project, address string) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if f.Name != "demo" && f.Name != "addr" && cmd.LocalFlags().Lookup(f.Name) != nil {
-			err = &text.Error{Cause: fmt.Sprintf("the demo has data of its own and is for one person, so it takes no --%s", f.Name), Hint: "leave out one or the other"}
+			err = &text.Error{
+				Cause: fmt.Sprintf("the demo has data of its own and is for one person, so it takes no --%s", f.Name),
+				Hint:  "leave out one or the other",
+			}
 		}
 	})
 	if err != nil {
 		return err
-	} else if !web.IsLoopback(address) {
+	}
+	if !web.IsLoopback(address) {
 		return &text.Error{Cause: "the demo listens on this machine only", Hint: "use an address such as " + usualAddress}
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP) // closing the terminal tidies up too

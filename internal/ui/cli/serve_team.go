@@ -27,12 +27,14 @@ type teamFlags struct {
 }
 
 func addTeamFlags(cmd *cobra.Command) *teamFlags {
-	f, flags := &teamFlags{reader: addModelFlags(cmd)}, cmd.Flags()
+	f := &teamFlags{reader: addModelFlags(cmd)}
+	flags := cmd.Flags()
 	flags.StringVar(&f.url, "url", os.Getenv("SEPTET_URL"), "the `URL` at which the team reaches it; also SEPTET_URL")
 	flags.StringVar(&f.certificate, "tls-cert", "", "serve HTTPS with the certificate in this `file`")
 	flags.StringVar(&f.key, "tls-key", "", "and the key in this `file`")
 	flags.StringVar(&f.oidc.Issuer, "oidc-issuer", os.Getenv("SEPTET_OIDC_ISSUER"), "sign people in at this `URL`; also SEPTET_OIDC_ISSUER")
-	flags.StringVar(&f.oidc.ClientID, "oidc-client-id", os.Getenv("SEPTET_OIDC_CLIENT_ID"), "as this `client`, with SEPTET_OIDC_CLIENT_SECRET; also SEPTET_OIDC_CLIENT_ID")
+	flags.StringVar(&f.oidc.ClientID, "oidc-client-id", os.Getenv("SEPTET_OIDC_CLIENT_ID"),
+		"as this `client`, with SEPTET_OIDC_CLIENT_SECRET; also SEPTET_OIDC_CLIENT_ID")
 	flags.Float64Var(&f.rate, "rate", 100, "let each token or person make this `many` requests a second")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return f
@@ -55,8 +57,10 @@ func (f *teamFlags) isWanted(ctx context.Context, server *team.Server, address s
 
 func (f *teamFlags) options(log *slog.Logger) (o web.Options, err error) {
 	o = web.Options{Log: log, OIDC: f.oidc, Rate: f.rate}
-	if o.OIDC.ClientSecret = os.Getenv("SEPTET_OIDC_CLIENT_SECRET"); f.url != "" {
-		if o.URL, err = url.Parse(strings.TrimSuffix(f.url, "/")); err != nil || o.URL.Host == "" || o.URL.Path != "" || o.URL.Scheme != "https" && o.URL.Scheme != "http" {
+	o.OIDC.ClientSecret = os.Getenv("SEPTET_OIDC_CLIENT_SECRET")
+	if f.url != "" {
+		o.URL, err = url.Parse(strings.TrimSuffix(f.url, "/"))
+		if err != nil || o.URL.Host == "" || o.URL.Path != "" || o.URL.Scheme != "https" && o.URL.Scheme != "http" {
 			return o, &text.Error{Cause: "--url is not the root of a site", Hint: "write one such as https://septet.example.com"}
 		}
 	}
@@ -90,7 +94,7 @@ func (f *teamFlags) serveTeam(cmd *cobra.Command, listener net.Listener, server 
 	worked := make(chan error, 1)
 	serving, giveUp := context.WithCancel(cmd.Context())
 	go func() {
-		defer giveUp() // a copy that cannot work must not go on taking work in
+		defer giveUp() // a server that cannot run its jobs must stop accepting more
 		worked <- work.Contain(func() error { return server.Jobs.Run(working) })
 	}()
 	err = web.Serve(serving, listener, server, options)

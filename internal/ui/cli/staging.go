@@ -13,32 +13,35 @@ import (
 	"github.com/septet/septet/internal/ui/report"
 )
 
+// scopeAction is a use case that needs only a scope.
+type scopeAction func(context.Context, *project.Project, lessons.InScope) (*lessons.Outcome, error)
+
 func newStaging(proj *project.Project) *cobra.Command {
-	restore := func(reset bool) func(context.Context, *project.Project, lessons.InScope) (*lessons.Outcome, error) {
+	restore := func(reset bool) scopeAction {
 		return func(ctx context.Context, proj *project.Project, in lessons.InScope) (*lessons.Outcome, error) {
 			return lessons.Restore(ctx, proj, in, reset)
 		}
 	}
 	return group("staging", "Try lessons out before any is live",
-		plainInScope(proj, "snapshot", "Lock the starting point of a test cycle", lessons.Snapshot),
-		plainInScope(proj, "restore", "Go back to the baseline, keeping promotions and saving what is new", restore(false)),
-		plainInScope(proj, "reset", "Restore, and empty reviews/", restore(true)),
-		plainInScope(proj, "diff", "Show how the live files differ from the baseline", lessons.Diff),
+		newScopeCommand(proj, "snapshot", "Lock the starting point of a test cycle", lessons.Snapshot),
+		newScopeCommand(proj, "restore", "Go back to the baseline, keeping promotions and saving what is new", restore(false)),
+		newScopeCommand(proj, "reset", "Restore, and empty reviews/", restore(true)),
+		newScopeCommand(proj, "diff", "Show how the live files differ from the baseline", lessons.Diff),
 		newStagingList(proj), newSave(proj), newPromote(proj), newRetract(proj), newObserve(proj), newPropose(proj))
 }
 
-// inScope gives a command --scope, --family and --format.
-func inScope(cmd *cobra.Command, in *lessons.InScope) *cobra.Command {
+// withScope gives a command --scope, --family and --format.
+func withScope(cmd *cobra.Command, in *lessons.InScope) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&in.Scope, "scope", "", "whose lessons, by `id`: a family, a customer, or global")
 	flags.StringVar(&in.Scope, "family", "", "the same as --scope `id`")
-	flags.Var(oneOf("text", "json"), "format", "how to write the result")
+	addFormat(cmd)
 	cmd.MarkFlagsMutuallyExclusive("scope", "family")
 	return cmd
 }
 
-// acting makes a command of something that is done in a scope. It exits 1 if that was stopped.
-func acting(cmd *cobra.Command, in *lessons.InScope, run func(ctx context.Context, args []string) (*lessons.Outcome, error)) *cobra.Command {
+// withAction makes a command run an action in a scope, and gives it --dry-run. The exit code is 1 if the action was stopped.
+func withAction(cmd *cobra.Command, in *lessons.InScope, run func(context.Context, []string) (*lessons.Outcome, error)) *cobra.Command {
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "say what would happen, and write nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		done, err := run(cmd.Context(), args)
@@ -50,19 +53,23 @@ func acting(cmd *cobra.Command, in *lessons.InScope, run func(ctx context.Contex
 		}
 		return err
 	}
-	return inScope(cmd, in)
+	return withScope(cmd, in)
 }
 
-func plainInScope(proj *project.Project, name, short string, run func(context.Context, *project.Project, lessons.InScope) (*lessons.Outcome, error)) *cobra.Command {
+// newScopeCommand makes a command with no arguments and no flags of its own.
+func newScopeCommand(proj *project.Project, name, short string, run scopeAction) *cobra.Command {
 	var in lessons.InScope
-	return acting(&cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}, &in, func(ctx context.Context, _ []string) (*lessons.Outcome, error) { return run(ctx, proj, in) })
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
+	return withAction(cmd, &in, func(ctx context.Context, _ []string) (*lessons.Outcome, error) { return run(ctx, proj, in) })
 }
 
-// picking makes a command that takes a staged file, by a flag or as its argument.
-func picking(cmd *cobra.Command, flag string, pick *lessons.Selection, run func(context.Context) (*lessons.Outcome, error)) *cobra.Command {
+// withSelection is withAction for a command that takes a staged file, by a flag or as its argument.
+func withSelection(
+	cmd *cobra.Command, flag string, pick *lessons.Selection, run func(context.Context) (*lessons.Outcome, error),
+) *cobra.Command {
 	cmd.Flags().StringVar(&pick.Name, flag, "", "the "+flag+", by the `start` of its name")
 	cmd.Args = cobra.MaximumNArgs(1)
-	return acting(cmd, &pick.InScope, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
+	return withAction(cmd, &pick.InScope, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		if len(args) > 0 {
 			pick.Name = args[0]
 		}
@@ -94,7 +101,7 @@ func newStagingList(proj *project.Project) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&source, "source", "", "only those of this `source`, such as live or batch")
-	return inScope(cmd, &in)
+	return withScope(cmd, &in)
 }
 
 func newSave(proj *project.Project) *cobra.Command {
@@ -102,7 +109,9 @@ func newSave(proj *project.Project) *cobra.Command {
 	var name string
 	cmd := &cobra.Command{Use: "save [REVIEW]", Short: "Move a review to saved/, where a reset leaves it"}
 	cmd.Flags().StringVar(&name, "name", "", "what to call it")
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) { return lessons.Save(ctx, proj, pick, name) })
+	return withSelection(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) {
+		return lessons.Save(ctx, proj, pick, name)
+	})
 }
 
 func newPromote(proj *project.Project) *cobra.Command {
@@ -114,14 +123,18 @@ func newPromote(proj *project.Project) *cobra.Command {
 	addItems(cmd, &pick)
 	addSettlement(cmd, &pick.Settlement)
 	cmd.Flags().StringArrayVar(&pick.Try, "try", nil, "first count how often these `logs` break each lesson")
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) { return lessons.Promote(ctx, proj, pick) })
+	return withSelection(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) {
+		return lessons.Promote(ctx, proj, pick)
+	})
 }
 
 func newRetract(proj *project.Project) *cobra.Command {
 	var pick lessons.Selection
 	cmd := &cobra.Command{Use: "retract [REVIEW]", Short: "Take a review's lessons or corrections out of the live ones"}
 	addItems(cmd, &pick)
-	return picking(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) { return lessons.Retract(ctx, proj, pick) })
+	return withSelection(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) {
+		return lessons.Retract(ctx, proj, pick)
+	})
 }
 
 func newObserve(proj *project.Project) *cobra.Command {
@@ -133,7 +146,7 @@ func newObserve(proj *project.Project) *cobra.Command {
 	cmd.Flags().StringVar(&o.Name, "name", "", "what to call its file")
 	cmd.Flags().StringVar(&o.Context, "context", "", "what was happening")
 	cmd.Flags().StringVar(&o.Recommendation, "recommendation", "", "what might be done")
-	return acting(cmd, &o.InScope, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
+	return withAction(cmd, &o.InScope, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		o.Title = strings.Join(args, " ")
 		return lessons.Observe(ctx, proj, o)
 	})
@@ -144,9 +157,11 @@ func newPropose(proj *project.Project) *cobra.Command {
 	var name string
 	cmd := &cobra.Command{Use: "propose [FILE|TEXT]", Short: "Add free Markdown to proposals/, from a file or standard input"}
 	cmd.Flags().StringVar(&name, "name", "", "what to call its file")
-	return acting(cmd, &in, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
+	return withAction(cmd, &in, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		given := strings.Join(args, " ")
-		if given == "" && isPiped(os.Stdin) || given == "-" || given != "" && !strings.ContainsAny(given, " \n") || strings.HasSuffix(given, ".md") {
+		isStdin := given == "-" || given == "" && isPiped(os.Stdin)
+		isFile := given != "" && !strings.ContainsAny(given, " \n") || strings.HasSuffix(given, ".md")
+		if isStdin || isFile {
 			raw, err := readInput(cmd, given)
 			if err != nil {
 				return nil, err

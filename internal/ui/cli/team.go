@@ -21,27 +21,42 @@ import (
 )
 
 func newTeam(proj *project.Project) *cobra.Command {
-	cmd := group("team", "Set up a team's server: repositories, people and tokens", newTeamList(proj), newRepository(proj), newPerson(proj), newToken(proj), newRevoke(proj), newEraseScope(proj))
+	cmd := group("team", "Set up a team's server: repositories, people and tokens",
+		newTeamList(proj), newRepository(proj), newPerson(proj), newToken(proj), newRevoke(proj), newEraseScope(proj))
 	cmd.Long = "Set up a team's server. Run these at its database with --db, or as an admin with --server."
 	return cmd
 }
 
 // administer runs one of an admin's commands, at the database or through the server, and shows its result.
-func administer[Out any](cmd *cobra.Command, proj *project.Project, here func(team.Administration, context.Context) (Out, error), method, path string, in any, asText func(io.Writer, Out, report.Options) error) error {
-	ctx := cmd.Context()
-	out, err := hereOrThere(cmd, proj, func() (Out, error) {
-		return team.Administer(ctx, proj, func(a team.Administration) (Out, error) { return here(a, ctx) })
-	}, func(server *client.Client) (Out, error) {
-		return client.Call[Out](ctx, server, method, "/team"+path, nil, in)
-	})
+func administer[In, Out any](
+	cmd *cobra.Command, proj *project.Project, in In,
+	local func(team.Administration, context.Context, In) (Out, error),
+	method, path string, asText func(io.Writer, Out, report.Options) error,
+) error {
+	server, err := serverOf(cmd, proj)
+	if err != nil {
+		return err
+	}
+	var out Out
+	if server == nil {
+		out, err = team.Administer(cmd.Context(), proj, func(a team.Administration) (Out, error) { return local(a, cmd.Context(), in) })
+	} else {
+		var body any
+		if method == http.MethodPost {
+			body = in
+		}
+		out, err = client.Call[Out](cmd.Context(), server, method, "/team"+path, nil, body)
+	}
 	if err != nil {
 		return err
 	}
 	return emit(cmd, out, asText)
 }
 
+// teamCommand gives a command the usual flags. It takes the one argument that what describes, or none if that is "".
 func teamCommand(proj *project.Project, cmd *cobra.Command, what string) *cobra.Command {
-	if cmd.Args = cobra.NoArgs; what != "" {
+	cmd.Args = cobra.NoArgs
+	if what != "" {
 		cmd.Args = cobra.MatchAll(needs(what), cobra.MaximumNArgs(1))
 	}
 	return withServer(withLedger(cmd, proj))
@@ -64,9 +79,35 @@ func rolesOf(names []string) []roster.Role {
 }
 
 func newTeamList(proj *project.Project) *cobra.Command {
-	return teamCommand(proj, &cobra.Command{Use: "list", Short: "List the repositories, people and tokens", RunE: func(cmd *cobra.Command, _ []string) error {
-		return administer(cmd, proj, team.Administration.Overview, http.MethodGet, "", nil, report.Team)
-	}}, "")
+	overview := func(a team.Administration, ctx context.Context, _ string) (*team.Overview, error) {
+		return a.Overview(ctx)
+	}
+	return teamCommand(proj, &cobra.Command{
+		Use: "list", Short: "List the repositories, people and tokens",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return administer(cmd, proj, "", overview, http.MethodGet, "", report.Team)
+		},
+	}, "")
+}
+
+// parseRequirements reads the values of --require, each ROLE or ROLE=PATH,PATH. An empty one adds nothing.
+func parseRequirements(values []string) ([]config.Requirement, error) {
+	required := []config.Requirement{}
+	for _, value := range values {
+		role, paths, _ := strings.Cut(value, "=")
+		need := config.Requirement{Role: role}
+		for path := range strings.FieldsFuncSeq(paths, func(r rune) bool { return r == ',' }) {
+			var glob config.Glob
+			if err := glob.UnmarshalText([]byte(path)); err != nil {
+				return nil, err
+			}
+			need.Paths = append(need.Paths, glob)
+		}
+		if value != "" {
+			required = append(required, need)
+		}
+	}
+	return required, nil
 }
 
 func newRepository(proj *project.Project) *cobra.Command {
@@ -81,22 +122,17 @@ func newRepository(proj *project.Project) *cobra.Command {
 		Example: `  septet team repository example.com/shop/agent --retention-days 90
   septet team repository example.com/shop/agent --require payments_lead=agents/payments/`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			required := []config.Requirement{}
-			for _, given := range require {
-				role, paths, _ := strings.Cut(given, "=")
-				need := config.Requirement{Role: role}
-				for path := range strings.FieldsFuncSeq(paths, func(r rune) bool { return r == ',' }) {
-					var glob config.Glob
-					if err := glob.UnmarshalText([]byte(path)); err != nil {
-						return err
-					}
-					need.Paths = append(need.Paths, glob)
-				}
-				if given != "" {
-					required = append(required, need)
-				}
+			required, err := parseRequirements(require)
+			if err != nil {
+				return err
 			}
-			edit := team.RepositoryEdit{Name: args[0], Solo: ifGiven(cmd, "solo", solo), Require: ifGiven(cmd, "require", required), RetentionDays: ifGiven(cmd, "retention-days", days), Webhook: ifGiven(cmd, "webhook", webhook)}
+			edit := team.RepositoryEdit{
+				Name:          args[0],
+				Solo:          ifGiven(cmd, "solo", solo),
+				Require:       ifGiven(cmd, "require", required),
+				RetentionDays: ifGiven(cmd, "retention-days", days),
+				Webhook:       ifGiven(cmd, "webhook", webhook),
+			}
 			if rules != "" {
 				raw, err := readInput(cmd, rules)
 				if err != nil {
@@ -108,10 +144,7 @@ func newRepository(proj *project.Project) *cobra.Command {
 				}
 			}
 			edit.Rules = ifGiven(cmd, "rules", rules)
-			here := func(a team.Administration, ctx context.Context) (roster.Repository, error) {
-				return a.EditRepository(ctx, edit)
-			}
-			return administer(cmd, proj, here, http.MethodPost, "/repositories", edit, report.Repository)
+			return administer(cmd, proj, edit, team.Administration.EditRepository, http.MethodPost, "/repositories", report.Repository)
 		},
 	}, "a name")
 	flags := cmd.Flags()
@@ -134,16 +167,14 @@ func newPerson(proj *project.Project) *cobra.Command {
 
 The roles are viewer, sender, submitter, approver, transcripts and admin.
 approver:NAME also holds a role that a repository can require.`,
-		Example: "  septet team person ada@example.com --role admin,approver\n  septet team person bo@example.com --repository example.com/shop/agent --role approver:payments_lead",
+		Example: `  septet team person ada@example.com --role admin,approver
+  septet team person bo@example.com --repository example.com/shop/agent --role approver:payments_lead`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			edit := team.PersonEdit{Email: args[0], Aliases: ifGiven(cmd, "alias", aliases), Remove: remove}
 			if cmd.Flag("role").Changed {
 				edit.Roles = roster.Grants{cmp.Or(repository, roster.Everywhere): rolesOf(roles)}
 			}
-			here := func(a team.Administration, ctx context.Context) (roster.Person, error) {
-				return a.EditPerson(ctx, edit)
-			}
-			return administer(cmd, proj, here, http.MethodPost, "/people", edit, report.Person)
+			return administer(cmd, proj, edit, team.Administration.EditPerson, http.MethodPost, "/people", report.Person)
 		},
 	}, "an e-mail address")
 	flags := cmd.Flags()
@@ -160,18 +191,18 @@ func newToken(proj *project.Project) *cobra.Command {
 	var roles []string
 	var days int
 	cmd := teamCommand(proj, &cobra.Command{
-		Use:     "token NAME",
-		Short:   "Make a token, for a person or for a program in one repository",
-		Long:    "Make a token. Standard output is its secret alone, which is shown only this once.",
-		Example: "  septet team token ci --repository example.com/shop/agent --role submitter\n  septet team token laptop --person ada@example.com --days 90",
+		Use:   "token NAME",
+		Short: "Make a token, for a person or for a program in one repository",
+		Long:  "Make a token. Standard output is its secret alone, which is shown only this once.",
+		Example: `  septet team token ci --repository example.com/shop/agent --role submitter
+  septet team token laptop --person ada@example.com --days 90`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if request.Name, request.Roles = args[0], rolesOf(roles); days != 0 {
+			request.Name = args[0]
+			request.Roles = rolesOf(roles)
+			if days != 0 {
 				request.Expires = proj.Now().UTC().AddDate(0, 0, days).Truncate(time.Second)
 			}
-			here := func(a team.Administration, ctx context.Context) (roster.Token, error) {
-				return a.IssueToken(ctx, request)
-			}
-			return administer(cmd, proj, here, http.MethodPost, "/tokens", request, report.Secret)
+			return administer(cmd, proj, request, team.Administration.IssueToken, http.MethodPost, "/tokens", report.Secret)
 		},
 	}, "a name")
 	flags := cmd.Flags()
@@ -183,24 +214,34 @@ func newToken(proj *project.Project) *cobra.Command {
 }
 
 func newRevoke(proj *project.Project) *cobra.Command {
-	return teamCommand(proj, &cobra.Command{Use: "revoke ID", Short: "End a token at once", RunE: func(cmd *cobra.Command, args []string) error {
-		here := func(a team.Administration, ctx context.Context) (roster.Token, error) {
-			return a.RevokeToken(ctx, args[0])
-		}
-		return administer(cmd, proj, here, http.MethodDelete, "/tokens/"+url.PathEscape(args[0]), nil, report.Token)
-	}}, "a token's id from septet team list")
+	return teamCommand(proj, &cobra.Command{
+		Use: "revoke ID", Short: "End a token at once",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path := "/tokens/" + url.PathEscape(args[0])
+			return administer(cmd, proj, args[0], team.Administration.RevokeToken, http.MethodDelete, path, report.Token)
+		},
+	}, "a token's id from septet team list")
 }
 
 func newEraseScope(proj *project.Project) *cobra.Command {
 	return teamCommand(proj, &cobra.Command{
-		Use:     "erase SCOPE",
-		Short:   "Delete one customer's or family's conversations for good",
-		Long:    "Delete a scope's conversations and traces for good. Give it in full, as it was sent. SEPTET_REPOSITORY chooses among repositories.",
+		Use:   "erase SCOPE",
+		Short: "Delete one customer's or family's conversations for good",
+		Long: "Delete a scope's conversations and traces for good. Give it in full, as it was sent. " +
+			"SEPTET_REPOSITORY chooses among repositories.",
 		Example: "  septet team erase customer-1042 --server https://septet.example.com",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			erased, err := hereOrThere(cmd, proj, func() (*team.Erased, error) {
-				return nil, &text.Error{Cause: "erasing takes a running server, which first scans what is waiting", Hint: "give --server, with an admin's token"}
-			}, func(server *client.Client) (*team.Erased, error) { return server.EraseScope(cmd.Context(), args[0]) })
+			server, err := serverOf(cmd, proj)
+			if err != nil {
+				return err
+			}
+			if server == nil {
+				return &text.Error{
+					Cause: "erasing takes a running server, which first scans what is waiting",
+					Hint:  "give --server, with an admin's token",
+				}
+			}
+			erased, err := server.EraseScope(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}

@@ -58,6 +58,6 @@ func newVersion(*project.Project) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().Var(oneOf("text", "json"), "format", "how to write the result")
+	addFormat(cmd)
 	return cmd
 }
