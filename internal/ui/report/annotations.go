@@ -22,16 +22,19 @@ var (
 // ready, and one for each finding whose fingerprint has no comment of its own.
 func Annotations(w io.Writer, r *review.Result, commented text.Set) error {
 	var out strings.Builder
-	used, left := map[string]int{}, 0
+	used := map[string]int{}
+	omitted := 0
 	if r.Verdict != gate.Ready {
 		used["error"]++
 	}
 	for _, m := range remarksOf(r) {
-		level := levels[m.kind].annotation
 		if commented[m.Fingerprint] {
 			continue
-		} else if used[level]++; used[level] > annotationsPerLevel {
-			left++
+		}
+		level := levels[m.kind].annotation
+		used[level]++
+		if used[level] > annotationsPerLevel {
+			omitted++
 			continue
 		}
 		at := m.Pushed
@@ -39,14 +42,17 @@ func Annotations(w io.Writer, r *review.Result, commented text.Set) error {
 		if at.EndLine == at.Line && at.EndColumn > at.Column { // columns count only within one line
 			where += fmt.Sprintf(",col=%d,endColumn=%d", at.Column, at.EndColumn)
 		}
-		message := fmt.Sprintf("%s\nWhy: %s\nFix: %s\nFingerprint: %s", oneLine(m.Issue), oneLine(m.Reason), oneLine(m.Recommendation), m.Fingerprint)
+		message := fmt.Sprintf("%s\nWhy: %s\nFix: %s\nFingerprint: %s",
+			oneLine(m.Issue), oneLine(m.Reason), oneLine(m.Recommendation), m.Fingerprint)
 		title := escape(text.Clip("Septet "+m.kind+": "+m.Policy, 200))
-		fmt.Fprintf(&out, "::%s %s,title=%s::%s\n", level, where, commandProperty.Replace(string(title)), commandData.Replace(logCommands.Replace(message)))
+		fmt.Fprintf(&out, "::%s %s,title=%s::%s\n", level, where, commandProperty.Replace(string(title)),
+			commandData.Replace(logCommands.Replace(message)))
 	}
 	verdict := ""
-	if grounds, _ := groundsOf(r); r.Verdict != gate.Ready {
-		if left > 0 {
-			grounds += fmt.Sprintf("; %d more than fit here are in the log", left)
+	if r.Verdict != gate.Ready {
+		grounds, _ := groundsOf(r)
+		if omitted > 0 {
+			grounds += fmt.Sprintf("; %d more than fit here are in the log", omitted)
 		}
 		verdict = fmt.Sprintf("::error title=Septet::%s: %s\n", r.Verdict, grounds)
 	}

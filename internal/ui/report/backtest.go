@@ -13,14 +13,16 @@ import (
 	"github.com/septet/septet/internal/review"
 )
 
-var pastColours = map[gate.Verdict]style{gate.Denied: red, gate.Held: yellow, gate.Incomplete: yellow, gate.Ready: green, review.NotReviewed: red}
+var pastColours = map[gate.Verdict]style{
+	gate.Denied: red, gate.Held: yellow, gate.Incomplete: yellow, gate.Ready: green, review.NotReviewed: red,
+}
 
 // Backtest writes the totals, then each commit that the gate would have stopped.
 func Backtest(w io.Writer, b *review.BacktestResult, options Options) error {
 	t := newTerminal(w, options)
 	if len(b.Commits) == 0 {
 		t.printf("The range holds no commits.")
-		return t.out.Flush()
+		return t.flush()
 	}
 	printPastVerdicts(t, b)
 	printPastPolicies(t, b)
@@ -38,7 +40,7 @@ func Backtest(w io.Writer, b *review.BacktestResult, options Options) error {
 	if !t.Verbose && len(b.Policies) > 0 {
 		t.printf("to list every finding: add --verbose")
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 func printPastVerdicts(t *terminal, b *review.BacktestResult) {
@@ -48,7 +50,7 @@ func printPastVerdicts(t *terminal, b *review.BacktestResult) {
 			touched++
 		}
 	}
-	t.printf("%s\n", t.paint(bold, fmt.Sprintf("%s, %s touched the agent", text.Count(len(b.Commits), "commit"), text.Number(float64(touched)))))
+	t.printf("%s\n", t.paintf(bold, "%s, %s touched the agent", text.Count(len(b.Commits), "commit"), number(touched)))
 	for _, verdict := range review.BacktestVerdicts {
 		if n := b.Verdicts[verdict]; n > 0 || verdict != review.NotReviewed {
 			share := fmt.Sprintf("%5.1f%%", 100*float64(n)/float64(len(b.Commits)))
@@ -64,7 +66,8 @@ func printPastPolicies(t *terminal, b *review.BacktestResult) {
 	}
 	reviewerWidth, policyWidth := len("reviewer"), len("policy")
 	for _, p := range b.Policies {
-		reviewerWidth, policyWidth = max(reviewerWidth, width(p.Reviewer)), max(policyWidth, width(p.Policy))
+		reviewerWidth = max(reviewerWidth, width(p.Reviewer))
+		policyWidth = max(policyWidth, width(p.Policy))
 	}
 	row := func(reviewer, policy string, cell func(finding.Severity) string, commits string) string {
 		cells := []string{pad(reviewer, reviewerWidth), pad(policy, policyWidth)}
@@ -73,7 +76,7 @@ func printPastPolicies(t *terminal, b *review.BacktestResult) {
 		}
 		return fmt.Sprintf("  %s  %7s", strings.Join(cells, "  "), commits)
 	}
-	t.printf("\n%s", t.paint(faint, row("reviewer", "policy", finding.Severity.String, "commits")))
+	t.styled("\n", faint, row("reviewer", "policy", finding.Severity.String, "commits"))
 	for _, p := range b.Policies {
 		t.printf("%s", row(p.Reviewer, p.Policy, func(severity finding.Severity) string {
 			if n := p.Severities[severity]; n > 0 {
@@ -93,7 +96,8 @@ func printPastPolicies(t *terminal, b *review.BacktestResult) {
 
 func printPastCommit(t *terminal, c review.PastCommit) {
 	verdict := string(c.Verdict) + ":"
-	t.printf("\n%s %s %s", t.paint(bold+";"+pastColours[c.Verdict], verdict), t.paint(bold, c.Commit[:7]), t.fit(c.Subject, t.Width-len(verdict)-9))
+	t.printf("\n%s %s %s", t.paint(bold+";"+pastColours[c.Verdict], verdict),
+		t.paint(bold, c.Commit[:7]), t.fit(c.Subject, t.Width-len(verdict)-9))
 	for _, f := range c.Findings {
 		if t.Verbose || f.Severity >= finding.MustFix {
 			t.printf("  %s[%s] %s:%d: %s", t.paint(severityColours[f.Severity], f.Severity.String()), f.Policy, f.File, f.Line, f.Issue)

@@ -20,14 +20,16 @@ var scanColours = map[rules.Severity]style{rules.Critical: red, rules.Warning: y
 // Digest writes a scan in a screen or two, whatever its size, and then any transcripts.
 func Digest(w io.Writer, s *lessons.ScanResult, options Options) error {
 	t := newTerminal(w, options)
-	if printGaps(t, s.Coverage); s.Coverage.Unread > 0 {
+	printGaps(t, s.Coverage)
+	if s.Coverage.Unread > 0 {
 		t.printf("")
 	}
 	printScanHeading(t, s)
 	for _, count := range s.Rules {
 		printCount(t, count, s)
 	}
-	switch isWhole := s.Coverage.Unread+s.Coverage.Unreadable == 0; {
+	isWhole := s.Coverage.Unread+s.Coverage.Unreadable == 0
+	switch {
 	case len(s.Rules) > 0:
 	case s.Totals.Conversations == 0 && !isWhole:
 		t.printf("\nNothing was judged.")
@@ -45,7 +47,7 @@ func Digest(w io.Writer, s *lessons.ScanResult, options Options) error {
 		printTranscript(t, c)
 	}
 	printLogCoverage(t, s)
-	return t.out.Flush()
+	return t.flush()
 }
 
 // LogGaps says which conversations were only partly read or checked, for a format that has no place to say so.
@@ -53,7 +55,7 @@ func LogGaps(w io.Writer, c conversations.Coverage, unchecked map[string]int, op
 	t := newTerminal(w, options)
 	printGaps(t, c)
 	printUnchecked(t, unchecked)
-	_ = t.out.Flush() // there is nowhere left to report it
+	_ = t.flush() // there is nowhere left to report it
 }
 
 // printGaps gives each cause once, at its first place.
@@ -62,25 +64,27 @@ func printGaps(t *terminal, c conversations.Coverage) {
 	if c.Unread == 0 {
 		return
 	}
-	t.printf("%s %s only partly read, and not judged", t.paint(red, "unread:"), t.paint(bold, text.Count(c.Unread, "conversation")))
-	shown, seen := 0, text.Set{}
+	t.labelled(red, "unread:", "%s only partly read, and not judged", t.paint(bold, text.Count(c.Unread, "conversation")))
+	shown := 0
+	seen := text.Set{}
 	for _, gap := range c.Gaps {
 		if t.Verbose || !seen[gap.Reason] && shown < few {
-			t.printf("  %s  %s", gap.Reason, t.paint(faint, fmt.Sprintf("%s:%d", gap.File, gap.Line)))
-			shown, seen[gap.Reason] = shown+1, true
+			t.printf("  %s  %s", gap.Reason, t.paint(faint, fileLine(gap.File, gap.Line)))
+			shown++
+			seen[gap.Reason] = true
 		}
 	}
 	if shown < c.Unread {
-		t.printf("  %s", t.paint(faint, fmt.Sprintf("and %s more", text.Number(float64(c.Unread-shown)))))
+		t.styled("  ", faint, "and "+number(c.Unread-shown)+" more")
 	}
-	t.printf("  %s", t.paint(faint, c.Gaps[0].Hint))
+	t.styled("  ", faint, c.Gaps[0].Hint)
 }
 
 func printLessons(t *terminal, s *lessons.ScanResult) {
 	if len(s.Lessons) == 0 && (s.Learned == nil || len(s.Learned.Acts)+len(s.Learned.Notes) == 0) {
 		return
 	}
-	t.printf("\n%s", t.paint(bold, "Lessons"))
+	t.heading("Lessons")
 	if s.Learned != nil {
 		printOutcome(t, s.Learned, "  ")
 		return
@@ -89,11 +93,11 @@ func printLessons(t *terminal, s *lessons.ScanResult) {
 		t.printf("  - %s", t.fit(lesson, t.Width-4))
 	}
 	if s.NotLearned == nil {
-		t.printf("  %s", t.paint(faint, "nothing was written; after septet init, a scan keeps them in lessons.md"))
+		t.styled("  ", faint, "nothing was written; after septet init, a scan keeps them in lessons.md")
 	}
 }
 
-const minute = "2006-01-02 15:04"
+const minuteLayout = "2006-01-02 15:04"
 
 func printScanHeading(t *terminal, s *lessons.ScanResult) {
 	heading := text.Count(s.Totals.Conversations, "conversation")
@@ -102,7 +106,7 @@ func printScanHeading(t *terminal, s *lessons.ScanResult) {
 	}
 	for i, bound := range []time.Time{s.Since, s.Until} {
 		if !bound.IsZero() {
-			heading += []string{" since ", " until "}[i] + bound.Format(minute) + " UTC"
+			heading += []string{" since ", " until "}[i] + bound.Format(minuteLayout) + " UTC"
 		}
 	}
 	sizes := []string{text.Count(s.Totals.UserTurns, "user turn"), text.Count(s.Totals.AgentTurns, "agent turn")}
@@ -113,11 +117,11 @@ func printScanHeading(t *terminal, s *lessons.ScanResult) {
 }
 
 func printCount(t *terminal, c *rules.Count, s *lessons.ScanResult) {
-	rate := text.Number(float64(c.Findings))
+	rate := number(c.Findings)
 	if c.Conversations > 0 && s.Totals.Conversations > 1 {
 		rate += fmt.Sprintf(" in %s (%s)", text.Count(c.Conversations, "conversation"), percent(c.Conversations, s.Totals.Conversations))
 	}
-	t.printf("\n%s %s: %s", t.paint(scanColours[c.Severity], fmt.Sprintf("%s[%s]", c.Severity, c.Rule)), t.paint(bold, c.Summary), rate)
+	t.printf("\n%s %s: %s", t.paintf(scanColours[c.Severity], "%s[%s]", c.Severity, c.Rule), t.paint(bold, c.Summary), rate)
 	// The more rules fired, the less room each has.
 	room := 3
 	switch {
@@ -137,17 +141,18 @@ func printCount(t *terminal, c *rules.Count, s *lessons.ScanResult) {
 		}
 		return
 	}
-	shown, digits := 0, len(text.Number(float64(c.Groups[0].Findings)))
+	shown := 0
+	digits := len(number(c.Groups[0].Findings))
 	if c.Rule == "user_correction" {
 		room = max(room, 3)
 	}
 	for _, group := range c.Groups[:min(len(c.Groups), room)] {
-		t.printf("  %s %s", t.paint(bold, fmt.Sprintf("%*s×", digits, text.Number(float64(group.Findings)))), t.fit(group.Name, t.Width-digits-4))
+		t.printf("  %s %s", t.paintf(bold, "%*s×", digits, number(group.Findings)), t.fit(group.Name, t.Width-digits-4))
 		printSample(t, group.Example)
 		shown += group.Findings
 	}
 	if shown < c.Findings {
-		t.printf("  %s", t.paint(faint, fmt.Sprintf("and %s more", text.Number(float64(c.Findings-shown)))))
+		t.styled("  ", faint, "and "+number(c.Findings-shown)+" more")
 	}
 }
 
@@ -165,10 +170,7 @@ func percent(part, whole int) string {
 // printSample writes where a finding is and what was said, on one line if that leaves enough of it.
 func printSample(t *terminal, f rules.Finding) {
 	const enough = 48
-	where := fmt.Sprintf("%s:%d", f.File, f.Line)
-	if f.Turn != nil {
-		where += fmt.Sprint(" turn ", *f.Turn)
-	}
+	where := turnPlace(f.File, f.Line, f.Turn)
 	if room := t.Width - width(where) - 8; room >= min(enough, width(f.Evidence)) {
 		t.printf("    %s %s  %s", t.paint(blue, "|"), t.fit(f.Evidence, room), t.paint(faint, where))
 		return
@@ -181,23 +183,26 @@ func printRanking(t *terminal, s *lessons.ScanResult) {
 	if s.Totals.Conversations < 2 {
 		return
 	}
-	t.printf("\n%s", t.paint(bold, "Read first"))
-	names, columns := make([]string, len(s.Conversations)), 0
+	t.heading("Read first")
+	names := make([]string, len(s.Conversations))
+	columns := 0
 	for i, c := range s.Conversations {
-		// With one file, the line is enough to find it.
-		if names[i] = c.ID; len(s.Coverage.Read) == 1 && !strings.HasSuffix(c.ID, fmt.Sprint(":", c.Line)) {
+		names[i] = c.ID
+		// With one file, the line is enough to find a conversation.
+		if len(s.Coverage.Read) == 1 && !strings.HasSuffix(c.ID, fmt.Sprint(":", c.Line)) {
 			names[i] = fmt.Sprintf("%s (line %d)", cut(c.ID, 40), c.Line)
 		}
 		columns = max(columns, min(width(names[i]), 52))
 	}
 	for i, c := range s.Conversations {
-		t.printf("  %s  %s  %s", t.paint(bold, fmt.Sprintf("%5.1f", c.Score)), pad(names[i], columns), t.fit(strings.Join(c.Reasons, ", "), t.Width-columns-11))
+		t.printf("  %s  %s  %s",
+			t.paintf(bold, "%5.1f", c.Score), pad(names[i], columns), t.fit(strings.Join(c.Reasons, ", "), t.Width-columns-11))
 		if t.Verbose && len(s.Coverage.Read) > 1 {
-			t.printf("         %s", t.paint(faint, fmt.Sprintf("%s:%d", c.File, c.Line)))
+			t.styled("         ", faint, fileLine(c.File, c.Line))
 		}
 	}
 	if more := s.Totals.Conversations - len(s.Conversations); more > 0 {
-		t.printf("  %s", t.paint(faint, fmt.Sprintf("and %s more; --top 0 lists all, and --full shows the transcripts of those listed", text.Number(float64(more)))))
+		t.styled("  ", faint, fmt.Sprintf("and %s more; --top 0 lists all, and --full shows the transcripts of those listed", number(more)))
 	}
 }
 
@@ -207,9 +212,10 @@ func printLogCoverage(t *terminal, s *lessons.ScanResult) {
 	for _, f := range c.Read {
 		formats[f.Format] = true
 	}
-	read := fmt.Sprintf("%s read from %s (%s)", text.Count(c.Records, "record"), text.Count(len(c.Read), "file"), cmp.Or(strings.Join(slices.Sorted(maps.Keys(formats)), ", "), "none"))
+	names := cmp.Or(strings.Join(slices.Sorted(maps.Keys(formats)), ", "), "none")
+	read := fmt.Sprintf("%s read from %s (%s)", text.Count(c.Records, "record"), text.Count(len(c.Read), "file"), names)
 	if c.Unreadable > 0 {
-		t.printf("\n%s, %s", read, t.paint(yellow, text.Number(float64(c.Unreadable))+" unreadable"))
+		t.printf("\n%s, %s", read, t.paint(yellow, number(c.Unreadable)+" unreadable"))
 	} else {
 		t.printf("\n%s", read)
 	}
@@ -229,7 +235,7 @@ func printLogCoverage(t *terminal, s *lessons.ScanResult) {
 	}
 	printUnchecked(t, s.Unchecked)
 	if s.MessagingOff {
-		t.printf("%s", t.paint(faint, "off for chat: the rules on length, questions and phrases; --channel sms turns them on"))
+		t.styled("", faint, "off for chat: the rules on length, questions and phrases; --channel sms turns them on")
 	}
 }
 
@@ -243,7 +249,8 @@ func printUnchecked(t *terminal, byLanguage map[string]int) {
 // LogFaults warns of the records that could not be read.
 func LogFaults(w io.Writer, c conversations.Coverage, options Options) {
 	const few = 10
-	t, shown := newTerminal(w, options), c.Faults
+	t := newTerminal(w, options)
+	shown := c.Faults
 	if !t.Verbose {
 		shown = shown[:min(len(shown), few)]
 	}
@@ -256,5 +263,5 @@ func LogFaults(w io.Writer, c conversations.Coverage, options Options) {
 	if len(shown) < max(len(c.Faults), c.Unreadable) {
 		t.printf("septet: warning: and more; in all, %s could not be read", text.Count(c.Unreadable, "record"))
 	}
-	_ = t.out.Flush() // there is nowhere left to report it
+	_ = t.flush() // there is nowhere left to report it
 }

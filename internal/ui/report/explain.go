@@ -30,28 +30,30 @@ func Explanation(w io.Writer, e *review.Explanation, options Options) error {
 			t.paragraph("", line)
 		}
 	case e.Kind != nil:
-		t.printf("%s %s\n", t.paint(bold, e.Kind.Name+":"), e.Kind.Doc)
+		t.labelled(bold, e.Kind.Name+":", "%s\n", e.Kind.Doc)
 		printFields(t, e.Kind.Fields, "  ")
 	default:
 		for _, r := range e.Panel {
 			printReviewer(t, r)
 			t.printf("")
 		}
-		t.printf("%s What septet scan looks for.", t.paint(bold, "conversations:"))
+		t.labelled(bold, "conversations:", "What septet scan looks for.")
 		for _, rule := range e.Rules {
-			t.printf("  %s %s %s", pad(rule.ID, 40), t.paint(scanColours[rule.Severity], pad(string(rule.Severity), 11)), t.paint(faint, rule.Where()))
+			t.printf("  %s %s %s",
+				pad(rule.ID, 40), t.paint(scanColours[rule.Severity], pad(string(rule.Severity), 11)), t.paint(faint, rule.Where()))
 		}
 		t.printf("")
 		t.paragraph("", "septet explain takes a policy, a rule, a reviewer, or a kind of fact: "+strings.Join(fact.Kinds(), ", ")+".")
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 func printReviewer(t *terminal, r *reviewer.Reviewer) {
-	t.printf("%s %s", t.paint(bold, r.Name+":"), r.Concern)
+	t.labelled(bold, r.Name+":", "%s", r.Concern)
 	for _, policy := range r.Policies {
 		severity := policy.Standard().Severity
-		t.printf("  %s %s %s", pad(policy.ID, 40), t.paint(severityColours[severity], pad(severity.String(), 11)), t.paint(faint, profilesOf(policy)))
+		t.printf("  %s %s %s",
+			pad(policy.ID, 40), t.paint(severityColours[severity], pad(severity.String(), 11)), t.paint(faint, profilesOf(policy)))
 	}
 }
 
@@ -61,24 +63,29 @@ func printPolicy(t *terminal, e *review.Explanation) {
 	p := e.Policy
 	t.printf("%s (%s reviewer, %s)\n", t.paint(bold, p.ID), e.Reviewer.Name, profilesOf(p))
 	t.paragraph("", p.Summary)
-	for _, section := range [][2]string{{"Why", p.Reason}, {"Fix", p.Recommendation}} {
-		t.printf("\n%s", t.paint(bold, section[0]))
-		t.paragraph("  ", section[1])
-	}
-	t.printf("\n%s", t.paint(bold, "Cases"))
+	printSection(t, "Why", p.Reason)
+	printSection(t, "Fix", p.Recommendation)
+	t.heading("Cases")
 	for _, check := range p.Checks() {
 		for _, c := range check.Cases {
-			t.printf("  %s %s", t.paint(severityColours[c.Severity], pad(c.Severity.String(), 11)), t.fit(reviewer.Sketch(c.Message), t.Width-14))
+			t.printf("  %s %s",
+				t.paint(severityColours[c.Severity], pad(c.Severity.String(), 11)), t.fit(reviewer.Sketch(c.Message), t.Width-14))
 		}
 	}
 	printControls(t, p.Frameworks)
 	printExample(t, "Fires on", e.Fires)
 	printExample(t, "Stays quiet on", e.Quiet)
-	t.printf("\n%s", t.paint(bold, "To change it"))
+	how := "In septet.yaml, set policies." + p.ID + " to one of " + strings.Join(finding.SeverityNames, ", ") + "."
 	if p.Standard().Floor {
-		t.paragraph("  ", "It is a floor, so it cannot be lowered. To accept one finding, list its fingerprint under ignore in septet.yaml.")
-	} else {
-		t.paragraph("  ", "In septet.yaml, set policies."+p.ID+" to one of "+strings.Join(finding.SeverityNames, ", ")+".")
+		how = "It is a floor, so it cannot be lowered. To accept one finding, list its fingerprint under ignore in septet.yaml."
+	}
+	printSection(t, "To change it", how)
+}
+
+func printSection(t *terminal, title, prose string) {
+	if prose != "" {
+		t.heading(title)
+		t.paragraph("  ", prose)
 	}
 }
 
@@ -88,29 +95,27 @@ func printRule(t *terminal, r *rules.Rule) {
 	if r.LimitUnit != "" {
 		t.printf("It fires above %s.", text.Count(r.Limit, r.LimitUnit))
 	}
-	for _, section := range [][2]string{{"Fix", r.Recommendation}, {"Lesson", r.Lesson}, {"To change it", r.HowToTune()}} {
-		if section[1] != "" {
-			t.printf("\n%s", t.paint(bold, section[0]))
-			t.paragraph("  ", section[1])
-		}
-	}
+	printSection(t, "Fix", r.Recommendation)
+	printSection(t, "Lesson", r.Lesson)
+	printSection(t, "To change it", r.HowToTune())
 }
 
 func printControls(t *terminal, references []string) {
-	var titles []string
-	ids := map[string][]string{}
+	var frameworks []string
+	labels := map[string][]string{}
 	for _, reference := range references {
 		control := controls.Parse(reference)
-		if ids[control.Title()] == nil {
-			titles = append(titles, control.Title())
+		framework := control.Title()
+		if labels[framework] == nil {
+			frameworks = append(frameworks, framework)
 		}
-		ids[control.Title()] = append(ids[control.Title()], control.Label())
+		labels[framework] = append(labels[framework], control.Label())
 	}
-	if len(titles) > 0 {
-		t.printf("\n%s", t.paint(bold, "Gives evidence for"))
+	if len(frameworks) > 0 {
+		t.heading("Gives evidence for")
 	}
-	for _, title := range titles {
-		t.printf("  %s: %s", title, strings.Join(ids[title], ", "))
+	for _, framework := range frameworks {
+		t.printf("  %s: %s", framework, strings.Join(labels[framework], ", "))
 	}
 }
 
@@ -120,7 +125,7 @@ func printExample(t *terminal, title string, files map[string][]byte) {
 	if len(files) == 0 {
 		return
 	}
-	t.printf("\n%s", t.paint(bold, title))
+	t.heading(title)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		side, file, _ := strings.Cut(name, "/")
 		if string(files["base/"+file]) == string(files["head/"+file]) {
@@ -129,7 +134,7 @@ func printExample(t *terminal, title string, files map[string][]byte) {
 			}
 			side = "both"
 		}
-		t.printf("  %s", t.paint(faint, file+map[string]string{"base": ", before", "head": ", after", "both": ", unchanged"}[side]))
+		t.styled("  ", faint, file+map[string]string{"base": ", before", "head": ", after", "both": ", unchanged"}[side])
 		for i, line := range strings.Split(strings.TrimRight(string(files[name]), "\n"), "\n") {
 			if i == exampleLines && !t.Verbose {
 				t.printf("  %s …", t.paint(blue, "|"))

@@ -16,17 +16,18 @@ const repeatsShown = 8
 
 var severityColours = map[finding.Severity]style{finding.Blocker: red, finding.MustFix: yellow, finding.ShouldFix: cyan, finding.Nit: faint}
 
-// byCase groups findings that have the same advice, unless each is wanted apart.
+// byCase groups the findings that have the same advice. With apart, each is a group of its own.
 func byCase(all []finding.Finding, apart bool) (groups [][]finding.Finding) {
 	index := map[string]int{}
 	for _, f := range all {
 		key := f.Policy + " " + f.Case
-		if apart || f.Reader != "" { // a reader's each have their own advice
+		if apart || f.Reader != "" { // a reader gives each finding its own advice
 			groups = append(groups, []finding.Finding{f})
 		} else if i, seen := index[key]; seen {
 			groups[i] = append(groups[i], f)
 		} else {
-			index[key], groups = len(groups), append(groups, []finding.Finding{f})
+			index[key] = len(groups)
+			groups = append(groups, []finding.Finding{f})
 		}
 	}
 	return groups
@@ -43,7 +44,7 @@ func printFindings(t *terminal, all []finding.Finding, base, prefix string) {
 			note("why", f.Reason)
 		}
 		note("fix", f.Recommendation)
-		note("reviewer", strings.TrimSuffix(f.Reviewer+" as read by "+f.Reader, " as read by ")+", fingerprint "+f.Fingerprint)
+		note("reviewer", reviewerOf(f)+", fingerprint "+f.Fingerprint)
 		if f.Severity == finding.MustFix && prefix == "" && !explained["defer"] {
 			note("or", "septet gate defer "+f.Fingerprint+" --reason …")
 			explained["defer"] = true
@@ -63,6 +64,14 @@ func printFindings(t *terminal, all []finding.Finding, base, prefix string) {
 	}
 }
 
+// reviewerOf names a finding's reviewer, and its reader if it had one.
+func reviewerOf(f finding.Finding) string {
+	if f.Reader == "" {
+		return f.Reviewer
+	}
+	return f.Reviewer + " as read by " + f.Reader
+}
+
 func place(label finding.Label, base string) string {
 	at := fmt.Sprintf("%s:%d:%d", label.File, label.Line, label.Column)
 	if label.Old {
@@ -74,7 +83,7 @@ func place(label finding.Label, base string) string {
 // diagnostic writes a finding's headline and source, and returns the blank gutter that it used.
 func (t *terminal) diagnostic(f finding.Finding, base, prefix string) string {
 	colour := severityColours[f.Severity]
-	t.printf("%s %s", t.paint(bold+";"+colour, fmt.Sprintf("%s%s[%s]:", prefix, f.Severity, f.Policy)), t.paint(bold, f.Issue))
+	t.printf("%s %s", t.paintf(bold+";"+colour, "%s%s[%s]:", prefix, f.Severity, f.Policy), t.paint(bold, f.Issue))
 	labels := append([]finding.Label{f.Label}, f.Related...)
 	elsewhere := func(label finding.Label) string {
 		if label.File == f.File && label.Old == f.Old {
@@ -98,17 +107,18 @@ func (t *terminal) diagnostic(f finding.Finding, base, prefix string) string {
 			t.printf("%s%s %s", gutter, t.paint(blue, ":::"), other)
 			previous = 0
 		} else if previous > 0 && label.Line > previous+1 {
-			t.printf("%s", t.paint(blue, "..."))
+			t.styled("", blue, "...")
 		}
 		line, offset, length := t.window(label, digits+3)
 		if label.Line != previous || line != shown {
-			t.printf("%s %s %s", t.paint(blue, fmt.Sprintf("%*d", digits, label.Line)), bar, line)
+			t.printf("%s %s %s", t.paintf(blue, "%*d", digits, label.Line), bar, line)
 		}
 		mark, markColour := "-", blue
 		if label == f.Label {
 			mark, markColour = "^", colour
 		}
-		t.printf("%s %s %s%s", gutter, bar, strings.Repeat(" ", offset), t.paint(markColour, strings.TrimSpace(strings.Repeat(mark, length)+" "+label.Text)))
+		t.printf("%s %s %s%s",
+			gutter, bar, strings.Repeat(" ", offset), t.paint(markColour, strings.TrimSpace(strings.Repeat(mark, length)+" "+label.Text)))
 		previous, shown = label.Line, line
 	}
 	t.printf("%s %s", gutter, bar)
@@ -117,7 +127,8 @@ func (t *terminal) diagnostic(f finding.Finding, base, prefix string) string {
 
 // window returns the part of a label's line that fits, and the columns to underline in it.
 func (t *terminal) window(label finding.Label, margin int) (line string, offset, length int) {
-	runes, room := []rune(label.Source), max(t.Width-margin, 40)
+	runes := []rune(label.Source)
+	room := max(t.Width-margin, 40)
 	start := min(max(label.Column-label.SourceColumn, 0), len(runes))
 	end := len(runes)
 	if label.EndLine == label.Line {

@@ -11,8 +11,9 @@ import (
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
-	"github.com/septet/septet/internal/review"
+	"github.com/septet/septet/internal/review/fact"
 )
 
 var stateColours = map[gate.State]style{
@@ -31,36 +32,25 @@ func Queue(w io.Writer, q *approval.Queue, options Options) error {
 		columns = max(columns, len(stateAt(s.State, s.Stage)))
 	}
 	for _, s := range q.Proposals {
-		var flags []string
-		for _, flag := range []struct {
-			is   bool
-			name string
-		}{
-			{!s.Overdue.IsZero(), "post-hoc review overdue"}, {s.Security, "security event"}, {s.Superseded, "superseded"},
-			{s.Obstacle != "", "no longer passes"},
-		} {
-			if flag.is {
-				flags = append(flags, "["+flag.name+"] ")
-			}
-		}
-		marks := strings.Join(flags, "")
-		t.printf("%s  %s  %s  %s%s", t.paint(bold, s.ID), t.paint(stateColours[s.State], pad(stateAt(s.State, s.Stage), columns)), t.paint(faint, s.Updated.UTC().Format(minute)),
-			t.paint(red, marks), t.fit(strings.TrimSuffix(cmp.Or(s.Title, "(no title)")+", by "+strings.Join(s.Authors, ", "), ", by "), t.Width-columns-len(marks)-34))
+		marks := onlyIf(!s.Overdue.IsZero(), "[post-hoc review overdue] ") + onlyIf(s.Security, "[security event] ") +
+			onlyIf(s.Superseded, "[superseded] ") + onlyIf(s.Obstacle != "", "[no longer passes] ")
+		title := joinPresent(", by ", cmp.Or(s.Title, "(no title)"), strings.Join(s.Authors, ", "))
+		t.printf("%s  %s  %s  %s%s",
+			t.paint(bold, s.ID), t.paint(stateColours[s.State], pad(stateAt(s.State, s.Stage), columns)),
+			t.paint(faint, s.Updated.UTC().Format(minuteLayout)), t.paint(red, marks), t.fit(title, t.Width-columns-len(marks)-34))
 	}
 	if q.More {
-		t.printf("%s", t.paint(faint, "there are more; -n 0 lists all"))
+		t.styled("", faint, "there are more; -n 0 lists all")
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
-func stateAt(state gate.State, stage string) string {
-	return strings.TrimSuffix(string(state)+" at "+stage, " at ")
-}
+func stateAt(state gate.State, stage string) string { return joinPresent(" at ", string(state), stage) }
 
 // Proposal writes the latest review, the history, and what can be done next.
 func Proposal(w io.Writer, s *approval.Standing, options Options) error {
 	t := newTerminal(w, options)
-	t.printf("%s %s", t.paint(bold, "Proposal "+s.ID+":"), s.Title)
+	t.labelled(bold, "Proposal "+s.ID+":", "%s", s.Title)
 	if len(s.Authors) > 0 {
 		t.printf("by %s", strings.Join(s.Authors, ", "))
 	}
@@ -69,28 +59,34 @@ func Proposal(w io.Writer, s *approval.Standing, options Options) error {
 		t.printf("Its text was erased. Its place in the chain remains.\n")
 	}
 	if s.Review != nil {
-		printDiff(t, s.Review)
+		if t.Verbose {
+			printDiffs(t, s.Review.Files)
+		}
 		printReview(t, s.Review)
 		t.printf("")
 	}
-	t.printf("%s", t.paint(bold, "History"))
+	t.styled("", bold, "History")
+	isReview := func(i int) bool { return i >= 0 && i < len(s.History) && s.History[i].Action == gate.Review }
 	for i, h := range s.History {
-		// Of a run of reviews, the first and the last say it all.
-		if t.Verbose || h.Action != gate.Review || i == 0 || i == len(s.History)-1 || s.History[i-1].Action != gate.Review || s.History[i+1].Action != gate.Review {
-			t.printf("  %s  %s", t.paint(faint, h.Time.UTC().Format(minute)), t.fit(Happening(h), 3*t.Width))
+		// Of a run of reviews, only the first and the last are shown.
+		if t.Verbose || !isReview(i-1) || !isReview(i) || !isReview(i+1) {
+			t.printf("  %s  %s", t.paint(faint, h.Time.UTC().Format(minuteLayout)), t.fit(Happening(h), 3*t.Width))
 		}
 	}
 	t.printf("")
 	printStanding(t, s)
-	return t.out.Flush()
+	return t.flush()
 }
 
-func printDiff(t *terminal, r *review.Result) {
-	for i := 0; t.Verbose && i < len(r.Files); i++ {
-		t.printf("%s", t.paint(bold, r.Files[i].Action+" "+r.Files[i].Path))
-		_, hunks, _ := strings.Cut(r.Files[i].Diff, "+++ head\n")
+// diffColours gives a line of a diff its colour, by its first character.
+var diffColours = map[byte]style{'+': green, '-': red, '@': faint}
+
+func printDiffs(t *terminal, files []fact.File) {
+	for _, file := range files {
+		t.styled("", bold, file.Action+" "+file.Path)
+		_, hunks, _ := strings.Cut(file.Diff, "+++ head\n")
 		for line := range strings.Lines(hunks) {
-			t.printf("  | %s", t.paint(map[byte]style{'+': green, '-': red, '@': faint}[line[0]], strings.TrimSuffix(line, "\n")))
+			t.styled("  | ", diffColours[line[0]], strings.TrimSuffix(line, "\n"))
 		}
 		t.printf("")
 	}
@@ -126,7 +122,7 @@ func Happening(h approval.HistoryEntry) string {
 func printStanding(t *terminal, s *approval.Standing) {
 	t.printf("%s is %s", t.paint(bold, s.ID), t.paint(bold+";"+stateColours[s.State], stateAt(s.State, s.Stage)))
 	if s.Obstacle != "" {
-		t.printf("%s %s", t.paint(bold+";"+red, "but it no longer passes:"), s.Obstacle)
+		t.labelled(boldRed, "but it no longer passes:", "%s", s.Obstacle)
 	}
 	if len(s.MissingRoles) > 0 && s.State == gate.AwaitingApproval {
 		t.printf("it needs the approval of %s", strings.Join(s.MissingRoles, " and "))
@@ -137,22 +133,17 @@ func printStanding(t *terminal, s *approval.Standing) {
 
 func printOverdue(t *terminal, id string, since time.Time) {
 	if !since.IsZero() {
-		t.printf("%s since %s UTC: someone else must approve or reject %s", t.paint(bold+";"+red, "post-hoc review overdue"), since.UTC().Format(minute), id)
-	}
-}
-
-func printAsides(t *terminal, notes []string) {
-	for _, note := range notes {
-		t.printf("%s %s", t.paint(bold, "note:"), note)
+		t.printf("%s since %s UTC: someone else must approve or reject %s",
+			t.paint(boldRed, "post-hoc review overdue"), since.UTC().Format(minuteLayout), id)
 	}
 }
 
 // Step writes what was recorded, and where that leaves the proposal.
 func Step(w io.Writer, s *approval.Standing, options Options) error {
 	t := newTerminal(w, options)
-	printAsides(t, s.Notes)
+	printNotes(t, s.Notes, "")
 	if s.Title != "" {
-		t.printf("%s %s", t.paint(bold, "Proposal "+s.ID+":"), s.Title)
+		t.labelled(bold, "Proposal "+s.ID+":", "%s", s.Title)
 	}
 	var last approval.HistoryEntry
 	for _, h := range s.History {
@@ -169,36 +160,35 @@ func Step(w io.Writer, s *approval.Standing, options Options) error {
 			t.printf("%s: %s", lead, Happening(h))
 		}
 	}
-	if printStanding(t, s); last.Action == gate.Incident || last.Action == gate.Overturn && last.Item.Policy != "" {
+	printStanding(t, s)
+	if last.Action == gate.Incident || last.Action == gate.Overturn && last.Item.Policy != "" {
 		t.printf("next: septet reviewers gaps has a fixture drafted from it")
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 // Check writes the gate's answer.
 func Check(w io.Writer, c *approval.CheckResult, options Options) error {
 	t := newTerminal(w, options)
-	printAsides(t, c.Notes)
-	switch by := strings.Join(c.By, " and "); {
-	case c.Passes && c.Solo:
-		by += " (solo)"
-		fallthrough
+	printNotes(t, c.Notes, "")
+	switch {
 	case c.Passes:
-		t.printf("%s %s is %s, by %s", t.paint(bold+";"+green, "passes:"), c.Proposal, stateAt(c.State, c.Stage), by)
+		by := strings.Join(c.By, " and ") + onlyIf(c.Solo, " (solo)")
+		t.labelled(boldGreen, "passes:", "%s is %s, by %s", c.Proposal, stateAt(c.State, c.Stage), by)
 	case c.Proposal == "":
-		t.printf("%s %s\nnext: %s", t.paint(bold+";"+red, "fails:"), c.Reason, c.Hint)
+		t.labelled(boldRed, "fails:", "%s\nnext: %s", c.Reason, c.Hint)
 	default:
-		t.printf("%s %s (%s): %s\nnext: %s", t.paint(bold+";"+red, "fails:"), c.Proposal, c.State, c.Reason, c.Hint)
+		t.labelled(boldRed, "fails:", "%s (%s): %s\nnext: %s", c.Proposal, c.State, c.Reason, c.Hint)
 	}
 	printOverdue(t, c.Proposal, c.Overdue)
-	return t.out.Flush()
+	return t.flush()
 }
 
 // Verified is the result of checking a chain.
 type Verified struct {
 	Holds bool `json:"holds"`
 	ledger.Verification
-	// Altered is the first entry that was.
+	// Altered is the number of the first entry that was altered.
 	Altered int64  `json:"altered,omitempty"`
 	Reason  string `json:"reason,omitempty"`
 	Hint    string `json:"hint,omitempty"`
@@ -207,54 +197,57 @@ type Verified struct {
 // VerifiedOf takes an altered chain for a result, and passes any other error on.
 func VerifiedOf(verification ledger.Verification, err error) (Verified, error) {
 	if altered, ok := errors.AsType[*ledger.Altered](err); ok {
-		return Verified{false, verification, altered.Seq, altered.Fault.Cause, altered.Fault.Hint}, nil
+		return Verified{Verification: verification, Altered: altered.Seq, Reason: altered.Fault.Cause, Hint: altered.Fault.Hint}, nil
 	}
 	return Verified{Holds: err == nil, Verification: verification}, err
 }
 
-// Verification writes it.
+// Verification writes whether the chain holds, and its head.
 func Verification(w io.Writer, v Verified, options Options) error {
 	t := newTerminal(w, options)
 	switch {
 	case !v.Holds:
-		t.printf("%s %s\nnext: %s", t.paint(bold+";"+red, "broken:"), v.Reason, v.Hint)
+		t.labelled(boldRed, "broken:", "%s\nnext: %s", v.Reason, v.Hint)
 	case v.Entries == 0:
 		t.printf("The ledger at %s is empty. septet review records a first entry.", v.Ledger)
 	default:
-		t.printf("%s %s%s\nhead: %s", t.paint(bold+";"+green, "verified:"), text.Count(int(v.Entries), "entry"), strings.TrimPrefix(fmt.Sprintf(", %d with erased text", v.Erased), ", 0 with erased text"), v.Head)
+		erased := onlyIf(v.Erased > 0, fmt.Sprintf(", %d with erased text", v.Erased))
+		t.labelled(boldGreen, "verified:", "%s%s\nhead: %s", text.Count(int(v.Entries), "entry"), erased, v.Head)
 		if v.Anchor > 0 {
 			t.printf("the hash given is that of entry %d", int(v.Anchor))
 		}
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 // Replay writes how a second judgement differs from the recorded one.
 func Replay(w io.Writer, r *approval.ReplayResult, options Options) error {
 	t := newTerminal(w, options)
 	if r.Erased {
-		t.printf("%s the text of %s was erased, so it cannot be replayed", t.paint(bold+";"+yellow, "erased:"), r.Proposal)
-		return t.out.Flush()
+		t.labelled(boldYellow, "erased:", "the text of %s was erased, so it cannot be replayed", r.Proposal)
+		return t.flush()
 	}
-	t.printf("%s", t.paint(bold, "Replay of "+r.Review+" (proposal "+r.Proposal+")"))
+	t.styled("", bold, "Replay of "+r.Review+" (proposal "+r.Proposal+")")
 	for _, versions := range r.Versions {
 		t.printf("  with %s", versions)
 	}
+	printSide := func(action string, f *finding.Finding) {
+		if f != nil {
+			t.printf("  %s %s[%s] %s:%d: %s", t.sign(action), f.Severity, f.Policy, f.File, f.Line, f.Issue)
+		}
+	}
 	for _, d := range r.Differences {
-		if d.Was != nil {
-			t.printf("  %s %s[%s] %s:%d: %s", t.paint(red, "-"), d.Was.Severity, d.Was.Policy, d.Was.File, d.Was.Line, d.Was.Issue)
-		}
-		if d.Now != nil {
-			t.printf("  %s %s[%s] %s:%d: %s", t.paint(green, "+"), d.Now.Severity, d.Now.Policy, d.Now.File, d.Now.Line, d.Now.Issue)
-		}
+		printSide(fact.Removed, d.Was)
+		printSide(fact.Added, d.Now)
 	}
 	for _, failure := range r.Errors {
 		t.printf("  %s %s", t.paint(red, "error:"), failure)
 	}
 	if r.Identical {
-		t.printf("%s %s, with %s", t.paint(bold+";"+green, "identical:"), r.Now, text.Count(r.Same, "finding"))
+		t.labelled(boldGreen, "identical:", "%s, with %s", r.Now, text.Count(r.Same, "finding"))
 	} else {
-		t.printf("%s %s → %s, with %s changed and %d the same", t.paint(bold+";"+yellow, "different:"), r.Was, r.Now, text.Count(len(r.Differences), "finding"), r.Same)
+		t.labelled(boldYellow, "different:", "%s → %s, with %s changed and %d the same",
+			r.Was, r.Now, text.Count(len(r.Differences), "finding"), r.Same)
 	}
-	return t.out.Flush()
+	return t.flush()
 }

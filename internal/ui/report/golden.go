@@ -12,20 +12,17 @@ import (
 func Golden(w io.Writer, results []judges.GoldenResult, options Options) error {
 	t := newTerminal(w, options)
 	label := func(r judges.GoldenResult) string {
-		if r.BuiltIn {
-			return r.Reviewer + " " + r.Version + " (built in)"
-		}
-		return r.Reviewer + " " + r.Version
+		return r.Reviewer + " " + r.Version + onlyIf(r.BuiltIn, " (built in)")
 	}
 	nameWidth := 0
 	for _, r := range results {
 		nameWidth = max(nameWidth, width(label(r)))
 	}
-	t.printf("%s", t.paint(faint, pad("", nameWidth+6)+"  fixtures  matched  false positives  false negatives  severity drift"))
+	t.styled("", faint, pad("", nameWidth+6)+"  fixtures  matched  false positives  false negatives  severity drift")
 	for _, r := range results {
 		status := t.paint(green, "pass")
 		if !r.Passes {
-			status = t.paint(bold+";"+red, "fail")
+			status = t.paint(boldRed, "fail")
 		}
 		counts := fmt.Sprintf("%8d %8d %16d %16d %15d", len(r.Scores), r.Matched, r.FalsePositives, r.FalseNegatives, r.SeverityDrift)
 		t.printf("%s  %s  %s", status, pad(label(r), nameWidth), counts)
@@ -38,7 +35,7 @@ func Golden(w io.Writer, results []judges.GoldenResult, options Options) error {
 			t.printf("        note: a firing fixture or a near miss is lacking for %s", strings.Join(r.Untested, ", "))
 		}
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 // Created lists new files, and says what to do next.
@@ -50,5 +47,5 @@ func Created(w io.Writer, paths []string, next ...string) error {
 	for _, step := range next {
 		t.printf("next: %s", step)
 	}
-	return t.out.Flush()
+	return t.flush()
 }

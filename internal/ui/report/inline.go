@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
@@ -24,7 +23,7 @@ func IsAbout(comment string, f finding.Finding) bool {
 
 const closedFold = "\n\n<details><summary>What was found</summary>\n\n"
 
-// IsClosed reports whether an inline comment has been marked.
+// IsClosed reports whether Closed has marked an inline comment.
 func IsClosed(comment string) bool { return strings.Contains(comment, closedFold) }
 
 // Closed marks an inline comment whose finding no longer stands at a commit, and folds its text away.
@@ -36,11 +35,15 @@ func Closed(comment, fingerprint, commit string, r *review.Result) string {
 		found = strings.TrimSpace(comment) + "\n\n</details>\n"
 	}
 	for _, answer := range r.Settled {
-		if d := answer.Decision; answer.Finding.Fingerprint == fingerprint && d.Action == gate.Overturn {
-			return fmt.Sprintf("☑️ **Overturned** by %s: %s", prose(deciderOf(d)), prose(d.Reason)) + closedFold + found
-		} else if answer.Finding.Fingerprint == fingerprint {
-			return fmt.Sprintf("☑️ **Settled** by %s: %s", code(d.File), prose(d.Reason)) + closedFold + found
+		if answer.Finding.Fingerprint != fingerprint {
+			continue
 		}
+		d := answer.Decision
+		how := "**Settled** by " + code(d.File)
+		if d.Action == gate.Overturn {
+			how = "**Overturned** by " + prose(deciderOf(d))
+		}
+		return "☑️ " + how + ": " + prose(d.Reason) + closedFold + found
 	}
 	if !wasClosed || !strings.HasPrefix(heading, fixed) {
 		heading = fixed + commit + "."

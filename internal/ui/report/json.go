@@ -30,14 +30,15 @@ func writeJSON(w io.Writer, value any, indent string) error {
 }
 
 func inertJSON(encoded []byte) []byte {
-	if !bytes.Contains(encoded, []byte("##")) && !bytes.ContainsFunc(encoded, func(r rune) bool { return r > '~' && !text.IsVisible(r) }) {
+	isHidden := func(r rune) bool { return r > '~' && !text.IsVisible(r) }
+	if !bytes.Contains(encoded, []byte("##")) && !bytes.ContainsFunc(encoded, isHidden) {
 		return encoded
 	}
 	var out bytes.Buffer
 	out.Grow(len(encoded))
 	for _, r := range string(encoded) {
 		logCommand := r == '[' && (bytes.HasSuffix(out.Bytes(), []byte("##")) || bytes.HasSuffix(out.Bytes(), []byte("##vso")))
-		if !logCommand && (r <= '~' || text.IsVisible(r)) {
+		if !logCommand && !isHidden(r) {
 			out.WriteRune(r)
 			continue
 		}

@@ -13,16 +13,16 @@ import (
 )
 
 var actColours = map[string]style{
-	"added": green, "merged": green, "tied": green, "append": green, "staged": cyan, "conflict": red, "reword": yellow, "evicted": yellow, "superseded": yellow, "retracted": yellow,
-	"remains": red, "removed": yellow, "graduated": faint,
-	"skip": faint, "skipped": faint, "duplicate": faint, "known": faint,
+	"added": green, "merged": green, "tied": green, "append": green, "staged": cyan, "conflict": red, "remains": red,
+	"reword": yellow, "evicted": yellow, "superseded": yellow, "retracted": yellow, "removed": yellow,
+	"graduated": faint, "skip": faint, "skipped": faint, "duplicate": faint, "known": faint,
 }
 
 // Done writes what a command did to lessons and files.
 func Done(w io.Writer, d *lessons.Outcome, options Options) error {
 	t := newTerminal(w, options)
 	printOutcome(t, d, "")
-	return t.out.Flush()
+	return t.flush()
 }
 
 func printNotes(t *terminal, notes []string, indent string) {
@@ -35,11 +35,11 @@ func printOutcome(t *terminal, d *lessons.Outcome, indent string) {
 	printNotes(t, d.Notes, indent)
 	for _, file := range d.Diffs {
 		for line := range strings.Lines(file.Diff) {
-			colour := map[byte]style{'+': green, '-': red, '@': faint}[line[0]]
+			colour := diffColours[line[0]]
 			if strings.HasPrefix(line, " ::") { // a CI log ignores the space, and would obey the rest
 				line = ` :\` + line[2:]
 			}
-			t.printf("%s", t.paint(colour, strings.TrimSuffix(line, "\n")))
+			t.styled("", colour, strings.TrimSuffix(line, "\n"))
 		}
 		t.printf("")
 	}
@@ -51,32 +51,38 @@ func printOutcome(t *terminal, d *lessons.Outcome, indent string) {
 	}
 	switch {
 	case d.DryRun:
-		t.printf("%s%s", indent, t.paint(bold, "dry run: nothing was written"))
+		t.styled(indent, bold, "dry run: nothing was written")
+	case d.Next != "" && d.Unfinished:
+		t.printf("%s%s %s", indent, t.paint(bold, "stopped:"), d.Next)
 	case d.Next != "":
-		t.printf("%s%s %s", indent, t.paint(bold, map[bool]string{true: "stopped:", false: "next:"}[d.Unfinished]), d.Next)
+		t.printf("%s%s %s", indent, t.paint(bold, "next:"), d.Next)
 	}
 }
 
 func printAct(t *terminal, a lessons.Act, indent string) {
-	const margin = "           "
-	what, notes := a.Lesson, []string{a.File, a.Detail}
+	margin := indent + "           "
+	what := a.Lesson
 	switch {
 	case a.Item != nil:
 		what = fmt.Sprint(*a.Item, ". ", what)
 	case what == "":
-		what, notes = strings.Trim(a.File+": "+a.Detail, ": "), nil
+		what = strings.Trim(a.File+": "+a.Detail, ": ")
+		a.File, a.Detail = "", ""
 	}
-	t.printf("%s%s %s", indent, t.paint(actColours[a.Action], pad(a.Action, len(margin)-1)), what)
-	for i, note := range notes {
-		if note != "" {
-			t.printf("%s%s%s", indent, margin, t.paint(faint, []string{"→ ", ""}[i]+note))
-		}
+	t.printf("%s%s %s", indent, t.paint(actColours[a.Action], pad(a.Action, 10)), what)
+	if a.File != "" {
+		t.styled(margin, faint, "→ "+a.File)
+	}
+	if a.Detail != "" {
+		t.styled(margin, faint, a.Detail)
 	}
 	for _, m := range a.Matches {
-		relation := map[lessonfile.Relation]string{lessonfile.Duplicate: "repeats", lessonfile.Conflict: "differs by " + m.By + " from", lessonfile.Near: "is close to"}[m.Relation]
-		t.printf("%s%s%s %s", indent, margin, t.paint(faint, fmt.Sprintf("%s %s:%d:", relation, m.File, m.Line)), m.Text)
+		relation := map[lessonfile.Relation]string{
+			lessonfile.Duplicate: "repeats", lessonfile.Conflict: "differs by " + m.By + " from", lessonfile.Near: "is close to",
+		}[m.Relation]
+		t.printf("%s%s %s", margin, t.paintf(faint, "%s %s:%d:", relation, m.File, m.Line), m.Text)
 		if m.Under != "" {
-			t.printf("%s%s%s %s", indent, margin, t.paint(faint, "which goes with:"), m.Under)
+			t.printf("%s%s %s", margin, t.paint(faint, "which goes with:"), m.Under)
 		}
 	}
 }
@@ -88,7 +94,7 @@ func printLessonReview(t *terminal, d *lessons.Outcome) {
 		r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return f.Case == "conflict" })
 	}
 	for _, f := range r.Findings {
-		t.printf("%s %s", t.paint(severityColours[f.Severity], fmt.Sprintf("%s[%s]:", f.Severity, f.Policy)), f.Issue)
+		t.printf("%s %s", t.paintf(severityColours[f.Severity], "%s[%s]:", f.Severity, f.Policy), f.Issue)
 		if f.Source != "" {
 			t.printf("   %s %s", t.paint(blue, "|"), t.fit(f.Source, t.Width-6))
 		}
@@ -97,7 +103,7 @@ func printLessonReview(t *terminal, d *lessons.Outcome) {
 	printUnread(t, r.Coverage)
 	for _, review := range r.Reviews {
 		for _, failure := range review.Errors {
-			t.printf("%s %s: %s", t.paint(bold+";"+red, "error:"), review.Agent, failure)
+			t.labelled(boldRed, "error:", "%s: %s", review.Agent, failure)
 		}
 	}
 }
@@ -110,14 +116,12 @@ func Lessons(w io.Writer, list *lessons.LessonList, options Options) error {
 	if list.Cap > 0 {
 		count += fmt.Sprint(", of at most ", list.Cap)
 	}
-	t.printf("%s %s", t.paint(bold, list.File+":"), count)
+	t.labelled(bold, list.File+":", "%s", count)
 	for _, l := range list.Lessons {
 		t.printf("  %s  %s  %s", t.paint(faint, pad(l.Date, 10)), t.paint(cyan, pad(string(l.Category), 11)), l.Text)
 		var known []string
 		if from := l.From; from != nil && from.File != "" {
-			if known = append(known, fmt.Sprintf("from %s:%d", from.File, from.Line)); from.Turn != nil {
-				known[0] += fmt.Sprint(" turn ", *from.Turn)
-			}
+			known = append(known, "from "+turnPlace(from.File, from.Line, from.Turn))
 		} else if from != nil {
 			known = append(known, "from "+from.Review)
 		}
@@ -125,10 +129,10 @@ func Lessons(w io.Writer, list *lessons.LessonList, options Options) error {
 			known = append(known, "checked by "+l.Rule)
 		}
 		if len(known) > 0 {
-			t.printf("%s%s", pad("", 27), t.paint(faint, strings.Join(known, ", ")))
+			t.styled(pad("", 27), faint, strings.Join(known, ", "))
 		}
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 // History writes a scope's operations.
@@ -138,15 +142,16 @@ func History(w io.Writer, history []lessons.HistoryItem, options Options) error 
 		t.printf("Septet has changed nothing here.")
 	}
 	for _, op := range history {
-		t.printf("%4d  %s  %s %s%s", op.Number, t.paint(faint, op.Time.Format(minute)), pad(op.Kind, 9), t.paint(yellow, map[bool]string{true: "[undone] "}[op.Undone]), op.Summary)
+		t.printf("%4d  %s  %s %s%s", op.Number, t.paint(faint, op.Time.Format(minuteLayout)), pad(op.Kind, 9),
+			t.paint(yellow, onlyIf(op.Undone, "[undone] ")), op.Summary)
 		if t.Verbose {
-			t.printf("      %s", t.paint(faint, strings.Join(op.Files, ", ")))
+			t.styled("      ", faint, strings.Join(op.Files, ", "))
 		}
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
-// Staging writes the piles.
+// Staging writes the staged files, under the name of each one's folder.
 func Staging(w io.Writer, list []lessons.Staged, options Options) error {
 	t := newTerminal(w, options)
 	if len(list) == 0 {
@@ -154,27 +159,27 @@ func Staging(w io.Writer, list []lessons.Staged, options Options) error {
 	}
 	for i, s := range list {
 		if i == 0 || list[i-1].Pile != s.Pile {
-			t.printf("%s", t.paint(bold, s.Pile+"/"))
+			t.styled("", bold, s.Pile+"/")
 		}
 		t.printf("  %s  %s", s.Name, t.paint(faint, t.fit(strings.Trim(s.Source+": "+s.Summary, ": "), t.Width-width(s.Name)-4)))
 		for n, item := range s.Items {
-			state := ""
-			if s.States[n] != "staged" {
-				state = "  " + s.States[n]
-			}
+			state := onlyIf(s.States[n] != "staged", "  "+s.States[n])
 			t.printf("    %d. %s%s", n, t.fit(item, t.Width-8-len(state)), t.paint(green, state))
 		}
 	}
-	if len(list) > 0 && list[len(list)-1].Pile == lessons.ScopesPile {
-		t.printf("%s septet staging list --scope %s", t.paint(bold, "next:"), list[len(list)-1].Name)
+	if last := len(list) - 1; last >= 0 && list[last].Pile == lessons.ScopesPile {
+		t.labelled(bold, "next:", "septet staging list --scope %s", list[last].Name)
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 var outcomes = map[lessonfile.Outcome]struct {
 	words  string
 	colour style
-}{lessonfile.Fell: {"fell", green}, lessonfile.Rose: {"rose", red}, lessonfile.Unchanged: {"changed nothing", yellow}, lessonfile.Unknown: {"too little data", faint}}
+}{
+	lessonfile.Fell: {"fell", green}, lessonfile.Rose: {"rose", red}, lessonfile.Unchanged: {"changed nothing", yellow},
+	lessonfile.Unknown: {"too little data", faint},
+}
 
 // Outcome says in a word or two whether a lesson worked.
 func Outcome(o lessonfile.Outcome) string { return outcomes[o].words }
@@ -182,9 +187,9 @@ func Outcome(o lessonfile.Outcome) string { return outcomes[o].words }
 // Effects writes each lesson's violations before and after it.
 func Effects(w io.Writer, e *lessons.Effects, options Options) error {
 	t := newTerminal(w, options)
-	var idle []string
+	var unhelpful []string
 	for _, l := range e.Lessons {
-		t.printf("%s %s", t.paint(bold+";"+outcomes[l.Outcome].colour, outcomes[l.Outcome].words+":"), l.Lesson)
+		t.labelled(bold+";"+outcomes[l.Outcome].colour, outcomes[l.Outcome].words+":", "%s", l.Lesson)
 		for i, rate := range []lessonfile.Rate{l.Before, l.After} {
 			figures := "no " + l.Opportunity + "s"
 			if share := rate.Share; share != nil {
@@ -193,21 +198,23 @@ func Effects(w io.Writer, e *lessons.Effects, options Options) error {
 			}
 			t.printf("  %s %s", t.paint(faint, []string{"before", "after "}[i]), figures)
 		}
-		if t.printf(""); l.Outcome == lessonfile.Unchanged || l.Outcome == lessonfile.Rose {
-			idle = append(idle, l.Lesson)
+		t.printf("")
+		if l.Outcome == lessonfile.Unchanged || l.Outcome == lessonfile.Rose {
+			unhelpful = append(unhelpful, l.Lesson)
 		}
 	}
-	if len(idle) > 0 {
-		t.printf("%s", t.paint(bold, "These did not help; reword them, graduate them, or take them out:"))
+	if len(unhelpful) > 0 {
+		t.styled("", bold, "These did not help; reword them, graduate them, or take them out:")
 	}
-	for _, words := range idle {
+	for _, words := range unhelpful {
 		t.printf("  - %s", words)
 	}
 	if e.Undated > 0 {
 		t.printf("left out: %s with no time", text.Count(e.Undated, "turn"))
 	}
 	if len(e.Unmeasured) > 0 || len(e.Lessons) == 0 {
-		t.printf("not measured: %s tied to no rule; septet lessons add --help says how to give one", text.Count(len(e.Unmeasured), "lesson"))
+		t.printf("not measured: %s tied to no rule; septet lessons add --help says how to give one",
+			text.Count(len(e.Unmeasured), "lesson"))
 	}
-	return t.out.Flush()
+	return t.flush()
 }

@@ -25,7 +25,7 @@ type Markdown struct {
 const (
 	// longestPage leaves room for a marker within the 65,536 characters of a comment.
 	longestPage = 65_000
-	// planInSight is the lines of a long plan that are not folded away, so that the findings stay near.
+	// planInSight is how many lines of a long plan are not folded away, so that the findings stay near the top.
 	planInSight = 20
 )
 
@@ -98,7 +98,7 @@ func (p *page) verdict() {
 	if p.Verdict == gate.Ready {
 		grounds = "ready " + grounds
 	}
-	if unread := len(p.Unread()); unread > 0 && p.Verdict != gate.Incomplete {
+	if len(p.Unread()) > 0 && p.Verdict != gate.Incomplete {
 		grounds += ", and part of the change was not read"
 	}
 	p.add("## %s Septet: %s", verdictSigns[p.Verdict], p.Verdict)
@@ -109,14 +109,12 @@ func (p *page) verdict() {
 func (p *page) deferrals(inChange bool) (items []string) {
 	for _, answer := range p.Settled {
 		if f, d := answer.Finding, answer.Decision; d.Action == gate.Defer && d.InChange == inChange {
-			by, until := "Deferred", "with no expiry"
+			by := "Deferred"
 			if inChange {
 				by = "**Deferred by this change**"
 			}
-			if d.Expires != "" {
-				until = "until " + prose(d.Expires)
-			}
-			items = append(items, fmt.Sprintf("%s in %s, %s: %s (%s)", by, code(d.File), until, prose(f.Issue), code(f.Policy)))
+			items = append(items,
+				fmt.Sprintf("%s in %s, %s: %s (%s)", by, code(d.File), expiry(prose(d.Expires)), prose(f.Issue), code(f.Policy)))
 		}
 	}
 	return items
@@ -132,7 +130,8 @@ func (p *page) plan() {
 		lines[0] = strings.Replace(lines[0], "Agent:", "      ", 1)
 	} else {
 		p.add("### Plan: %s → %s", code(cmp.Or(p.Base, "nothing")), code(p.Head))
-		if lines = linesOf(options, func(t *terminal) { printPlan(t, p.Result) })[1:]; len(p.Plan)+len(p.Coverage.NotUnderstood) == 0 {
+		lines = linesOf(options, func(t *terminal) { printPlan(t, p.Result) })[1:]
+		if len(p.Plan)+len(p.Coverage.NotUnderstood) == 0 {
 			p.add("%s", strings.TrimSpace(lines[0]))
 			return
 		}
@@ -160,7 +159,8 @@ func (p *page) findings(title string, all []finding.Finding, isAdvice bool) {
 	if len(all) == 0 {
 		return
 	}
-	if p.add("### %s", title); isAdvice {
+	p.add("### %s", title)
+	if isAdvice {
 		p.add("These do not count towards the verdict: %s.", prose(p.Reading.Advisory))
 	}
 	left := len(all)
@@ -169,11 +169,9 @@ func (p *page) findings(title string, all []finding.Finding, isAdvice bool) {
 			p.add("… and %s, which `septet review` lists.", text.Count(left, "more finding"))
 			break
 		}
-		f, prefix := group[0], ""
-		if left -= len(group); isAdvice {
-			prefix = "advisory "
-		}
-		p.add("%s", headline(f, prefix))
+		left -= len(group)
+		f := group[0]
+		p.add("%s", headline(f, onlyIf(isAdvice, "advisory ")))
 		detail := &page{Markdown: p.Markdown, Result: p.Result, most: p.most}
 		detail.add("%s", p.link(f))
 		detail.source(f)
@@ -193,7 +191,7 @@ func headline(f finding.Finding, prefix string) string {
 
 func (p *page) link(f finding.Finding) string {
 	at := p.Places[f.Fingerprint].Exact
-	name := code(fmt.Sprintf("%s:%d", at.File, at.Line))
+	name := code(fileLine(at.File, at.Line))
 	if p.Blobs != "" && at.Commit != "" {
 		name = fmt.Sprintf("[%s](%s/%s/%s#L%d)", name, p.Blobs, at.Commit, urlPath(at.File), at.Line)
 	}
@@ -206,7 +204,8 @@ func (p *page) link(f finding.Finding) string {
 func (p *page) source(f finding.Finding) {
 	t := &terminal{Options: Options{Width: 100}}
 	line, _, _ := t.window(f.Label, 0)
-	if line = strings.TrimSpace(string(escape(line))); strings.Trim(line, "{[-") == "" {
+	line = strings.TrimSpace(string(escape(line)))
+	if strings.Trim(line, "{[-") == "" {
 		return // an opening bracket says nothing
 	}
 	sign := "  "
@@ -218,7 +217,7 @@ func (p *page) source(f finding.Finding) {
 
 func (p *page) advice(f finding.Finding, isAdvice bool) {
 	p.add("**Why:** %s\\\n**Fix:** %s", prose(f.Reason), prose(f.Recommendation))
-	about := []string{code(f.Policy), prose(strings.TrimSuffix(f.Reviewer+" as read by "+f.Reader, " as read by "))}
+	about := []string{code(f.Policy), prose(reviewerOf(f))}
 	switch {
 	case !isAdvice && f.Severity == finding.Blocker && p.TakesCommands:
 		about = append(about, "if it is wrong, someone other than the author can comment "+overturnOf(f.Fingerprint))
@@ -237,7 +236,7 @@ func overturnOf(fingerprint string) string {
 func (p *page) unread() {
 	var items []string
 	for _, u := range p.Unread() {
-		item := code(strings.TrimSuffix(fmt.Sprintf("%s:%d", u.File, u.Line), ":0")) + ": " + prose(u.Reason) + "."
+		item := code(strings.TrimSuffix(fileLine(u.File, u.Line), ":0")) + ": " + prose(u.Reason) + "."
 		if u.Reviewer != "" {
 			item = "The " + prose(u.Reviewer) + " reviewer could not finish: " + prose(u.Reason) + "."
 		}
@@ -250,21 +249,23 @@ func (p *page) unread() {
 		items = append(items, item)
 	}
 	for _, gap := range p.Coverage.Gaps {
-		items = append(items, fmt.Sprintf("%s has %s; the rest of the file was read.", code(fmt.Sprintf("%s:%d", gap.File, gap.Line)), prose(gap.Reason)))
+		items = append(items, code(fileLine(gap.File, gap.Line))+" has "+prose(gap.Reason)+"; the rest of the file was read.")
 	}
 	p.section("Not read", items)
 }
 
 // coverage is folded away, behind the line that sums it up.
 func (p *page) coverage() {
-	p.add("<details><summary>%s read, %s skipped</summary>", text.Count(len(p.Coverage.Read), "agent file"), text.Number(float64(len(p.Coverage.Skipped))))
+	p.add("<details><summary>%s read, %s skipped</summary>",
+		text.Count(len(p.Coverage.Read), "agent file"), number(len(p.Coverage.Skipped)))
 	lines := linesOf(Options{}, func(t *terminal) {
 		printReviewers(t, p.Result)
 		printNotRun(t, p.Result)
 		printNotShown(t, p.Result)
 		printReading(t, p.Reading)
 	})
-	if _, skipped, some := strings.Cut(linesOf(Options{}, func(t *terminal) { printCoverage(t, p.Coverage) })[0], ": "); some {
+	summary := linesOf(Options{}, func(t *terminal) { printCoverage(t, p.Coverage) })[0]
+	if _, skipped, ok := strings.Cut(summary, ": "); ok {
 		lines = append(lines, "skipped: "+skipped)
 	}
 	items := proses(lines)

@@ -8,10 +8,10 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
-// A forge finds mentions, references and links after it has rendered Markdown, so a
-// backslash does not stop them. Only code is left alone, and that is where they are put.
+// GitHub and GitLab find mentions, references and links after they have rendered Markdown, so a
+// backslash does not stop them. They leave only code alone, so that is where such words are put.
 
-// prose is reviewed text for the middle of a line. Each word that could act becomes code.
+// prose returns reviewed text for the middle of a line. Each word that could become a mention, a link or markup is set as code.
 func prose(s string) string {
 	words := strings.Fields(string(escape(oneLine(s))))
 	for i, word := range words {
@@ -79,9 +79,10 @@ func linesOf(options Options, part func(*terminal)) (lines []string) {
 	var written bytes.Buffer
 	t := newTerminal(&written, options)
 	part(t)
-	_ = t.out.Flush() // a buffer takes everything
+	_ = t.flush() // a buffer takes everything
 	for line := range strings.Lines(written.String()) {
-		if line = strings.TrimSuffix(line, "\n"); line != "" {
+		line = strings.TrimSuffix(line, "\n")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -25,11 +25,13 @@ func Metrics(w io.Writer, m *approval.Metrics, options Options) error {
 		if r.RubricAge != nil {
 			age = text.Count(*r.RubricAge, "day")
 		}
-		rows, reviews = append(rows, figuresRow(r.Name, r.Figures, band, age)), reviews+r.Reviews
+		reviews += r.Reviews
+		rows = append(rows, figuresRow(r.Name, r.Figures, band, age))
 		for i := 0; t.Verbose && i < len(r.Periods); i++ {
 			rows = append(rows, figuresRow("  "+r.Periods[i].Name, r.Periods[i].Figures, "", ""))
 		}
-		if remarks = append(remarks, remarksOn(r, band, m.Period)...); r.Calibration == "small_sample" {
+		remarks = append(remarks, remarksOn(r, band, m.Period)...)
+		if r.Calibration == "small_sample" {
 			small = append(small, r.Name)
 		}
 	}
@@ -39,7 +41,7 @@ func Metrics(w io.Writer, m *approval.Metrics, options Options) error {
 	printTable(t, rows)
 	t.printf("")
 	for _, remark := range remarks {
-		t.printf("%s %s", t.paint(bold+";"+yellow, "flagged:"), remark)
+		t.labelled(boldYellow, "flagged:", "%s", remark)
 	}
 	for _, s := range m.Overdue {
 		printOverdue(t, s.ID, s.Overdue)
@@ -51,9 +53,9 @@ func Metrics(w io.Writer, m *approval.Metrics, options Options) error {
 		t.printf("%s of misses, overturns and denials: septet reviewers gaps", text.Count(m.Gaps, "pattern"))
 	}
 	if !t.Verbose {
-		t.printf("%s", t.paint(faint, "drift compares the last two "+m.Period+"s; --verbose lists each"))
+		t.styled("", faint, "drift compares the last two "+m.Period+"s; --verbose lists each")
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 func remarksOn(r metric.Reviewer, band, period string) (remarks []string) {
@@ -80,9 +82,12 @@ func Rate(share *float64) string {
 func figuresRow(name string, f metric.Figures, band, age string) []string {
 	took := "-"
 	if f.TimeToFinding != nil {
-		took = "≤" + text.Number(float64(*f.TimeToFinding)) + " ms"
+		took = "≤" + number(*f.TimeToFinding) + " ms"
 	}
-	return []string{name, text.Number(float64(f.Reviews)), Rate(f.BlockRate), band, Rate(f.FalsePositiveRate), Rate(f.FalseNegativeRate), Rate(f.Drift), took, Rate(f.Coverage), age}
+	return []string{
+		name, number(f.Reviews), Rate(f.BlockRate), band, Rate(f.FalsePositiveRate),
+		Rate(f.FalseNegativeRate), Rate(f.Drift), took, Rate(f.Coverage), age,
+	}
 }
 
 // printTable sets its first column to the left and the others to the right. The first row is the heading.
@@ -99,7 +104,7 @@ func printTable(t *terminal, rows [][]string) {
 			line += strings.Repeat(" ", 2+widths[i+1]-width(cell)) + cell
 		}
 		if n == 0 {
-			t.printf("%s", t.paint(faint, line))
+			t.styled("", faint, line)
 		} else {
 			t.printf("%s", line)
 		}
@@ -113,10 +118,11 @@ func Gaps(w io.Writer, insights []approval.Insight, options Options) error {
 	t := newTerminal(w, options)
 	if len(insights) == 0 {
 		t.printf("No gaps. They come from incidents, overturns and denials.")
-		return t.out.Flush()
+		return t.flush()
 	}
 	for _, in := range insights {
-		t.printf("%s %s: %s %s, in %s", t.paint(bold, in.Kind+"["+in.ID+"]"), in.Reviewer, in.Policy, gapHeadlines[in.Source], text.Count(in.Proposals, "proposal"))
+		t.printf("%s %s: %s %s, in %s",
+			t.paint(bold, in.Kind+"["+in.ID+"]"), in.Reviewer, in.Policy, gapHeadlines[in.Source], text.Count(in.Proposals, "proposal"))
 		if in.Reason != "" {
 			t.printf("  %s said: %s", t.paint(blue, "="), t.fit(in.Reason, t.Width-10))
 		}
@@ -127,12 +133,10 @@ func Gaps(w io.Writer, insights []approval.Insight, options Options) error {
 		case in.Golden != nil:
 			t.printf("  %s to add its fixture: septet reviewers draft %s", t.paint(blue, "="), in.ID)
 		}
-		for line := range strings.Lines(in.Fixture) {
-			if t.Verbose {
-				t.printf("  %s %s", t.paint(blue, "|"), strings.TrimSuffix(line, "\n"))
-			}
+		if t.Verbose {
+			t.quote(in.Fixture)
 		}
 		t.printf("")
 	}
-	return t.out.Flush()
+	return t.flush()
 }

@@ -29,7 +29,7 @@ var signs = map[string]struct {
 func (t *terminal) sign(action string) safe { return t.paint(signs[action].colour, signs[action].sign) }
 
 func printPlan(t *terminal, r *review.Result) {
-	t.printf("%s %s → %s", t.paint(bold, "Plan:"), cmp.Or(r.Base, "nothing"), r.Head)
+	t.labelled(bold, "Plan:", "%s → %s", cmp.Or(r.Base, "nothing"), r.Head)
 	switch {
 	case len(r.Plan) > 0:
 		printSteps(t, r.Plan)
@@ -54,7 +54,7 @@ func printNotUnderstood(t *terminal, files []string) {
 	}
 	for i, file := range files {
 		if i == stepsPerKind && !t.Verbose {
-			t.printf("    %s", t.paint(faint, "… and "+text.Count(len(files)-i, "more file")+" (--verbose)"))
+			t.styled("    ", faint, "… and "+text.Count(len(files)-i, "more file")+" (--verbose)")
 			return
 		}
 		t.printf("  %s %s", t.paint(yellow, "?"), file)
@@ -63,9 +63,11 @@ func printNotUnderstood(t *terminal, files []string) {
 
 func printSteps(t *terminal, steps []change.Step) {
 	var shown []change.Step
-	more, kindWidth, nameWidth, detailed := map[string]int{}, 0, 0, 0
+	var kindWidth, nameWidth, detailed int
+	perKind := map[string]int{}
 	for _, step := range steps {
-		if more[step.Kind]++; more[step.Kind] <= stepsPerKind || t.Verbose {
+		perKind[step.Kind]++
+		if perKind[step.Kind] <= stepsPerKind || t.Verbose {
 			shown = append(shown, step)
 			kindWidth = max(kindWidth, len(step.Kind))
 			if w := width(step.Name); w <= nameColumns {
@@ -76,16 +78,19 @@ func printSteps(t *terminal, steps []change.Step) {
 	}
 	room := max(2, min(detailsPerStep, detailsPerPlan/max(detailed, 1)))
 	for i, step := range shown {
-		name, summary := pad(t.fit(step.Name, t.Width-30), nameWidth), step.Summary
+		name := pad(t.fit(step.Name, t.Width-30), nameWidth)
+		summary := step.Summary
 		if step.Owner != "" {
 			summary = strings.TrimPrefix(summary+", in "+step.Owner, ", ")
 		} else if step.Kind == "grant" {
 			summary += ", in " + step.File
 		}
-		t.printf("  %s %s  %s  %s", t.sign(step.Action), pad(step.Kind, kindWidth), t.paint(bold, name), t.fit(summary, t.Width-kindWidth-width(name)-8))
+		t.printf("  %s %s  %s  %s",
+			t.sign(step.Action), pad(step.Kind, kindWidth), t.paint(bold, name), t.fit(summary, t.Width-kindWidth-width(name)-8))
 		printDetails(t, step.Details, room)
-		if rest := more[step.Kind] - stepsPerKind; rest > 0 && !t.Verbose && (i+1 == len(shown) || shown[i+1].Kind != step.Kind) {
-			t.printf("    %s", t.paint(faint, "… and "+text.Count(rest, "more "+step.Kind)+" (--verbose)"))
+		endsKind := i+1 == len(shown) || shown[i+1].Kind != step.Kind
+		if rest := perKind[step.Kind] - stepsPerKind; rest > 0 && endsKind && !t.Verbose {
+			t.styled("    ", faint, "… and "+text.Count(rest, "more "+step.Kind)+" (--verbose)")
 		}
 	}
 }
@@ -93,7 +98,7 @@ func printSteps(t *terminal, steps []change.Step) {
 func printDetails(t *terminal, details []change.Detail, room int) {
 	for i, detail := range details {
 		if i == room && len(details) > room+1 && !t.Verbose {
-			t.printf("      %s", t.paint(faint, "… and "+strconv.Itoa(len(details)-room)+" more"))
+			t.styled("      ", faint, "… and "+strconv.Itoa(len(details)-room)+" more")
 			return
 		}
 		emphasis := faint
@@ -107,19 +112,21 @@ func printDetails(t *terminal, details []change.Detail, room int) {
 // printInventory sums up a plan in which everything is new.
 func printInventory(t *terminal, steps []change.Step) {
 	if len(steps) == 0 {
-		t.printf("%s no tools, prompts, skills or settings were found", t.paint(bold, "Agent:"))
+		t.labelled(bold, "Agent:", "no tools, prompts, skills or settings were found")
 		t.printf("  To name its prompts yourself, run septet init.\n")
 		return
 	}
 	var kinds, counts []string
 	var agents []change.Step
-	totals, destructive := map[string]int{}, 0
+	totals := map[string]int{}
+	destructive := 0
 	for _, step := range steps {
 		if step.Kind == "agent" {
 			agents = append(agents, step)
 			continue
 		}
-		if totals[step.Kind]++; totals[step.Kind] == 1 {
+		totals[step.Kind]++
+		if totals[step.Kind] == 1 {
 			kinds = append(kinds, step.Kind)
 		}
 		if step.Kind == "tool" && strings.HasPrefix(step.Summary, "destructive") {
@@ -127,7 +134,8 @@ func printInventory(t *terminal, steps []change.Step) {
 		}
 	}
 	for _, kind := range kinds {
-		counted := text.Count(totals[kind], strings.NewReplacer("_", " ", "economics", "cost target", "role", "harness skill").Replace(kind))
+		counted := text.Count(totals[kind],
+			strings.NewReplacer("_", " ", "economics", "cost target", "role", "harness skill").Replace(kind))
 		if kind == "tool" && destructive > 0 {
 			counted += " (" + strconv.Itoa(destructive) + " destructive)"
 		}
@@ -135,17 +143,25 @@ func printInventory(t *terminal, steps []change.Step) {
 	}
 	heading, line := t.paint(bold, "Agent:"), ""
 	for i, counted := range counts {
-		if line += counted + ", "; i+1 == len(counts) || len(line+counts[i+1]) > t.Width-9 {
+		line += counted + ", "
+		if i+1 == len(counts) || len(line+counts[i+1]) > t.Width-9 {
 			t.printf("%s %s", heading, strings.TrimSuffix(line, ", "))
 			heading, line = "      ", ""
 		}
 	}
 	if t.Verbose {
 		printSteps(t, steps)
-		t.printf("")
-		return
+	} else {
+		printLargestAgents(t, agents)
 	}
-	tokens := func(step change.Step) float64 { n, _ := step.Tokens.Now.(float64); return n }
+	t.printf("")
+}
+
+func printLargestAgents(t *terminal, agents []change.Step) {
+	tokens := func(step change.Step) float64 {
+		n, _ := step.Tokens.Now.(float64)
+		return n
+	}
 	slices.SortStableFunc(agents, func(a, b change.Step) int { return cmp.Compare(tokens(b), tokens(a)) })
 	nameWidth := 0
 	for _, agent := range agents[:min(len(agents), detailsPerStep)] {
@@ -153,12 +169,11 @@ func printInventory(t *terminal, steps []change.Step) {
 	}
 	for i, agent := range agents {
 		if i == detailsPerStep {
-			t.printf("  %s", t.paint(faint, "… and "+text.Count(len(agents)-i, "more agent")+" (--verbose)"))
+			t.styled("  ", faint, "… and "+text.Count(len(agents)-i, "more agent")+" (--verbose)")
 			break
 		}
 		t.printf("  %s  %s", t.paint(bold, pad(agent.Name, nameWidth)), agent.Summary)
 	}
-	t.printf("")
 }
 
 // Facts writes one line for each fact.
@@ -169,15 +184,16 @@ func Facts(w io.Writer, c *fact.Change, options Options) error {
 		step := change.Describe(pair, true)
 		if step.File != file {
 			file = step.File
-			t.printf("%s", t.paint(bold, file))
+			t.styled("", bold, file)
 		}
 		name := pad(t.fit(pair.Now.Head().Name, 60), 28)
-		t.printf("  %s  %s  %s  %s", t.paint(faint, pad(strconv.Itoa(step.Line), 4)), pad(step.Kind, 7), name, t.fit(step.Summary, t.Width-width(name)-19))
+		t.printf("  %s  %s  %s  %s",
+			t.paint(faint, pad(strconv.Itoa(step.Line), 4)), pad(step.Kind, 7), name, t.fit(step.Summary, t.Width-width(name)-19))
 	}
 	if file != "" {
 		t.printf("")
 	}
 	printUnread(t, c.Coverage)
 	printCoverage(t, c.Coverage)
-	return t.out.Flush()
+	return t.flush()
 }

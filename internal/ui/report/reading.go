@@ -16,7 +16,7 @@ import (
 func Packets(w io.Writer, o *reader.Outbox, options Options) error {
 	t := newTerminal(w, options)
 	printPage(t, o)
-	return t.out.Flush()
+	return t.flush()
 }
 
 func printPage(t *terminal, o *reader.Outbox) {
@@ -29,24 +29,26 @@ func printPage(t *terminal, o *reader.Outbox) {
 func Estimate(w io.Writer, o *reader.Outbox, options Options) error {
 	t := newTerminal(w, options)
 	printPage(t, o)
-	t.printf("\n%s", t.paint(bold, "Nothing was sent."))
+	t.heading("Nothing was sent.")
 	columns, calls := 0, 0
 	for _, p := range o.Packets {
 		columns = max(columns, width(p.Reviewer))
 	}
 	for _, p := range o.Packets {
-		size := text.Count(p.Tokens, "token")
-		if calls++; p.Recorded {
-			size, calls = "recorded", calls-1
+		size := "recorded"
+		if !p.Recorded {
+			size = text.Count(p.Tokens, "token")
+			calls++
 		}
 		t.printf("  %s %14s  %s", pad(p.Reviewer, columns), size, t.fit(p.About, t.Width-columns-19))
 	}
-	estimate := fmt.Sprintf("%s, with about %s in and at most %s out", text.Count(calls, "call"), text.Count(o.Estimate.InputTokens, "token"), text.Number(float64(o.Estimate.OutputTokens)))
+	estimate := fmt.Sprintf("%s, with about %s in and at most %s out",
+		text.Count(calls, "call"), text.Count(o.Estimate.InputTokens, "token"), number(o.Estimate.OutputTokens))
 	if o.Estimate.Cents != nil {
 		estimate += ": at most " + cents(*o.Estimate.Cents)
 	}
-	t.printf("%s %s", t.paint(bold, "estimate:"), estimate)
-	t.printf("%s %s, %s and %v", t.paint(bold, "budget:"), text.Count(o.Budget.Tokens, "token"), cents(o.Budget.Cents), o.Budget.Time)
+	t.labelled(bold, "estimate:", "%s", estimate)
+	t.labelled(bold, "budget:", "%s, %s and %v", text.Count(o.Budget.Tokens, "token"), cents(o.Budget.Cents), o.Budget.Time)
 	if o.Estimate.Cents == nil && calls > 0 && o.Reader != "" {
 		t.printf("note: %s has no known price, so only tokens and time bound it; septet.yaml takes prices", o.Reader)
 	}
@@ -56,7 +58,7 @@ func Estimate(w io.Writer, o *reader.Outbox, options Options) error {
 	for _, note := range o.Notes {
 		t.printf("note: %s", note)
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 func cents(n float64) string { return text.Number(n) + "¢" }
@@ -66,7 +68,7 @@ func Reading(w io.Writer, r *reader.Reading, options Options) error {
 	t := newTerminal(w, options)
 	printFailures(t, r.Errors)
 	printReading(t, r)
-	return t.out.Flush()
+	return t.flush()
 }
 
 // printFailures puts reviewers that failed in the same way on one line.
@@ -84,10 +86,10 @@ func printFailures(t *terminal, byReviewer map[string][]string) {
 	}
 	for i, failure := range order {
 		if i == few && !t.Verbose {
-			t.printf("%s and %d more (--verbose)", t.paint(bold+";"+red, "error:"), len(order)-few)
+			t.labelled(boldRed, "error:", "and %d more (--verbose)", len(order)-few)
 			break
 		}
-		t.printf("%s %s: %s", t.paint(bold+";"+red, "error:"), strings.Join(slices.Compact(who[failure]), ", "), failure)
+		t.labelled(boldRed, "error:", "%s: %s", strings.Join(slices.Compact(who[failure]), ", "), failure)
 	}
 }
 
@@ -96,7 +98,7 @@ func printReading(t *terminal, r *reader.Reading) {
 		return
 	}
 	if r.Packets > 0 {
-		t.printf("read by %s: %s", r.Reader, account(r))
+		t.printf("read by %s: %s", r.Reader, readingSummary(r))
 	} else if r.Asked {
 		t.printf("not read by %s: nothing here is for a reader", r.Reader)
 	}
@@ -114,7 +116,7 @@ func printReading(t *terminal, r *reader.Reading) {
 		t.printf("dropped (%s): %s", r.Dropped[i].Why, r.Dropped[i].Claim)
 	}
 	if r.Advisory != "" && r.Packets > 0 {
-		t.printf("%s its findings do not count towards the verdict: %s", t.paint(yellow, "advisory:"), r.Advisory)
+		t.labelled(yellow, "advisory:", "its findings do not count towards the verdict: %s", r.Advisory)
 	}
 	for _, note := range r.Notes {
 		t.printf("note: %s", note)
@@ -124,7 +126,8 @@ func printReading(t *terminal, r *reader.Reading) {
 	}
 }
 
-func account(r *reader.Reading) string {
+// readingSummary counts a reading's packets, findings and cost.
+func readingSummary(r *reader.Reading) string {
 	packets := text.Count(r.Packets, "packet")
 	if r.Failed > 0 {
 		packets = fmt.Sprintf("%d of %s", r.Packets-r.Failed, packets)
@@ -149,28 +152,28 @@ func printThemes(t *terminal, r *lessons.LogReading) {
 	}
 	t.printf("\n%s: the first %d of the ranking, and %d at random", t.paint(bold, "Read by "+r.Reader), len(r.Top), len(r.Sampled))
 	for _, theme := range r.Themes {
-		t.printf("\n%s %s: in %s", t.paint(scanColours[theme.Severity], fmt.Sprintf("%s[%s]", theme.Severity, theme.Rule)), t.paint(bold, theme.Name), text.Count(theme.Conversations, "conversation"))
+		t.printf("\n%s %s: in %s", t.paintf(scanColours[theme.Severity], "%s[%s]", theme.Severity, theme.Rule),
+			t.paint(bold, theme.Name), text.Count(theme.Conversations, "conversation"))
 		for i, f := range theme.Findings {
 			if i == 2 && len(theme.Findings) > 3 && !t.Verbose {
-				t.printf("  %s", t.paint(faint, fmt.Sprintf("and %d more", len(theme.Findings)-i)))
+				t.styled("  ", faint, fmt.Sprintf("and %d more", len(theme.Findings)-i))
 				break
 			}
 			t.paragraph("  ", f.Title)
-			if printSample(t, f); f.Lesson != nil && r.Staged == nil {
+			printSample(t, f)
+			if f.Lesson != nil && r.Staged == nil {
 				t.printf("    %s lesson: %s", t.paint(blue, "="), *f.Lesson)
 			}
 		}
 	}
 	t.printf("")
 	for i := 0; r.Staged == nil && i < len(r.Proposals); i++ {
-		t.printf("%s", t.paint(bold, "Proposal"))
-		for line := range strings.Lines(r.Proposals[i].Markdown) {
-			t.printf("  %s %s", t.paint(blue, "|"), strings.TrimSuffix(line, "\n"))
-		}
+		t.styled("", bold, "Proposal")
+		t.quote(r.Proposals[i].Markdown)
 		t.printf("")
 	}
 	for _, done := range r.Staged {
-		t.printf("%s", t.paint(bold, "Staged for "+done.Scope))
+		t.styled("", bold, "Staged for "+done.Scope)
 		printOutcome(t, done, "  ")
 		t.printf("")
 	}

@@ -47,7 +47,8 @@ func remarksOf(r *review.Result) (remarks []remark) {
 			m.Issue += fmt.Sprintf(" (see %s:%d on %s)", f.File, f.Line, r.Base)
 		}
 		if i >= len(r.Findings) {
-			m.kind, m.Issue = advisory, fmt.Sprintf("advisory %s, which does not count: %s", f.Severity, m.Issue)
+			m.kind = advisory
+			m.Issue = fmt.Sprintf("advisory %s, which does not count: %s", f.Severity, m.Issue)
 		}
 		remarks = append(remarks, m)
 	}
@@ -62,7 +63,8 @@ func unreadRemark(r *review.Result, u review.Unread) remark {
 	at := review.Place{File: u.File, Span: text.Span{Line: u.Line}}
 	if u.Reviewer != "" {
 		// The fault is in no file, but an entry without one is dropped.
-		f.Issue, at.File = "the "+u.Reviewer+" reviewer could not finish: "+u.Reason, config.FileName
+		f.Issue = "the " + u.Reviewer + " reviewer could not finish: " + u.Reason
+		at.File = config.FileName
 		if len(r.Coverage.Read) > 0 {
 			at.File = r.Coverage.Read[0]
 		}

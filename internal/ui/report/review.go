@@ -30,7 +30,7 @@ func Review(w io.Writer, r *review.Result, options Options) error {
 		}
 		t.printf("proposal %s is %s%s", r.Proposal, r.State, ending)
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
 func printReview(t *terminal, r *review.Result) {
@@ -38,12 +38,7 @@ func printReview(t *terminal, r *review.Result) {
 	if r.Inventory != nil {
 		printInventory(t, r.Inventory)
 	}
-	for _, note := range r.Notes {
-		t.printf("%s %s", t.paint(bold, "note:"), note)
-	}
-	if len(r.Notes) > 0 {
-		t.printf("")
-	}
+	printNoteBlock(t, r.Notes)
 	if r.Audit {
 		printInventory(t, r.Plan)
 	} else {
@@ -58,12 +53,13 @@ func printReview(t *terminal, r *review.Result) {
 			failures[review.Agent] = review.Errors
 		}
 	}
-	if printFailures(t, failures); len(failures) > 0 {
+	printFailures(t, failures)
+	if len(failures) > 0 {
 		t.printf("")
 	}
 	printNotRun(t, r)
 	printDeferrals(t, r, false)
-	printDecisions(t, r)
+	printNoteBlock(t, decisionsOn(r, t.Verbose))
 	printVerdict(t, r)
 	printCoverage(t, r.Coverage)
 	printNotShown(t, r)
@@ -73,17 +69,17 @@ func printReview(t *terminal, r *review.Result) {
 func printUnread(t *terminal, coverage fact.Coverage) {
 	for i, gap := range coverage.Gaps {
 		if i == detailsPerStep && !t.Verbose {
-			t.printf("%s and %d more (--verbose)", t.paint(bold, "note:"), len(coverage.Gaps)-i)
+			t.labelled(bold, "note:", "and %d more (--verbose)", len(coverage.Gaps)-i)
 			break
 		}
-		t.printf("%s %s:%d has %s; the rest of the file was read", t.paint(bold, "note:"), gap.File, gap.Line, gap.Reason)
+		t.labelled(bold, "note:", "%s:%d has %s; the rest of the file was read", gap.File, gap.Line, gap.Reason)
 	}
 	if len(coverage.Gaps) > 0 {
 		t.printf("")
 	}
 	for _, skip := range coverage.Unread() {
-		t.printf("%s %s", t.paint(bold+";"+yellow, "not read:"), t.paint(bold, skip.Reason))
-		t.printf("  %s %s", t.paint(blue, "-->"), strings.TrimSuffix(fmt.Sprintf("%s:%d", skip.File, skip.Line), ":0"))
+		t.labelled(boldYellow, "not read:", "%s", t.paint(bold, skip.Reason))
+		t.printf("  %s %s", t.paint(blue, "-->"), strings.TrimSuffix(fileLine(skip.File, skip.Line), ":0"))
 		if skip.Hint != "" {
 			t.printf("   %s fix: %s", t.paint(blue, "="), skip.Hint)
 		}
@@ -100,48 +96,51 @@ func printNotRun(t *terminal, r *review.Result) {
 		}
 	}
 	for _, wants := range slices.Sorted(maps.Keys(policies)) {
-		t.printf("%s %s: %s", t.paint(bold, "not run:"), strings.Join(policies[wants], ", "), wants)
+		t.labelled(bold, "not run:", "%s: %s", strings.Join(policies[wants], ", "), wants)
 	}
 	if len(policies) > 0 {
 		t.printf("")
 	}
 }
 
-// printDeferrals that come with the change head the report, since the approver is
-// asked to accept them too. Older ones follow the findings.
+// printDeferrals writes either the deferrals that come with the change or the older ones.
+// The first kind head the report, since the approver is asked to accept them too.
 func printDeferrals(t *terminal, r *review.Result, inChange bool) {
 	for _, answer := range r.Settled {
 		if d, f := answer.Decision, answer.Finding; d.Action == gate.Defer && d.InChange == inChange {
-			heading := "deferred:"
-			if inChange {
-				heading = "deferred by this change:"
-			}
-			t.printf("%s %s[%s] %s", t.paint(bold+";"+yellow, heading), f.Severity, f.Policy, f.Issue)
+			t.labelled(boldYellow, "deferred"+onlyIf(inChange, " by this change")+":", "%s[%s] %s", f.Severity, f.Policy, f.Issue)
 			t.printf("  %s %s", t.paint(blue, "-->"), place(f.Label, r.Base))
-			t.printf("   %s by %s, %s\n", t.paint(blue, "="), d.File, cmp.Or(strings.TrimSuffix("until "+d.Expires, "until "), "with no expiry"))
+			t.printf("   %s by %s, %s\n", t.paint(blue, "="), d.File, expiry(d.Expires))
 		}
 	}
 }
 
-func printDecisions(t *terminal, r *review.Result) {
-	lines := decisionsOn(r, t.Verbose)
-	for _, line := range lines {
-		t.printf("%s %s", t.paint(bold, "note:"), line)
+func expiry(date string) string {
+	if date == "" {
+		return "with no expiry"
 	}
-	if len(lines) > 0 {
+	return "until " + date
+}
+
+// printNoteBlock writes notes, and an empty line after them if there are any.
+func printNoteBlock(t *terminal, notes []string) {
+	printNotes(t, notes, "")
+	if len(notes) > 0 {
 		t.printf("")
 	}
 }
 
 func decisionsOn(r *review.Result, withIgnored bool) (lines []string) {
 	for _, answer := range r.Settled {
-		if f := answer.Finding; withIgnored && answer.Decision.Action == gate.Ignore {
+		f := answer.Finding
+		if withIgnored && answer.Decision.Action == gate.Ignore {
 			lines = append(lines, fmt.Sprintf("%s:%d is ignored: %s (%s)", f.File, f.Line, f.Issue, answer.Decision.Reason))
 		}
 	}
 	for _, answer := range r.Settled {
 		if f, d := answer.Finding, answer.Decision; d.Action == gate.Overturn {
-			lines = append(lines, fmt.Sprintf("%s overturned %s[%s] at %s:%d: %s", deciderOf(d), f.Severity, f.Policy, f.File, f.Line, text.Clip(d.Reason, 300)))
+			lines = append(lines, fmt.Sprintf("%s overturned %s[%s] at %s:%d: %s",
+				deciderOf(d), f.Severity, f.Policy, f.File, f.Line, text.Clip(d.Reason, 300)))
 		}
 	}
 	for _, d := range r.Accepted {
@@ -151,19 +150,18 @@ func decisionsOn(r *review.Result, withIgnored bool) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%s did not overturn %s: %s", o.By, cmp.Or(o.Fingerprint, "anything"), o.Refusal))
 	}
 	for _, answer := range r.Void {
-		lines = append(lines, fmt.Sprintf("%s:%d does not defer %s: %s", answer.Decision.File, answer.Decision.Line, answer.Finding.Fingerprint, answer.Void))
+		lines = append(lines, fmt.Sprintf("%s:%d does not defer %s: %s",
+			answer.Decision.File, answer.Decision.Line, answer.Finding.Fingerprint, answer.Void))
 	}
 	for _, unused := range r.Unused {
-		lines = append(lines, fmt.Sprintf("%s:%d: the entry for %s is unused: no finding has that fingerprint now", unused.File, unused.Line, unused.Fingerprint))
+		lines = append(lines, fmt.Sprintf("%s:%d: the entry for %s is unused: no finding has that fingerprint now",
+			unused.File, unused.Line, unused.Fingerprint))
 	}
 	return lines
 }
 
 func deciderOf(d gate.Decision) string {
-	if d.Solo {
-		return d.By + " (an author, as the owner of a solo project)"
-	}
-	return d.By
+	return d.By + onlyIf(d.Solo, " (an author, as the owner of a solo project)")
 }
 
 // groundsOf says in a few words why the verdict is what it is.
@@ -207,7 +205,7 @@ func groundsOf(r *review.Result) (summary string, colour style) {
 
 func printVerdict(t *terminal, r *review.Result) {
 	summary, colour := groundsOf(r)
-	t.printf("%s %s", t.paint(bold+";"+colour, string(r.Verdict)+":"), t.paint(bold, summary))
+	t.labelled(bold+";"+colour, string(r.Verdict)+":", "%s", t.paint(bold, summary))
 	printReviewers(t, r)
 }
 
@@ -244,7 +242,7 @@ func printCoverage(t *terminal, coverage fact.Coverage) {
 	}
 	line := text.Count(len(coverage.Read), "agent file") + " read"
 	if len(coverage.Skipped) > 0 {
-		line += fmt.Sprintf(", %s skipped", text.Number(float64(len(coverage.Skipped))))
+		line += fmt.Sprintf(", %s skipped", number(len(coverage.Skipped)))
 		var groups []string
 		if len(searched) > 0 {
 			groups = append(groups, tally(searched)+" (searched for secrets)")
@@ -268,7 +266,7 @@ func printCoverage(t *terminal, coverage fact.Coverage) {
 func tally(counts map[string]int) string {
 	reasons := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	for i, reason := range reasons {
-		reasons[i] = text.Number(float64(counts[reason])) + " " + reason
+		reasons[i] = number(counts[reason]) + " " + reason
 	}
 	return strings.Join(reasons, ", ")
 }
@@ -282,7 +280,9 @@ func printNotShown(t *terminal, r *review.Result) {
 	}
 	hidden := r.NotShown
 	add(hidden.Nits, text.Count(hidden.Nits, "more nit")+" (max_nits)")
-	ignored := len(slices.DeleteFunc(slices.Clone(r.Settled), func(answer gate.Answer) bool { return answer.Decision.Action != gate.Ignore }))
+	ignored := len(slices.DeleteFunc(slices.Clone(r.Settled), func(answer gate.Answer) bool {
+		return answer.Decision.Action != gate.Ignore
+	}))
 	add(ignored, fmt.Sprintf("%d ignored (--verbose)", ignored))
 	add(hidden.PreExisting, fmt.Sprintf("%d pre-existing (--all)", hidden.PreExisting))
 	add(hidden.Fixed, fmt.Sprintf("%d fixed by this change", hidden.Fixed))

@@ -18,11 +18,13 @@ const mostResults = 25_000
 
 // SARIF writes version 2.1.0, as GitHub's code scanning reads it.
 func SARIF(w io.Writer, r *review.Result, version string) error {
-	rules, results, ruleIndex := []object{}, []object{}, map[string]int{}
+	rules, results := []object{}, []object{}
+	ruleIndex := map[string]int{}
 	remarks := remarksOf(r)
 	for _, m := range remarks[:min(len(remarks), mostResults)] {
 		if _, known := ruleIndex[m.Policy]; !known {
-			ruleIndex[m.Policy], rules = len(rules), append(rules, sarifRule(m))
+			ruleIndex[m.Policy] = len(rules)
+			rules = append(rules, sarifRule(m))
 		}
 		results = append(results, object{
 			"ruleId": m.Policy, "ruleIndex": ruleIndex[m.Policy], "level": levels[m.kind].sarif,
@@ -44,10 +46,12 @@ func SARIF(w io.Writer, r *review.Result, version string) error {
 }
 
 func sarifRule(m remark) object {
-	summary, tags := strings.ReplaceAll(m.Policy, "_", " "), []string{cmp.Or(m.Reviewer, m.kind)}
-	panel, _ := judges.BuiltIn() // the review came from them
+	summary := strings.ReplaceAll(m.Policy, "_", " ")
+	tags := []string{cmp.Or(m.Reviewer, m.kind)}
+	panel, _ := judges.BuiltIn() // they loaded for the review, so they load now
 	if _, policy := panel.Policy(m.Policy); policy != nil {
-		summary, tags = policy.Summary, append(tags, policy.Frameworks...)
+		summary = policy.Summary
+		tags = append(tags, policy.Frameworks...)
 	}
 	return object{
 		"id": m.Policy, "shortDescription": sarifText(summary), "fullDescription": sarifText(cmp.Or(m.Reason, summary)),

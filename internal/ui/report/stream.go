@@ -28,7 +28,10 @@ func ScanStream(w io.Writer, format string, options Options) Stream {
 	case "json":
 		return jsonStream(out)
 	case "jsonl":
-		return Stream{func(f rules.Finding) error { return JSONLine(out, f) }, func(*lessons.ScanResult) error { return out.Flush() }}
+		return Stream{
+			Found: func(f rules.Finding) error { return JSONLine(out, f) },
+			End:   func(*lessons.ScanResult) error { return out.Flush() },
+		}
 	case "csv":
 		return csvStream(out)
 	}
@@ -70,8 +73,10 @@ func jsonStream(out *bufio.Writer) Stream {
 
 func csvStream(out *bufio.Writer) Stream {
 	rows := csv.NewWriter(out)
-	// It waits in the buffer, so an early error prints nothing.
-	_ = rows.Write([]string{"rule", "severity", "kind", "title", "evidence", "conversation", "scope", "file", "line", "turn", "time", "tool", "group"})
+	// The heading waits in the buffer, so an early error prints nothing.
+	_ = rows.Write([]string{
+		"rule", "severity", "kind", "title", "evidence", "conversation", "scope", "file", "line", "turn", "time", "tool", "group",
+	})
 	return Stream{
 		Found: func(f rules.Finding) error {
 			turn, when := "", ""
@@ -81,7 +86,10 @@ func csvStream(out *bufio.Writer) Stream {
 			if !f.Time.IsZero() {
 				when = f.Time.UTC().Format(time.RFC3339)
 			}
-			row := []string{f.Rule, string(f.Severity), f.Kind, f.Title, f.Evidence, f.Conversation, f.Scope, f.File, strconv.Itoa(f.Line), turn, when, f.Tool, f.Group}
+			row := []string{
+				f.Rule, string(f.Severity), f.Kind, f.Title, f.Evidence, f.Conversation, f.Scope,
+				f.File, strconv.Itoa(f.Line), turn, when, f.Tool, f.Group,
+			}
 			for i := range row {
 				row[i] = cell(row[i])
 			}

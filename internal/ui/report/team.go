@@ -18,7 +18,8 @@ import (
 func Team(w io.Writer, team *team.Overview, options Options) error {
 	t := newTerminal(w, options)
 	heading := func(title string, count int, command string) {
-		if t.printf("%s", t.paint(bold, title)); count == 0 {
+		t.styled("", bold, title)
+		if count == 0 {
 			t.printf("  none; septet team %s adds one", command)
 		}
 	}
@@ -34,59 +35,60 @@ func Team(w io.Writer, team *team.Overview, options Options) error {
 	for _, token := range team.Tokens {
 		t.printf("  %s", tokenLine(token))
 	}
-	return t.out.Flush()
+	return t.flush()
 }
 
-func writeLine(w io.Writer, options Options, format string, args ...any) error {
-	t := newTerminal(w, options)
+func writeLine(w io.Writer, format string, args ...any) error {
+	t := newTerminal(w, Options{})
 	t.printf(format, args...)
-	return t.out.Flush()
+	return t.flush()
 }
 
-// Repository writes its settings, and a webhook's secret if that is new.
-func Repository(w io.Writer, r roster.Repository, options Options) error {
+// Repository writes a repository's settings, and its webhook's secret if that is new.
+func Repository(w io.Writer, r roster.Repository, _ Options) error {
 	if r.WebhookSecret != "" {
-		return writeLine(w, options, "%s\nthe webhook's secret, shown only now: %s", repositoryLine(r), r.WebhookSecret)
+		return writeLine(w, "%s\nthe webhook's secret, shown only now: %s", repositoryLine(r), r.WebhookSecret)
 	}
-	return writeLine(w, options, "%s", repositoryLine(r))
+	return writeLine(w, "%s", repositoryLine(r))
 }
 
 // Person writes someone's roles.
-func Person(w io.Writer, p roster.Person, options Options) error {
-	return writeLine(w, options, "%s", personLine(p))
+func Person(w io.Writer, p roster.Person, _ Options) error {
+	return writeLine(w, "%s", personLine(p))
 }
 
-// Token writes what one stands for.
-func Token(w io.Writer, token roster.Token, options Options) error {
-	return writeLine(w, options, "%s", tokenLine(token))
+// Token writes whom a token stands for.
+func Token(w io.Writer, token roster.Token, _ Options) error {
+	return writeLine(w, "%s", tokenLine(token))
 }
 
-// Secret writes a new token's alone, for a script to take.
-func Secret(w io.Writer, token roster.Token, options Options) error {
-	return writeLine(w, options, "%s", token.Secret)
+// Secret writes only a new token's secret, for a script to take.
+func Secret(w io.Writer, token roster.Token, _ Options) error {
+	return writeLine(w, "%s", token.Secret)
 }
 
 // Receipt writes what a scan has sent. One that names no repository reached no server.
-func Receipt(w io.Writer, r *team.Receipt, options Options) error {
+func Receipt(w io.Writer, r *team.Receipt, _ Options) error {
 	what := text.Count(r.Conversations, "conversation")
 	if r.Signals > 0 {
 		what += " and " + text.Count(r.Signals, "signal")
 	}
-	if what += " from " + text.Count(len(r.Coverage.Read), "file"); len(r.Coverage.Skipped) > 0 {
+	what += " from " + text.Count(len(r.Coverage.Read), "file")
+	if len(r.Coverage.Skipped) > 0 {
 		what += fmt.Sprintf(" (%d skipped, which --json lists)", len(r.Coverage.Skipped))
 	}
 	if r.Repository == "" {
-		return writeLine(w, options, "Read %s. Nothing was sent.", what)
+		return writeLine(w, "Read %s. Nothing was sent.", what)
 	}
-	return writeLine(w, options, "Sent %s to %s, where they are being scanned.", what, r.Repository)
+	return writeLine(w, "Sent %s to %s, where they are being scanned.", what, r.Repository)
 }
 
 // Erased writes what an erasure deleted.
-func Erased(w io.Writer, e *team.Erased, options Options) error {
+func Erased(w io.Writer, e *team.Erased, _ Options) error {
 	if *e == (team.Erased{}) {
-		return writeLine(w, options, "Nothing is stored under that scope. Give it in full, and not masked as the pages show it.")
+		return writeLine(w, "Nothing is stored under that scope. Give it in full, and not masked as the pages show it.")
 	}
-	return writeLine(w, options, "Erased %s and %s.", text.Count(e.Conversations, "conversation"), text.Count(e.Traces, "trace"))
+	return writeLine(w, "Erased %s and %s.", text.Count(e.Conversations, "conversation"), text.Count(e.Traces, "trace"))
 }
 
 func listed[T any](items []T) string {

@@ -1,5 +1,5 @@
-// Package report renders results. It is the one place where reviewed text is
-// escaped, so that none of it can act on whatever shows it.
+// Package report renders results as text, Markdown, JSON and the formats of CI platforms. It is the one place
+// where reviewed text is escaped, so that none of it can act on whatever shows it. Start at terminal.go and review.go.
 package report
 
 import (
@@ -35,11 +35,16 @@ const (
 	yellow style = "33"
 	blue   style = "34"
 	cyan   style = "36"
+
+	boldRed    = bold + ";" + red
+	boldGreen  = bold + ";" + green
+	boldYellow = bold + ";" + yellow
 )
 
 // safe is text that has been escaped, and perhaps styled.
 type safe string
 
+// terminal writes lines of text, and escapes whatever is put into them.
 type terminal struct {
 	Options
 	out *bufio.Writer
@@ -66,6 +71,34 @@ func (t *terminal) printf(format string, args ...any) {
 	_, _ = t.out.WriteString(line + "\n") // a failed write shows when the buffer is flushed
 }
 
+// styled writes a line in one style, after an indent that holds no reviewed text.
+func (t *terminal) styled(indent string, s style, content string) {
+	t.printf(indent+"%s", t.paint(s, content))
+}
+
+// heading writes a title after an empty line.
+func (t *terminal) heading(title string) { t.styled("\n", bold, title) }
+
+// labelled writes a line that opens with a styled label, such as "note:".
+func (t *terminal) labelled(s style, label, format string, args ...any) {
+	t.printf("%s "+format, append([]any{t.paint(s, label)}, args...)...)
+}
+
+// quote writes each line of a text behind a bar.
+func (t *terminal) quote(content string) {
+	for line := range strings.Lines(content) {
+		t.printf("  %s %s", t.paint(blue, "|"), strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// flush writes what is buffered, and returns the first error of any write.
+func (t *terminal) flush() error { return t.out.Flush() }
+
+func (t *terminal) paintf(s style, format string, args ...any) safe {
+	return t.paint(s, fmt.Sprintf(format, args...))
+}
+
+// paint escapes a text, and styles it if colours are on.
 func (t *terminal) paint(s style, content string) safe {
 	if !t.Color || s == plain || content == "" {
 		return escape(content)
@@ -91,13 +124,15 @@ func (t *terminal) fit(s string, columns int) string {
 	return cut(s, max(columns, 30))
 }
 
+// cut shortens s to the given columns, and ends it with an ellipsis if anything was lost.
 func cut(s string, columns int) string {
 	used, end := 0, 0
 	for i, r := range s {
 		if used < columns {
 			end = i
 		}
-		if used += width(string(r)); used > columns {
+		used += width(string(r))
+		if used > columns {
 			return s[:end] + "…"
 		}
 	}
@@ -135,5 +170,5 @@ func complain(w io.Writer, opening string, err error) {
 	if fault, ok := errors.AsType[*text.Error](err); ok && fault.Hint != "" {
 		t.printf("septet: hint: %s", secret.Mask(fault.Hint))
 	}
-	_ = t.out.Flush() // there is nowhere left to report it
+	_ = t.flush() // there is nowhere left to report it
 }

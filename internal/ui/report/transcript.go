@@ -12,7 +12,9 @@ import (
 )
 
 var (
-	speakers       = map[message.Origin]string{message.Human: "USER", message.Agent: "AGENT", message.Tool: "result", message.Harness: "harness"}
+	speakers = map[message.Origin]string{
+		message.Human: "USER", message.Agent: "AGENT", message.Tool: "result", message.Harness: "harness",
+	}
 	speakerColours = map[message.Origin]style{message.Human: green, message.Agent: blue}
 )
 
@@ -20,7 +22,7 @@ var (
 func Transcript(w io.Writer, c rules.Summary, options Options) error {
 	t := newTerminal(w, options)
 	printTranscript(t, c)
-	return t.out.Flush()
+	return t.flush()
 }
 
 // printTranscript writes what both sides said in full. Calls, results and the
@@ -29,19 +31,22 @@ func printTranscript(t *terminal, c rules.Summary) {
 	if len(c.Transcript) == 0 {
 		return
 	}
-	t.printf("\n%s %s", t.paint(bold, "Transcript of "+c.ID), t.paint(faint, fmt.Sprintf("%s:%d", c.File, c.Line)))
+	t.printf("\n%s %s", t.paint(bold, "Transcript of "+c.ID), t.paint(faint, fileLine(c.File, c.Line)))
 	day := ""
 	for _, line := range c.Transcript {
 		margin := fmt.Sprintf("%4d ", line.Turn)
 		if when := line.Time.UTC(); !when.IsZero() {
-			if margin += when.Format("[15:04:05] "); when.Format(time.DateOnly) != day {
-				day = when.Format(time.DateOnly)
-				t.printf("     %s", t.paint(faint, day+" UTC"))
+			margin += when.Format("[15:04:05] ")
+			if date := when.Format(time.DateOnly); date != day {
+				day = date
+				t.styled("     ", faint, day+" UTC")
 			}
 		}
-		speaker, indent := speakers[line.Origin]+":", strings.Repeat(" ", len(margin))
+		indent := strings.Repeat(" ", len(margin))
+		speaker := speakers[line.Origin] + ":"
 		if line.Origin == message.Agent && line.Tool != "" {
-			speaker, line.Text = "call:", line.Tool+" "+line.Text
+			speaker = "call:"
+			line.Text = line.Tool + " " + line.Text
 		}
 		spoken := speakerColours[line.Origin] != plain && line.Tool == ""
 		if !spoken && !t.Verbose {
@@ -52,14 +57,13 @@ func printTranscript(t *terminal, c rules.Summary) {
 			colour = speakerColours[line.Origin]
 		}
 		// Later lines are marked, so that a message cannot pose as another speaker's.
-		first, rest, more := strings.Cut(strings.TrimRight(line.Text, " \r\n"), "\n")
-		t.printf("%s%s %s", t.paint(faint, margin), t.paint(colour, speaker), cmp.Or(strings.TrimRight(first, "\r"), "(no text)"))
-		for more {
-			first, rest, more = strings.Cut(rest, "\n")
-			t.printf("%s%s %s", indent, t.paint(colour, "|"), strings.TrimRight(first, "\r"))
+		parts := strings.Split(strings.TrimRight(line.Text, " \r\n"), "\n")
+		t.printf("%s%s %s", t.paint(faint, margin), t.paint(colour, speaker), cmp.Or(strings.TrimRight(parts[0], "\r"), "(no text)"))
+		for _, part := range parts[1:] {
+			t.printf("%s%s %s", indent, t.paint(colour, "|"), strings.TrimRight(part, "\r"))
 		}
 		if len(line.Rules) > 0 {
-			t.printf("%s%s", indent, t.paint(yellow, "^ "+strings.Join(line.Rules, ", ")))
+			t.styled(indent, yellow, "^ "+strings.Join(line.Rules, ", "))
 		}
 	}
 }
