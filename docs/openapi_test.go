@@ -38,47 +38,163 @@ const protobuf = "application/x-protobuf"
 var traces = object{protobuf: object{}, "application/json": object{"schema": object{"type": "object"}}}
 
 var operations = []operation{
-	{"GET /healthz", "getHealth", "", "Says that the process is up", "", nil, plainText},
-	{"GET /readyz", "getReadiness", "", "Says that the database can be reached", "", nil, plainText},
-	{"GET /metrics", "getMetrics", "any token", "Gives this copy's metrics, for Prometheus", "", nil, plainText},
-	{"GET /api/v1/openapi.json", "getOpenAPI", "", "Gives this document", "", nil, map[string]json.RawMessage{}},
-	{"GET /api/v1/me", "getMe", "any token", "Says whom a token stands for", "", nil, web.Me{}},
-	{"POST /api/v1/reviews", "submitChange", "the role submitter", "Judges a change, and records that", "repository", review.Submission{}, review.Result{}},
-	{"GET /api/v1/proposals", "listProposals", "the role viewer", "Lists proposals, the newest first", "repository state all before limit", nil, approval.Queue{}},
-	{"GET /api/v1/proposals/{id}", "getProposal", "the role viewer", "Gives a proposal with its latest review", "repository", nil, approval.ProposalView{}},
-	{"GET /api/v1/proposals/{id}/check", "checkProposal", "the role viewer", "Says whether this content may be deployed", "repository stage", nil, approval.CheckResult{}},
-	{"POST /api/v1/proposals/{id}/decisions", "decide", "the role approver", "Approves, rejects, overturns, advances, rolls back, or records an emergency or an incident", "repository", approval.Decision{}, approval.Standing{}},
-	{"DELETE /api/v1/proposals/{id}/text", "eraseProposal", "the role admin", "Erases a proposal's text for good", "repository", nil, approval.Standing{}},
-	{"GET /api/v1/reviewers", "measureReviewers", "the role viewer", "Measures the reviewers", "repository since until period", nil, approval.Metrics{}},
-	{"GET /api/v1/ledger", "verifyLedger", "the role viewer", "Checks every hash of the repository's chain", "repository head", nil, report.Verified{}},
-	{"POST /v1/traces", "exportTraces", "the role sender", "Takes spans as OTLP/HTTP, to be joined and scanned", "repository", traces, otlp.Response{}},
-	{"POST /api/v1/conversations", "uploadLog", "the role sender", "Takes a log in any format that a scan reads, to be scanned", "repository name", object{"*/*": object{}}, team.Receipt{}},
-	{"DELETE /api/v1/conversations", "eraseScope", "the role admin", "Erases a scope's conversations for good", "repository scope", nil, team.Erased{}},
-	{"GET /api/v1/conversations", "listConversations", "the role transcripts", "Lists conversations, the worst first", "repository rule scope since until after limit", nil, team.ConversationPage{}},
-	{"GET /api/v1/conversations/{key}", "getTranscript", "the role transcripts", "Gives a page of a conversation", "repository page", nil, team.Transcript{}},
-	{"GET /api/v1/trend", "getTrend", "the role viewer", "Counts the findings in conversations", "repository", nil, team.Trend{}},
-	{"GET /api/v1/team", "getTeam", "the role admin", "Lists the repositories, people and tokens", "", nil, team.Overview{}},
-	{"POST /api/v1/team/repositories", "editRepository", "the role admin", "Adds a repository, or changes its settings", "", team.RepositoryEdit{}, roster.Repository{}},
-	{"POST /api/v1/team/people", "editPerson", "the role admin", "Adds a person, or changes their roles", "", team.PersonEdit{}, roster.Person{}},
-	{"POST /api/v1/team/tokens", "issueToken", "the role admin", "Makes a token, and gives its secret this once", "", team.TokenRequest{}, roster.Token{}},
-	{"DELETE /api/v1/team/tokens/{id}", "revokeToken", "the role admin", "Ends a token and its sessions", "", nil, roster.Token{}},
+	{
+		route: "GET /healthz", id: "getHealth",
+		summary: "Says that the process is up",
+		out:     plainText,
+	},
+	{
+		route: "GET /readyz", id: "getReadiness",
+		summary: "Says that the database can be reached",
+		out:     plainText,
+	},
+	{
+		route: "GET /metrics", id: "getMetrics", needs: "any token",
+		summary: "Gives this copy's metrics, for Prometheus",
+		out:     plainText,
+	},
+	{
+		route: "GET /api/v1/openapi.json", id: "getOpenAPI",
+		summary: "Gives this document",
+		out:     map[string]json.RawMessage{},
+	},
+	{
+		route: "GET /api/v1/me", id: "getMe", needs: "any token",
+		summary: "Says whom a token stands for",
+		out:     web.Me{},
+	},
+	{
+		route: "POST /api/v1/reviews", id: "submitChange", needs: "the role submitter",
+		summary: "Judges a change, and records that",
+		query:   "repository", in: review.Submission{}, out: review.Result{},
+	},
+	{
+		route: "GET /api/v1/proposals", id: "listProposals", needs: "the role viewer",
+		summary: "Lists proposals, the newest first",
+		query:   "repository state all before limit", out: approval.Queue{},
+	},
+	{
+		route: "GET /api/v1/proposals/{id}", id: "getProposal", needs: "the role viewer",
+		summary: "Gives a proposal with its latest review",
+		query:   "repository", out: approval.ProposalView{},
+	},
+	{
+		route: "GET /api/v1/proposals/{id}/check", id: "checkProposal", needs: "the role viewer",
+		summary: "Says whether this content may be deployed",
+		query:   "repository stage", out: approval.CheckResult{},
+	},
+	{
+		route: "POST /api/v1/proposals/{id}/decisions", id: "decide", needs: "the role approver",
+		summary: "Approves, rejects, overturns, advances, rolls back, or records an emergency or an incident",
+		query:   "repository", in: approval.Decision{}, out: approval.Standing{},
+	},
+	{
+		route: "DELETE /api/v1/proposals/{id}/text", id: "eraseProposal", needs: "the role admin",
+		summary: "Erases a proposal's text for good",
+		query:   "repository", out: approval.Standing{},
+	},
+	{
+		route: "GET /api/v1/reviewers", id: "measureReviewers", needs: "the role viewer",
+		summary: "Measures the reviewers",
+		query:   "repository since until period", out: approval.Metrics{},
+	},
+	{
+		route: "GET /api/v1/ledger", id: "verifyLedger", needs: "the role viewer",
+		summary: "Checks every hash of the repository's chain",
+		query:   "repository head", out: report.Verified{},
+	},
+	{
+		route: "POST /v1/traces", id: "exportTraces", needs: "the role sender",
+		summary: "Takes spans as OTLP/HTTP, to be joined and scanned",
+		query:   "repository", in: traces, out: otlp.Response{},
+	},
+	{
+		route: "POST /api/v1/conversations", id: "uploadLog", needs: "the role sender",
+		summary: "Takes a log in any format that a scan reads, to be scanned",
+		query:   "repository name", in: object{"*/*": object{}}, out: team.Receipt{},
+	},
+	{
+		route: "DELETE /api/v1/conversations", id: "eraseScope", needs: "the role admin",
+		summary: "Erases a scope's conversations for good",
+		query:   "repository scope", out: team.Erased{},
+	},
+	{
+		route: "GET /api/v1/conversations", id: "listConversations", needs: "the role transcripts",
+		summary: "Lists conversations, the worst first",
+		query:   "repository rule scope since until after limit", out: team.ConversationPage{},
+	},
+	{
+		route: "GET /api/v1/conversations/{key}", id: "getTranscript", needs: "the role transcripts",
+		summary: "Gives a page of a conversation",
+		query:   "repository page", out: team.Transcript{},
+	},
+	{
+		route: "GET /api/v1/trend", id: "getTrend", needs: "the role viewer",
+		summary: "Counts the findings in conversations",
+		query:   "repository", out: team.Trend{},
+	},
+	{
+		route: "GET /api/v1/team", id: "getTeam", needs: "the role admin",
+		summary: "Lists the repositories, people and tokens",
+		out:     team.Overview{},
+	},
+	{
+		route: "POST /api/v1/team/repositories", id: "editRepository", needs: "the role admin",
+		summary: "Adds a repository, or changes its settings",
+		in:      team.RepositoryEdit{}, out: roster.Repository{},
+	},
+	{
+		route: "POST /api/v1/team/people", id: "editPerson", needs: "the role admin",
+		summary: "Adds a person, or changes their roles",
+		in:      team.PersonEdit{}, out: roster.Person{},
+	},
+	{
+		route: "POST /api/v1/team/tokens", id: "issueToken", needs: "the role admin",
+		summary: "Makes a token, and gives its secret this once",
+		in:      team.TokenRequest{}, out: roster.Token{},
+	},
+	{
+		route: "DELETE /api/v1/team/tokens/{id}", id: "revokeToken", needs: "the role admin",
+		summary: "Ends a token and its sessions",
+		out:     roster.Token{},
+	},
+}
+
+var parameterSchemas = map[string]object{
+	"state":  {"type": "array", "items": object{"type": "string"}},
+	"all":    {"type": "boolean"},
+	"before": {"type": "integer"},
+	"page":   {"type": "integer"},
+	"limit":  {"type": "integer", "minimum": 1, "maximum": 500},
+	"period": {"enum": []string{"day", "week", "month", "quarter"}},
+}
+
+var parameterDescriptions = map[string]string{
+	"id":         "Its id. For a proposal, the digest or its start will do.",
+	"key":        "The conversation's key.",
+	"repository": "Needed if the token reaches more than one.",
+	"state":      "Only those in these states.",
+	"all":        "Also those that a later content has replaced.",
+	"before":     "The last page's `before`.",
+	"after":      "The last page's `next`.",
+	"limit":      "The length of a page.",
+	"page":       "From 1.",
+	"stage":      "The stage that the rollout must have reached.",
+	"period":     "The length of the periods that are compared.",
+	"since":      "A date, a time, or an age such as 30d.",
+	"until":      "The same, for the end.",
+	"head":       "A head hash from an earlier check, which the chain must hold.",
+	"name":       "What to call the log, where a finding names its place.",
+	"rule":       "Only those with a finding of this rule.",
+	"scope":      "Only those of this scope.",
 }
 
 func parameter(name, in string) object {
-	schema, known := map[string]object{
-		"state": {"type": "array", "items": object{"type": "string"}}, "all": {"type": "boolean"}, "before": {"type": "integer"}, "page": {"type": "integer"},
-		"limit": {"type": "integer", "minimum": 1, "maximum": 500}, "period": {"enum": []string{"day", "week", "month", "quarter"}},
-	}[name]
+	schema, known := parameterSchemas[name]
 	if !known {
 		schema = object{"type": "string"}
 	}
-	return object{"name": name, "in": in, "required": in == "path", "schema": schema, "description": map[string]string{
-		"id": "Its id. For a proposal, the digest or its start will do.", "key": "The conversation's key.", "repository": "Needed if the token reaches more than one.",
-		"state": "Only those in these states.", "all": "Also those that a later content has replaced.", "before": "The last page's `before`.", "after": "The last page's `next`.",
-		"limit": "The length of a page.", "page": "From 1.", "stage": "The stage that the rollout must have reached.", "period": "The length of the periods that are compared.",
-		"since": "A date, a time, or an age such as 30d.", "until": "The same, for the end.", "head": "A head hash from an earlier check, which the chain must hold.",
-		"name": "What to call the log, where a finding names its place.", "rule": "Only those with a finding of this rule.", "scope": "Only those of this scope.",
-	}[name]}
+	return object{"name": name, "in": in, "required": in == "path", "schema": schema, "description": parameterDescriptions[name]}
 }
 
 // components are the schemas of the named structs, as encoding/json writes them.
@@ -135,7 +251,8 @@ func (c components) fields(t reflect.Type) object {
 			case field.Anonymous && name == "":
 				level = append(level, field.Type)
 			case name != "" && name != "-" && properties[name] == nil:
-				if properties[name] = c.schema(field.Type); !strings.Contains(options, "omit") {
+				properties[name] = c.schema(field.Type)
+				if !strings.Contains(options, "omit") {
 					required[name] = true
 				}
 			}
@@ -144,58 +261,87 @@ func (c components) fields(t reflect.Type) object {
 	return object{"type": "object", "properties": properties, "required": append([]string{}, slices.Sorted(maps.Keys(required))...)}
 }
 
-func TestOpenAPI(t *testing.T) {
-	schemas, paths, refusals := components{}, map[string]object{}, object{}
-	for status, meaning := range map[string]string{
-		"400": "The request cannot be read.", "401": "The token is missing, unknown, revoked or expired.", "403": "The caller lacks the role there.", "404": "There is no such thing.",
-		"409": "The proposal has moved since it was seen.", "413": "The body is too large.", "415": "The body's type or encoding is unknown.", "422": "The request was understood, and refused.",
-		"429": "The caller is over their rate.", "503": "The server is busy, or cannot reach its database.",
-	} {
-		refusal := object{"description": meaning, "content": schemas.content(web.Fault{})}
-		if refusals[status] = refusal; status == "429" || status == "503" {
-			refusal["headers"] = object{"Retry-After": object{"required": true, "description": "Seconds to wait.", "schema": object{"type": "integer"}}}
+var refusalMeanings = map[string]string{
+	"400": "The request cannot be read.",
+	"401": "The token is missing, unknown, revoked or expired.",
+	"403": "The caller lacks the role there.",
+	"404": "There is no such thing.",
+	"409": "The proposal has moved since it was seen.",
+	"413": "The body is too large.",
+	"415": "The body's type or encoding is unknown.",
+	"422": "The request was understood, and refused.",
+	"429": "The caller is over their rate.",
+	"503": "The server is busy, or cannot reach its database.",
+}
+
+func (c components) refusal(status string, body any) object {
+	refusal := object{"description": refusalMeanings[status], "content": c.content(body)}
+	if status == "429" || status == "503" {
+		retryAfter := object{"required": true, "description": "Seconds to wait.", "schema": object{"type": "integer"}}
+		refusal["headers"] = object{"Retry-After": retryAfter}
+	}
+	return refusal
+}
+
+func (c components) describe(o operation) object {
+	responses := object{"200": object{"description": "It was done.", "content": c.content(o.out)}}
+	entry := object{"operationId": o.id, "summary": o.summary, "responses": responses, "security": []any{}}
+	statuses := "400 503"
+	if o.needs != "" {
+		entry["description"] = "It takes " + o.needs + "."
+		entry["security"] = []any{object{"token": []any{}}}
+		statuses += " 401 403 404 422 429"
+	}
+	if o.in != nil {
+		entry["requestBody"] = object{"required": true, "content": c.content(o.in)}
+		statuses += " 413 415"
+	}
+	if o.id == "decide" {
+		statuses += " 409"
+	}
+	for status := range strings.FieldsSeq(statuses) {
+		responses[status] = object{"$ref": "#/components/responses/" + status}
+	}
+	if o.id == "exportTraces" { // the protocol has bodies of its own, in the request's encoding
+		for status := range strings.FieldsSeq(statuses) {
+			responses[status] = c.refusal(status, otlp.Status{})
+		}
+		for _, response := range responses {
+			response.(object)["content"].(object)[protobuf] = object{}
 		}
 	}
+	parameters := []any{}
+	for _, match := range regexp.MustCompile(`\{(\w+)\}`).FindAllStringSubmatch(o.route, -1) {
+		parameters = append(parameters, parameter(match[1], "path"))
+	}
+	for name := range strings.FieldsSeq(o.query) {
+		parameters = append(parameters, parameter(name, "query"))
+	}
+	entry["parameters"] = parameters
+	return entry
+}
+
+func TestOpenAPI(t *testing.T) {
+	schemas := components{}
+	refusals := object{}
+	for status := range refusalMeanings {
+		refusals[status] = schemas.refusal(status, web.Fault{})
+	}
+	paths := map[string]object{}
 	for _, o := range operations {
 		method, route, _ := strings.Cut(o.route, " ")
-		parameters, responses, statuses := []any{}, object{"200": object{"description": "It was done.", "content": schemas.content(o.out)}}, "400 503"
-		entry := object{"operationId": o.id, "summary": o.summary, "responses": responses, "security": []any{}}
-		if o.needs != "" {
-			entry["description"], entry["security"], statuses = "It takes "+o.needs+".", []any{object{"token": []any{}}}, statuses+" 401 403 404 422 429"
-		}
-		if o.in != nil {
-			entry["requestBody"], statuses = object{"required": true, "content": schemas.content(o.in)}, statuses+" 413 415"
-		}
-		if o.id == "decide" {
-			statuses += " 409"
-		}
-		for status := range strings.FieldsSeq(statuses) {
-			responses[status] = object{"$ref": "#/components/responses/" + status}
-		}
-		if o.id == "exportTraces" { // the protocol has bodies of its own, in the request's encoding
-			for status := range strings.FieldsSeq(statuses) {
-				refusal := maps.Clone(refusals[status].(object))
-				refusal["content"], responses[status] = schemas.content(otlp.Status{}), refusal
-			}
-			for _, response := range responses {
-				response.(object)["content"].(object)[protobuf] = object{}
-			}
-		}
-		for _, match := range regexp.MustCompile(`\{(\w+)\}`).FindAllStringSubmatch(route, -1) {
-			parameters = append(parameters, parameter(match[1], "path"))
-		}
-		for name := range strings.FieldsSeq(o.query) {
-			parameters = append(parameters, parameter(name, "query"))
-		}
-		if entry["parameters"] = parameters; paths[route] == nil {
+		if paths[route] == nil {
 			paths[route] = object{}
 		}
-		paths[route][strings.ToLower(method)] = entry
+		paths[route][strings.ToLower(method)] = schemas.describe(o)
 	}
+	const description = "The API of a team's server. A body may be sent as gzip. Answers may gain fields."
+	security := object{"token": object{"type": "http", "scheme": "bearer"}}
 	encoded, err := json.MarshalIndent(object{
-		"openapi": "3.1.0", "paths": paths,
-		"info":       object{"title": "Septet", "version": "1", "description": "The API of a team's server. A body may be sent as gzip. Answers may gain fields."},
-		"components": object{"schemas": schemas, "responses": refusals, "securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}}},
+		"openapi":    "3.1.0",
+		"paths":      paths,
+		"info":       object{"title": "Septet", "version": "1", "description": description},
+		"components": object{"schemas": schemas, "responses": refusals, "securitySchemes": security},
 	}, "", " ")
 	if err != nil {
 		t.Fatal(err)

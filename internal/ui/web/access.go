@@ -16,10 +16,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/septet/septet/internal/base/problem"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/team/roster"
 )
 
+// isSame compares two secrets in constant time. An empty one matches nothing.
 func isSame(a, b string) bool {
 	return a != "" && subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1
 }
@@ -53,11 +53,12 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		} {
 			w.Header().Set(name, value)
 		}
+		c := &call{Server: s, transport: transport{w: w, r: r}}
 		switch {
 		case !s.answersTo(r):
-			s.refuse(w, r, http.StatusForbidden, "This server has no such name", "Reach it by the address that it was started with.")
+			c.refuse(http.StatusForbidden, "This server has no such name", "Reach it by the address that it was started with.")
 		case origins.Check(r) != nil:
-			s.refuse(w, r, http.StatusForbidden, "Another site sent this form", "Nothing was done.")
+			c.refuse(http.StatusForbidden, "Another site sent this form", "Nothing was done.")
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -71,17 +72,18 @@ const maxForm = 1 << 20
 const requestTime = 2 * time.Minute
 
 // admit runs a route's handler for whoever may use it, and shows its error.
-func (s *Server) admit(route route) http.Handler {
+func (s *Server) admit(route *route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), requestTime)
 		defer cancel()
-		c := &call{Server: s, transport: transport{w: w, r: r.WithContext(ctx), route: route}}
+		c := &call{Server: s, transport: transport{ctx: ctx, w: w, r: r.WithContext(ctx), route: route}}
 		c.r.Body = http.MaxBytesReader(w, r.Body, cmp.Or(route.maxBody, maxForm))
 		if err := (admission{c}).serve(); err != nil {
 			c.fail(err)
 		}
-		if e, ok := w.(*exchange); ok && c.caller != nil {
-			e.token, e.repository = c.caller.Token, c.Project()
+		if logged, ok := w.(*loggedResponse); ok && c.caller != nil {
+			logged.token = c.caller.Token
+			logged.repository = c.Project()
 		}
 	})
 }
@@ -90,7 +92,7 @@ func (s *Server) admit(route route) http.Handler {
 type admission struct{ *call }
 
 func (a admission) serve() error {
-	if isAPI(a.r.URL.Path) { // its body is no form, whatever it is sent as
+	if isAPI(a.r.URL.Path) { // the API's bodies are never forms, whatever type they are sent as
 		a.r.Form = a.r.URL.Query()
 	} else if err := a.r.ParseForm(); err != nil {
 		return unreadable(err)
@@ -113,7 +115,7 @@ func (a admission) serve() error {
 		return err
 	}
 	if a.route.maxBody > 0 {
-		done, err := a.limits.takeBody(a.r.Context())
+		done, err := a.limits.takeBody(a.ctx)
 		if err != nil {
 			return err
 		}
@@ -125,13 +127,15 @@ func (a admission) serve() error {
 // isStorable keeps out what PostgreSQL cannot hold as text, and would answer as if it had failed.
 func isStorable(r *http.Request) bool {
 	values := slices.Concat(slices.Collect(maps.Values(r.Form))...)
-	return !slices.ContainsFunc(append(values, r.URL.Path), func(value string) bool { return !utf8.ValidString(value) || strings.ContainsRune(value, 0) })
+	return !slices.ContainsFunc(append(values, r.URL.Path), func(value string) bool {
+		return !utf8.ValidString(value) || strings.ContainsRune(value, 0)
+	})
 }
 
 func (c *call) cookieName() string {
 	switch {
-	case c.door != nil:
-		return c.door.cookie
+	case c.links != nil:
+		return c.links.cookie
 	case c.isSecure():
 		return "__Host-septet" // which no other host of the domain can set
 	}
@@ -140,44 +144,50 @@ func (c *call) cookieName() string {
 
 func (c *call) isSecure() bool { return c.TLS != nil || c.URL != nil && c.URL.Scheme == "https" }
 
-// setCookie makes one that lasts as long as the browser for 0, and removes it for less.
+// setCookie sets a cookie for some time. With 0 it lasts until the browser closes, and with less it is removed.
 func (c *call) setCookie(name, value string, lasts time.Duration) {
-	http.SetCookie(c.w, &http.Cookie{Name: name, Value: value, Path: "/", MaxAge: int(lasts.Seconds()), HttpOnly: true, Secure: c.isSecure(), SameSite: http.SameSiteLaxMode})
+	http.SetCookie(c.w, &http.Cookie{
+		Name: name, Value: value, Path: "/", MaxAge: int(lasts.Seconds()), HttpOnly: true,
+		Secure: c.isSecure(), SameSite: http.SameSiteLaxMode,
+	})
 }
 
 func (c *call) sessionCookie() string { return c.cookie(c.cookieName()) }
 
-var errSignedOut = withStatus{http.StatusUnauthorized, &text.Error{Cause: "the token is missing, unknown, revoked or expired", Hint: "send one as Authorization: Bearer; septet reads it from SEPTET_TOKEN"}}
+var errSignedOut = refusal(http.StatusUnauthorized, "the token is missing, unknown, revoked or expired",
+	"send one as Authorization: Bearer; septet reads it from SEPTET_TOKEN")
 
 // identify finds out who is calling. Whatever a cookie is to change must come with its form's token.
 func (a admission) identify() (err error) {
 	scheme, secret, _ := strings.Cut(a.r.Header.Get("Authorization"), " ")
-	session, known := a.sessionCookie(), false
+	session := a.sessionCookie()
+	known := false
 	switch {
-	case a.door != nil:
-		known = a.door.knows(session)
+	case a.links != nil:
+		known = a.links.knows(session)
 	case strings.EqualFold(scheme, "Bearer"):
 		session = ""
-		a.caller, err = a.backend.Roster.ByToken(a.r.Context(), strings.TrimSpace(secret), a.backend.Now())
+		a.caller, err = a.backend.Roster.ByToken(a.ctx, strings.TrimSpace(secret), a.backend.Now())
 	case session != "":
-		a.caller, err = a.backend.Roster.BySession(a.r.Context(), session, a.backend.Now())
+		a.caller, err = a.backend.Roster.BySession(a.ctx, session, a.backend.Now())
 	}
 	switch {
 	case err != nil:
 		return err
 	case !known && a.caller == nil:
-		return cmp.Or(a.limits.stranger(a.r), error(errSignedOut))
+		return cmp.Or(a.limits.countFailure(a.r), errSignedOut)
 	case a.caller != nil:
 		if err := a.limits.spend(cmp.Or(a.caller.Email, a.caller.Token)); err != nil {
 			return err
 		}
 	}
-	if a.signedIn = true; session == "" {
+	a.signedIn = true
+	if session == "" {
 		return nil
 	}
 	a.Token = fmt.Sprintf("%.16x", sha256.Sum256([]byte("form "+session)))
 	if a.r.Method != http.MethodGet && a.r.Method != http.MethodHead && !isSame(a.Token, a.r.PostForm.Get("token")) {
-		return withStatus{http.StatusForbidden, &text.Error{Cause: "this form is from an earlier sign-in", Hint: "nothing was done; open the page again"}}
+		return refusal(http.StatusForbidden, "this form is from an earlier sign-in", "nothing was done; open the page again")
 	}
 	return nil
 }
@@ -186,12 +196,12 @@ func (a admission) identify() (err error) {
 func (a admission) authorise() (err error) {
 	switch needs := a.route.needs; {
 	case a.caller == nil:
-		a.session = a.backend.OwnSession(a.r.Context())
+		a.session = a.backend.OwnSession(a.ctx)
 		return a.checkPerson()
 	case needs == anyone:
 		return nil
 	case needs == roster.Admin && !a.caller.Roles.Allow(roster.Everywhere, needs):
-		return withStatus{http.StatusForbidden, &text.Error{Cause: "that takes the role admin", Hint: "ask an admin"}}
+		return refusal(http.StatusForbidden, "that takes the role admin", "ask an admin")
 	case strings.HasPrefix(a.r.URL.Path, "/api/v1/team"):
 		return nil
 	}
@@ -199,7 +209,7 @@ func (a admission) authorise() (err error) {
 	if err != nil {
 		return err
 	}
-	a.session, err = a.backend.SessionAs(a.r.Context(), a.caller, name, a.route.needs)
+	a.session, err = a.backend.SessionAs(a.ctx, a.caller, name, a.route.needs)
 	return err
 }
 
@@ -209,6 +219,7 @@ func (a admission) checkPerson() error {
 	if !a.r.PostForm.Has("person") || named == a.Person() {
 		return nil
 	}
-	cause := fmt.Sprintf("that page was opened as %s, and git now says that you are %s", cmp.Or(named, "nobody"), cmp.Or(a.Person(), "nobody"))
+	cause := fmt.Sprintf("that page was opened as %s, and git now says that you are %s",
+		cmp.Or(named, "nobody"), cmp.Or(a.Person(), "nobody"))
 	return problem.Changed(cause, "nothing was done; open the page again")
 }

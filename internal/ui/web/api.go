@@ -33,7 +33,7 @@ func (t transport) writeJSON(status int, value any) {
 	_ = report.JSONLine(t.w, value) // the reader may have left
 }
 
-// Fault is the body of every refusal but that of traces.
+// Fault is the body with which the API refuses a request. The route for traces has its protocol's own.
 type Fault struct {
 	Error struct {
 		Cause string `json:"cause"`
@@ -47,7 +47,8 @@ func (t transport) writeFault(status int, cause, hint string) {
 		return
 	}
 	var fault Fault
-	fault.Error.Cause, fault.Error.Hint = cause, hint
+	fault.Error.Cause = cause
+	fault.Error.Hint = hint
 	t.writeJSON(status, fault)
 }
 
@@ -62,7 +63,7 @@ func getOpenAPI(c *call) error {
 	return nil
 }
 
-// content returns the request's body, unpacked. Its limit holds after that too.
+// content returns the request's body, unpacked. The route's limit on size holds for the unpacked body too.
 func (t transport) content() ([]byte, error) {
 	switch encoding := t.r.Header.Get("Content-Encoding"); encoding {
 	case "", "identity":
@@ -70,7 +71,8 @@ func (t transport) content() ([]byte, error) {
 	case "gzip":
 		return t.gunzip(t.r.Body)
 	default:
-		return nil, withStatus{http.StatusUnsupportedMediaType, &text.Error{Cause: fmt.Sprintf("a body in %q cannot be read", text.Clip(encoding, 40)), Hint: "send it plain, or as gzip"}}
+		return nil, refusal(http.StatusUnsupportedMediaType,
+			fmt.Sprintf("a body in %q cannot be read", text.Clip(encoding, 40)), "send it plain, or as gzip")
 	}
 }
 
@@ -93,7 +95,7 @@ func readAll(body io.Reader) ([]byte, error) {
 // decode refuses a field that it does not know, since a mistyped one would otherwise do nothing.
 func (t transport) decode(into any) error {
 	content, err := t.content()
-	if err = cmp.Or(err, checkValues(content)); err != nil {
+	if err := cmp.Or(err, checkValues(content)); err != nil {
 		return err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(content))
@@ -102,7 +104,8 @@ func (t transport) decode(into any) error {
 	}
 	if err := decoder.Decode(into); err != nil {
 		return unreadable(err)
-	} else if len(bytes.TrimSpace(content[decoder.InputOffset():])) > 0 {
+	}
+	if len(bytes.TrimSpace(content[decoder.InputOffset():])) > 0 {
 		return unreadable(errors.New("something follows its JSON"))
 	}
 	return nil
@@ -111,9 +114,9 @@ func (t transport) decode(into any) error {
 // maxValues bounds the memory that a body takes once decoded, where "{}" may become hundreds of bytes.
 const maxValues = 1_000_000
 
-var errTooManyParts = withStatus{http.StatusRequestEntityTooLarge, &text.Error{Cause: "this request has too many parts", Hint: "nothing was done; send less at once"}}
+var errTooManyParts = refusal(http.StatusRequestEntityTooLarge, "this request has too many parts", "nothing was done; send less at once")
 
-// checkValues counts near enough, and allocates nothing.
+// checkValues refuses JSON with more than about maxValues values. It allocates nothing.
 func checkValues(content []byte) error {
 	count := 0
 	for i, quoted := 0, false; i < len(content); i++ {
@@ -134,9 +137,11 @@ func checkValues(content []byte) error {
 
 func unreadable(err error) error {
 	if limit, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return withStatus{http.StatusRequestEntityTooLarge, &text.Error{Cause: fmt.Sprintf("this request is over %d MB", limit.Limit>>20), Hint: "nothing was done; send less at once"}}
+		return refusal(http.StatusRequestEntityTooLarge, fmt.Sprintf("this request is over %d MB", limit.Limit>>20),
+			"nothing was done; send less at once")
 	}
-	return withStatus{http.StatusBadRequest, &text.Error{Cause: "this request cannot be read: " + text.Clip(err.Error(), 200), Hint: "/api/v1/openapi.json says what each route takes"}}
+	return refusal(http.StatusBadRequest, "this request cannot be read: "+text.Clip(err.Error(), 200),
+		"/api/v1/openapi.json says what each route takes")
 }
 
 // maxListed bounds one page of a list.
@@ -148,7 +153,7 @@ func (t transport) limit() (int, error) {
 	}
 	n, err := strconv.Atoi(t.Field("limit"))
 	if err != nil || n < 1 || n > maxListed {
-		return 0, withStatus{http.StatusBadRequest, &text.Error{Cause: "the limit is out of range", Hint: fmt.Sprintf("give 1 to %d", maxListed)}}
+		return 0, refusal(http.StatusBadRequest, "the limit is out of range", fmt.Sprintf("give 1 to %d", maxListed))
 	}
 	return n, nil
 }

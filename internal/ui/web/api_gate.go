@@ -18,7 +18,7 @@ func postReview(c *call) error {
 	if err := c.decode(&submission); err != nil {
 		return err
 	}
-	return c.reply(c.session.Submit(c.r.Context(), &submission))
+	return c.reply(c.session.Submit(c.ctx, &submission))
 }
 
 func getProposals(c *call) error {
@@ -30,17 +30,17 @@ func getProposals(c *call) error {
 	for _, state := range c.r.Form["state"] {
 		filter.States = append(filter.States, gate.State(state))
 	}
-	queue, err := c.proposals.Queue(c.r.Context(), filter)
+	queue, err := c.proposals.Queue(c.ctx, filter)
 	if err == nil && queue.More {
 		queue.Before = queue.Proposals[len(queue.Proposals)-1].Seq
 	}
 	return c.reply(queue, err)
 }
 
-func getProposal(c *call) error { return c.reply(c.proposals.View(c.r.Context(), c.r.PathValue("id"))) }
+func getProposal(c *call) error { return c.reply(c.proposals.View(c.ctx, c.r.PathValue("id"))) }
 
 func getCheck(c *call) error {
-	return c.reply(c.proposals.Check(c.r.Context(), c.r.PathValue("id"), c.Field("stage")))
+	return c.reply(c.proposals.Check(c.ctx, c.r.PathValue("id"), c.Field("stage")))
 }
 
 func postDecision(c *call) error {
@@ -49,13 +49,16 @@ func postDecision(c *call) error {
 		return err
 	}
 	if !slices.Contains(steps, d.Action) && d.Action != gate.Incident {
-		return &text.Error{Cause: fmt.Sprintf("%q is no step", text.Clip(string(d.Action), 40)), Hint: fmt.Sprintf("use one of %v, or incident", steps)}
+		return &text.Error{
+			Cause: fmt.Sprintf("%q is no step", text.Clip(string(d.Action), 40)),
+			Hint:  fmt.Sprintf("use one of %v, or incident", steps),
+		}
 	}
-	return c.reply(c.proposals.Decide(c.r.Context(), c.r.PathValue("id"), d.Step(), d.Seen))
+	return c.reply(c.proposals.Decide(c.ctx, c.r.PathValue("id"), d.Step(), d.Seen))
 }
 
 func eraseProposal(c *call) error {
-	return c.reply(c.proposals.Decide(c.r.Context(), c.r.PathValue("id"), approval.Step{Action: gate.Erase}, nil))
+	return c.reply(c.proposals.Decide(c.ctx, c.r.PathValue("id"), approval.Step{Action: gate.Erase}, nil))
 }
 
 func getReviewers(c *call) error {
@@ -63,11 +66,11 @@ func getReviewers(c *call) error {
 	if !slices.Contains([]string{"day", "week", "month", "quarter"}, period) {
 		return &text.Error{Cause: "there is no such period", Hint: "use day, week, month or quarter"}
 	}
-	return c.reply(c.proposals.Metrics(c.r.Context(), c.Field("since"), c.Field("until"), period))
+	return c.reply(c.proposals.Metrics(c.ctx, c.Field("since"), c.Field("until"), period))
 }
 
 func getVerification(c *call) error {
-	result, err := report.VerifiedOf(c.proposals.Verify(c.r.Context(), c.Field("head")))
-	result.Ledger = c.session.Name // where the database is, is for whoever runs it
+	result, err := report.VerifiedOf(c.proposals.Verify(c.ctx, c.Field("head")))
+	result.Ledger = c.session.Name // the database's address is not for callers
 	return c.reply(result, err)
 }

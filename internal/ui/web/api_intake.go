@@ -23,11 +23,12 @@ func postConversations(c *call) error {
 		}
 	}
 	if stream.IsCompressed(log) { // the reader would unpack it without a limit
-		return withStatus{http.StatusUnsupportedMediaType, &text.Error{Cause: "this log's compression cannot be read", Hint: "send it plain, or as gzip"}}
-	} else if err := checkValues(log); err != nil {
+		return refusal(http.StatusUnsupportedMediaType, "this log's compression cannot be read", "send it plain, or as gzip")
+	}
+	if err := checkValues(log); err != nil {
 		return err
 	}
-	return c.reply(c.session.Upload(c.r.Context(), text.Clip(cmp.Or(c.Field("name"), "upload"), 200), log))
+	return c.reply(c.session.Upload(c.ctx, text.Clip(cmp.Or(c.Field("name"), "upload"), 200), log))
 }
 
 var gzipMagic = []byte{0x1f, 0x8b}
@@ -39,14 +40,16 @@ const (
 
 func postTraces(c *call) error {
 	if kind := c.mediaType(); kind != protobuf && kind != "application/json" {
-		return withStatus{http.StatusUnsupportedMediaType, &text.Error{Cause: "traces are read as " + protobuf + " or application/json", Hint: "set OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf"}}
+		return refusal(http.StatusUnsupportedMediaType, "traces are read as "+protobuf+" or application/json",
+			"set OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf")
 	}
 	document, err := c.content()
 	if err != nil {
 		return err
 	}
 	if c.mediaType() == protobuf {
-		if document, err = otlp.ToJSON(document, 2*team.MaxUpload); errors.Is(err, otlp.ErrTooLarge) {
+		document, err = otlp.ToJSON(document, 2*team.MaxUpload)
+		if errors.Is(err, otlp.ErrTooLarge) {
 			return errTooManyParts
 		} else if err != nil {
 			return unreadable(err)
@@ -56,7 +59,8 @@ func postTraces(c *call) error {
 		return err
 	}
 	var response otlp.Response
-	if response.Partial.Rejected, response.Partial.Message, err = c.session.Export(c.r.Context(), document); err == nil {
+	response.Partial.Rejected, response.Partial.Message, err = c.session.Export(c.ctx, document)
+	if err == nil {
 		c.writeOTLP(http.StatusOK, response)
 	}
 	return err
@@ -75,7 +79,7 @@ func (t transport) writeOTLP(status int, message interface{ Protobuf() []byte })
 
 // eraseScope leaves the scope out of the log, which would otherwise keep what is to be forgotten.
 func eraseScope(c *call) error {
-	erased, err := c.session.EraseScope(c.r.Context(), c.Field("scope"))
+	erased, err := c.session.EraseScope(c.ctx, c.Field("scope"))
 	if err == nil {
 		c.Log.Info("a scope was erased", "repository", c.session.Name, "conversations", erased.Conversations, "by", c.caller.Email)
 	}

@@ -14,7 +14,7 @@ type Me struct {
 }
 
 func getMe(c *call) error {
-	reach, err := c.backend.Reach(c.r.Context(), c.caller)
+	reach, err := c.backend.Reach(c.ctx, c.caller)
 	return c.reply(Me{c.caller, reach}, err)
 }
 
@@ -22,16 +22,16 @@ func administrationFor(c *call) team.Administration {
 	return team.Administration{Roster: c.backend.Roster, Now: c.backend.Now}
 }
 
-func getTeam(c *call) error { return c.reply(administrationFor(c).Overview(c.r.Context())) }
+func getTeam(c *call) error { return c.reply(administrationFor(c).Overview(c.ctx)) }
 
-// administer makes a handler of an edit. No chain holds these, so the log says who made each.
+// administer makes a handler of an edit to the team. The ledger does not record these, so the log says who made each.
 func administer[In, Out any](edit func(team.Administration, context.Context, In) (Out, error)) handler {
 	return func(c *call) error {
 		var in In
 		if err := c.decode(&in); err != nil {
 			return err
 		}
-		out, err := edit(administrationFor(c), c.r.Context(), in)
+		out, err := edit(administrationFor(c), c.ctx, in)
 		if err == nil {
 			c.Log.Info("the team was edited", "route", c.route.pattern, "by", c.caller.Email)
 		}
@@ -39,12 +39,6 @@ func administer[In, Out any](edit func(team.Administration, context.Context, In)
 	}
 }
 
-var (
-	postRepository = administer(team.Administration.EditRepository)
-	postPerson     = administer(team.Administration.EditPerson)
-	postToken      = administer(team.Administration.IssueToken)
-)
-
 func deleteToken(c *call) error {
-	return c.reply(administrationFor(c).RevokeToken(c.r.Context(), c.r.PathValue("id")))
+	return c.reply(administrationFor(c).RevokeToken(c.ctx, c.r.PathValue("id")))
 }

@@ -60,7 +60,8 @@ func TestABrowserSeesAnEffectForEachOpportunity(t *testing.T) {
 			{"role": "assistant", "tool_calls": [{"id": "1", "function": {"name": "refund_order", "arguments": "{}"}}]},
 			{"role": "tool", "tool_call_id": "1", "content": "Error: timeout"}, {"role": "assistant", "content": "It has been refunded."}]}`
 	}
-	chatter := `{"timestamp": "2025-04-01T09:00:00Z", "messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hi"}]}`
+	chatter := `{"timestamp": "2025-04-01T09:00:00Z",
+		"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hi"}]}`
 	lines := func(record string, n int) string { return strings.Repeat(strings.ReplaceAll(record, "\n", "")+"\n", n) }
 	p := newProject(t)
 	p.run(0, "septet", "init")

@@ -25,18 +25,18 @@ var screenshots = flag.String("screenshots", "", "keep a picture of each page in
 
 // browser is a headless Chromium on a server's pages. It can resolve no name.
 type browser struct {
-	*serving
+	*runningServer
 	ctx context.Context
 }
 
 // browse signs in with the server's link.
-func (s *serving) browse() browser {
+func (s *runningServer) browse() browser {
 	b := s.launch()
 	b.load(chromedp.Navigate(s.link()))
 	return b
 }
 
-func (s *serving) launch() browser {
+func (s *runningServer) launch() browser {
 	var program string
 	for _, name := range []string{"chromium-browser", "google-chrome", "chromium"} {
 		if found, err := exec.LookPath(name); err == nil {
@@ -48,7 +48,8 @@ func (s *serving) launch() browser {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	s.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.WindowSize(1280, 860),
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.WindowSize(1280, 860),
 		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	s.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
@@ -67,7 +68,8 @@ func (b browser) load(steps ...chromedp.Action[chromedp.Void]) string {
 	response, err := chromedp.RunResponse(b.ctx, steps...)
 	b.check(err)
 	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
-	if b.check(err); response.Status != http.StatusOK {
+	b.check(err)
+	if response.Status != http.StatusOK {
 		b.Fatalf("%s: %d:\n%s", response.URL, response.Status, text)
 	}
 	return text
@@ -97,7 +99,8 @@ func TestABrowserApprovesAChange(t *testing.T) {
 	b := p.as(approver).serve().browse()
 	p.says(b.click("Change kind"), "Always thank the customer.", "Approve")
 	// From the note, by keyboard alone.
-	p.says(b.load(chromedp.SendKeys(`//*[@id="decide"]//textarea`, "Reads well."), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter)), "On the record", "Reads well.")
+	p.says(b.load(chromedp.SendKeys(`//*[@id="decide"]//textarea`, "Reads well."), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter)),
+		"On the record", "Reads well.")
 	p.says(p.run(0, "septet", "gate", "check"), approver)
 	b.confirm("Advance to")
 	b.confirm("Roll back")
@@ -132,17 +135,21 @@ func TestEveryPageFitsAPhoneAndIsStyledInTheDark(t *testing.T) {
 	under := func(heading string) string { return s.find(queue, `(?s)`+heading+`.*?href="(/proposals/\w+)`) }
 	b := s.browse()
 	for name, path := range map[string]string{
-		"queue": "/", "proposals": "/proposals", "ready": under("Ready for you"), "stopped": under("Stopped by a reviewer"), "emergency": under("Post-hoc review overdue"),
-		"conversations": "/conversations", "transcript": conversation + "?turn=1", "lessons": "/lessons", "charts": "/charts",
-		"staged": s.find(lessons, `href="(/lessons/file.*?)"`), "promote": s.find(lessons, `href="(/lessons/promote.*?)"`), "graduate": "/lessons/graduate",
+		"queue": "/", "proposals": "/proposals", "conversations": "/conversations", "transcript": conversation + "?turn=1",
+		"ready": under("Ready for you"), "stopped": under("Stopped by a reviewer"), "emergency": under("Post-hoc review overdue"),
+		"lessons": "/lessons", "charts": "/charts", "graduate": "/lessons/graduate",
+		"staged": s.find(lessons, `href="(/lessons/file.*?)"`), "promote": s.find(lessons, `href="(/lessons/promote.*?)"`),
 	} {
 		b.open(path)
 		for scheme, width := range map[string]int64{"light": 1280, "dark": 375} {
-			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+			features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 			s.check(err)
 			s.check(chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 860)))
-			seen, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]int64](`[document.documentElement.scrollWidth, Number(getComputedStyle(document.body).color.match(/\d+/)[0])]`))
-			if s.check(err); seen[0] > width || seen[1] == 0 || seen[1] > 128 != (scheme == "dark") {
+			const widthAndRed = `[document.documentElement.scrollWidth, Number(getComputedStyle(document.body).color.match(/\d+/)[0])]`
+			seen, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]int64](widthAndRed))
+			s.check(err)
+			if seen[0] > width || seen[1] == 0 || seen[1] > 128 != (scheme == "dark") {
 				t.Errorf("%s, %s, in %d pixels: it is %d wide, and its text has %d of red", name, scheme, width, seen[0], seen[1])
 			}
 			if *screenshots != "" {

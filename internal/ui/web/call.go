@@ -16,9 +16,10 @@ type call struct {
 	transport
 
 	signedIn bool
-	// caller is nil on a person's own machine. reach is their repositories, where it was needed.
+	// caller is nil on a person's own machine.
 	caller *roster.Caller
-	reach  []string
+	// reach lists the caller's repositories. It is filled in only for pages, and for requests that name none.
+	reach []string
 	// session is nil for a route that is about no repository.
 	session *team.Session
 	// proposals is set by withProposals.
@@ -37,7 +38,7 @@ type handler func(*call) error
 // withProposals opens the repository's proposals for a handler.
 func withProposals(handle handler) handler {
 	return func(c *call) error {
-		return c.session.WithProposals(c.r.Context(), func(proposals *approval.Proposals) error {
+		return c.session.WithProposals(c.ctx, func(proposals *approval.Proposals) error {
 			c.proposals = proposals
 			return handle(c)
 		})
@@ -69,7 +70,7 @@ func (c *call) Person() string {
 	return ""
 }
 
-// Project names what they are looking at.
+// Project names the repository that the page is about.
 func (c *call) Project() string {
 	if c.session == nil {
 		return ""

@@ -17,7 +17,7 @@ type plot struct {
 	First, Last string
 }
 
-// share is a position or a length.
+// share is a position or a length, in percent of the chart's box.
 type share float64
 
 func (s share) String() string { return fmt.Sprintf("%.2f%%", float64(s)) }
@@ -63,25 +63,35 @@ func slot(i, count int) float64 { return (float64(i) + 0.5) / float64(count) }
 
 // linePlot joins points, over a band if there is one.
 func linePlot(points []point, band []float64, unit string) *plot {
-	p, top := &plot{}, 0.0
+	p := &plot{}
+	top := 0.0
 	for _, point := range points {
 		top = max(top, point.value)
 	}
 	if band != nil {
 		top = max(top, band[1]*1.2)
 	}
-	if top = ceiling(top); unit == "%" {
+	top = ceiling(top)
+	if unit == "%" {
 		top = min(max(top, 10), 100)
 	}
 	y := func(value float64) share { return share(100 - 100*value/top) }
 	if band != nil {
-		p.Boxes = []box{{0, y(band[1]), 100, y(band[0]) - y(band[1]), "band", fmt.Sprintf("band: %v to %v%s", band[0], band[1], unit)}}
+		low, high := band[0], band[1]
+		p.Boxes = []box{{
+			Y:      y(high),
+			Width:  100,
+			Height: y(low) - y(high),
+			Class:  "band",
+			Says:   fmt.Sprintf("band: %v to %v%s", low, high, unit),
+		}}
 	}
 	for _, value := range []float64{0, top / 2, top} {
 		p.Ticks = append(p.Ticks, tick{y(value), fmt.Sprintf("%.3g%s", value, unit)})
 	}
 	for i, point := range points {
-		if p.Dots = append(p.Dots, dot{share(100 * point.at), y(point.value), point.class, point.says}); i > 0 {
+		p.Dots = append(p.Dots, dot{share(100 * point.at), y(point.value), point.class, point.says})
+		if i > 0 {
 			p.Lines = append(p.Lines, segment{p.Dots[i-1].X, p.Dots[i-1].Y, p.Dots[i].X, p.Dots[i].Y})
 		}
 	}

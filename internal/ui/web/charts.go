@@ -42,20 +42,26 @@ type effectSide struct {
 }
 
 func chartsPage(c *call) error {
-	ctx, period := c.r.Context(), cmp.Or(c.Field("period"), "week")
+	period := cmp.Or(c.Field("period"), "week")
 	days, ok := map[string]int{"day": 1, "week": 7, "month": 31}[period]
 	if !ok {
 		return &text.Error{Cause: "there is no such period", Hint: "use day, week or month"}
 	}
-	metrics, err := c.proposals.Metrics(ctx, fmt.Sprint(days*periodsShown, "d"), "", period)
+	metrics, err := c.proposals.Metrics(c.ctx, fmt.Sprint(days*periodsShown, "d"), "", period)
 	if err != nil {
 		return err
 	}
-	trend, err := c.session.Conversations.Trend(ctx)
+	trend, err := c.session.Conversations.Trend(c.ctx)
 	if err != nil {
 		return err
 	}
-	data := map[string]any{"Period": period, "Periods": []string{"day", "week", "month"}, "Trend": trend, "TrendPlot": trendPlot(trend.Days), "Scope": scopeIn(c).Scope}
+	data := map[string]any{
+		"Period":    period,
+		"Periods":   []string{"day", "week", "month"},
+		"Trend":     trend,
+		"TrendPlot": trendPlot(trend.Days),
+		"Scope":     scopeIn(c).Scope,
+	}
 	var reviewers []reviewerCharts
 	var quiet []string
 	for _, r := range metrics.Reviewers {
@@ -63,12 +69,14 @@ func chartsPage(c *call) error {
 			continue
 		}
 		charts := reviewerCharts{r, report.Rate(r.BlockRate), report.Rate(r.Drift), ratePlot(r), driftPlot(r)}
-		if r.Band == nil && r.Blocked == 0 { // a flat line with nothing to be held against
-			charts.RatePlot, quiet = nil, append(quiet, r.Name)
+		if r.Band == nil && r.Blocked == 0 { // the chart would be a flat line, with no band to compare it with
+			charts.RatePlot = nil
+			quiet = append(quiet, r.Name)
 		}
 		reviewers = append(reviewers, charts)
 	}
-	data["Reviewers"], data["Quiet"] = reviewers, strings.Join(quiet, ", ")
+	data["Reviewers"] = reviewers
+	data["Quiet"] = strings.Join(quiet, ", ")
 	data["Drifts"] = slices.ContainsFunc(reviewers, func(r reviewerCharts) bool { return r.DriftPlot != nil })
 	if err := addEffects(c, data); err != nil {
 		return err
@@ -80,20 +88,23 @@ func addEffects(c *call, data map[string]any) error {
 	if len(c.backend.Mirror.Status().Paths) == 0 {
 		return nil
 	}
-	scopes, err := lessons.ListScopes(c.r.Context(), c.backend.Project)
+	scopes, err := lessons.ListScopes(c.ctx, c.backend.Project)
 	if err != nil || scopes == nil {
 		return err
 	}
 	data["Scopes"] = offered(scopes)
-	live, err := lessons.List(c.r.Context(), c.backend.Project, scopeIn(c), false)
+	live, err := lessons.List(c.ctx, c.backend.Project, scopeIn(c), false)
 	if err != nil {
 		return err
 	}
-	measured := c.backend.Mirror.Effects(c.r.Context(), live)
-	data["Measured"], data["Measuring"] = measured, measured == nil
+	measured := c.backend.Mirror.Effects(c.ctx, live)
+	data["Measured"] = measured
+	data["Measuring"] = measured == nil
 	var charts []effectChart
-	for i := 0; measured != nil && measured.Fault == nil && i < len(measured.Lessons); i++ {
-		charts = append(charts, chartOf(measured.Lessons[i]))
+	if measured != nil && measured.Fault == nil {
+		for _, lesson := range measured.Lessons {
+			charts = append(charts, chartOf(lesson))
+		}
 	}
 	data["Effects"] = charts
 	return nil
@@ -104,8 +115,9 @@ func ratePlot(r metric.Reviewer) *plot {
 	var says []string
 	for i, period := range r.Periods {
 		if period.BlockRate != nil {
-			says = append(says, fmt.Sprintf("%s: %d of %s blocked", period.Name, period.Blocked, text.Count(period.Reviews, "review")))
-			points = append(points, point{slot(i, len(r.Periods)), 100 * *period.BlockRate, tones[period.Calibration], says[len(says)-1]})
+			words := fmt.Sprintf("%s: %d of %s blocked", period.Name, period.Blocked, text.Count(period.Reviews, "review"))
+			says = append(says, words)
+			points = append(points, point{slot(i, len(r.Periods)), 100 * *period.BlockRate, tones[period.Calibration], words})
 		}
 	}
 	return overPeriods(linePlot(points, r.Band, "%"), r, says)
@@ -113,7 +125,9 @@ func ratePlot(r metric.Reviewer) *plot {
 
 // driftPlot stacks each period's findings by severity, the gravest at the bottom.
 func driftPlot(r metric.Reviewer) *plot {
-	p, width := &plot{Ticks: []tick{{0, "100%"}, {100, "0%"}}}, share(100/float64(max(len(r.Periods), 1)))
+	p := &plot{Ticks: []tick{{0, "100%"}, {100, "0%"}}}
+	width := share(100 / float64(max(len(r.Periods), 1)))
+	bar := min(width*0.7, 12)
 	var says []string
 	for i, period := range r.Periods {
 		total, bottom := 0, share(100)
@@ -122,20 +136,25 @@ func driftPlot(r metric.Reviewer) *plot {
 		}
 		for _, severity := range slices.Backward(finding.SeverityNames) {
 			if n := period.Severities[severity]; n > 0 {
-				height, bar := share(100*float64(n)/float64(total)), min(width*0.7, 12)
-				bottom, says = bottom-height, append(says, period.Name+": "+text.Count(n, severity))
-				p.Boxes = append(p.Boxes, box{width*(share(i)+0.5) - bar/2, bottom, bar, height, cmp.Or(tones[severity], "quiet"), says[len(says)-1]})
+				height := share(100 * float64(n) / float64(total))
+				bottom -= height
+				words := period.Name + ": " + text.Count(n, severity)
+				says = append(says, words)
+				p.Boxes = append(p.Boxes, box{width*(share(i)+0.5) - bar/2, bottom, bar, height, cmp.Or(tones[severity], "quiet"), words})
 			}
 		}
 	}
 	return overPeriods(p, r, says)
 }
 
+// overPeriods labels a plot with the reviewer's periods, or returns nil if it shows nothing.
 func overPeriods(p *plot, r metric.Reviewer, says []string) *plot {
 	if len(says) == 0 {
 		return nil
 	}
-	if p.Says, p.First = strings.Join(says, "; "), r.Periods[0].Name; len(r.Periods) > 1 {
+	p.Says = strings.Join(says, "; ")
+	p.First = r.Periods[0].Name
+	if len(r.Periods) > 1 {
 		p.Last = r.Periods[len(r.Periods)-1].Name
 	}
 	return p
@@ -153,30 +172,36 @@ func trendPlot(days []archive.Tally) *plot {
 	if len(days) == 0 {
 		return nil
 	}
-	offset := func(t archive.Tally) int { return int(t.Day.Sub(days[0].Day).Hours() / 24) }
+	first, last := days[0], days[len(days)-1]
+	offset := func(t archive.Tally) int { return int(t.Day.Sub(first.Day).Hours() / 24) }
 	var points []point
 	for _, t := range days {
 		rate := 100 * float64(t.Findings) / float64(t.Turns)
-		points = append(points, point{slot(offset(t), offset(days[len(days)-1])+1), rate, "", fmt.Sprintf("%s: %.1f, from %s", t.Day.Format(time.DateOnly), rate, text.Count(t.Turns, "turn"))})
+		words := fmt.Sprintf("%s: %.1f, from %s", t.Day.Format(time.DateOnly), rate, text.Count(t.Turns, "turn"))
+		points = append(points, point{slot(offset(t), offset(last)+1), rate, "", words})
 	}
 	p := linePlot(points, nil, "")
-	if p.Says, p.First = points[0].says+"; "+points[len(points)-1].says, days[0].Day.Format(time.DateOnly); len(days) > 1 {
-		p.Last = days[len(days)-1].Day.Format(time.DateOnly)
+	p.Says = points[0].says + "; " + points[len(points)-1].says
+	p.First = first.Day.Format(time.DateOnly)
+	if len(days) > 1 {
+		p.Last = last.Day.Format(time.DateOnly)
 	}
 	return p
 }
 
 func chartOf(l lessons.LessonEffect) effectChart {
-	chart, none := effectChart{LessonEffect: l, Words: report.Outcome(l.Outcome)}, &lessonfile.Interval{}
+	none := &lessonfile.Interval{}
 	top := ceiling(max(cmp.Or(l.Before.Share, none).High, cmp.Or(l.After.Share, none).High))
-	for i, rate := range []lessonfile.Rate{l.Before, l.After} {
-		side := &chart.Sides[i]
-		side.Name, side.Says, side.Known = []string{"before", "after"}[i], "no "+l.Opportunity+"s", rate.Share != nil
-		if s := rate.Share; s != nil {
-			side.At, side.Low, side.Width = share(100*s.Rate/top), share(100*s.Low/top), share(100*(s.High-s.Low)/top)
-			of := text.Count(rate.Opportunities, l.Opportunity)
-			side.Says = fmt.Sprintf("%.1f (%.1f to %.1f), %d in %s", s.Rate, s.Low, s.High, rate.Broken(), of)
+	side := func(name string, rate lessonfile.Rate) effectSide {
+		s := rate.Share
+		if s == nil {
+			return effectSide{Name: name, Says: "no " + l.Opportunity + "s"}
+		}
+		of := text.Count(rate.Opportunities, l.Opportunity)
+		return effectSide{
+			Name: name, Known: true, Says: fmt.Sprintf("%.1f (%.1f to %.1f), %d in %s", s.Rate, s.Low, s.High, rate.Broken(), of),
+			At: share(100 * s.Rate / top), Low: share(100 * s.Low / top), Width: share(100 * (s.High - s.Low) / top),
 		}
 	}
-	return chart
+	return effectChart{l, report.Outcome(l.Outcome), [2]effectSide{side("before", l.Before), side("after", l.After)}}
 }

@@ -18,25 +18,40 @@ import (
 	"github.com/septet/septet/internal/team/archive"
 )
 
+// searchIn reads the filters on conversations from a request's address.
+func searchIn(c *call, limit int) team.Search {
+	return team.Search{
+		Rule:  c.Field("rule"),
+		Scope: c.Field("scope"),
+		Since: c.Field("since"),
+		Until: c.Field("until"),
+		After: c.Field("after"),
+		Limit: limit,
+	}
+}
+
 func conversationsPage(c *call) error {
-	search := team.Search{Rule: c.Field("rule"), Scope: strings.TrimSpace(c.Field("scope")), Since: c.Field("since"), Until: c.Field("until"), After: c.Field("after"), Limit: listLength}
-	page, err := c.session.Conversations.List(c.r.Context(), search)
+	search := searchIn(c, listLength)
+	search.Scope = strings.TrimSpace(search.Scope)
+	page, err := c.session.Conversations.List(c.ctx, search)
 	if statusOf(err) == http.StatusUnprocessableEntity { // the filters stay, to be corrected
-		page, c.Problem = &team.ConversationPage{}, c.problemOf(err)
+		page = &team.ConversationPage{}
+		c.Problem = c.problemOf(err)
 	} else if err != nil {
 		return err
 	}
-	trend, err := c.session.Conversations.Trend(c.r.Context())
+	trend, err := c.session.Conversations.Trend(c.ctx)
 	if err != nil {
 		return err
 	}
 	var next string
 	if page.Next != "" {
-		next = c.Link("/conversations", "rule", search.Rule, "scope", search.Scope, "since", search.Since, "until", search.Until, "after", page.Next)
+		next = c.Link("/conversations", "rule", search.Rule, "scope", search.Scope, "since",
+			search.Since, "until", search.Until, "after", page.Next)
 	}
 	return c.render("conversations", "Conversations", map[string]any{
-		"Unread":        archive.Unread,
-		"Conversations": page.Conversations, "Next": next, "Trend": trend, "Logs": c.backend.Mirror.Status(), "Filtered": search.Rule+search.Scope+search.Since+search.Until != "",
+		"Conversations": page.Conversations, "Next": next, "Trend": trend, "Logs": c.backend.Mirror.Status(),
+		"Unread": archive.Unread, "Filtered": search.Rule+search.Scope+search.Since+search.Until != "",
 	})
 }
 
@@ -67,8 +82,13 @@ type transcriptView struct {
 	Categories []lessonfile.Category
 }
 
+// transcriptIn returns the page of a conversation that a request's address names.
+func transcriptIn(c *call) (*team.Transcript, error) {
+	return c.session.Conversations.Transcript(c.ctx, c.r.PathValue("key"), c.number("page", 1))
+}
+
 func transcriptPage(c *call) error {
-	t, err := c.session.Conversations.Transcript(c.r.Context(), c.r.PathValue("key"), c.number("page", 1))
+	t, err := transcriptIn(c)
 	if err != nil {
 		return err
 	}
@@ -77,17 +97,23 @@ func transcriptPage(c *call) error {
 		v.Chosen = c.number("turn", -1)
 	}
 	for i, line := range t.Lines {
-		b := bubble{Line: line, Kind: string(line.Origin), Opens: i == 0 || t.Lines[i-1].Turn != line.Turn, Closes: i == len(t.Lines)-1 || t.Lines[i+1].Turn != line.Turn}
+		b := bubble{
+			Line:   line,
+			Kind:   string(line.Origin),
+			Opens:  i == 0 || t.Lines[i-1].Turn != line.Turn,
+			Closes: i == len(t.Lines)-1 || t.Lines[i+1].Turn != line.Turn,
+		}
 		if line.Origin == message.Agent && line.Tool != "" {
 			b.Kind = "call"
 		}
-		for ; b.Closes && len(v.Loose) > 0 && v.Loose[0].Turn != nil && *v.Loose[0].Turn <= line.Turn; v.Loose = v.Loose[1:] {
+		for b.Closes && len(v.Loose) > 0 && v.Loose[0].Turn != nil && *v.Loose[0].Turn <= line.Turn {
 			b.Findings = append(b.Findings, v.Loose[0])
+			v.Loose = v.Loose[1:]
 		}
 		v.Bubbles = append(v.Bubbles, b)
 	}
 	if v.Chosen >= 0 {
-		if v.Scopes, err = lessons.ScopesFor(c.r.Context(), c.backend.Project, t.Summary); err != nil {
+		if v.Scopes, err = lessons.ScopesFor(c.ctx, c.backend.Project, t.Summary); err != nil {
 			return err
 		}
 	}
@@ -99,8 +125,9 @@ func label(c *call) error {
 	if verdict := c.Sent("verdict"); verdict == "right" || verdict == "wrong" {
 		right = new(verdict == "right")
 	}
-	key, page := c.r.PathValue("key"), c.number("page", 1)
-	if err := c.session.Conversations.Label(c.r.Context(), key, page, c.Sent("finding"), right); err != nil {
+	key := c.r.PathValue("key")
+	page := c.number("page", 1)
+	if err := c.session.Conversations.Label(c.ctx, key, page, c.Sent("finding"), right); err != nil {
 		return err
 	}
 	return c.redirect(c.Link("/conversations/"+key, "page", page) + "#f-" + c.Sent("finding"))
@@ -108,8 +135,7 @@ func label(c *call) error {
 
 // writeFromTurn stages what a person wrote. Whatever is drawn from a transcript is staged first.
 func writeFromTurn(c *call) error {
-	ctx := c.r.Context()
-	t, err := c.session.Conversations.Transcript(ctx, c.r.PathValue("key"), c.number("page", 1))
+	t, err := transcriptIn(c)
 	if err != nil {
 		return err
 	}
@@ -117,8 +143,10 @@ func writeFromTurn(c *call) error {
 	if at < 0 || c.Sent("seen") != markOf(t, t.Lines[at]) {
 		return problem.Changed("that turn is no longer what it was: the log has changed", "nothing was written; read it again")
 	}
-	in, words, place := lessons.InScope{Scope: c.Sent("scope")}, strings.TrimSpace(c.Sent("words")), placeOf(t, t.Lines[at])
-	scopes, err := lessons.ScopesFor(ctx, c.backend.Project, t.Summary)
+	in := lessons.InScope{Scope: c.Sent("scope")}
+	words := strings.TrimSpace(c.Sent("words"))
+	place := placeOf(t, t.Lines[at])
+	scopes, err := lessons.ScopesFor(c.ctx, c.backend.Project, t.Summary)
 	if err != nil {
 		return err
 	}
@@ -129,13 +157,19 @@ func writeFromTurn(c *call) error {
 	case words == "":
 		return &text.Error{Cause: "there is nothing to keep", Hint: "write what should be learned from this turn"}
 	case kind == "observation":
-		done, err = lessons.Observe(ctx, c.backend.Project, lessons.Observation{InScope: in, Title: strings.TrimSpace(title), Context: strings.TrimSpace(rest + "\n\nFrom " + place)})
+		observation := lessons.Observation{
+			InScope: in,
+			Title:   strings.TrimSpace(title),
+			Context: strings.TrimSpace(rest + "\n\nFrom " + place),
+		}
+		done, err = lessons.Observe(c.ctx, c.backend.Project, observation)
 	case kind == "proposal":
-		done, err = lessons.Propose(ctx, c.backend.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
+		done, err = lessons.Propose(c.ctx, c.backend.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
 	case !slices.Contains(lessonfile.Categories, lessonfile.Category(c.Sent("category"))):
 		return &text.Error{Cause: "a lesson needs a category", Hint: "choose one of the three"}
 	default:
-		done, err = lessons.Add(ctx, c.backend.Project, lessons.AddRequest{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place})
+		request := lessons.AddRequest{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place}
+		done, err = lessons.Add(c.ctx, c.backend.Project, request)
 	}
 	if err != nil {
 		return err
@@ -147,7 +181,7 @@ func placeOf(t *team.Transcript, line rules.Line) string {
 	return fmt.Sprintf("%s:%d turn %d", cmp.Or(line.File, t.File), cmp.Or(line.Line, t.Line), line.Turn)
 }
 
-// markOf changes if a line moves in its log, or comes to say something else.
+// markOf returns a fingerprint that changes if a line moves in its log, or comes to say something else.
 func markOf(t *team.Transcript, line rules.Line) string {
 	return finding.Fingerprint(placeOf(t, line), line.Text)
 }

@@ -21,23 +21,23 @@ import (
 
 const shop, other = "example.invalid/shop", "example.invalid/other"
 
-// crew is a team's server with two repositories, and a token for each of the usual jobs in the first.
-type crew struct {
+// teamServer is a team's server with two repositories, and a token for each of the usual jobs in the first.
+type teamServer struct {
 	visitor
 	db                                  string
 	admin, ci, sender, reader, approver string
 	spec                                *spec
 }
 
-// onBoth runs a test on SQLite and on PostgreSQL.
-func onBoth(t *testing.T, test func(*testing.T, string)) {
+// onBothDatabases runs a test on SQLite and on PostgreSQL.
+func onBothDatabases(t *testing.T, test func(*testing.T, string)) {
 	t.Parallel()
 	t.Run("sqlite", func(t *testing.T) { test(t, filepath.Join(t.TempDir(), "team.db")) })
 	t.Run("postgres", func(t *testing.T) { test(t, testkit.Postgres(t).URL) })
 }
 
-func newCrew(p project, db string, flags ...string) *crew {
-	c := &crew{db: db}
+func newTeamServer(p project, db string, flags ...string) *teamServer {
+	c := &teamServer{db: db}
 	atDatabase := func(args ...string) string {
 		return p.run(0, append(append([]string{"septet", "team"}, args...), "--db", db)...)
 	}
@@ -47,37 +47,41 @@ func newCrew(p project, db string, flags ...string) *crew {
 	c.spec = newSpec(p, c.get(http.StatusOK, "/api/v1/openapi.json"))
 	c.team("repository", shop)
 	c.team("repository", other)
-	c.ci, c.sender, c.reader, c.approver = c.program("submitter"), c.program("sender"), c.program("transcripts"), c.person(approver, shop, "approver")
+	c.ci = c.program("submitter")
+	c.sender = c.program("sender")
+	c.reader = c.program("transcripts")
+	c.approver = c.person(approver, shop, "approver")
 	return c
 }
 
-func (c *crew) holding(token string) project {
+func (c *teamServer) withToken(token string) project {
 	return c.with("SEPTET_TOKEN="+token, "SEPTET_SERVER="+c.url, "SEPTET_REPOSITORY="+shop)
 }
 
-func (c *crew) team(args ...string) string {
+func (c *teamServer) team(args ...string) string {
 	c.Helper()
-	return c.holding(c.admin).run(0, append([]string{"septet", "team"}, args...)...)
+	return c.withToken(c.admin).run(0, append([]string{"septet", "team"}, args...)...)
 }
 
-func (c *crew) program(role string) string {
+func (c *teamServer) program(role string) string {
 	return c.team("token", role, "--repository", shop, "--role", role)
 }
 
-func (c *crew) person(email, repository, roles string) string {
+func (c *teamServer) person(email, repository, roles string) string {
 	c.team("person", email, "--repository", repository, "--role", roles)
 	return c.team("token", "laptop", "--person", email)
 }
 
-// try holds every answer of the API to the OpenAPI document.
-func (c *crew) try(token, method, path, body string, headers ...string) (*http.Response, string) {
+// try sends a request, and checks the answer against the OpenAPI document.
+func (c *teamServer) try(token, method, path, body string, headers ...string) (*http.Response, string) {
 	c.Helper()
-	response, answer := c.send(method, path, body, append([]string{"Authorization", "Bearer " + token, "Content-Type", "application/json"}, headers...)...)
-	c.spec.hold(response, answer)
+	response, answer := c.send(method, path, body,
+		append([]string{"Authorization", "Bearer " + token, "Content-Type", "application/json"}, headers...)...)
+	c.spec.checkAnswer(response, answer)
 	return response, answer
 }
 
-func (c *crew) call(status int, token, method, path, body string, headers ...string) string {
+func (c *teamServer) call(status int, token, method, path, body string, headers ...string) string {
 	c.Helper()
 	response, answer := c.try(token, method, path, body, headers...)
 	if response.StatusCode != status {
@@ -109,7 +113,8 @@ func newSpec(p project, source string) *spec {
 			s.done[strings.ToUpper(method)+" "+path] = false
 		}
 	}
-	for _, schema := range s.at("components", "schemas") { // a client must allow for new fields, but this server may send none that is not described
+	// A client must allow for new fields, but this server may send none that is not described.
+	for _, schema := range s.at("components", "schemas") {
 		if fields := schema.(map[string]any); fields["properties"] != nil {
 			fields["additionalProperties"] = false
 		}
@@ -126,7 +131,7 @@ func (s *spec) at(keys ...string) map[string]any {
 	return node
 }
 
-func (s *spec) hold(response *http.Response, answer string) {
+func (s *spec) checkAnswer(response *http.Response, answer string) {
 	s.Helper()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -146,7 +151,8 @@ func (s *spec) hold(response *http.Response, answer string) {
 		}
 	}
 	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
-	if place = append(place, "content", kind); s.at(place...) == nil {
+	place = append(place, "content", kind)
+	if s.at(place...) == nil {
 		s.Errorf("%s: %s as %s is not in the document", operation, response.Status, kind)
 	} else if kind == "application/json" {
 		s.validate(answer, append(place, "schema")...)
@@ -162,8 +168,9 @@ func (s *spec) validate(body string, place ...string) {
 	schema, err := s.compiler.Compile(pointer)
 	s.check(err)
 	value, err := jsonschema.UnmarshalJSON(strings.NewReader(body))
-	if s.check(err); schema.Validate(value) != nil {
-		s.Errorf("%v: %v", place, schema.Validate(value))
+	s.check(err)
+	if err := schema.Validate(value); err != nil {
+		s.Errorf("%v: %v", place, err)
 	}
 }
 
@@ -176,18 +183,19 @@ type stored struct {
 }
 
 // scanned waits for all jobs, and returns the conversations.
-func (c *crew) scanned() []stored {
+func (c *teamServer) scanned() []stored {
 	c.Helper()
 	c.until("the jobs", func() bool {
 		_, metrics := c.try(c.reader, http.MethodGet, "/metrics", "")
-		return strings.Contains(metrics, `{kind="scan",state="waiting"} 0`) && strings.Contains(metrics, `{kind="scan",state="running"} 0`) && strings.Contains(metrics, `{kind="scan",state="retrying"} 0`)
+		hasNone := func(state string) bool { return strings.Contains(metrics, `{kind="scan",state="`+state+`"} 0`) }
+		return hasNone("waiting") && hasNone("running") && hasNone("retrying")
 	})
-	var shelf struct{ Conversations []stored }
-	c.check(json.Unmarshal([]byte(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/conversations?limit=500", "")), &shelf))
-	return shelf.Conversations
+	var page struct{ Conversations []stored }
+	c.check(json.Unmarshal([]byte(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/conversations?limit=500", "")), &page))
+	return page.Conversations
 }
 
-func (c *crew) upload(log string) string {
+func (c *teamServer) upload(log string) string {
 	c.Helper()
 	return c.call(http.StatusOK, c.sender, http.MethodPost, "/api/v1/conversations", log)
 }

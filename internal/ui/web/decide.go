@@ -55,7 +55,7 @@ func decide(c *call) error {
 		step.Args = []string{c.Sent("item")}
 	}
 	seen := &approval.Version{Events: c.number("events", -1), Newer: c.Sent("newer")}
-	standing, err := c.proposals.Decide(c.r.Context(), c.r.PathValue("id"), step, seen)
+	standing, err := c.proposals.Decide(c.ctx, c.r.PathValue("id"), step, seen)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func decide(c *call) error {
 	return c.redirect(c.Link("/proposals/"+standing.ID, "did", step.Action, "again", again))
 }
 
-// Did returns the step that this person has just taken. The address only asks; the record answers.
+// Did returns the step that this person has just taken. The address names the action, but only the history proves it.
 func (v *proposalView) Did(action, person string) *approval.HistoryEntry {
 	for i, h := range v.Latest[:min(len(v.Latest), 2)] { // an emergency is followed by its security event
 		if string(h.Action) == action && h.Actor == person {

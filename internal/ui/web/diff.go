@@ -21,7 +21,8 @@ const longestRow = 2000
 
 // diffRows reads a unified diff that Septet wrote.
 func diffRows(unified string) (rows []diffRow) {
-	oldLine, newLine, started := 0, 0, false
+	var oldLine, newLine int
+	started := false
 	for line := range strings.Lines(unified) {
 		row := diffRow{Text: strings.TrimRight(line[1:], "\r\n")}
 		switch {
@@ -29,26 +30,34 @@ func diffRows(unified string) (rows []diffRow) {
 			was, now, _ := strings.Cut(line, " +")
 			_, _ = fmt.Sscanf(was, "@@ -%d", &oldLine) // the rest is a count
 			_, _ = fmt.Sscanf(now, "%d", &newLine)
-			if started = true; max(oldLine, newLine) > 1 {
+			started = true
+			if max(oldLine, newLine) > 1 {
 				rows = append(rows, diffRow{Kind: "gap"})
 			}
 			continue
 		case !started || line[0] == '\\':
 			continue
 		case line[0] == '-':
-			row.Kind, row.Old, oldLine = "removed", oldLine, oldLine+1
+			row.Kind, row.Old = "removed", oldLine
+			oldLine++
 		case line[0] == '+':
-			row.Kind, row.New, newLine = "added", newLine, newLine+1
+			row.Kind, row.New = "added", newLine
+			newLine++
 		default:
-			row.Kind, row.Old, row.New, oldLine, newLine = "same", oldLine, newLine, oldLine+1, newLine+1
+			row.Kind, row.Old, row.New = "same", oldLine, newLine
+			oldLine++
+			newLine++
 		}
 		for len(row.Text) > longestRow {
-			first, end := row, longestRow
+			end := longestRow
 			for end > longestRow-utf8.UTFMax && !utf8.RuneStart(row.Text[end]) {
 				end--
 			}
-			first.Text, first.GoesOn, row.Text = row.Text[:end], true, row.Text[end:]
+			first := row
+			first.Text = row.Text[:end]
+			first.GoesOn = true
 			rows = append(rows, first)
+			row.Text = row.Text[end:]
 		}
 		rows = append(rows, row)
 	}

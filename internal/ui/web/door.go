@@ -7,8 +7,8 @@ import (
 	"sync"
 )
 
-// door lets in whoever holds the latest link. Sessions end with the process.
-type door struct {
+// linkSignIn lets in whoever holds the latest one-time link, on a person's own machine. Sessions end with the process.
+type linkSignIn struct {
 	address string
 	// cookie holds the port, since a browser shares a host's cookies among all its ports.
 	cookie string
@@ -19,45 +19,48 @@ type door struct {
 	sessions map[string]bool
 }
 
-func newDoor(address net.Addr, show func(string)) *door {
+func newLinkSignIn(address net.Addr, show func(string)) *linkSignIn {
 	_, port, _ := net.SplitHostPort(address.String()) // a listener's has both
-	return &door{address: address.String(), cookie: "septet_" + port, show: show, sessions: map[string]bool{}}
+	return &linkSignIn{address: address.String(), cookie: "septet_" + port, show: show, sessions: map[string]bool{}}
 }
 
-func (d *door) invite() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.link = rand.Text()
-	d.show("http://" + d.address + "/signin?token=" + d.link)
+// newLink makes the next link, and shows it.
+func (l *linkSignIn) newLink() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.link = rand.Text()
+	l.show("http://" + l.address + "/signin?token=" + l.link)
 }
 
-// enter uses up the link, and returns a new session, or "".
-func (d *door) enter(token string) (session string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if isSame(d.link, token) {
-		d.link, session = "", rand.Text()
-		d.sessions[session] = true
+// redeem uses up the link and returns a new session, or "" if the token is not the link's.
+func (l *linkSignIn) redeem(token string) (session string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if isSame(l.link, token) {
+		l.link = ""
+		session = rand.Text()
+		l.sessions[session] = true
 	}
 	return session
 }
 
-func (d *door) knows(session string) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.sessions[session]
+func (l *linkSignIn) knows(session string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.sessions[session]
 }
 
 func useLink(c *call) error {
 	// A HEAD, as from a program that previews links, does not use one up.
-	if c.r.Method == http.MethodGet && !c.door.knows(c.sessionCookie()) {
-		session := c.door.enter(c.Field("token"))
+	if c.r.Method == http.MethodGet && !c.links.knows(c.sessionCookie()) {
+		session := c.links.redeem(c.Field("token"))
 		if session == "" {
-			c.refuse(c.w, c.r, http.StatusUnauthorized, "That link has been used", "Each link works once. The terminal that runs septet serve has a new one.")
+			c.refuse(http.StatusUnauthorized, "That link has been used",
+				"Each link works once. The terminal that runs septet serve has a new one.")
 			return nil
 		}
 		c.setCookie(c.cookieName(), session, 0)
-		c.door.invite()
+		c.links.newLink()
 	}
 	return c.redirect("/")
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/septet/septet/internal/testkit"
 )
 
-// mingled is a log of many conversations whose opening words are "stays" or "leaves". It takes this many for
+// mixedLog is a log of many conversations whose opening words are "stays" or "leaves". It takes this many for
 // SQLite to move rows between pages, which leaves copies of them behind.
-func mingled(leavingSince time.Time) (log string, staying int) {
+func mixedLog(leavingSince time.Time) (log string, staying int) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var lines strings.Builder
 	for i := range 6000 {
@@ -34,8 +34,8 @@ func mingled(leavingSince time.Time) (log string, staying int) {
 func TestExpiredTextLeavesSQLiteWhileTheServerRuns(t *testing.T) {
 	t.Parallel()
 	p, db := newProject(t), filepath.Join(t.TempDir(), "team.db")
-	c := newCrew(p, db)
-	log, staying := mingled(time.Now().AddDate(0, 0, -9))
+	c := newTeamServer(p, db)
+	log, staying := mixedLog(time.Now().AddDate(0, 0, -9))
 	c.upload(log)
 	c.scanned()
 	c.team("repository", shop, "--retention-days", "7")
@@ -52,8 +52,8 @@ func TestExpiredTextLeavesSQLiteWhileTheServerRuns(t *testing.T) {
 func TestErasedTextLeavesSQLiteAtOnce(t *testing.T) {
 	t.Parallel()
 	p, db := newProject(t), filepath.Join(t.TempDir(), "team.db")
-	c := newCrew(p, db)
-	log, _ := mingled(time.Now())
+	c := newTeamServer(p, db)
+	log, _ := mixedLog(time.Now())
 	c.upload(log)
 	c.team("erase", "who-leaves")
 	if left := strings.Count(p.onDisk(db), "leaves"); left > 0 {
@@ -61,7 +61,8 @@ func TestErasedTextLeavesSQLiteAtOnce(t *testing.T) {
 	}
 	for _, name := range []string{db, db + "-wal"} {
 		info, err := os.Stat(name)
-		if p.check(err); info.Mode().Perm()&0o007 != 0 {
+		p.check(err)
+		if info.Mode().Perm()&0o007 != 0 {
 			t.Errorf("every user of the machine can read %s", name)
 		}
 	}
@@ -70,8 +71,8 @@ func TestErasedTextLeavesSQLiteAtOnce(t *testing.T) {
 func TestErasedTextLeavesPostgreSQLsTablesAsTheManualSays(t *testing.T) {
 	t.Parallel()
 	p, db := newProject(t), testkit.Postgres(t).URL
-	c := newCrew(p, db)
-	log, _ := mingled(time.Now())
+	c := newTeamServer(p, db)
+	log, _ := mixedLog(time.Now())
 	c.upload(log)
 	c.team("erase", "who-leaves")
 	c.stop()

@@ -24,16 +24,20 @@ type pageError struct {
 	status int
 }
 
-// withStatus is an error of the request itself.
-type withStatus struct {
+// statusError is a fault of the request itself, with the HTTP status that answers it.
+type statusError struct {
 	status int
 	error
 }
 
-func (e withStatus) Unwrap() error { return e.error }
+func (e statusError) Unwrap() error { return e.error }
+
+func refusal(status int, cause, hint string) error {
+	return statusError{status, &text.Error{Cause: cause, Hint: hint}}
+}
 
 func notFound(*call) error {
-	return withStatus{http.StatusNotFound, &text.Error{Cause: "there is no such page", Hint: "check the address"}}
+	return refusal(http.StatusNotFound, "there is no such page", "check the address")
 }
 
 var statusOfCode = map[problem.Code]int{
@@ -45,7 +49,7 @@ var statusOfCode = map[problem.Code]int{
 }
 
 func statusOf(err error) int {
-	own, hasOwn := errors.AsType[withStatus](err)
+	own, hasOwn := errors.AsType[statusError](err)
 	status, hasCode := statusOfCode[problem.CodeOf(err)]
 	_, failed := errors.AsType[database.Failure](err)
 	_, explained := errors.AsType[*text.Error](err)
@@ -75,10 +79,12 @@ func typedIn(r *http.Request) string {
 	return strings.Join(typed, "\n\n")
 }
 
+// problemOf words an error for a page or for the API. It logs those that are the server's own fault.
 func (c *call) problemOf(err error) *pageError {
 	p := &pageError{Cause: capital(err.Error()), Typed: typedIn(c.r), status: statusOf(err)}
 	if fault, ok := errors.AsType[*text.Error](err); ok {
-		switch p.Hint = fault.Hint; {
+		p.Hint = fault.Hint
+		switch {
 		case isAPI(c.r.URL.Path):
 			p.Cause = fault.Error()
 		case fault.File != "":
@@ -90,13 +96,15 @@ func (c *call) problemOf(err error) *pageError {
 	if outdated, ok := errors.AsType[*lessons.Outdated](err); ok {
 		p.Cause, p.Diffs = err.Error(), outdated.Diffs
 	}
-	overloaded := problem.CodeOf(err) == problem.Overloaded
-	if _, isOwn := errors.AsType[withStatus](err); p.status < http.StatusInternalServerError || isOwn || overloaded || errors.Is(err, context.Canceled) {
+	_, isRefusal := errors.AsType[statusError](err)
+	isExpected := isRefusal || problem.CodeOf(err) == problem.Overloaded || errors.Is(err, context.Canceled)
+	if p.status < http.StatusInternalServerError || isExpected {
 		return p
 	}
 	c.Log.Error("a request failed", "route", c.route.pattern, "error", err)
-	if c.IsTeam() { // where its database is, and what went wrong there, is for whoever runs it
-		if p.Cause, p.Hint = "The server has a fault", "its log says what"; p.status == http.StatusServiceUnavailable {
+	if c.IsTeam() { // a team's callers are not told where the database is, or what went wrong there
+		p.Cause, p.Hint = "The server has a fault", "its log says what"
+		if p.status == http.StatusServiceUnavailable {
 			p.Cause, p.Hint = "The server cannot reach its database", "try again shortly"
 		}
 	}
@@ -112,7 +120,7 @@ func capital(s string) string {
 }
 
 func (c *call) fail(err error) {
-	if c.Problem == nil { // the form's own fault says more than that of showing it again
+	if c.Problem == nil { // if showing a failed form's page failed too, the form's own fault says more
 		c.Problem = c.problemOf(err)
 	}
 	p := c.Problem
@@ -128,9 +136,11 @@ func (c *call) fail(err error) {
 	case p.status == http.StatusUnauthorized && c.IsTeam():
 		_ = askToSignIn(c, p.status, "", c.r.URL.RequestURI()) // it does not fail
 	case p.status == http.StatusUnauthorized:
-		c.refuse(c.w, c.r, p.status, "You are not signed in", "A sign-in ends when the server is restarted, and nothing is done without one. Open the latest link in the terminal that runs septet serve.")
+		c.refuse(p.status, "You are not signed in",
+			"A sign-in ends when the server is restarted, and nothing is done without one. "+
+				"Open the latest link in the terminal that runs septet serve.")
 	case !c.signedIn || c.render("problem", http.StatusText(p.status), nil) != nil:
-		c.refuse(c.w, c.r, p.status, p.Cause, capital(p.Hint))
+		c.refuse(p.status, p.Cause, capital(p.Hint))
 	}
 }
 

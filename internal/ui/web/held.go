@@ -1,38 +1,37 @@
 package web
 
 import (
-	"crypto/rand"
-	"slices"
 	"sync"
 )
 
-// holder keeps the latest few values under names that nobody can guess.
-type holder struct {
-	mu      sync.Mutex
-	entries []heldValue
+// recent keeps the latest few values by key. Older ones make way.
+type recent struct {
+	mu     sync.Mutex
+	keys   []string // the oldest first
+	values map[string]any
 }
 
-type heldValue struct {
-	name  string
-	value any
-}
+const maxRecent = 200
 
-const maxHeld = 200
-
-func (h *holder) put(value any) (name string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	name = rand.Text()
-	h.entries = append(slices.Delete(h.entries, 0, max(0, len(h.entries)-maxHeld)), heldValue{name, value})
-	return name
+// put keeps a value under a key, and returns the key.
+func (r *recent) put(key string, value any) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.keys) > maxRecent {
+		delete(r.values, r.keys[0])
+		r.keys = r.keys[1:]
+	}
+	if r.values == nil {
+		r.values = map[string]any{}
+	}
+	r.keys = append(r.keys, key)
+	r.values[key] = value
+	return key
 }
 
 // get returns nil for a value that has made way for newer ones.
-func (h *holder) get(name string) any {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if i := slices.IndexFunc(h.entries, func(e heldValue) bool { return e.name == name }); i >= 0 {
-		return h.entries[i].value
-	}
-	return nil
+func (r *recent) get(key string) any {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.values[key]
 }

@@ -27,18 +27,19 @@ func packed(content string) string {
 }
 
 func TestAScanOnTheServerFindsWhatOneHereDoes(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.write("more.jsonl", chat("with-a-secret", "", "What is the key?", "It is "+madeUpKey+".")+"{broken\n")
-		sender := c.holding(c.sender)
+		sender := c.withToken(c.sender)
 		sender.run(0, "septet", "scan", exampleLog(), "--dry-run")
 		p.says(sender.run(0, "septet", "scan", exampleLog(), "--dry-run", "--server", c.url), "6 conversations", "Nothing was sent")
 		if sent := c.scanned(); len(sent) != 0 {
 			t.Fatalf("without the flag, or in a dry run, it sent %v", sent)
 		}
 		for range 2 {
-			p.says(sender.run(3, "septet", "scan", exampleLog(), "more.jsonl", "--server", c.url), "Sent 7 conversations from 2 files", "more.jsonl:2")
+			p.says(sender.run(3, "septet", "scan", exampleLog(), "more.jsonl", "--server", c.url),
+				"Sent 7 conversations from 2 files", "more.jsonl:2")
 		}
 		here, findings := p.run(0, "septet", "scan", exampleLog(), "more.jsonl", "--dry-run", "--format", "jsonl"), 0
 		for _, one := range c.scanned() {
@@ -52,24 +53,26 @@ func TestAScanOnTheServerFindsWhatOneHereDoes(t *testing.T) {
 			}
 		}
 		p.says(here, "GitHub")
-		p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/trend", ""), fmt.Sprintf(`{"conversations":7,"findings":%d,`, findings), fmt.Sprintf(`"findings":%d,`, strings.Count(here, "\n")+1))
+		p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/trend", ""),
+			fmt.Sprintf(`{"conversations":7,"findings":%d,`, findings), fmt.Sprintf(`"findings":%d,`, strings.Count(here, "\n")+1))
 		p.says(c.log(), "!teapot", "!shop-2", "!"+c.sender)
 	})
 }
 
 func TestANewRevisionReplacesAConversationsFindings(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.write("rules.yaml", "scan:\n  rules:\n    no_such_rule: {severity: off}\n")
-		p.says(c.holding(c.admin).run(2, "septet", "team", "repository", shop, "--rules", "rules.yaml"), "no_such_rule")
+		p.says(c.withToken(c.admin).run(2, "septet", "team", "repository", shop, "--rules", "rules.yaml"), "no_such_rule")
 		p.write("rules.yaml", "conversation:\n  forbidden_phrases: [whatever]\n")
 		c.team("repository", shop, "--rules", "rules.yaml")
 		c.upload(chat("a-long-own-id", "", "Hello", "Whatever."))
 		first := c.scanned()
 		c.upload(packed(chat("a-long-own-id", "", "Hello", "Good morning.", "Let me speak to a person.", "Of course.")))
 		second := c.scanned()
-		if len(first) != 1 || len(second) != 1 || first[0].Key != second[0].Key || fmt.Sprint(first[0].Counts, second[0].Counts) != "map[forbidden_phrase:1] map[human_requested:1]" {
+		if len(first) != 1 || len(second) != 1 || first[0].Key != second[0].Key ||
+			fmt.Sprint(first[0].Counts, second[0].Counts) != "map[forbidden_phrase:1] map[human_requested:1]" {
 			t.Errorf("first %v, then %v", first, second)
 		}
 		// Ids that each file counts up afresh, and none at all, name different conversations.
@@ -88,7 +91,7 @@ func TestANewRevisionReplacesAConversationsFindings(t *testing.T) {
 func TestABadRequestIsRefusedWithItsCause(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	c := newCrew(p, filepath.Join(t.TempDir(), "team.db"))
+	c := newTeamServer(p, filepath.Join(t.TempDir(), "team.db"))
 	huge, good := strings.Repeat(" ", 17<<20), chat("c1", "", "Hi", "Hello")
 	for _, bad := range []struct {
 		status            int
@@ -127,7 +130,7 @@ func TestABadRequestIsRefusedWithItsCause(t *testing.T) {
 }
 
 // rows counts what a table holds.
-func (c *crew) rows(table string) (count int) {
+func (c *teamServer) rows(table string) (count int) {
 	db, err := database.Open(c.Context(), c.db)
 	c.check(err)
 	defer db.Close()
@@ -136,27 +139,34 @@ func (c *crew) rows(table string) (count int) {
 }
 
 func TestErasureTakesOneScopeAndAllOfIt(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		const leaving, staying = "+15550100142", "+15557770142" // which look the same once masked
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		for _, scope := range []string{leaving, staying} {
-			c.export(exchange{session: "session" + scope, scope: scope, trace: "t" + scope, texts: []string{"Hello", "Good morning."}}.spans()...)
+			c.export(exchange{
+				session: "session" + scope,
+				scope:   scope,
+				trace:   "t" + scope,
+				texts:   []string{"Hello", "Good morning."},
+			}.spans()...)
 			c.upload(chat("chat-"+scope, scope, "My parcel is "+scope[5:8]+"-marmalade", "Noted."))
 		}
 		p.says(c.team("erase", leaving), "Erased 2 conversations and 1 trace")
 		p.says(c.team("erase", leaving), "Nothing is stored")
-		if left := c.scanned(); len(left) != 2 || c.rows("septet_spans") != 2 || c.rows("septet_pages") != 2 || c.rows("septet_inbox") != 0 {
+		if left := c.scanned(); len(left) != 2 || c.rows("septet_spans") != 2 ||
+			c.rows("septet_pages") != 2 || c.rows("septet_inbox") != 0 {
 			t.Errorf("left: %v, and %d spans", left, c.rows("septet_spans"))
 		}
-		p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/conversations", "")+p.onDisk(db)+c.log(), "777-marmalade", "!010-marmalade", "!"+leaving)
+		p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/conversations", "")+p.onDisk(db)+c.log(),
+			"777-marmalade", "!010-marmalade", "!"+leaving)
 	})
 }
 
 func TestConversationsGoWhenTheirPeriodIsOver(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		send := func(days int) {
 			name, at := fmt.Sprintf("%d-days-old", days), time.Now().AddDate(0, 0, -days)
 			c.export(exchange{session: name, trace: name, at: at, texts: []string{"Hello " + name, "Good morning."}}.spans()...)

@@ -21,9 +21,9 @@ import (
 )
 
 func TestAWebhookIsToldOfVerdictsSecurityEventsAndCriticalFindings(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		var mu sync.Mutex
 		var verifier *standardwebhooks.Webhook
 		var told []string
@@ -48,10 +48,10 @@ func TestAWebhookIsToldOfVerdictsSecurityEventsAndCriticalFindings(t *testing.T)
 		p.says(c.team("list", "--format", "json"), "!whsec_")
 
 		p.change("leak", "Use the token "+madeUpKey+".")
-		id := c.holding(c.ci).review(1)
-		c.holding(c.approver).run(0, "septet", "gate", "reject", id)
+		id := c.withToken(c.ci).review(1)
+		c.withToken(c.approver).run(0, "septet", "gate", "reject", id)
 		for range 2 {
-			c.holding(c.sender).run(0, "septet", "scan", exampleLog(), "--server", c.url)
+			c.withToken(c.sender).run(0, "septet", "scan", exampleLog(), "--server", c.url)
 			c.scanned()
 		}
 		p.until("every delivery", func() bool { return c.rows("river_job WHERE kind = 'webhook' AND state <> 'completed'") == 0 })
@@ -60,12 +60,13 @@ func TestAWebhookIsToldOfVerdictsSecurityEventsAndCriticalFindings(t *testing.T)
 		if len(told) != 4 {
 			t.Errorf("want 4: %v", told)
 		}
-		p.says(strings.Join(told, "\n"), "proposal.reviewed", "proposal.security_event", "proposal.decided", "conversation.critical_finding", id, "error_as_success", "!refunded", "!"+madeUpKey)
+		p.says(strings.Join(told, "\n"), "proposal.reviewed", "proposal.security_event", "proposal.decided",
+			"conversation.critical_finding", id, "error_as_success", "!refunded", "!"+madeUpKey)
 	})
 }
 
 func TestNobodyApprovesBeforeTheServersModelHasRead(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		var calls atomic.Int32
 		asked, answer := make(chan struct{}, 100), make(chan struct{})
 		model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -73,29 +74,33 @@ func TestNobodyApprovesBeforeTheServersModelHasRead(t *testing.T) {
 			asked <- struct{}{}
 			<-answer
 			w.Header().Set("Content-Type", "application/json")
-			_ = json.NewEncoder(w).Encode(object{"choices": []object{{"message": object{"role": "assistant", "content": `{"findings": []}`}, "finish_reason": "stop"}}})
+			_ = json.NewEncoder(w).Encode(object{"choices": []object{{
+				"message":       object{"role": "assistant", "content": `{"findings": []}`},
+				"finish_reason": "stop",
+			}}})
 		}))
 		defer model.Close()
 		release := sync.OnceFunc(func() { close(answer) })
 		defer release()
 		p := newProject(t).with("OPENAI_API_KEY=made-up")
-		c := newCrew(p, db, "--model", "openai/stand-in", "--model-url", model.URL)
+		c := newTeamServer(p, db, "--model", "openai/stand-in", "--model-url", model.URL)
 		p.change("kind", "Thank the customer.")
 		p.says(c.call(http.StatusOK, c.ci, http.MethodPost, "/api/v1/reviews", c.submission()), `"verdict":"incomplete"`)
 		<-asked
-		c.holding(c.approver).run(2, "septet", "gate", "approve")
+		c.withToken(c.approver).run(2, "septet", "gate", "approve")
 		release()
-		c.holding(c.ci).review(0)
+		c.withToken(c.ci).review(0)
 		before := calls.Load()
-		c.holding(c.ci).review(0)
-		if c.holding(c.approver).run(0, "septet", "gate", "approve"); calls.Load() != before {
+		c.withToken(c.ci).review(0)
+		c.withToken(c.approver).run(0, "septet", "gate", "approve")
+		if calls.Load() != before {
 			t.Error("the same change was read again")
 		}
 	})
 }
 
 // whileNothingIsScanned holds the repository's lock, so that what is sent waits in the inbox.
-func (c *crew) whileNothingIsScanned(work func()) {
+func (c *teamServer) whileNothingIsScanned(work func()) {
 	db, err := database.Open(c.Context(), c.db)
 	c.check(err)
 	defer db.Close()
@@ -113,7 +118,7 @@ func (c *crew) whileNothingIsScanned(work func()) {
 func TestNothingAcknowledgedIsLostWithACopyOrTheDatabase(t *testing.T) {
 	t.Parallel()
 	p, postgres := newProject(t), testkit.Postgres(t)
-	c := newCrew(p, postgres.URL)
+	c := newTeamServer(p, postgres.URL)
 	doomed, survivor := c.visitor, p.serve("--db", postgres.URL, "--rate", "10000").stranger()
 	send := func(from, to int) {
 		for i := from; i < to; i++ {
@@ -132,13 +137,14 @@ func TestNothingAcknowledgedIsLostWithACopyOrTheDatabase(t *testing.T) {
 	c.visitor = survivor
 	c.call(http.StatusOK, "", http.MethodGet, "/healthz", "")
 	c.call(http.StatusServiceUnavailable, "", http.MethodGet, "/readyz", "")
-	p.says(c.call(http.StatusServiceUnavailable, c.sender, http.MethodPost, "/api/v1/conversations", chat("refused", "", "Hi", "Hello")), "cannot reach its database", "!septet-pg")
+	p.says(c.call(http.StatusServiceUnavailable, c.sender, http.MethodPost, "/api/v1/conversations", chat("refused", "", "Hi", "Hello")),
+		"cannot reach its database", "!septet-pg")
 	p.check(postgres.Start())
 	p.until("readiness", func() bool {
 		response, _ := c.try("", http.MethodGet, "/readyz", "")
 		return response.StatusCode == http.StatusOK
 	})
-	c.holding(c.sender).run(0, "septet", "scan", exampleLog(), "--conversation", "shop-1", "--server", c.url)
+	c.withToken(c.sender).run(0, "septet", "scan", exampleLog(), "--conversation", "shop-1", "--server", c.url)
 	p.until("the inbox to empty", func() bool { return c.rows("septet_inbox") == 0 })
 	p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/trend", ""), `{"conversations":21,"findings":20,`)
 }
@@ -146,12 +152,13 @@ func TestNothingAcknowledgedIsLostWithACopyOrTheDatabase(t *testing.T) {
 func TestAFullInboxRefusesMoreUntilItHasBeenScanned(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	c := newCrew(p, testkit.Postgres(t).URL)
+	c := newTeamServer(p, testkit.Postgres(t).URL)
 	c.whileNothingIsScanned(func() {
 		for i := range 5 {
 			c.upload(chat(fmt.Sprint("conversation-", i), "", "Hello", strings.Repeat("so ", 14<<20/3)))
 		}
-		p.says(c.call(http.StatusServiceUnavailable, c.sender, http.MethodPost, "/api/v1/conversations", chat("refused", "", "Hi", "Hello")), "waiting to be scanned")
+		p.says(c.call(http.StatusServiceUnavailable, c.sender, http.MethodPost, "/api/v1/conversations",
+			chat("refused", "", "Hi", "Hello")), "waiting to be scanned")
 	})
 	c.scanned()
 	c.upload(chat("taken-at-last", "", "Hi", "Hello"))

@@ -2,58 +2,67 @@ package web
 
 import (
 	"cmp"
-	"context"
+	"crypto/rand"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
-	"github.com/septet/septet/internal/project"
 )
 
-// lessonStep is a command on lessons. Each is shown as a dry run first, and then taken on just those files.
+// lessonStep is a command on lessons. It is shown as a dry run first, and then taken on the files that the dry run read.
 type lessonStep struct {
+	// Button is empty for a step that only shows something.
 	Title, Advice, Button string
 	// Picks means that it takes some of a staged file's items.
 	Picks bool
-	run   func(context.Context, *call, lessons.Selection) (*lessons.Outcome, error)
-}
-
-func onScope(run func(context.Context, *project.Project, lessons.InScope) (*lessons.Outcome, error)) func(context.Context, *call, lessons.Selection) (*lessons.Outcome, error) {
-	return func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
-		return run(ctx, c.backend.Project, p.InScope)
-	}
 }
 
 var lessonSteps = map[string]lessonStep{
-	"promote": {"Promote", "The reviewers see each lesson first. Once promoted, it is in the agent's prompt.", "Promote", true,
-		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
-			return lessons.Promote(ctx, c.backend.Project, p)
-		}},
-	"retract": {"Retract", "This takes the lessons out of the live file again.", "Retract", true,
-		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
-			return lessons.Retract(ctx, c.backend.Project, p)
-		}},
-	"save": {"Save", "A saved review outlasts a reset.", "Save", false,
-		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
-			return lessons.Save(ctx, c.backend.Project, p, "")
-		}},
-	"graduate": {"Plan a graduation", "This finds a permanent place for each lesson. Nothing live changes until you merge.", "Keep this plan", false, onScope(lessons.Graduate)},
-	"merge": {"Merge", "Each lesson moves to its permanent place, once the reviewers have seen it.", "Merge", false,
-		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
-			return lessons.Merge(ctx, c.backend.Project, lessons.MergeRequest{Selection: p, Force: c.Field("force") != "", Reword: strings.TrimSpace(c.Field("reword"))})
-		}},
-	"undo": {"Undo", "This reverses one operation line by line, so later edits survive.", "Undo", false,
-		func(ctx context.Context, c *call, p lessons.Selection) (*lessons.Outcome, error) {
-			return lessons.Undo(ctx, c.backend.Project, p.InScope, c.number("operation", -1))
-		}},
-	"snapshot": {"Take a baseline", "A reset brings the scope back to this point.", "Take it", false, onScope(lessons.Snapshot)},
-	"diff":     {"Changes since the baseline", "", "", false, onScope(lessons.Diff)},
-	"reset": {"Reset", "This goes back to the baseline. Promotions stay, and all else that is new moves to the saved pile.", "Reset", false,
-		onScope(func(ctx context.Context, proj *project.Project, in lessons.InScope) (*lessons.Outcome, error) {
-			return lessons.Restore(ctx, proj, in, true)
-		})},
+	"promote": {
+		Title: "Promote", Button: "Promote", Picks: true,
+		Advice: "The reviewers see each lesson first. Once promoted, it is in the agent's prompt.",
+	},
+	"retract": {Title: "Retract", Button: "Retract", Picks: true, Advice: "This takes the lessons out of the live file again."},
+	"save":    {Title: "Save", Button: "Save", Advice: "A saved review outlasts a reset."},
+	"graduate": {
+		Title: "Plan a graduation", Button: "Keep this plan",
+		Advice: "This finds a permanent place for each lesson. Nothing live changes until you merge.",
+	},
+	"merge":    {Title: "Merge", Button: "Merge", Advice: "Each lesson moves to its permanent place, once the reviewers have seen it."},
+	"undo":     {Title: "Undo", Button: "Undo", Advice: "This reverses one operation line by line, so later edits survive."},
+	"snapshot": {Title: "Take a baseline", Button: "Take it", Advice: "A reset brings the scope back to this point."},
+	"diff":     {Title: "Changes since the baseline"},
+	"reset": {
+		Title: "Reset", Button: "Reset",
+		Advice: "This goes back to the baseline. Promotions stay, and all else that is new moves to the saved pile.",
+	},
+}
+
+// runStep runs the one of lessonSteps that a request's address names.
+func runStep(c *call, pick lessons.Selection) (*lessons.Outcome, error) {
+	ctx, proj := c.ctx, c.backend.Project
+	switch c.r.PathValue("step") {
+	case "promote":
+		return lessons.Promote(ctx, proj, pick)
+	case "retract":
+		return lessons.Retract(ctx, proj, pick)
+	case "save":
+		return lessons.Save(ctx, proj, pick, "")
+	case "graduate":
+		return lessons.Graduate(ctx, proj, pick.InScope)
+	case "merge":
+		reword := strings.TrimSpace(c.Field("reword"))
+		return lessons.Merge(ctx, proj, lessons.MergeRequest{Selection: pick, Force: c.Field("force") != "", Reword: reword})
+	case "undo":
+		return lessons.Undo(ctx, proj, pick.InScope, c.number("operation", -1))
+	case "snapshot":
+		return lessons.Snapshot(ctx, proj, pick.InScope)
+	case "reset":
+		return lessons.Restore(ctx, proj, pick.InScope, true)
+	}
+	return lessons.Diff(ctx, proj, pick.InScope)
 }
 
 func selectionIn(c *call) lessons.Selection {
@@ -64,13 +73,13 @@ func selectionIn(c *call) lessons.Selection {
 	}
 }
 
-// choices returns the items of the file that a step picks from. Its name is
-// one of the piles' here, and never a path as it may be on the command line.
+// choices returns the items of the file that a step picks from. The name must be that
+// of a staged file, and never any other path, as it may be on the command line.
 func (s lessonStep) choices(c *call, pick lessons.Selection) ([]string, error) {
 	if !s.Picks {
 		return nil, nil
 	}
-	staged, err := lessons.ListStaging(c.r.Context(), c.backend.Project, pick.InScope, "")
+	staged, err := lessons.ListStaging(c.ctx, c.backend.Project, pick.InScope, "")
 	for _, file := range staged {
 		if file.Path() == pick.Name && len(file.Items) > 0 && (file.Pile == "reviews" || file.Pile == "saved") {
 			return file.Items, nil
@@ -94,13 +103,13 @@ func (v *previewView) IsPicked(item string) bool {
 	return len(v.Picked) == 0 || slices.Contains(v.Picked, item)
 }
 
-// Has reports whether anything came to a certain end.
+// Has reports whether the dry run did any of these actions.
 func (v *previewView) Has(actions ...string) bool {
 	return slices.ContainsFunc(v.Done.Acts, func(a lessons.Act) bool { return slices.Contains(actions, a.Action) })
 }
 
 func previewPage(c *call) error {
-	ctx, pick := c.r.Context(), selectionIn(c)
+	pick := selectionIn(c)
 	step, ok := lessonSteps[c.r.PathValue("step")]
 	if !ok {
 		return notFound(c)
@@ -110,11 +119,18 @@ func previewPage(c *call) error {
 		return err
 	}
 	pick.Preview = true
-	done, err := step.run(ctx, c, pick)
+	done, err := runStep(c, pick)
 	if err != nil {
 		return err
 	}
-	v := &previewView{lessonStep: step, Name: c.r.PathValue("step"), Done: done, Seen: c.held.put(done.Seen), Choices: choices, Picked: c.r.Form["item"]}
+	v := &previewView{
+		lessonStep: step,
+		Name:       c.r.PathValue("step"),
+		Done:       done,
+		Seen:       c.held.put(rand.Text(), done.Seen),
+		Choices:    choices,
+		Picked:     c.r.Form["item"],
+	}
 	return c.render("preview", step.Title, v)
 }
 
@@ -135,7 +151,7 @@ func takeStep(c *call) error {
 	if _, err := step.choices(c, pick); err != nil {
 		return err
 	}
-	done, err := step.run(c.r.Context(), c, pick)
+	done, err := runStep(c, pick)
 	switch {
 	case err != nil:
 		return err

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"crypto/rand"
 	"slices"
 	"strings"
 
@@ -21,27 +22,29 @@ func offered(scopes []string) []string {
 }
 
 func lessonsPage(c *call) error {
-	ctx, in := c.r.Context(), scopeIn(c)
-	scopes, err := lessons.ListScopes(ctx, c.backend.Project)
+	in := scopeIn(c)
+	scopes, err := lessons.ListScopes(c.ctx, c.backend.Project)
 	if err != nil {
 		return err
-	} else if scopes == nil {
+	}
+	if scopes == nil {
 		return c.render("lessons", "Lessons", nil)
 	}
-	live, err := lessons.List(ctx, c.backend.Project, in, false)
+	live, err := lessons.List(c.ctx, c.backend.Project, in, false)
 	if err != nil {
 		return err
 	}
-	staged, err := lessons.ListStaging(ctx, c.backend.Project, in, "")
+	staged, err := lessons.ListStaging(c.ctx, c.backend.Project, in, "")
 	if err != nil {
 		return err
 	}
-	history, err := lessons.History(ctx, c.backend.Project, in, 15)
+	history, err := lessons.History(c.ctx, c.backend.Project, in, 15)
 	if err != nil {
 		return err
 	}
-	hasBaseline := slices.ContainsFunc(staged, func(s lessons.Staged) bool { return s.Pile == "baseline" })
-	staged = slices.DeleteFunc(staged, func(s lessons.Staged) bool { return s.Pile == "baseline" })
+	isBaseline := func(s lessons.Staged) bool { return s.Pile == "baseline" }
+	hasBaseline := slices.ContainsFunc(staged, isBaseline)
+	staged = slices.DeleteFunc(staged, isBaseline)
 	slices.Reverse(history)
 	// What waits for a decision comes first, the newest on top.
 	order := []string{"graduations", "reviews", lessons.ScopesPile, "proposals", "saved"}
@@ -49,7 +52,10 @@ func lessonsPage(c *call) error {
 		return cmp.Or(slices.Index(order, a.Pile)-slices.Index(order, b.Pile), strings.Compare(b.Name, a.Name))
 	})
 	done, _ := c.held.get(c.Field("done")).(*lessons.Outcome)
-	return c.render("lessons", "Lessons", &lessonsView{live, pageOf(staged, 20, c.number("page", 1)), history, hasBaseline, done, offered(scopes)})
+	return c.render("lessons", "Lessons", &lessonsView{
+		Live: live, Staged: pageOf(staged, 20, c.number("page", 1)), History: history,
+		HasBaseline: hasBaseline, Done: done, Scopes: offered(scopes),
+	})
 }
 
 type lessonsView struct {
@@ -89,11 +95,11 @@ func (v *lessonsView) Has(s lessons.Staged, state string) bool {
 }
 
 func showOutcome(c *call, done *lessons.Outcome) error {
-	return c.redirect(c.Link("/lessons", "scope", done.Scope, "done", c.held.put(done)))
+	return c.redirect(c.Link("/lessons", "scope", done.Scope, "done", c.held.put(rand.Text(), done)))
 }
 
 func stagedFilePage(c *call) error {
-	content, err := lessons.ReadStaged(c.r.Context(), c.backend.Project, scopeIn(c), c.Field("name"))
+	content, err := lessons.ReadStaged(c.ctx, c.backend.Project, scopeIn(c), c.Field("name"))
 	if err != nil {
 		return err
 	}

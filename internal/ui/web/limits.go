@@ -8,11 +8,9 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
-
-	"github.com/septet/septet/internal/base/text"
 )
 
-// limits keep one copy within its memory, and one caller from crowding out the rest.
+// limits keep the server within its memory, and one caller from crowding out the rest.
 type limits struct {
 	rate             rate.Limit
 	requests, bodies chan struct{}
@@ -29,12 +27,17 @@ const (
 )
 
 func newLimits(perSecond float64) *limits {
-	return &limits{rate: rate.Limit(perSecond), requests: make(chan struct{}, maxRequests), bodies: make(chan struct{}, maxBodies), buckets: map[string]*rate.Limiter{}}
+	return &limits{
+		rate:     rate.Limit(perSecond),
+		requests: make(chan struct{}, maxRequests),
+		bodies:   make(chan struct{}, maxBodies),
+		buckets:  map[string]*rate.Limiter{},
+	}
 }
 
 var (
-	errBusy    = withStatus{http.StatusServiceUnavailable, &text.Error{Cause: "the server is too busy", Hint: "nothing was stored; try again shortly"}}
-	errTooFast = withStatus{http.StatusTooManyRequests, &text.Error{Cause: "too many requests", Hint: "nothing was stored; try again shortly, and send more in each"}}
+	errBusy    = refusal(http.StatusServiceUnavailable, "the server is too busy", "nothing was stored; try again shortly")
+	errTooFast = refusal(http.StatusTooManyRequests, "too many requests", "nothing was stored; try again shortly, and send more in each")
 )
 
 func (l *limits) enter() (leave func(), err error) {
@@ -59,8 +62,8 @@ func (l *limits) takeBody(ctx context.Context) (done func(), err error) {
 // spend counts a request against a person or a token.
 func (l *limits) spend(who string) error { return l.take(who, l.rate, max(20, 2*int(l.rate))) }
 
-// stranger counts a failed sign-in against its address. Those who do sign in are not slowed by it.
-func (l *limits) stranger(r *http.Request) error {
+// countFailure counts a failed sign-in against its address. Those who do sign in are not slowed by it.
+func (l *limits) countFailure(r *http.Request) error {
 	host, _, _ := net.SplitHostPort(r.RemoteAddr) // without one, all share a bucket
 	return l.take(" "+host, 5, 100)
 }

@@ -83,7 +83,7 @@ func TestPagesNameTheSettingForDatesInDoubt(t *testing.T) {
 }
 
 // unpacked returns all that a table holds in its packed column.
-func (c *crew) unpacked(table string) (all string) {
+func (c *teamServer) unpacked(table string) (all string) {
 	db, err := database.Open(c.Context(), c.db)
 	c.check(err)
 	defer db.Close()
@@ -99,14 +99,15 @@ func (c *crew) unpacked(table string) (all string) {
 }
 
 func TestATeamsServerKeepsNoWholeNumberAndStillReportsOne(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		const ana, ben = "+12025550142", "+12027770142" // which look the same once masked
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		texts := []string{"My SSN is 123-45-6789, card 4111 1111 1111 1111, phone 202-555-0177.", "I have 4111111111111111."}
 		p.write("chat.jsonl", chat(ana, ana, texts...)+chat(ben, ben, texts...)+halfRead)
 		for range 2 {
-			p.says(c.holding(c.sender).run(3, "septet", "scan", "chat.jsonl", "--server", c.url), "Sent 2 conversations", "unread: 1 conversation")
+			p.says(c.withToken(c.sender).run(3, "septet", "scan", "chat.jsonl", "--server", c.url),
+				"Sent 2 conversations", "unread: 1 conversation")
 			c.upload(chat(ana, ana, texts...))
 			c.export(exchange{session: ana, scope: ana, trace: "t", texts: texts}.spans()...)
 		}

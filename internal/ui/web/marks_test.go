@@ -50,7 +50,7 @@ func TestLinksAndMarksFollowAConversationThroughRotation(t *testing.T) {
 		"an id that recurs":  func(fruit string, more ...string) string { return corrected("1", fruit, more...) },
 		"one message a line": oneMessageALine,
 	}
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		for name, logOf := range logs {
 			t.Run(name, func(t *testing.T) {
 				p := newProject(t).with("SEPTET_REPOSITORY=" + name)
@@ -72,7 +72,8 @@ func TestLinksAndMarksFollowAConversationThroughRotation(t *testing.T) {
 					_, page := v.send(http.MethodGet, link, "")
 					return strings.Contains(page, "Goodbye.") || !strings.Contains(page, "quince")
 				})
-				if p.says(b.open(link), "quince", "Goodbye.", "!damson"); b.marks() != 1 {
+				p.says(b.open(link), "quince", "Goodbye.", "!damson")
+				if b.marks() != 1 {
 					t.Error("the mark is lost")
 				}
 
@@ -85,8 +86,8 @@ func TestLinksAndMarksFollowAConversationThroughRotation(t *testing.T) {
 }
 
 func TestAnUploadReplacesOnlyTheConversationThatItContinues(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
-		c := newCrew(newProject(t), db)
+	onBothDatabases(t, func(t *testing.T, db string) {
+		c := newTeamServer(newProject(t), db)
 		for i, id := range []string{"1", ""} {
 			known := c.scanned()
 			c.upload(corrected(id, "quince"))
@@ -107,7 +108,7 @@ func TestAnUploadReplacesOnlyTheConversationThatItContinues(t *testing.T) {
 }
 
 func TestAlikeFindingsOnATurnAreMarkedApart(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
 		lines := slices.Collect(strings.Lines(p.releasedLog()))
 		p.write("log.jsonl", lines[3]) // two calls fail in the same words

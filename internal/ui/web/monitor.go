@@ -3,17 +3,13 @@ package web
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"maps"
 	"net/http"
 	"runtime/metrics"
-	"slices"
-	"strings"
-	"sync"
+	"strconv"
 	"time"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
 func healthy(c *call) error {
@@ -22,28 +18,28 @@ func healthy(c *call) error {
 }
 
 func ready(c *call) error {
-	ctx, cancel := context.WithTimeout(c.r.Context(), 3*time.Second)
+	ctx, cancel := context.WithTimeout(c.ctx, 3*time.Second)
 	defer cancel()
 	if _, err := c.backend.HasTokens(ctx); err != nil {
 		c.Log.Error("not ready", "error", err)
-		return withStatus{http.StatusServiceUnavailable, &text.Error{Cause: "the server cannot reach its database", Hint: "try again shortly"}}
+		return refusal(http.StatusServiceUnavailable, "the server cannot reach its database", "try again shortly")
 	}
 	return healthy(c)
 }
 
-// exchange is a response, with what the log says of it.
-type exchange struct {
+// loggedResponse is a response, with what the log says of it.
+type loggedResponse struct {
 	http.ResponseWriter
 	status            int
 	token, repository string
 }
 
-func (e *exchange) WriteHeader(status int) {
-	e.status = status
-	e.ResponseWriter.WriteHeader(status)
+func (l *loggedResponse) WriteHeader(status int) {
+	l.status = status
+	l.ResponseWriter.WriteHeader(status)
 }
 
-func (e *exchange) Unwrap() http.ResponseWriter { return e.ResponseWriter }
+func (l *loggedResponse) Unwrap() http.ResponseWriter { return l.ResponseWriter }
 
 // monitor counts and logs a team's requests. Of what a caller wrote it keeps
 // nothing: a request is named by its route, and not by its path or its query.
@@ -52,93 +48,64 @@ func (s *Server) monitor(next http.Handler) http.Handler {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		started, e := time.Now(), &exchange{ResponseWriter: w, status: http.StatusOK}
-		next.ServeHTTP(e, r)
-		route, took := cmp.Or(r.Pattern, "/"), time.Since(started)
-		s.traffic.add(route, e.status, took)
-		if !isProbe(r.URL.Path) || e.status != http.StatusOK {
-			s.Log.Info("request", "route", route, "status", e.status, "ms", took.Milliseconds(), "token", e.token, "repository", e.repository, "from", r.RemoteAddr)
+		started := time.Now()
+		response := &loggedResponse{ResponseWriter: w, status: http.StatusOK}
+		next.ServeHTTP(response, r)
+		took := time.Since(started)
+		route := cmp.Or(r.Pattern, "/")
+		s.requests.WithLabelValues(route, strconv.Itoa(response.status)).Inc()
+		s.latency.WithLabelValues(route).Observe(took.Seconds())
+		if !isProbe(r.URL.Path) || response.status != http.StatusOK {
+			s.Log.Info("request", "route", route, "status", response.status, "ms", took.Milliseconds(),
+				"token", response.token, "repository", response.repository, "from", r.RemoteAddr)
 		}
 	})
 }
 
-// latencyBounds are the buckets' upper ends, in seconds.
-var latencyBounds = [...]float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 10, 60}
-
-// traffic is what this copy has answered, by route.
+// traffic counts what this copy of the server has answered, by route.
 type traffic struct {
-	mu     sync.Mutex
-	routes map[string]*routeTraffic
+	requests *prometheus.CounterVec
+	latency  *prometheus.HistogramVec
 }
 
-type routeTraffic struct {
-	statuses map[int]int
-	within   [len(latencyBounds)]int
-	count    int
-	seconds  float64
-}
-
-func (t *traffic) add(route string, status int, took time.Duration) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.routes[route] == nil {
-		t.routes[route] = &routeTraffic{statuses: map[int]int{}}
-	}
-	r := t.routes[route]
-	r.statuses[status]++
-	r.count, r.seconds = r.count+1, r.seconds+took.Seconds()
-	for i, bound := range latencyBounds {
-		if took.Seconds() <= bound {
-			r.within[i]++
-		}
+func newTraffic() traffic {
+	return traffic{
+		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "septet_requests_total", Help: "Requests that this copy has answered.",
+		}, []string{"route", "status"}),
+		latency: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "septet_request_duration_seconds", Help: "How long they took.",
+			Buckets: []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 10, 60},
+		}, []string{"route"}),
 	}
 }
 
-func startFamily(w io.Writer, name, kind, help string) {
-	fmt.Fprintf(w, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", name, help, kind)
-}
-
-func (t *traffic) write(w *strings.Builder) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	routes := slices.Sorted(maps.Keys(t.routes))
-	startFamily(w, "septet_requests_total", "counter", "Requests that this copy has answered.")
-	for _, route := range routes {
-		for _, status := range slices.Sorted(maps.Keys(t.routes[route].statuses)) {
-			fmt.Fprintf(w, "septet_requests_total{route=%q,status=\"%d\"} %d\n", route, status, t.routes[route].statuses[status])
-		}
-	}
-	const latency = "septet_request_duration_seconds"
-	startFamily(w, latency, "histogram", "How long they took.")
-	for _, route := range routes {
-		r := t.routes[route]
-		for i, bound := range latencyBounds {
-			fmt.Fprintf(w, "%s_bucket{route=%q,le=\"%g\"} %d\n", latency, route, bound, r.within[i])
-		}
-		fmt.Fprintf(w, "%s_bucket{route=%q,le=\"+Inf\"} %d\n%[1]s_sum{route=%[2]q} %[4]g\n%[1]s_count{route=%[2]q} %[3]d\n", latency, route, r.count, r.seconds)
-	}
-}
-
-// getMetrics writes Prometheus's text format itself, since its library would slow the start of every command.
-// No label names a repository or a person, so any token may read them.
+// getMetrics answers Prometheus. No label names a repository or a person, so any token may read the metrics.
 func getMetrics(c *call) error {
-	backlogs, err := c.backend.Jobs.Backlogs(c.r.Context())
+	backlogs, err := c.backend.Jobs.Backlogs(c.ctx)
 	if err != nil {
 		return err
 	}
-	var w strings.Builder
-	c.traffic.write(&w)
-	startFamily(&w, "septet_jobs", "gauge", "Unfinished jobs, over all copies.")
+	jobs := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: "septet_jobs", Help: "Unfinished jobs, over all copies."},
+		[]string{"kind", "state"})
 	for _, b := range backlogs {
-		for i, state := range []string{"waiting", "running", "retrying", "abandoned"} {
-			fmt.Fprintf(&w, "septet_jobs{kind=%q,state=%q} %d\n", b.Kind, state, []int{b.Waiting, b.Running, b.Retrying, b.Abandoned}[i])
+		counts := map[string]int{"waiting": b.Waiting, "running": b.Running, "retrying": b.Retrying, "abandoned": b.Abandoned}
+		for state, count := range counts {
+			jobs.WithLabelValues(b.Kind, state).Set(float64(count))
 		}
 	}
-	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(memory)
-	startFamily(&w, "septet_memory_bytes", "gauge", "Memory that this copy's runtime holds.")
-	fmt.Fprintf(&w, "septet_memory_bytes %d\n", memory[0].Value.Uint64()-memory[1].Value.Uint64())
-	c.w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-	_, _ = io.WriteString(c.w, w.String()) // the reader may have left
+	memory := prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "septet_memory_bytes", Help: "Memory that this copy's runtime holds.",
+	}, heldMemory)
+	// The gauges are measured afresh for each request, so each request has its own registry.
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(c.requests, c.latency, jobs, memory)
+	promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true}).ServeHTTP(c.w, c.r)
 	return nil
+}
+
+func heldMemory() float64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return float64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
 }

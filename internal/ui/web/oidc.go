@@ -27,12 +27,17 @@ func discover(ctx context.Context, settings OIDC, public *url.URL) (*provider, e
 	client := &http.Client{Timeout: 15 * time.Second}
 	found, err := oidc.NewProvider(oidc.ClientContext(ctx, client), settings.Issuer)
 	if err != nil {
-		return nil, &text.Error{File: settings.Issuer, Cause: text.Clip(err.Error(), 300), Hint: "give --oidc-issuer exactly as the provider's discovery document has it"}
+		return nil, &text.Error{
+			File:  settings.Issuer,
+			Cause: text.Clip(err.Error(), 300),
+			Hint:  "give --oidc-issuer exactly as the provider's discovery document has it",
+		}
 	}
-	return &provider{oauth2.Config{
+	config := oauth2.Config{
 		ClientID: settings.ClientID, ClientSecret: settings.ClientSecret, Endpoint: found.Endpoint(),
 		RedirectURL: public.JoinPath("signin", "callback").String(), Scopes: []string{oidc.ScopeOpenID, "email"},
-	}, found.Verifier(&oidc.Config{ClientID: settings.ClientID}), client}, nil
+	}
+	return &provider{config, found.Verifier(&oidc.Config{ClientID: settings.ClientID}), client}, nil
 }
 
 // goToProvider keeps what it must remember in the browser, so that any copy can finish the sign-in.
@@ -40,36 +45,43 @@ func goToProvider(c *call) error {
 	if c.provider == nil {
 		return notFound(c)
 	}
-	attempt := url.Values{"state": {rand.Text()}, "nonce": {rand.Text()}, "verifier": {oauth2.GenerateVerifier()}, "next": {text.Clip(localPath(c.Field("next")), 1000)}}
+	attempt := url.Values{
+		"state":    {rand.Text()},
+		"nonce":    {rand.Text()},
+		"verifier": {oauth2.GenerateVerifier()},
+		"next":     {text.Clip(localPath(c.Field("next")), 1000)},
+	}
 	c.setCookie(c.cookieName()+"_signin", attempt.Encode(), 10*time.Minute)
-	return c.redirect(c.provider.AuthCodeURL(attempt.Get("state"), oidc.Nonce(attempt.Get("nonce")), oauth2.S256ChallengeOption(attempt.Get("verifier"))))
+	return c.redirect(c.provider.AuthCodeURL(attempt.Get("state"), oidc.Nonce(attempt.Get("nonce")),
+		oauth2.S256ChallengeOption(attempt.Get("verifier"))))
 }
 
 func returnFromProvider(c *call) error {
 	if c.provider == nil {
 		return notFound(c)
 	}
-	if err := c.limits.stranger(c.r); err != nil {
+	if err := c.limits.countFailure(c.r); err != nil {
 		return err
 	}
 	attempt, _ := url.ParseQuery(c.cookie(c.cookieName() + "_signin")) // a broken one has no state
 	c.setCookie(c.cookieName()+"_signin", "", -time.Second)
-	email, refusal := c.provider.verify(c.r.Context(), attempt, c.r.Form)
-	if refusal != "" {
-		return askToSignIn(c, http.StatusUnauthorized, refusal, attempt.Get("next"))
+	email, objection := c.provider.verify(c.ctx, attempt, c.r.Form)
+	if objection != "" {
+		return askToSignIn(c, http.StatusUnauthorized, objection, attempt.Get("next"))
 	}
-	caller, err := c.backend.Roster.ByAddress(c.r.Context(), email, "")
+	caller, err := c.backend.Roster.ByAddress(c.ctx, email, "")
 	switch {
 	case err != nil:
 		return err
 	case caller == nil:
-		return askToSignIn(c, http.StatusForbidden, email+" has no role here. An admin gives one with septet team person.", attempt.Get("next"))
+		return askToSignIn(c, http.StatusForbidden,
+			email+" has no role here. An admin gives one with septet team person.", attempt.Get("next"))
 	}
 	return startSession(c, caller, attempt.Get("next"))
 }
 
 // verify returns the address that the provider vouches for, or else why there is none.
-func (p *provider) verify(ctx context.Context, attempt, answer url.Values) (email, refusal string) {
+func (p *provider) verify(ctx context.Context, attempt, answer url.Values) (email, objection string) {
 	if !isSame(attempt.Get("state"), answer.Get("state")) {
 		return "", "That sign-in was not started in this browser, or took too long."
 	}
@@ -87,7 +99,8 @@ func (p *provider) verify(ctx context.Context, attempt, answer url.Values) (emai
 	if err != nil || !isSame(attempt.Get("nonce"), identity.Nonce) || identity.Claims(&claims) != nil {
 		return "", "The identity provider's answer could not be verified."
 	}
-	if email, err = roster.Address(claims.Email); err != nil || claims.Verified != true && claims.Verified != "true" {
+	email, err = roster.Address(claims.Email)
+	if err != nil || claims.Verified != true && claims.Verified != "true" {
 		return "", "The identity provider does not vouch for your e-mail address, by which your own changes are known."
 	}
 	return email, ""

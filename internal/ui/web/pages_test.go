@@ -32,11 +32,13 @@ func (v visitor) crawl() map[string]string {
 			continue
 		}
 		response, page := v.send(http.MethodGet, todo[0], "")
-		if pages[todo[0]] = page; response.StatusCode >= 500 || response.StatusCode == http.StatusNotFound {
+		pages[todo[0]] = page
+		if response.StatusCode >= 500 || response.StatusCode == http.StatusNotFound {
 			v.Errorf("%s: %s", todo[0], response.Status)
 		}
 		for _, link := range regexp.MustCompile(`(?:href|src)="([^"#]+)`).FindAllStringSubmatch(page, -1) {
-			if todo = append(todo, html.UnescapeString(link[1])); link[1][0] != '/' || strings.HasPrefix(link[1], "//") {
+			todo = append(todo, html.UnescapeString(link[1]))
+			if link[1][0] != '/' || strings.HasPrefix(link[1], "//") {
 				v.Fatalf("%s leads to another host: %s", todo[0], link[1])
 			}
 		}
@@ -49,7 +51,8 @@ func TestMarkupStaysText(t *testing.T) {
 	const markup = `"><marquee onstart=alert(1)>`
 	p := newProject(t)
 	p.run(0, "git", "checkout", "-qb", "odd")
-	p.write("tools.json", fmt.Sprintf(`[{"name": %q, "description": %q, "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": true}}]`, "delete_"+markup, "Deletes all. "+markup))
+	const tools = `[{"name": %q, "description": %q, "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": true}}]`
+	p.write("tools.json", fmt.Sprintf(tools, "delete_"+markup, "Deletes all. "+markup))
 	p.commit(markup)
 	id := p.review(1)
 	p.write("log.jsonl", chat(markup, markup, markup, "Done "+markup, "No, that's wrong "+markup, "Sorry"))
@@ -98,7 +101,8 @@ func TestTwoApproversRacingGiveOneDecision(t *testing.T) {
 	}
 	ready.Done()
 	race.Wait()
-	if slices.Sort(statuses); !slices.Equal(statuses, []int{200, 409, 409, 409}) {
+	slices.Sort(statuses)
+	if !slices.Equal(statuses, []int{200, 409, 409, 409}) {
 		t.Errorf("the four got %v", statuses)
 	}
 	if history := p.run(0, "septet", "gate", "show", id, "--format", "json"); strings.Count(history, `"actor": "approver`) != 1 {
@@ -122,7 +126,8 @@ func TestAStaleFormSaysWhatChangedAndKeepsTheWords(t *testing.T) {
 	p.says(v.submit(http.StatusConflict, decision), "third@example.invalid", words)
 
 	path := v.firstConversation()
-	lesson := v.formIn(v.get(http.StatusOK, path+"?turn=1"), `name="words"`, "kind", "lesson", "category", "behavioral", "scope", "global", "words", words)
+	lesson := v.formIn(v.get(http.StatusOK, path+"?turn=1"), `name="words"`, "kind", "lesson",
+		"category", "behavioral", "scope", "global", "words", words)
 	p.write("log.jsonl", chat("chat-of-ann", "", "Hello", "Good morning."))
 	p.until("the new text", func() bool { return strings.Contains(v.get(http.StatusOK, path), "Good morning.") })
 	p.says(v.submit(http.StatusConflict, lesson), "the log has changed", words)
@@ -155,7 +160,9 @@ func TestAHugeDiffOrTranscriptIsPaged(t *testing.T) {
 		all, pages := "", 0
 		for ; path != ""; pages++ {
 			page := v.get(http.StatusOK, path)
-			if all, path = all+page, ""; len(page) > 400<<10 {
+			all += page
+			path = ""
+			if len(page) > 400<<10 {
 				t.Errorf("a page has %d bytes", len(page))
 			}
 			if next := regexp.MustCompile(`rel="next" href="([^"#]*` + pager + `=\d+)`).FindStringSubmatch(page); next != nil {
@@ -174,7 +181,8 @@ func TestLabelsGiveARuleItsPrecision(t *testing.T) {
 	v := p.serve("--logs", exampleLog()).signIn()
 	page := v.get(http.StatusOK, v.firstConversation())
 	v.submit(http.StatusOK, v.formIn(page, "error_as_success", "verdict", "right"))
-	p.says(v.submit(http.StatusOK, v.formIn(page, "tool_error", "verdict", "wrong")), `aria-pressed="true">Right`, `aria-pressed="true">Wrong`)
+	p.says(v.submit(http.StatusOK, v.formIn(page, "tool_error", "verdict", "wrong")),
+		`aria-pressed="true">Right`, `aria-pressed="true">Wrong`)
 	p.says(v.get(http.StatusOK, "/charts"), "1 of 1", "0 of 1")
 	p.says(v.get(http.StatusOK, "/conversations?rule=user_correction"), "shop-4", "!shop-2")
 	p.says(v.get(http.StatusUnprocessableEntity, "/conversations?since=soon"), `value="soon"`)

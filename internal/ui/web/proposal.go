@@ -29,10 +29,11 @@ type card struct {
 	Page int
 }
 
-// Excerpt returns its line as what is before, in and after the place that it points at.
+// Excerpt splits the finding's line into what is before, in and after the place that it points at.
 func (c *card) Excerpt() [3]string {
 	line := []rune(c.Source)
-	start, end := min(max(c.Column-c.SourceColumn, 0), len(line)), len(line)
+	start := min(max(c.Column-c.SourceColumn, 0), len(line))
+	end := len(line)
 	if c.EndLine == c.Line {
 		end = min(max(c.EndColumn-c.SourceColumn, start), end)
 	}
@@ -81,7 +82,7 @@ func (v *proposalView) Reached(stage string) bool {
 }
 
 func proposalPage(c *call) error {
-	view, err := c.proposals.View(c.r.Context(), c.r.PathValue("id"))
+	view, err := c.proposals.View(c.ctx, c.r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -93,7 +94,8 @@ func proposalPage(c *call) error {
 		for i, f := range slices.Concat(r.Findings, r.Advisory) {
 			cards = append(cards, &card{Finding: f, Advisory: i >= len(r.Findings)})
 		}
-		v.Plan, v.Findings = pageOf(r.Plan, stepsPerPage, c.number("plan", 1)), pageOf(cards, findingsPerPage, c.number("findings", 1))
+		v.Plan = pageOf(r.Plan, stepsPerPage, c.number("plan", 1))
+		v.Findings = pageOf(cards, findingsPerPage, c.number("findings", 1))
 		pages := pagesOf(r.Files, cards)
 		at := pageOf(pages, 1, c.number("diff", 1))
 		v.Diff = paged[fileDiff]{slices.Concat(at.Items...), at.Number, at.Pages, len(r.Files)}
@@ -110,16 +112,18 @@ func pagesOf(files []fact.File, cards []*card) (pages [][]fileDiff) {
 	}
 	at := map[place][]*card{}
 	for _, c := range cards {
-		at[place{c.File, c.Line, c.Old}] = append(at[place{c.File, c.Line, c.Old}], c)
+		key := place{c.File, c.Line, c.Old}
+		at[key] = append(at[key], c)
 	}
 	rows, size := rowsPerPage, 0
 	for _, file := range files {
-		for i, row := range append(diffRows(file.Diff), diffRow{}) { // the last makes a place for a file that only moved
+		for i, row := range append(diffRows(file.Diff), diffRow{}) { // the empty row gives a file that only moved its heading
 			if row.Kind == "" && i > 0 {
 				break
 			}
 			if rows >= rowsPerPage || size >= bytesPerPage {
-				pages, rows, size = append(pages, nil), 0, 0
+				pages = append(pages, nil)
+				rows, size = 0, 0
 			}
 			page := &pages[len(pages)-1]
 			if i == 0 || len(*page) == 0 {
@@ -132,8 +136,11 @@ func pagesOf(files []fact.File, cards []*card) (pages [][]fileDiff) {
 			for _, c := range row.Cards {
 				c.Page = len(pages)
 			}
-			if rows, size = rows+1+5*len(row.Cards), size+len(row.Text); row.Kind != "" {
-				(*page)[len(*page)-1].Rows = append((*page)[len(*page)-1].Rows, row)
+			rows += 1 + 5*len(row.Cards) // a card is about five rows high
+			size += len(row.Text)
+			if row.Kind != "" {
+				shown := &(*page)[len(*page)-1]
+				shown.Rows = append(shown.Rows, row)
 			}
 		}
 	}

@@ -16,32 +16,40 @@ type queueSection struct {
 }
 
 func queuePage(c *call) error {
-	a, err := c.proposals.Agenda(c.r.Context())
+	a, err := c.proposals.Agenda(c.ctx)
 	if err != nil {
 		return err
 	}
 	var sections []queueSection
-	for _, p := range []queueSection{
-		{"Post-hoc review overdue", "These went out as emergencies. Someone else must approve or reject each.", "bad", gate.InEmergency, a.Overdue},
-		{"Security events", "A secret or a sensitive value was written out. Rotate it, and then reject the proposal to clear it from here.", "bad", gate.ChangesRequested, a.Security},
-		{"Approved, but no longer passes", "These may be live. Clear what stands against each, or roll it back.", "bad", gate.Approved, a.Lapsed},
-		{"Ready for you", "", "", gate.AwaitingApproval, a.ToApprove},
-		{"Yours to fix", "", "", "", a.ToFix},
-		{"Stopped by a reviewer", "", "", "", a.Stopped},
-		{"Waiting for someone else", "", "", gate.AwaitingApproval, a.Waiting},
-		{"Rolling out", "", "", gate.Approved, a.Live},
-		{"Lately decided", "", "", "", a.Closed},
-	} {
-		if len(p.Proposals) > 0 {
-			sections = append(sections, p)
+	add := func(queue approval.Queue, state gate.State, title, warning string) {
+		section := queueSection{Title: title, Advice: warning, State: state, Queue: queue}
+		if warning != "" {
+			section.Tone = "bad"
+		}
+		if len(queue.Proposals) > 0 {
+			sections = append(sections, section)
 		}
 	}
+	add(a.Overdue, gate.InEmergency, "Post-hoc review overdue", "These went out as emergencies. Someone else must approve or reject each.")
+	add(a.Security, gate.ChangesRequested, "Security events",
+		"A secret or a sensitive value was written out. Rotate it, and then reject the proposal to clear it from here.")
+	add(a.Lapsed, gate.Approved, "Approved, but no longer passes", "These may be live. Clear what stands against each, or roll it back.")
+	add(a.ToApprove, gate.AwaitingApproval, "Ready for you", "")
+	add(a.ToFix, "", "Yours to fix", "")
+	add(a.Stopped, "", "Stopped by a reviewer", "")
+	add(a.Waiting, gate.AwaitingApproval, "Waiting for someone else", "")
+	add(a.Live, gate.Approved, "Rolling out", "")
+	add(a.Closed, "", "Lately decided", "")
 	elsewhere, err := needsElsewhere(c)
 	if err != nil {
 		return err
 	}
 	count, _ := a.Needs()
-	return c.render("queue", "Queue", map[string]any{"Sections": sections, "Elsewhere": elsewhere, "Calm": count == 0 && len(elsewhere) == 0})
+	return c.render("queue", "Queue", map[string]any{
+		"Sections":  sections,
+		"Elsewhere": elsewhere,
+		"Calm":      count == 0 && len(elsewhere) == 0,
+	})
 }
 
 // need is how many proposals in a repository need someone.
@@ -57,13 +65,13 @@ func needsElsewhere(c *call) (needs []need, err error) {
 		if name == c.Project() || !c.caller.Roles.Allow(name, roster.Viewer) {
 			continue
 		}
-		session, err := c.backend.SessionAs(c.r.Context(), c.caller, name, roster.Viewer)
+		session, err := c.backend.SessionAs(c.ctx, c.caller, name, roster.Viewer)
 		if err != nil {
 			return nil, err
 		}
 		var a *approval.Agenda
-		err = session.WithProposals(c.r.Context(), func(proposals *approval.Proposals) (err error) {
-			a, err = proposals.Agenda(c.r.Context())
+		err = session.WithProposals(c.ctx, func(proposals *approval.Proposals) (err error) {
+			a, err = proposals.Agenda(c.ctx)
 			return err
 		})
 		if err != nil {
@@ -83,7 +91,7 @@ func proposalsPage(c *call) error {
 	if state := c.Field("state"); state != "" {
 		filter.States = []gate.State{gate.State(state)}
 	}
-	queue, err := c.proposals.Queue(c.r.Context(), filter)
+	queue, err := c.proposals.Queue(c.ctx, filter)
 	if err != nil {
 		return err
 	}

@@ -15,12 +15,13 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 )
 
 // browseAs signs in to a team's server.
-func (c *crew) browseAs(token string) browser {
+func (c *teamServer) browseAs(token string) browser {
 	b := c.launch()
 	b.open("/signin")
 	b.load(chromedp.SendKeys(`//*[@id="secret"]`, token), chromedp.Click(control("Sign in")))
@@ -28,7 +29,7 @@ func (c *crew) browseAs(token string) browser {
 }
 
 // submitMany submits the change here as so many different ones, each on its own branch, and returns their digests.
-func (c *crew) submitMany(count int) (digests []string) {
+func (c *teamServer) submitMany(count int) (digests []string) {
 	var submission map[string]any
 	c.check(json.Unmarshal([]byte(c.submission()), &submission))
 	for i := range count {
@@ -43,13 +44,13 @@ func (c *crew) submitMany(count int) (digests []string) {
 }
 
 func TestTheQueueHidesNothingBehindNewerProposals(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.change("live", "Thank the customer.")
-		c.holding(c.approver).run(0, "septet", "gate", "approve", c.holding(c.ci).review(0))
+		c.withToken(c.approver).run(0, "septet", "gate", "approve", c.withToken(c.ci).review(0))
 		p.change("oldest", "Be brief.")
-		c.holding(c.ci).review(0)
+		c.withToken(c.ci).review(0)
 		p.change("finished", "Be kind.")
 		decide := func(digest, body string) {
 			c.call(http.StatusOK, c.approver, http.MethodPost, "/api/v1/proposals/"+digest+"/decisions", body)
@@ -73,15 +74,16 @@ func TestTheQueueHidesNothingBehindNewerProposals(t *testing.T) {
 }
 
 func TestTheQueuePointsToOtherRepositories(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		both := c.person("both@example.invalid", "*", "approver")
 		p.change("elsewhere", "Be brief.")
-		decided := c.holding(c.team("token", "ci", "--repository", other, "--role", "submitter")).with("SEPTET_REPOSITORY=" + other).review(0)
-		c.holding(both).with("SEPTET_REPOSITORY="+other).run(0, "septet", "gate", "reject", decided)
+		decided := c.withToken(c.team("token", "ci", "--repository", other, "--role",
+			"submitter")).with("SEPTET_REPOSITORY=" + other).review(0)
+		c.withToken(both).with("SEPTET_REPOSITORY="+other).run(0, "septet", "gate", "reject", decided)
 		p.change("kind", "Thank the customer.")
-		c.holding(c.ci).review(0)
+		c.withToken(c.ci).review(0)
 
 		b := c.browseAs(both)
 		p.says(b.open("/"), "!Nothing needs you", "1 proposal needs you")
@@ -103,7 +105,7 @@ func TestAnApprovalThatNoLongerPassesSaysSoEverywhere(t *testing.T) {
 		"the approval of voice": "gate:\n  roles: {voice: [lead@example.invalid]}\n  require: [{role: voice}] # %s\n",
 	} {
 		t.Run(cause, func(t *testing.T) {
-			onBoth(t, func(t *testing.T, db string) {
+			onBothDatabases(t, func(t *testing.T, db string) {
 				p := newProject(t).with("SEPTET_DB=" + db)
 				p.run(0, "git", "checkout", "-qb", "wider")
 				p.allowTheTests()
@@ -132,41 +134,42 @@ func TestAnApprovalThatNoLongerPassesSaysSoEverywhere(t *testing.T) {
 }
 
 func TestAServerPassesNothingOnAReviewThatIsOutOfDate(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.change("kind", "Thank the customer.")
-		ci := c.holding(c.ci)
+		ci := c.withToken(c.ci)
 		id := ci.review(0)
-		c.holding(c.approver).run(0, "septet", "gate", "approve")
+		c.withToken(c.approver).run(0, "septet", "gate", "approve")
 		c.team("repository", shop, "--require", "payments=payments/")
 		ci.run(0, "septet", "gate", "check")
 		c.team("repository", shop, "--require", "voice=prompts/")
 		p.says(ci.run(1, "septet", "gate", "check"), "voice")
-		p.says(c.holding(c.approver).run(2, "septet", "gate", "advance"), "voice")
+		p.says(c.withToken(c.approver).run(2, "septet", "gate", "advance"), "voice")
 		for _, path := range []string{"/proposals/" + id, "/proposals", "/"} {
 			p.says(c.call(http.StatusOK, c.approver, http.MethodGet, path, ""), "no longer passes")
 		}
 		ci.review(0)
-		c.holding(c.person("lead@example.invalid", shop, "approver:voice")).run(0, "septet", "gate", "approve")
+		c.withToken(c.person("lead@example.invalid", shop, "approver:voice")).run(0, "septet", "gate", "approve")
 		ci.run(0, "septet", "gate", "check")
 	})
 }
 
 func TestAServerPassesNothingOnADeferralThatHasExpired(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.write("septet.yaml", "policies:\n  permissions_not_widened: must-fix\n")
 		p.commit("Be strict")
 		p.run(0, "git", "checkout", "-qb", "wider")
 		p.allowTheTests()
 		fingerprint := p.find(p.run(1, "septet", "review", "--format", "json"), `"fingerprint": "(\w+)"`)
 		today := time.Now().UTC()
-		p.run(0, "septet", "gate", "defer", fingerprint, "--reason", "It can wait.", "--expires", today.AddDate(0, 0, 2).Format(time.DateOnly))
-		ci := c.holding(c.ci)
+		p.run(0, "septet", "gate", "defer", fingerprint, "--reason", "It can wait.",
+			"--expires", today.AddDate(0, 0, 2).Format(time.DateOnly))
+		ci := c.withToken(c.ci)
 		id := ci.review(0)
-		c.holding(c.approver).run(0, "septet", "gate", "approve")
+		c.withToken(c.approver).run(0, "septet", "gate", "approve")
 		ci.run(0, "septet", "gate", "check")
 
 		// No test can wait for days, so the record gets the same review as it would be had it been made long ago.
@@ -183,7 +186,9 @@ func TestAServerPassesNothingOnADeferralThatHasExpired(t *testing.T) {
 			p.check(err)
 			review.Texts[name] = regexp.MustCompile(`"expires":"[-\d]+"`).ReplaceAll(content, []byte(`"expires":"2020-01-31"`))
 		}
-		_, err = chain.Update(t.Context(), proposal.Digest, func(*gate.Proposal) ([]ledger.Draft, error) { return []ledger.Draft{review}, nil })
+		_, err = chain.Update(t.Context(), proposal.Digest, func(*gate.Proposal) ([]ledger.Draft, error) {
+			return []ledger.Draft{review}, nil
+		})
 		p.check(err)
 		p.says(ci.run(1, "septet", "gate", "check"), "expired on 2020-01-31")
 		p.says(c.call(http.StatusOK, c.approver, http.MethodGet, "/proposals/"+id, ""), "no longer passes")
@@ -198,14 +203,14 @@ func (p project) allowTheTests() {
 }
 
 func TestAServerSupersedesThePushesOfADetachedHead(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.run(0, "git", "checkout", "-q", "--detach")
 		for _, push := range []string{"First", "Second"} {
 			p.write(prompt, p.read(prompt)+push+" of all, be kind.\n")
 			p.commit(push + " push")
-			c.holding(c.ci).review(0)
+			c.withToken(c.ci).review(0)
 		}
 		p.says(c.browseAs(c.approver).open("/"), "Second push", "!First push")
 	})

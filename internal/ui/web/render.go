@@ -61,34 +61,39 @@ func (t templates) write(w http.ResponseWriter, status int, page, start string, 
 // spellOut shows what would be invisible or reorder the text, anywhere on a page.
 // A joiner after a letter or an emoji of another script is spelling, and stays.
 func spellOut(page []byte) []byte {
-	out, previous := make([]byte, 0, len(page)), ' '
+	out := make([]byte, 0, len(page))
+	previous := ' '
 	for len(page) > 0 {
 		r, size := utf8.DecodeRune(page)
-		joins := (r == '\u200c' || r == '\u200d' || r == '\ufe0f') && previous > '\u036f' && (text.IsVisible(previous) || previous == '\ufe0f')
+		isJoiner := r == '\u200c' || r == '\u200d' || r == '\ufe0f'
+		joins := isJoiner && previous > '\u036f' && (text.IsVisible(previous) || previous == '\ufe0f')
 		if r >= ' ' && r <= '~' || r == '\n' || r == '\t' || r == '\r' || joins || text.IsVisible(r) {
 			out = utf8.AppendRune(out, r)
 		} else {
 			out = fmt.Appendf(out, "&lt;U+%04X&gt;", r)
 		}
-		page, previous = page[size:], r
+		previous = r
+		page = page[size:]
 	}
 	return out
 }
 
 // outsideStyle is for a page that may not load the stylesheet.
-const outsideStyle = `:root{color-scheme:light dark}body{font:17px/1.5 system-ui,sans-serif;max-width:32rem;margin:18vh auto;padding:0 1rem}textarea{width:100%}input,button{font:inherit;padding:.3rem .7rem}label{display:block}`
+const outsideStyle = `:root{color-scheme:light dark}` +
+	`body{font:17px/1.5 system-ui,sans-serif;max-width:32rem;margin:18vh auto;padding:0 1rem}` +
+	`textarea{width:100%}input,button{font:inherit;padding:.3rem .7rem}label{display:block}`
 
-// refuse answers someone who is not let in. A signed-out form loses nothing that was typed.
-func (s *Server) refuse(w http.ResponseWriter, r *http.Request, status int, title, advice string) {
-	s.outside(w, r, status, title, advice, nil)
-}
+// refuse answers someone who is not let in. The page shows whatever they had typed, so that none of it is lost.
+func (c *call) refuse(status int, title, advice string) { c.renderOutside(status, title, advice, nil) }
 
-func (s *Server) outside(w http.ResponseWriter, r *http.Request, status int, title, advice string, form *signInForm) {
+// renderOutside writes a page that needs no sign-in, with the form to sign in if one is given.
+func (c *call) renderOutside(status int, title, advice string, form *signInForm) {
 	sum := sha256.Sum256([]byte(outsideStyle))
-	w.Header().Set("Content-Security-Policy", strings.Replace(contentPolicy, "style-src 'self'", "style-src 'sha256-"+base64.StdEncoding.EncodeToString(sum[:])+"'", 1))
-	data := map[string]any{"Title": title, "Advice": advice, "Typed": typedIn(r), "SignIn": form, "Style": template.CSS(outsideStyle)}
-	if err := s.pages.write(w, status, "problem", "outside", data); err != nil {
-		http.Error(w, title, status)
+	onlyThisStyle := "style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	c.w.Header().Set("Content-Security-Policy", strings.Replace(contentPolicy, "style-src 'self'", onlyThisStyle, 1))
+	data := map[string]any{"Title": title, "Advice": advice, "Typed": typedIn(c.r), "SignIn": form, "Style": template.CSS(outsideStyle)}
+	if err := c.pages.write(c.w, status, "problem", "outside", data); err != nil {
+		http.Error(c.w, title, status)
 	}
 }
 

@@ -9,11 +9,11 @@ import (
 )
 
 func TestAChangeIsNeverFiledUnderAnotherRepository(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.change("kind", "Thank the customer.")
-		unnamed := func(token string) project { return c.holding(token).with("SEPTET_REPOSITORY=") }
+		unnamed := func(token string) project { return c.withToken(token).with("SEPTET_REPOSITORY=") }
 		ci := unnamed(c.ci)
 		p.says(ci.run(2, "septet", "review"), "no origin", "SEPTET_REPOSITORY")
 
@@ -28,7 +28,7 @@ func TestAChangeIsNeverFiledUnderAnotherRepository(t *testing.T) {
 		p.says(unnamed(c.sender).run(2, "septet", "scan", exampleLog(), "--server", c.url), other)
 
 		// Settings that were copied with the token, and a path from outside the clone, get no further.
-		p.says(c.holding(c.ci).run(2, "septet", "review"), other, shop)
+		p.says(c.withToken(c.ci).run(2, "septet", "review"), other, shop)
 		outside := ci
 		outside.dir = t.TempDir()
 		p.says(outside.run(2, "septet", "review", filepath.Join(p.dir, "prompts")), other)
@@ -37,7 +37,7 @@ func TestAChangeIsNeverFiledUnderAnotherRepository(t *testing.T) {
 		}
 
 		p.run(0, "git", "remote", "set-url", "origin", "https://mirror.example.invalid/shop.git")
-		c.holding(c.ci).review(0)
+		c.withToken(c.ci).review(0)
 		p.run(0, "git", "remote", "set-url", "origin", "git@example.invalid:shop.git")
 		ci.review(0)
 		const typed = "example.invalid/Jam/Agent.git"

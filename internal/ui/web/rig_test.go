@@ -43,7 +43,10 @@ type project struct {
 }
 
 func newProject(t *testing.T) project {
-	p := project{t, t.TempDir(), slices.Concat(os.Environ(), testkit.GitEnv, []string{"XDG_STATE_HOME=" + t.TempDir(), "SEPTET_DB=", "SEPTET_SERVER=", "CARESUPPORT_ROOT=", "CI=", "GITHUB_ACTIONS=", "GITLAB_CI="})}.as(author)
+	env := slices.Concat(os.Environ(), testkit.GitEnv, []string{
+		"XDG_STATE_HOME=" + t.TempDir(), "SEPTET_DB=", "SEPTET_SERVER=", "CARESUPPORT_ROOT=", "CI=", "GITHUB_ACTIONS=", "GITLAB_CI=",
+	})
+	p := project{T: t, dir: t.TempDir(), env: env}.as(author)
 	p.check(os.CopyFS(p.dir, os.DirFS(filepath.Join(testkit.Root(), "examples/shop/before"))))
 	p.write("AGENTS.md", "# Shop\n")
 	p.run(0, "git", "init", "-qb", "main")
@@ -64,7 +67,8 @@ func (p project) with(env ...string) project {
 }
 
 func (p project) as(email string) project {
-	return p.with("GIT_AUTHOR_EMAIL="+email, "GIT_COMMITTER_EMAIL="+email, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=user.email", "GIT_CONFIG_VALUE_0="+email)
+	return p.with("GIT_AUTHOR_EMAIL="+email, "GIT_COMMITTER_EMAIL="+email, "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=user.email", "GIT_CONFIG_VALUE_0="+email)
 }
 
 func (p project) command(args ...string) *exec.Cmd {
@@ -129,6 +133,7 @@ func (p project) find(text, pattern string) string {
 	return html.UnescapeString(match[1])
 }
 
+// says checks that a text holds each part, or lacks it if the part starts with "!".
 func (p project) says(text string, parts ...string) {
 	p.Helper()
 	for _, part := range parts {
@@ -147,8 +152,8 @@ func (p project) until(what string, holds func() bool) {
 	}
 }
 
-// serving is a septet serve, with all that it has printed.
-type serving struct {
+// runningServer is a septet serve, with all that it has printed.
+type runningServer struct {
 	project
 	url string
 	cmd *exec.Cmd
@@ -157,22 +162,22 @@ type serving struct {
 	printed []byte
 }
 
-func (s *serving) Write(p []byte) (int, error) {
+func (s *runningServer) Write(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.printed = append(s.printed, p...)
 	return len(p), nil
 }
 
-func (s *serving) log() string {
+func (s *runningServer) log() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return string(s.printed)
 }
 
-func (p project) serve(flags ...string) *serving {
+func (p project) serve(flags ...string) *runningServer {
 	p.Helper()
-	s := &serving{project: p, cmd: p.command(append([]string{"septet", "serve", "--addr", "127.0.0.1:0"}, flags...)...)}
+	s := &runningServer{project: p, cmd: p.command(append([]string{"septet", "serve", "--addr", "127.0.0.1:0"}, flags...)...)}
 	s.cmd.Stdout, s.cmd.Stderr = s, s
 	p.check(s.cmd.Start())
 	p.Cleanup(s.stop)
@@ -181,8 +186,8 @@ func (p project) serve(flags ...string) *serving {
 	return s
 }
 
-// stop holds every server of every test to a clean end.
-func (s *serving) stop() {
+// stop ends the server, and fails the test unless it exits cleanly.
+func (s *runningServer) stop() {
 	if s.cmd.ProcessState != nil {
 		return
 	}
@@ -193,20 +198,20 @@ func (s *serving) stop() {
 }
 
 // link returns the latest one-time link.
-func (s *serving) link() string { return s.find(s.log(), `(?s).*(http://\S+signin\S+)`) }
+func (s *runningServer) link() string { return s.find(s.log(), `(?s).*(http://\S+signin\S+)`) }
 
 // visitor is a client with cookies of its own.
 type visitor struct {
-	*serving
+	*runningServer
 	web *http.Client
 }
 
-func (s *serving) stranger() visitor {
+func (s *runningServer) stranger() visitor {
 	jar, _ := cookiejar.New(nil)
 	return visitor{s, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
 }
 
-func (s *serving) signIn() visitor {
+func (s *runningServer) signIn() visitor {
 	s.Helper()
 	v, link := s.stranger(), s.link()
 	v.get(http.StatusOK, strings.TrimPrefix(link, s.url))
@@ -220,7 +225,8 @@ func (v visitor) send(method, path, body string, headers ...string) (*http.Respo
 	request, err := http.NewRequest(method, v.url+path, strings.NewReader(body))
 	v.check(err)
 	for pair := range slices.Chunk(headers, 2) {
-		if request.Header.Set(pair[0], pair[1]); pair[0] == "Host" {
+		request.Header.Set(pair[0], pair[1])
+		if pair[0] == "Host" {
 			request.Host = pair[1]
 		}
 	}

@@ -38,12 +38,13 @@ var allowed = map[string]string{
 	"GET /conversations": "transcripts", "GET /conversations/{key}": "transcripts", "POST /conversations/{key}/label": "transcripts",
 	"GET /api/v1/conversations": "transcripts", "GET /api/v1/conversations/{key}": "transcripts",
 
-	"DELETE /api/v1/proposals/{id}/text": "admin", "DELETE /api/v1/conversations": "admin", "GET /api/v1/team": "admin", "POST /api/v1/team/repositories": "admin",
+	"DELETE /api/v1/proposals/{id}/text": "admin", "DELETE /api/v1/conversations": "admin",
+	"GET /api/v1/team": "admin", "POST /api/v1/team/repositories": "admin",
 	"POST /api/v1/team/people": "admin", "POST /api/v1/team/tokens": "admin", "DELETE /api/v1/team/tokens/{id}": "admin",
 }
 
 // submission is the body that septet review --server sends.
-func (c *crew) submission() (body string) {
+func (c *teamServer) submission() (body string) {
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if unpacked, err := gzip.NewReader(r.Body); err == nil {
 			content, _ := io.ReadAll(unpacked)
@@ -51,31 +52,35 @@ func (c *crew) submission() (body string) {
 		}
 		w.WriteHeader(http.StatusTeapot)
 	}))
-	c.holding(c.ci).run(2, "septet", "review", "--server", listener.URL)
+	c.withToken(c.ci).run(2, "septet", "review", "--server", listener.URL)
 	listener.Close()
 	return body
 }
 
 func TestEveryRouteWithEveryRole(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.change("kind", "Thank the customer.")
-		id := c.holding(c.ci).review(0)
+		id := c.withToken(c.ci).review(0)
 		c.upload(chat("first-of-many", "", "Hello", "Good morning."))
 		key := c.scanned()[0].Key
 		tokens := map[string]string{
 			"nobody": "", "outsider": c.person("outsider@example.invalid", other, "viewer,sender,submitter,approver,transcripts"),
-			"viewer": c.program("viewer"), "sender": c.sender, "submitter": c.ci, "approver": c.approver, "transcripts": c.reader, "admin": c.admin,
+			"viewer": c.program("viewer"), "sender": c.sender, "submitter": c.ci,
+			"approver": c.approver, "transcripts": c.reader, "admin": c.admin,
 		}
-		spare := p.find(c.call(200, c.admin, http.MethodPost, "/api/v1/team/tokens", `{"name": "spare", "email": "`+approver+`"}`), `"id":"(.*?)"`)
+		spare := p.find(c.call(200, c.admin, http.MethodPost, "/api/v1/team/tokens", `{"name": "spare", "email": "`+approver+`"}`),
+			`"id":"(.*?)"`)
 		bodies := map[string]string{
-			"POST /api/v1/reviews": c.submission(), "POST /api/v1/conversations": chat("second-of-many", "", "Hi", "Hello"), "POST /v1/traces": "{}",
+			"POST /api/v1/reviews": c.submission(), "POST /api/v1/conversations": chat("second-of-many", "", "Hi", "Hello"),
+			"POST /v1/traces":                       "{}",
 			"POST /api/v1/proposals/{id}/decisions": `{"action": "approve"}`, "POST /api/v1/team/repositories": `{"name": "third"}`,
 			"POST /api/v1/team/people": `{"email": "new@example.invalid", "roles": {"*": ["viewer"]}}`,
 			"POST /api/v1/team/tokens": `{"name": "new", "email": "` + approver + `"}`,
 		}
-		c.spec.validate(bodies["POST /api/v1/reviews"], "paths", "/api/v1/reviews", "post", "requestBody", "content", "application/json", "schema")
+		c.spec.validate(bodies["POST /api/v1/reviews"], "paths", "/api/v1/reviews", "post",
+			"requestBody", "content", "application/json", "schema")
 		c.web.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 		patterns := web.Patterns(true)
 		for _, pattern := range patterns {
@@ -86,15 +91,10 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 			if _, described := c.spec.done[pattern]; !described && strings.Contains(path, "/v1/") {
 				t.Errorf("%s is not in the OpenAPI document", pattern)
 			}
-			path = strings.NewReplacer("{$}", "", "tokens/{id}", "tokens/"+spare, "{id}", id, "{key}", key, "{file}", "icon.svg").Replace(path)
+			path = strings.NewReplacer("{$}", "", "tokens/{id}", "tokens/"+spare, "{id}",
+				id, "{key}", key, "{file}", "icon.svg").Replace(path)
 			path += "?scope=someone&repository=" + url.QueryEscape(shop)
-			for role, token := range tokens {
-				response, answer := c.try(token, method, path, bodies[pattern])
-				refused := response.StatusCode == http.StatusForbidden || response.StatusCode == http.StatusUnauthorized && pattern != "POST /signin"
-				if may := slices.Contains(strings.Fields(allowed[pattern]), role); may == refused || response.StatusCode >= 500 {
-					t.Errorf("%s, as %s: %s: %s", pattern, role, response.Status, answer[:min(len(answer), 300)])
-				}
-			}
+			c.checkRoles(tokens, pattern, method, path, bodies[pattern])
 		}
 		if len(patterns) != len(allowed) {
 			t.Errorf("%d routes, and %d in this test", len(patterns), len(allowed))
@@ -106,7 +106,9 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 		}
 
 		// In their own repository, the outsider finds nothing of this one.
-		for _, path := range []string{"/api/v1/proposals/" + id, "/api/v1/conversations/" + key, "/proposals/" + id, "/conversations/" + key} {
+		for _, path := range []string{
+			"/api/v1/proposals/" + id, "/api/v1/conversations/" + key, "/proposals/" + id, "/conversations/" + key,
+		} {
 			c.call(http.StatusNotFound, tokens["outsider"], http.MethodGet, path, "")
 		}
 		for _, path := range []string{"/api/v1/proposals", "/api/v1/conversations", "/api/v1/me", "/"} {
@@ -116,7 +118,19 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 	})
 }
 
-func (c *crew) revoked() string {
+// checkRoles sends one request with each role's token, and expects a refusal for just those roles that allowed leaves out.
+func (c *teamServer) checkRoles(tokens map[string]string, pattern, method, path, body string) {
+	for role, token := range tokens {
+		response, answer := c.try(token, method, path, body)
+		refused := response.StatusCode == http.StatusForbidden ||
+			response.StatusCode == http.StatusUnauthorized && pattern != "POST /signin"
+		if may := slices.Contains(strings.Fields(allowed[pattern]), role); may == refused || response.StatusCode >= 500 {
+			c.Errorf("%s, as %s: %s: %s", pattern, role, response.Status, answer[:min(len(answer), 300)])
+		}
+	}
+}
+
+func (c *teamServer) revoked() string {
 	answer := c.call(http.StatusOK, c.admin, http.MethodPost, "/api/v1/team/tokens", `{"name": "lost", "email": "`+approver+`"}`)
 	secret := c.find(answer, `"secret":"(.*?)"`)
 	c.call(http.StatusOK, secret, http.MethodGet, "/api/v1/me", "")
@@ -125,26 +139,28 @@ func (c *crew) revoked() string {
 }
 
 func TestOnlySomeoneElseWithTheRoleApproves(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		c.team("repository", shop, "--require", "voice=prompts/")
-		writer, submitter, lead := c.person("writer@example.invalid", shop, "approver:voice"), c.person("submitter@example.invalid", shop, "submitter,approver:voice"), c.person("lead@example.invalid", shop, "approver:voice")
+		writer := c.person("writer@example.invalid", shop, "approver:voice")
+		submitter := c.person("submitter@example.invalid", shop, "submitter,approver:voice")
+		lead := c.person("lead@example.invalid", shop, "approver:voice")
 		c.team("person", "writer@example.invalid", "--alias", author)
 		p.write("septet.yaml", "solo: true\n") // which is not for the repository to say
 		p.commit("Work alone")
 		p.change("kind", "Thank the customer.")
-		c.holding(submitter).review(0)
+		c.withToken(submitter).review(0)
 		for _, token := range []string{writer, submitter} {
-			p.says(c.holding(token).run(2, "septet", "gate", "approve"), "is an author of it")
+			p.says(c.withToken(token).run(2, "septet", "gate", "approve"), "is an author of it")
 		}
-		c.holding(c.ci).run(2, "septet", "gate", "approve")
-		p.says(c.holding(c.approver).run(2, "septet", "gate", "approve"), "needs the approval of voice")
-		p.says(c.holding(c.ci).run(1, "septet", "gate", "check"), "voice")
-		c.holding(lead).run(0, "septet", "gate", "approve")
-		p.says(c.holding(c.ci).run(0, "septet", "gate", "check"), "lead@example.invalid")
+		c.withToken(c.ci).run(2, "septet", "gate", "approve")
+		p.says(c.withToken(c.approver).run(2, "septet", "gate", "approve"), "needs the approval of voice")
+		p.says(c.withToken(c.ci).run(1, "septet", "gate", "check"), "voice")
+		c.withToken(lead).run(0, "septet", "gate", "approve")
+		p.says(c.withToken(c.ci).run(0, "septet", "gate", "check"), "lead@example.invalid")
 		p.write(prompt, p.read(prompt)+"And again.\n")
-		p.says(c.holding(c.ci).run(1, "septet", "gate", "check"), "not been submitted")
-		c.holding(c.ci).run(0, "septet", "ledger", "verify")
+		p.says(c.withToken(c.ci).run(1, "septet", "gate", "check"), "not been submitted")
+		c.withToken(c.ci).run(0, "septet", "ledger", "verify")
 	})
 }

@@ -19,7 +19,7 @@ type route struct {
 
 // What a route can need, besides a role in the repository.
 const (
-	// public needs no sign-in, and anyone only that.
+	// A public route needs no sign-in. One for anyone needs a sign-in, but no role.
 	public roster.Role = "public"
 	anyone roster.Role = "anyone"
 )
@@ -31,63 +31,65 @@ func isAPI(path string) bool {
 
 func isProbe(path string) bool { return path == "/healthz" || path == "/readyz" }
 
-func (s *Server) table() []route {
-	routes := []route{
-		{pattern: "GET /healthz", needs: public, handle: healthy},
-		{pattern: "/", needs: anyone, handle: notFound},
-		{pattern: "GET /static/{file}", needs: anyone, handle: static},
-		{pattern: "GET /{$}", needs: roster.Viewer, handle: withProposals(queuePage)},
-		{pattern: "GET /proposals", needs: roster.Viewer, handle: withProposals(proposalsPage)},
-		{pattern: "GET /proposals/{id}", needs: roster.Viewer, handle: withProposals(proposalPage)},
-		{pattern: "POST /proposals/{id}", needs: roster.Approver, handle: withProposals(orAgain(decide, proposalPage))},
-		{pattern: "GET /conversations", needs: roster.Transcripts, handle: conversationsPage},
-		{pattern: "GET /conversations/{key}", needs: roster.Transcripts, handle: transcriptPage},
-		{pattern: "POST /conversations/{key}/label", needs: roster.Transcripts, handle: orAgain(label, transcriptPage)},
-		{pattern: "GET /charts", needs: roster.Viewer, handle: withProposals(chartsPage)},
+// table lists every page and route. One person's server and a team's share the first few.
+func (s *Server) table() (routes []*route) {
+	add := func(pattern string, needs roster.Role, handle handler) *route {
+		r := &route{pattern: pattern, needs: needs, handle: handle}
+		routes = append(routes, r)
+		return r
 	}
+	add("GET /healthz", public, healthy)
+	add("/", anyone, notFound)
+	add("GET /static/{file}", anyone, static)
+	add("GET /{$}", roster.Viewer, withProposals(queuePage))
+	add("GET /proposals", roster.Viewer, withProposals(proposalsPage))
+	add("GET /proposals/{id}", roster.Viewer, withProposals(proposalPage))
+	add("POST /proposals/{id}", roster.Approver, withProposals(orAgain(decide, proposalPage)))
+	add("GET /conversations", roster.Transcripts, conversationsPage)
+	add("GET /conversations/{key}", roster.Transcripts, transcriptPage)
+	add("POST /conversations/{key}/label", roster.Transcripts, orAgain(label, transcriptPage))
+	add("GET /charts", roster.Viewer, withProposals(chartsPage))
 	if !s.backend.IsTeam() { // lessons are files in a repository, which a team's server does not have
-		return append(routes, []route{
-			{pattern: "GET /signin", needs: public, handle: useLink},
-			{pattern: "POST /conversations/{key}/write", needs: roster.Transcripts, handle: orAgain(once(writeFromTurn), transcriptPage)},
-			{pattern: "GET /lessons", needs: roster.Viewer, handle: lessonsPage},
-			{pattern: "GET /lessons/file", needs: roster.Viewer, handle: stagedFilePage},
-			{pattern: "GET /lessons/{step}", needs: roster.Viewer, handle: previewPage},
-			{pattern: "POST /lessons/{step}", needs: roster.Approver, handle: orAgain(once(takeStep), previewPage)},
-		}...)
+		add("GET /signin", public, useLink)
+		add("POST /conversations/{key}/write", roster.Transcripts, orAgain(once(writeFromTurn), transcriptPage))
+		add("GET /lessons", roster.Viewer, lessonsPage)
+		add("GET /lessons/file", roster.Viewer, stagedFilePage)
+		add("GET /lessons/{step}", roster.Viewer, previewPage)
+		add("POST /lessons/{step}", roster.Approver, orAgain(once(takeStep), previewPage))
+		return routes
 	}
-	return append(routes, []route{
-		{pattern: "GET /signin", needs: public, handle: signInPage},
-		{pattern: "POST /signin", needs: public, handle: signInWithToken},
-		{pattern: "GET /signin/start", needs: public, handle: goToProvider},
-		{pattern: "GET /signin/callback", needs: public, handle: returnFromProvider},
-		{pattern: "POST /signout", needs: anyone, handle: signOut},
+	add("GET /signin", public, signInPage)
+	add("POST /signin", public, signInWithToken)
+	add("GET /signin/start", public, goToProvider)
+	add("GET /signin/callback", public, returnFromProvider)
+	add("POST /signout", anyone, signOut)
 
-		{pattern: "GET /readyz", needs: public, handle: ready},
-		{pattern: "GET /metrics", needs: anyone, handle: getMetrics},
-		{pattern: "GET /api/v1/openapi.json", needs: public, handle: getOpenAPI},
-		{pattern: "GET /api/v1/me", needs: anyone, handle: getMe},
-		{pattern: "POST /api/v1/reviews", needs: roster.Submitter, handle: postReview, maxBody: 32 << 20},
-		{pattern: "GET /api/v1/proposals", needs: roster.Viewer, handle: withProposals(getProposals)},
-		{pattern: "GET /api/v1/proposals/{id}", needs: roster.Viewer, handle: withProposals(getProposal)},
-		{pattern: "GET /api/v1/proposals/{id}/check", needs: roster.Viewer, handle: withProposals(getCheck)},
-		{pattern: "POST /api/v1/proposals/{id}/decisions", needs: roster.Approver, handle: withProposals(postDecision)},
-		{pattern: "DELETE /api/v1/proposals/{id}/text", needs: roster.Admin, handle: withProposals(eraseProposal)},
-		{pattern: "GET /api/v1/reviewers", needs: roster.Viewer, handle: withProposals(getReviewers)},
-		{pattern: "GET /api/v1/ledger", needs: roster.Viewer, handle: withProposals(getVerification)},
+	add("GET /readyz", public, ready)
+	add("GET /metrics", anyone, getMetrics)
+	add("GET /api/v1/openapi.json", public, getOpenAPI)
+	add("GET /api/v1/me", anyone, getMe)
+	add("POST /api/v1/reviews", roster.Submitter, postReview).maxBody = 32 << 20
+	add("GET /api/v1/proposals", roster.Viewer, withProposals(getProposals))
+	add("GET /api/v1/proposals/{id}", roster.Viewer, withProposals(getProposal))
+	add("GET /api/v1/proposals/{id}/check", roster.Viewer, withProposals(getCheck))
+	add("POST /api/v1/proposals/{id}/decisions", roster.Approver, withProposals(postDecision))
+	add("DELETE /api/v1/proposals/{id}/text", roster.Admin, withProposals(eraseProposal))
+	add("GET /api/v1/reviewers", roster.Viewer, withProposals(getReviewers))
+	add("GET /api/v1/ledger", roster.Viewer, withProposals(getVerification))
 
-		{pattern: "POST " + tracesPath, needs: roster.Sender, handle: postTraces, maxBody: team.MaxUpload},
-		{pattern: "POST /api/v1/conversations", needs: roster.Sender, handle: postConversations, maxBody: team.MaxUpload},
-		{pattern: "DELETE /api/v1/conversations", needs: roster.Admin, handle: eraseScope},
-		{pattern: "GET /api/v1/conversations", needs: roster.Transcripts, handle: getConversations},
-		{pattern: "GET /api/v1/conversations/{key}", needs: roster.Transcripts, handle: getTranscript},
-		{pattern: "GET /api/v1/trend", needs: roster.Viewer, handle: getTrend},
+	add("POST "+tracesPath, roster.Sender, postTraces).maxBody = team.MaxUpload
+	add("POST /api/v1/conversations", roster.Sender, postConversations).maxBody = team.MaxUpload
+	add("DELETE /api/v1/conversations", roster.Admin, eraseScope)
+	add("GET /api/v1/conversations", roster.Transcripts, getConversations)
+	add("GET /api/v1/conversations/{key}", roster.Transcripts, getTranscript)
+	add("GET /api/v1/trend", roster.Viewer, getTrend)
 
-		{pattern: "GET /api/v1/team", needs: roster.Admin, handle: getTeam},
-		{pattern: "POST /api/v1/team/repositories", needs: roster.Admin, handle: postRepository},
-		{pattern: "POST /api/v1/team/people", needs: roster.Admin, handle: postPerson},
-		{pattern: "POST /api/v1/team/tokens", needs: roster.Admin, handle: postToken},
-		{pattern: "DELETE /api/v1/team/tokens/{id}", needs: roster.Admin, handle: deleteToken},
-	}...)
+	add("GET /api/v1/team", roster.Admin, getTeam)
+	add("POST /api/v1/team/repositories", roster.Admin, administer(team.Administration.EditRepository))
+	add("POST /api/v1/team/people", roster.Admin, administer(team.Administration.EditPerson))
+	add("POST /api/v1/team/tokens", roster.Admin, administer(team.Administration.IssueToken))
+	add("DELETE /api/v1/team/tokens/{id}", roster.Admin, deleteToken)
+	return routes
 }
 
 func (s *Server) routes() http.Handler {

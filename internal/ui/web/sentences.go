@@ -21,7 +21,7 @@ func withoutFlags(advice string) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(advice, "; "), flag().MatchString), "; ")
 }
 
-// plain keeps what a note says first, which may quote the user, and of the rest what a page can use.
+// plain returns a note for a page. It keeps the first clause, which may quote the user, and drops any advice that names a flag.
 func plain(note string) string {
 	first, advice, _ := strings.Cut(note, "; ")
 	return strings.TrimSuffix(first+"; "+withoutFlags(advice), "; ")
@@ -43,7 +43,7 @@ func obstacle(objection, person string) string {
 	return capital(objection) + "."
 }
 
-// told is a step of a proposal's history.
+// told words a step of a proposal's history.
 func told(h approval.HistoryEntry) string {
 	if h.Action == gate.Review {
 		return "Reviewed"
@@ -60,11 +60,14 @@ func told(h approval.HistoryEntry) string {
 	} else if item != nil {
 		past += " (" + item.Policy + ")"
 	}
-	h.Action, h.Item, h.Review, h.Stage = "", nil, "", strings.ReplaceAll(h.Stage, "_", " ")
+	// What has been said already is left out of the rest.
+	h.Action, h.Item, h.Review = "", nil, ""
+	h.Stage = strings.ReplaceAll(h.Stage, "_", " ")
 	return strings.TrimSpace(past + " " + report.Happening(h))
 }
 
-// headline is a finding's title. Those about feedback keep CareSupport's in JSON, which say less than their kind.
+// headline returns a finding's title. The titles of findings about feedback are fixed by CareSupport's format,
+// and say less than their kind does.
 func headline(f team.LabelledFinding) string {
 	switch f.Rule {
 	case "user_correction":

@@ -1,5 +1,5 @@
-// Package web is the web app and the API, over the same use cases as the command
-// line. Pages are rendered here, with no script and nothing from any other host.
+// Package web is the web app and the API, over the same use cases as the command line. Pages are rendered
+// here, with no script and nothing from any other host. Start at routes.go, which lists every page and route.
 package web
 
 import (
@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
 	"github.com/septet/septet/internal/team"
@@ -19,18 +20,20 @@ import (
 type Server struct {
 	Options
 	backend *team.Server
-	// door lets the owner in on their own machine. A team has tokens instead, and perhaps a provider.
-	door     *door
+	// links signs the owner in on their own machine. A team has tokens instead, and perhaps a provider.
+	links    *linkSignIn
 	provider *provider
 	limits   *limits
-	traffic  traffic
 	pages    templates
-	// held is what one page hands to the next: the files behind a preview, or a step's result.
-	held holder
-	sent sentForms
+	traffic
+	// held is what one page hands to the next, under a random key: the files behind a preview, or a step's result.
+	held recent
+	// sent is where the latest forms led, by each form's hash.
+	sent           recent
+	oneFormAtATime sync.Mutex
 }
 
-// Options say how a server runs. All but the first two are for a team's.
+// Options say how a server runs. All but the first two are for a team's server.
 type Options struct {
 	// Link is given each one-time sign-in link: the first, and another whenever one is used.
 	Link func(url string)
@@ -44,12 +47,12 @@ type Options struct {
 	Rate float64
 }
 
-// patience is how long requests under way get, once the server is told to stop.
-const patience = 10 * time.Second
+// shutdownTime is how long requests under way get, once the server is told to stop.
+const shutdownTime = 10 * time.Second
 
 // Serve answers until ctx is cancelled, and then lets requests under way finish.
 func Serve(ctx context.Context, listener net.Listener, backend *team.Server, options Options) (err error) {
-	s := &Server{Options: options, backend: backend, limits: newLimits(options.Rate), traffic: traffic{routes: map[string]*routeTraffic{}}, pages: parseTemplates()}
+	s := &Server{Options: options, backend: backend, limits: newLimits(options.Rate), traffic: newTraffic(), pages: parseTemplates()}
 	if options.OIDC.Issuer != "" {
 		if s.provider, err = discover(ctx, options.OIDC, options.URL); err != nil {
 			return err
@@ -61,12 +64,13 @@ func Serve(ctx context.Context, listener net.Listener, backend *team.Server, opt
 	if backend.IsTeam() {
 		s.Log.Info("serving", "address", listener.Addr().String())
 	} else {
-		s.door = newDoor(listener.Addr(), options.Link)
-		s.door.invite()
+		s.links = newLinkSignIn(listener.Addr(), options.Link)
+		s.links.newLink()
 	}
 	web := &http.Server{
 		Handler: s.monitor(s.guard(s.routes())), ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, WriteTimeout: 3 * time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, WriteTimeout: 3 * time.Minute,
+		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
@@ -75,7 +79,7 @@ func Serve(ctx context.Context, listener net.Listener, backend *team.Server, opt
 		return err
 	case <-ctx.Done():
 	}
-	inTime, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	inTime, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTime)
 	defer cancel()
 	if err := web.Shutdown(inTime); !errors.Is(err, context.DeadlineExceeded) {
 		return err

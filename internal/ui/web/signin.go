@@ -19,26 +19,28 @@ type signInForm struct {
 
 // localPath keeps a link from sending someone elsewhere once they have signed in.
 func localPath(next string) string {
-	if to, err := url.Parse(next); err != nil || to.Host != "" || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.Contains(next, `\`) || strings.HasPrefix(next, "/sign") {
+	to, err := url.Parse(next)
+	leavesSite := err != nil || to.Host != "" || strings.HasPrefix(next, "//") || strings.Contains(next, `\`)
+	if leavesSite || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "/sign") {
 		return "/"
 	}
 	return next
 }
 
 func askToSignIn(c *call, status int, advice, next string) error {
-	c.outside(c.w, c.r, status, "Sign in", advice, &signInForm{c.provider != nil, localPath(next)})
+	c.renderOutside(status, "Sign in", advice, &signInForm{c.provider != nil, localPath(next)})
 	return nil
 }
 
 func signInPage(c *call) error { return askToSignIn(c, http.StatusOK, "", c.Field("next")) }
 
 func signInWithToken(c *call) error {
-	caller, err := c.backend.Roster.ByToken(c.r.Context(), strings.TrimSpace(c.Sent("secret")), c.backend.Now())
+	caller, err := c.backend.Roster.ByToken(c.ctx, strings.TrimSpace(c.Sent("secret")), c.backend.Now())
 	switch {
 	case err != nil:
 		return err
 	case caller == nil:
-		if err := c.limits.stranger(c.r); err != nil {
+		if err := c.limits.countFailure(c.r); err != nil {
 			return err
 		}
 		return askToSignIn(c, http.StatusUnauthorized, "That token is unknown, revoked or expired.", c.Sent("next"))
@@ -50,7 +52,7 @@ func startSession(c *call, caller *roster.Caller, next string) error {
 	if err := c.limits.spend(cmp.Or(caller.Email, caller.Token)); err != nil {
 		return err
 	}
-	session, err := c.backend.Roster.StartSession(c.r.Context(), caller, c.backend.Now())
+	session, err := c.backend.Roster.StartSession(c.ctx, caller, c.backend.Now())
 	if err != nil {
 		return err
 	}
@@ -59,7 +61,7 @@ func startSession(c *call, caller *roster.Caller, next string) error {
 }
 
 func signOut(c *call) error {
-	if err := c.backend.Roster.EndSession(c.r.Context(), c.sessionCookie()); err != nil {
+	if err := c.backend.Roster.EndSession(c.ctx, c.sessionCookie()); err != nil {
 		return err
 	}
 	c.setCookie(c.cookieName(), "", -time.Second)

@@ -25,10 +25,11 @@ func TestSignInAtAProvider(t *testing.T) {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	p.check(err)
 	p.check(free.Close())
-	c := newCrew(p.with("SEPTET_OIDC_CLIENT_SECRET="+provider.ClientSecret), filepath.Join(t.TempDir(), "team.db"),
-		"--addr", free.Addr().String(), "--url", "http://"+free.Addr().String(), "--oidc-issuer", provider.Issuer(), "--oidc-client-id", provider.ClientID)
+	c := newTeamServer(p.with("SEPTET_OIDC_CLIENT_SECRET="+provider.ClientSecret), filepath.Join(t.TempDir(), "team.db"),
+		"--addr", free.Addr().String(), "--url", "http://"+free.Addr().String(), "--oidc-issuer",
+		provider.Issuer(), "--oidc-client-id", provider.ClientID)
 	p.change("kind", "Thank the customer.")
-	path := "/proposals/" + c.holding(c.ci).review(0)
+	path := "/proposals/" + c.withToken(c.ci).review(0)
 	signIn := func(status int, email string, verified bool, next string) (visitor, string) {
 		v := c.stranger()
 		provider.QueueUser(&mockoidc.MockUser{Subject: email, Email: email, EmailVerified: verified})
@@ -46,7 +47,7 @@ func TestSignInAtAProvider(t *testing.T) {
 
 	v, page := signIn(http.StatusOK, strings.ToUpper(approver), true, path)
 	v.submit(http.StatusOK, v.formIn(page, ">Approve<", "action", "approve"))
-	p.says(c.holding(c.ci).run(0, "septet", "gate", "check"), approver)
+	p.says(c.withToken(c.ci).run(0, "septet", "gate", "check"), approver)
 	v.get(http.StatusForbidden, path, "Host", "rebound.example")
 	v.submit(http.StatusOK, v.formIn(page, "Sign out"))
 	v.get(http.StatusUnauthorized, path)
@@ -59,7 +60,7 @@ func TestSignInAtAProvider(t *testing.T) {
 func TestSignInWithATokenOverTLS(t *testing.T) {
 	t.Parallel()
 	p, db := newProject(t), filepath.Join(t.TempDir(), "team.db")
-	token := newCrew(p, db).approver
+	token := newTeamServer(p, db).approver
 	lender := httptest.NewTLSServer(nil) // for its certificate, and a client that trusts it
 	lender.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)

@@ -43,7 +43,7 @@ func (b browser) oneClickSteps() int {
 }
 
 func TestADoubleClickIsOneStep(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t).with("SEPTET_DB=" + db)
 		p.change("kind", "Thank the customer.")
 		id := p.review(0)
@@ -54,7 +54,8 @@ func TestADoubleClickIsOneStep(t *testing.T) {
 			if count := b.oneClickSteps(); count != 1 {
 				t.Errorf("besides %s, %d steps do not ask first", action, count-1)
 			}
-			middle := `(box => [box.x + 20, box.y + box.height/2])(document.querySelector('[value="` + action + `"]').getBoundingClientRect())`
+			button := `document.querySelector('[value="` + action + `"]')`
+			middle := `(box => [box.x + 20, box.y + box.height/2])(` + button + `.getBoundingClientRect())`
 			at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](middle))
 			p.check(err)
 			b.load(chromedp.MouseClickXY(at[0], at[1]))
@@ -74,7 +75,7 @@ func TestADoubleClickIsOneStep(t *testing.T) {
 }
 
 func TestAFormSentTwiceIsOneStepAndSaysSo(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t).with("SEPTET_DB=" + db)
 		p.change("leak", "Use the token "+madeUpKey+".")
 		id := p.review(1)
@@ -104,13 +105,13 @@ func TestAFormSentTwiceIsOneStepAndSaysSo(t *testing.T) {
 }
 
 func TestACommandOrARequestSentTwiceIsOneStepAndSaysSo(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c := newCrew(p, db)
+		c := newTeamServer(p, db)
 		p.change("kind", "Thank the customer.")
-		id := c.holding(c.ci).review(0)
+		id := c.withToken(c.ci).review(0)
 		p.review(0)
-		for _, person := range []project{c.holding(c.approver), p.as(approver)} {
+		for _, person := range []project{c.withToken(c.approver), p.as(approver)} {
 			for _, step := range []string{
 				"approve", "advance --to 1", "rollback --reason slow", "rollback --reason costly", "emergency --to 5 --reason fire",
 				"incident --reviewer security --reason leak",
@@ -124,7 +125,8 @@ func TestACommandOrARequestSentTwiceIsOneStepAndSaysSo(t *testing.T) {
 			}
 		}
 		path := "/api/v1/proposals/" + id
-		body := `{"action": "advance", "seen": ` + p.find(c.call(http.StatusOK, c.approver, http.MethodGet, path, ""), `"seen":({.*?})`) + `}`
+		body := `{"action": "advance", "seen": ` + p.find(c.call(http.StatusOK, c.approver, http.MethodGet, path, ""),
+			`"seen":({.*?})`) + `}`
 		p.says(c.call(http.StatusOK, c.approver, http.MethodPost, path+"/decisions", body), `!"repeated"`)
 		p.says(c.call(http.StatusOK, c.approver, http.MethodPost, path+"/decisions", body), `"repeated":true`, `!"stage":"100%"`)
 		c.call(http.StatusConflict, c.person("second@example.invalid", shop, "approver"), http.MethodPost, path+"/decisions", body)
@@ -134,9 +136,9 @@ func TestACommandOrARequestSentTwiceIsOneStepAndSaysSo(t *testing.T) {
 func TestAnAdvanceThatIsRetriedMovesOneStage(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	c := newCrew(p, filepath.Join(t.TempDir(), "team.db"))
+	c := newTeamServer(p, filepath.Join(t.TempDir(), "team.db"))
 	p.change("kind", "Thank the customer.")
-	id, person := c.holding(c.ci).review(0), c.holding(c.approver)
+	id, person := c.withToken(c.ci).review(0), c.withToken(c.approver)
 	person.run(0, "septet", "gate", "approve")
 	address, err := url.Parse(c.url)
 	p.check(err)

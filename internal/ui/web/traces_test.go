@@ -50,12 +50,18 @@ type exchange struct {
 func (e exchange) spans() []span {
 	last := len(e.texts) - 1
 	return []span{
-		{e.trace, "2", "1", e.at, map[string]string{"gen_ai.operation.name": "chat", "gen_ai.input.messages": genAI("user", e.texts[:last]...), "gen_ai.output.messages": genAI("assistant", e.texts[last])}},
+		{
+			e.trace, "2", "1", e.at, map[string]string{
+				"gen_ai.operation.name":  "chat",
+				"gen_ai.input.messages":  genAI("user", e.texts[:last]...),
+				"gen_ai.output.messages": genAI("assistant", e.texts[last]),
+			},
+		},
 		{e.trace, "1", "", e.at, map[string]string{"session.id": e.session, "user.id": e.scope}},
 	}
 }
 
-func (c *crew) export(spans ...span) string {
+func (c *teamServer) export(spans ...span) string {
 	c.Helper()
 	var list []object
 	for _, s := range spans {
@@ -63,18 +69,26 @@ func (c *crew) export(spans ...span) string {
 		for key, value := range s.attributes {
 			attributes = append(attributes, object{"key": key, "value": object{"stringValue": value}})
 		}
-		list = append(list, object{"traceId": fmt.Sprintf("%x", s.trace), "spanId": s.id, "parentSpanId": s.parent, "startTimeUnixNano": fmt.Sprint(max(0, s.at.Unix()) * 1e9), "attributes": attributes})
+		list = append(list, object{
+			"traceId":           fmt.Sprintf("%x", s.trace),
+			"spanId":            s.id,
+			"parentSpanId":      s.parent,
+			"startTimeUnixNano": fmt.Sprint(max(0, s.at.Unix()) * 1e9),
+			"attributes":        attributes,
+		})
 	}
 	body, _ := json.Marshal(object{"resourceSpans": []object{{"scopeSpans": []object{{"spans": list}}}}})
 	return c.call(http.StatusOK, c.sender, http.MethodPost, "/v1/traces", string(body))
 }
 
 func TestTheOfficialExporterNeedsOnlyAnAddressAndAToken(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c, ctx := newCrew(p, db), context.Background()
+		c, ctx := newTeamServer(p, db), context.Background()
 		exporterWith := func(token string, compression otlptracehttp.Compression) sdk.SpanExporter {
-			exporter, err := otlptracehttp.New(ctx, otlptracehttp.WithEndpointURL(c.url+"/v1/traces"), otlptracehttp.WithHeaders(map[string]string{"Authorization": "Bearer " + token}), otlptracehttp.WithCompression(compression))
+			exporter, err := otlptracehttp.New(ctx, otlptracehttp.WithEndpointURL(c.url+"/v1/traces"),
+				otlptracehttp.WithHeaders(map[string]string{"Authorization": "Bearer " + token}),
+				otlptracehttp.WithCompression(compression))
 			p.check(err)
 			return exporter
 		}
@@ -82,8 +96,9 @@ func TestTheOfficialExporterNeedsOnlyAnAddressAndAToken(t *testing.T) {
 			provider := sdk.NewTracerProvider(sdk.WithBatcher(exporter, sdk.WithBatchTimeout(time.Hour)))
 			defer func() { _ = provider.Shutdown(ctx) }()
 			tracer := provider.Tracer("shop")
-			within, run := tracer.Start(ctx, "invoke_agent", trace.WithAttributes(attribute.String("gen_ai.conversation.id", session), attribute.Int("user.id", 1042),
-				attribute.StringSlice("tags", []string{"a", "b"}), attribute.Float64("heat", 0.5), attribute.Bool("live", true)))
+			within, run := tracer.Start(ctx, "invoke_agent",
+				trace.WithAttributes(attribute.String("gen_ai.conversation.id", session), attribute.Int("user.id", 1042),
+					attribute.StringSlice("tags", []string{"a", "b"}), attribute.Float64("heat", 0.5), attribute.Bool("live", true)))
 			step := func(name string, pairs ...string) trace.Span {
 				_, s := tracer.Start(within, name, trace.WithAttributes(attribute.String("gen_ai.operation.name", name)))
 				for pair := range slices.Chunk(pairs, 2) {
@@ -97,7 +112,8 @@ func TestTheOfficialExporterNeedsOnlyAnAddressAndAToken(t *testing.T) {
 			tool := step("execute_tool", "tool.name", "refund_order", "tool.call.id", "c1")
 			tool.SetStatus(codes.Error, "too late, with "+madeUpKey)
 			tool.End()
-			step("chat", "input.messages", strings.TrimSuffix(genAI("user", asked), "]")+","+call+"]", "output.messages", genAI("assistant", "Your order has been refunded.")).End()
+			step("chat", "input.messages", strings.TrimSuffix(genAI("user", asked), "]")+","+call+"]",
+				"output.messages", genAI("assistant", "Your order has been refunded.")).End()
 			run.End()
 			return provider.ForceFlush(ctx)
 		}
@@ -110,22 +126,31 @@ func TestTheOfficialExporterNeedsOnlyAnAddressAndAToken(t *testing.T) {
 		}
 		for _, one := range all {
 			p.says(fmt.Sprint(one), " 1042 1 1 ", "error_as_success:1", "tool_error:1")
-			p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/conversations/"+one.Key, ""), `\"please\"\n`, "☕", "too late", "!"+madeUpKey)
+			p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/conversations/"+one.Key, ""),
+				`\"please\"\n`, "☕", "too late", "!"+madeUpKey)
 		}
 	})
 }
 
 func TestSpansThatComeLateTwiceOrOutOfOrderGiveOneConversation(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
-		c, random := newCrew(p, db), rand.New(rand.NewPCG(7, 7))
+		c, random := newTeamServer(p, db), rand.New(rand.NewPCG(7, 7))
 		const sessions = 12
 		var spans []span
 		for s := range sessions {
 			session := fmt.Sprint("session-", s)
-			texts := []string{"When does " + session + " ship?", "On Monday.", "No, that's wrong.", "On Tuesday, for " + session, "Let me speak to a person.", "One moment."}
+			texts := []string{
+				"When does " + session + " ship?", "On Monday.", "No, that's wrong.",
+				"On Tuesday, for " + session, "Let me speak to a person.", "One moment.",
+			}
 			for turn := range 3 {
-				spans = append(spans, exchange{session: session, trace: fmt.Sprint(session, turn), at: time.Now().Add(time.Duration(turn-9) * time.Minute), texts: texts[:2*turn+2]}.spans()...)
+				spans = append(spans, exchange{
+					session: session,
+					trace:   fmt.Sprint(session, turn),
+					at:      time.Now().Add(time.Duration(turn-9) * time.Minute),
+					texts:   texts[:2*turn+2],
+				}.spans()...)
 			}
 		}
 		spans = append(spans, spans[:len(spans)/2]...)
@@ -138,14 +163,15 @@ func TestSpansThatComeLateTwiceOrOutOfOrderGiveOneConversation(t *testing.T) {
 		for _, one := range all {
 			p.says(fmt.Sprint(one), " session-", " 3 3 map[human_requested:1 user_correction:1]")
 		}
-		p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/trend", ""), fmt.Sprintf(`{"conversations":%d,"findings":%d,"agent_turns":%d,`, sessions, 2*sessions, 3*sessions))
+		p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/trend", ""),
+			fmt.Sprintf(`{"conversations":%d,"findings":%d,"agent_turns":%d,`, sessions, 2*sessions, 3*sessions))
 	})
 }
 
 func TestHistoryIsJudgedOnceInALongSessionOrWithNone(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	c := newCrew(p, filepath.Join(t.TempDir(), "team.db"))
+	c := newTeamServer(p, filepath.Join(t.TempDir(), "team.db"))
 	texts := []string{"Let me speak to a person.", "I can help you myself.", "Where is my kettle?", "On its way."}
 	c.export(exchange{trace: "first", texts: texts[:2]}.spans()...)
 	c.scanned()
@@ -153,15 +179,28 @@ func TestHistoryIsJudgedOnceInALongSessionOrWithNone(t *testing.T) {
 	const turns = 1500
 	var spans []span
 	for turn := range turns {
-		texts := []string{fmt.Sprint("Is shelf ", turn-1, " full?"), fmt.Sprint("Shelf ", turn-1, " is."), fmt.Sprint("Is shelf ", turn, " full?"), fmt.Sprint("Shelf ", turn, " is.")}
-		spans = append(spans, exchange{session: "endless", trace: fmt.Sprint(turn), at: time.Now().Add(time.Duration(turn-turns) * time.Second), texts: texts}.spans()...)
+		texts := []string{
+			fmt.Sprint("Is shelf ", turn-1, " full?"), fmt.Sprint("Shelf ", turn-1, " is."),
+			fmt.Sprint("Is shelf ", turn, " full?"), fmt.Sprint("Shelf ", turn, " is."),
+		}
+		spans = append(spans, exchange{
+			session: "endless",
+			trace:   fmt.Sprint(turn),
+			at:      time.Now().Add(time.Duration(turn-turns) * time.Second),
+			texts:   texts,
+		}.spans()...)
 	}
 	c.export(spans...)
 	if all := c.scanned(); len(all) != 4 {
 		t.Errorf("want two traces, and a session in two parts: %v", all)
 	}
-	p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/trend", ""), fmt.Sprintf(`"agent_turns":%d,`, 2+turns+1), `{"rule":"human_requested","conversations":1,`)
+	p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/trend", ""),
+		fmt.Sprintf(`"agent_turns":%d,`, 2+turns+1), `{"rule":"human_requested","conversations":1,`)
 
-	p.says(c.export(span{trace: "mute", id: "1", attributes: map[string]string{"gen_ai.operation.name": "chat"}}), "content capture is off", "!rejectedSpans")
+	p.says(c.export(span{
+		trace:      "mute",
+		id:         "1",
+		attributes: map[string]string{"gen_ai.operation.name": "chat"},
+	}), "content capture is off", "!rejectedSpans")
 	p.says(c.export(span{}), `"rejectedSpans":1`)
 }

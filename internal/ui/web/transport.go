@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"mime"
 	"net/http"
 	"strconv"
@@ -9,15 +10,16 @@ import (
 
 // transport reads one request's fields and body, and writes the response. It knows nothing of who is calling.
 type transport struct {
+	ctx   context.Context // the request's
 	w     http.ResponseWriter
 	r     *http.Request
-	route route
+	route *route
 }
 
 // Field returns a value of the form or the address.
 func (t transport) Field(name string) string { return t.r.Form.Get(name) }
 
-// Sent returns a value of the form that was just sent, and so of none after it has worked.
+// Sent returns a value of the form that was just posted. It is empty on the page that a successful form leads to.
 func (t transport) Sent(name string) string {
 	return strings.ReplaceAll(t.r.PostForm.Get(name), "\r\n", "\n")
 }

@@ -42,16 +42,16 @@ func (p project) releasedLog() string {
 var releasedWords = []string{"quince", "damson", "medlar", "find_order"}
 
 func TestTheReleasesTeamDatabaseOpensWhole(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t)
 		named := p.restore(db)
-		c := &crew{visitor: p.serve("--db", db, "--rate", "10000").stranger(), db: db}
+		c := &teamServer{visitor: p.serve("--db", db, "--rate", "10000").stranger(), db: db}
 		c.admin, c.ci, c.approver, c.reader = named["holder admin"], named["holder ci"], named["holder approver"], named["holder approver"]
 		c.spec = newSpec(p, c.get(http.StatusOK, "/api/v1/openapi.json"))
 
 		p.says(c.team("list"), shop, other, "admin@example.invalid", "approver:voice", "ap@example.invalid", "revoked")
 		c.call(http.StatusUnauthorized, named["holder lost"], http.MethodGet, "/api/v1/me", "")
-		person := c.holding(c.approver)
+		person := c.withToken(c.approver)
 		person.run(0, "septet", "ledger", "verify", "--head", named["chain head"])
 		p.says(person.run(0, "septet", "gate", "list", "--all"), "emergency at 100%", "7963143e41bc  ready", "[superseded]", "rejected")
 		p.says(person.run(0, "septet", "gate", "show", "34d423f07c74", "--verbose"), "Thank the customer.", "Reads well.", "at 1%_internal")
@@ -67,13 +67,13 @@ func TestTheReleasesTeamDatabaseOpensWhole(t *testing.T) {
 			for _, word := range append(releasedWords, "moment") {
 				p.says(c.call(http.StatusOK, c.reader, http.MethodGet, named["sent "+word], ""), word, `aria-pressed="true">Wrong`)
 			}
-			c.holding(c.ci).run(0, "septet", "scan", "logs", "--server", c.url)
+			c.withToken(c.ci).run(0, "septet", "scan", "logs", "--server", c.url)
 		}
 	})
 }
 
 func TestTheReleasesLinksAndMarksOutlastARotationDuringTheUpgrade(t *testing.T) {
-	onBoth(t, func(t *testing.T, db string) {
+	onBothDatabases(t, func(t *testing.T, db string) {
 		p := newProject(t).with("SEPTET_REPOSITORY=example.invalid/laptop")
 		named := p.restore(db)
 		p.execute(db, `DELETE FROM septet_tokens`) // which leaves one person's database

@@ -39,7 +39,7 @@ func words() template.FuncMap {
 	}
 }
 
-// tones gives every state, verdict, severity and act its colour. Any other is neutral.
+// tones gives every state, verdict, severity and action its colour. Any other is neutral.
 var tones = func() map[string]string {
 	byName := map[string]string{}
 	for tone, names := range map[string]string{
