@@ -46,8 +46,8 @@ func conversationsPage(c *call) error {
 	}
 	var next string
 	if page.Next != "" {
-		next = c.Link("/conversations", "rule", search.Rule, "scope", search.Scope, "since",
-			search.Since, "until", search.Until, "after", page.Next)
+		next = c.Link("/conversations",
+			"rule", search.Rule, "scope", search.Scope, "since", search.Since, "until", search.Until, "after", page.Next)
 	}
 	return c.render("conversations", "Conversations", map[string]any{
 		"Conversations": page.Conversations, "Next": next, "Trend": trend, "Logs": c.backend.Mirror.Status(),
