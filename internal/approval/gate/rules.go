@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -20,7 +21,7 @@ func (p *Proposal) Allow(e Event) error {
 	if hint != "" {
 		allowed = hint + "; " + allowed
 	}
-	return &text.Error{Cause: fmt.Sprintf("cannot %s %s, which is %s: %s", e.Action, Short(p.Digest), p.State(), why), Hint: allowed}
+	return problem.New(fmt.Sprintf("cannot %s %s, which is %s: %s", e.Action, Short(p.Digest), p.State(), why), allowed)
 }
 
 // Allowed lists the steps that the right person could take now.
@@ -202,7 +203,7 @@ func (p *Proposal) Obstacle() *text.Error {
 	if why == "" {
 		return nil
 	}
-	return &text.Error{Cause: why, Hint: hint}
+	return problem.New(why, hint)
 }
 
 func (p *Proposal) againstDeploying() (why, hint string) {

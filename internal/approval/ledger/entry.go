@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -83,9 +84,8 @@ func (a *Altered) Error() string { return a.Fault.Error() }
 func (a *Altered) Unwrap() error { return a.Fault }
 
 func (l *Ledger) altered(seq int64, how string) error {
-	return &Altered{Seq: seq, Fault: &text.Error{
-		File:  l.Name,
-		Cause: fmt.Sprintf("entry %d was altered: %s", seq, how),
-		Hint:  "trust nothing from there on; import an earlier export into a new ledger",
-	}}
+	return &Altered{Seq: seq, Fault: problem.InFile(
+		l.Name,
+		fmt.Sprintf("entry %d was altered: %s", seq, how),
+		"trust nothing from there on; import an earlier export into a new ledger")}
 }

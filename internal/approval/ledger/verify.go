@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -43,11 +44,10 @@ func (l *Ledger) Verify(ctx context.Context, anchor string) (Verification, error
 		return nil
 	})
 	if err == nil && anchor != "" && v.Anchor == 0 {
-		err = &Altered{Fault: &text.Error{
-			File:  l.Name,
-			Cause: "no entry has the hash " + anchor,
-			Hint:  "the chain was rewritten or cut short since, or the hash is another ledger's",
-		}}
+		err = &Altered{Fault: problem.InFile(
+			l.Name,
+			"no entry has the hash "+anchor,
+			"the chain was rewritten or cut short since, or the hash is another ledger's")}
 	}
 	return v, err
 }

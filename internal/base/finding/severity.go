@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // Severity orders findings by what they ask of the author.
@@ -31,7 +31,7 @@ func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil
 func (s *Severity) UnmarshalText(name []byte) error {
 	i := slices.Index(SeverityNames, string(name))
 	if i < 0 {
-		return &text.Error{Cause: fmt.Sprintf("unknown severity %q", name), Hint: "use blocker, must-fix, should-fix, nit or off"}
+		return problem.New(fmt.Sprintf("unknown severity %q", name), "use blocker, must-fix, should-fix, nit or off")
 	}
 	*s = Severity(i)
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -61,7 +62,7 @@ var (
 )
 
 func refusal(hint, format string, args ...any) error {
-	return &text.Error{Cause: fmt.Sprintf(format, args...), Hint: hint}
+	return problem.New(fmt.Sprintf(format, args...), hint)
 }
 
 // scope says what "var" refers to at some point of a rule.

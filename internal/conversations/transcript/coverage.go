@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/transcript/assemble"
 	"github.com/septet/septet/internal/conversations/transcript/format"
@@ -101,7 +102,7 @@ func (c *coverageCounter) errIfNoLog(paths []string) error {
 		return c.firstFailure
 	case slices.ContainsFunc(c.Skipped, func(s Skip) bool { return s.Reason != emptyFile }):
 		cause := unknownFormat + " among " + text.Count(len(c.Skipped), "file")
-		return &text.Error{File: strings.Join(paths, ", "), Cause: cause, Hint: formatsTried()}
+		return problem.InFile(strings.Join(paths, ", "), cause, formatsTried())
 	}
 	return nil
 }

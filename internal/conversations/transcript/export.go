@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/assemble"
@@ -49,7 +50,7 @@ func ReadExport(document string) (*Export, error) {
 	document, _ = text.DecodePart(document) // OTLP is UTF-8, and a text that was cut inside a character must not cost its request
 	v, rest, err := new(lazyjson.Parser).Parse(document)
 	if err != nil {
-		return nil, &text.Error{Cause: err.Error(), Hint: hint}
+		return nil, problem.New(err.Error(), hint)
 	}
 	isEmpty := v.IsObject()
 	for key, member := range v.Members() {
@@ -58,7 +59,7 @@ func ReadExport(document string) (*Export, error) {
 	export := &Export{}
 	switch {
 	case rest != "" || !isEmpty && !v.Get("resourceSpans", "resource_spans").IsArray():
-		return nil, &text.Error{Cause: "this is no export of traces", Hint: hint}
+		return nil, problem.New("this is no export of traces", hint)
 	case isEmpty:
 		return export, nil
 	}

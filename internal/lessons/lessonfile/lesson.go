@@ -13,6 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -69,12 +70,12 @@ func New(content string, today time.Time) (Lesson, error) {
 	l.Text = opener().ReplaceAllString(l.Text, `$1\$2$3`)
 	switch length := utf8.RuneCountInString(l.Text); {
 	case length == 0:
-		return l, &text.Error{Cause: "a lesson cannot be blank", Hint: "say in a sentence what the agent should know or do"}
+		return l, problem.New("a lesson cannot be blank", "say in a sentence what the agent should know or do")
 	case length > MaxLength:
-		return l, &text.Error{
-			Cause: fmt.Sprintf("a lesson of %d characters is too long for every prompt", length),
-			Hint:  "keep it under 1,000, or write it up with septet staging propose",
-		}
+		return l, problem.New(
+			fmt.Sprintf("a lesson of %d characters is too long for every prompt", length),
+			"keep it under 1,000, or write it up with septet staging propose")
+
 	}
 	return l, nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // Glob is a pattern of paths, read as in .gitignore. A pattern that matches a folder matches everything below it,
@@ -17,10 +17,10 @@ type Glob string
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (g *Glob) UnmarshalText(pattern []byte) error {
 	if len(pattern) == 0 || pattern[0] == '!' || !doublestar.ValidatePattern(string(pattern)) {
-		return &text.Error{
-			Cause: fmt.Sprintf("%q is not a pattern of paths", pattern),
-			Hint:  `write one such as "drafts/" or "prompts/**/*.md"`,
-		}
+		return problem.New(
+			fmt.Sprintf("%q is not a pattern of paths", pattern),
+			`write one such as "drafts/" or "prompts/**/*.md"`)
+
 	}
 	*g = Glob(pattern)
 	return nil

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
@@ -15,7 +16,7 @@ func Read(tree snapshot.Tree) (*Config, error) {
 	case mode == snapshot.Missing:
 		return Default(), nil
 	case mode != snapshot.File:
-		return nil, &text.Error{File: FileName, Cause: "not a plain file", Hint: "put the configuration itself there"}
+		return nil, problem.InFile(FileName, "not a plain file", "put the configuration itself there")
 	}
 	raw, err := tree.Read(FileName)
 	var source string
@@ -23,7 +24,7 @@ func Read(tree snapshot.Tree) (*Config, error) {
 		source, err = text.Decode(raw)
 	}
 	if err != nil {
-		return nil, &text.Error{File: FileName, Cause: err.Error(), Hint: "save it as UTF-8 text that can be read"}
+		return nil, problem.InFile(FileName, err.Error(), "save it as UTF-8 text that can be read")
 	}
 	source, _ = secret.MaskFile(FileName, source)
 	return Parse(source)

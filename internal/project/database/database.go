@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	lite "modernc.org/sqlite/lib"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -41,7 +42,7 @@ func Open(ctx context.Context, location string) (db *DB, err error) {
 		err = db.connect(location)
 	case strings.Contains(location, "://"):
 		scheme, _, _ := strings.Cut(location, "://")
-		return nil, &text.Error{Cause: "a ledger cannot be kept in " + scheme + "://", Hint: "give a file's path, or a postgres:// URL"}
+		return nil, problem.New("a ledger cannot be kept in "+scheme+"://", "give a file's path, or a postgres:// URL")
 	default:
 		err = db.openFile(ctx, location)
 	}
@@ -64,10 +65,10 @@ func Empty(name string) (db *DB, err error) {
 func (db *DB) connect(location string) error {
 	config, err := pgx.ParseConfig(location)
 	if err != nil { // its message may quote the password
-		return &text.Error{
-			Cause: "the ledger's URL cannot be read",
-			Hint:  "write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded",
-		}
+		return problem.New(
+			"the ledger's URL cannot be read",
+			"write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded")
+
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
@@ -100,7 +101,7 @@ func (db *DB) Explain(err error) error {
 	case db.Postgres:
 		hint = "check that the server is running, and the URL in --db or SEPTET_DB"
 	}
-	return Failure{&text.Error{File: db.Name, Cause: err.Error(), Hint: hint}}
+	return Failure{problem.InFile(db.Name, err.Error(), hint)}
 }
 
 // Failure is the error for a database that did not do what was asked, as when it is down or full.

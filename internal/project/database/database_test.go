@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/database"
 	"github.com/septet/septet/internal/project/database/dbtest"
@@ -129,7 +130,7 @@ func testIDOrder(t *testing.T, location string) {
 
 func testFailedWrite(t *testing.T, location string) {
 	db := openJars(t, location, []any{"plum", 1, nil})
-	mistake := &text.Error{Cause: "out of sugar", Hint: "buy some"}
+	mistake := problem.New("out of sugar", "buy some")
 	err := db.Transact(t.Context(), func(tx *sql.Tx) error {
 		must(tx.Exec(`DELETE FROM jars`))
 		return mistake

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // A migration writes {ID}, {BYTES} and {COMPACT} where the two databases need different words.
@@ -41,12 +41,12 @@ func (db *DB) Migrate(ctx context.Context, table string, migrations []string) er
 	current := func(q Querier) (int, error) {
 		version, err := db.Version(ctx, q, table)
 		if err == nil && version > len(migrations) {
-			err = &text.Error{
-				File: db.Name,
-				Cause: fmt.Sprintf("a newer Septet wrote this ledger: its schema is version %d, and this one knows %d",
+			err = problem.InFile(
+				db.Name,
+				fmt.Sprintf("a newer Septet wrote this ledger: its schema is version %d, and this one knows %d",
 					version, len(migrations)),
-				Hint: "upgrade Septet; the ledger was left as it is",
-			}
+				"upgrade Septet; the ledger was left as it is")
+
 		}
 		return version, db.Explain(err)
 	}

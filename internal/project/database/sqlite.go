@@ -13,7 +13,7 @@ import (
 	"modernc.org/sqlite"
 	lite "modernc.org/sqlite/lib"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // sqliteCode returns SQLite's extended code for an error, or 0.
@@ -47,7 +47,7 @@ func (db *DB) openFile(ctx context.Context, name string) error {
 	switch sqliteCode(err) {
 	case lite.SQLITE_IOERR_SHMSIZE, lite.SQLITE_IOERR_SHMOPEN:
 		readOnly = "&mode=ro&readonly_shm=1" // which keeps the index in memory, and still reads the log
-		db.NoRoom = Failure{&text.Error{File: db.Name, Cause: "its disk is full", Hint: "free some space; until then it can only be read"}}
+		db.NoRoom = Failure{problem.InFile(db.Name, "its disk is full", "free some space; until then it can only be read")}
 	case lite.SQLITE_READONLY_DIRECTORY, lite.SQLITE_CANTOPEN:
 		if log, err := os.Stat(name + "-wal"); err == nil && log.Size() > 0 {
 			return nil // the file is not whole without its log, so the first query fails
@@ -99,10 +99,10 @@ func (db *DB) Scrub(ctx context.Context) error {
 		err = db.emptyLog(ctx)
 	}
 	if err != nil {
-		return &text.Error{
-			Cause: "the text was deleted, but its bytes are still in the database's file: " + err.Error(),
-			Hint:  "repeat this once no other program is reading the database, and its disk has room for two copies of it",
-		}
+		return problem.New(
+			"the text was deleted, but its bytes are still in the database's file: "+err.Error(),
+			"repeat this once no other program is reading the database, and its disk has room for two copies of it")
+
 	}
 	return nil
 }

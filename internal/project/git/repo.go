@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -44,7 +45,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-		return nil, &text.Error{File: dir, Cause: "no such folder", Hint: "check the path"}
+		return nil, problem.InFile(dir, "no such folder", "check the path")
 	}
 	git := newProgram(ctx, dir)
 	out, err := git.output("rev-parse", "--path-format=absolute", "--show-object-format",
@@ -56,7 +57,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	// settings that keep it from running the repository's programs.
 	hash, paths, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
 	if strings.HasPrefix(hash, "--") {
-		return nil, &text.Error{Cause: "this version of git is too old", Hint: "install git 2.31 or later"}
+		return nil, problem.New("this version of git is too old", "install git 2.31 or later")
 	}
 	// Both paths can hold line breaks, so they are split at the "true" or "false" between them.
 	root, gitDir, shallow := strings.Cut(paths, "\ntrue\n")
@@ -89,17 +90,17 @@ func explainOpen(dir string, err error) error {
 	case text.ContainsAny(failed.stderr, "dubious ownership", "unsafe repository"):
 		// Only git knows where the top is, and it names it in its own advice.
 		_, top, _ := strings.Cut(failed.stderr, "--add safe.directory ")
-		return &text.Error{
-			File: dir, Cause: "the repository belongs to another user",
-			Hint: "if you trust it, run: git config --global --add safe.directory " + top,
-		}
+		return problem.InFile(
+			dir, "the repository belongs to another user",
+			"if you trust it, run: git config --global --add safe.directory "+top)
+
 	case strings.Contains(failed.stderr, "must be run in a work tree"):
-		return &text.Error{
-			File: dir, Cause: "this is a bare repository or a git directory, which has no working tree",
-			Hint: "run Septet in a checkout, which `git clone` or `git worktree add` makes",
-		}
+		return problem.InFile(
+			dir, "this is a bare repository or a git directory, which has no working tree",
+			"run Septet in a checkout, which `git clone` or `git worktree add` makes")
+
 	}
-	return &text.Error{File: dir, Cause: failed.Error(), Hint: "run `git status` there to see what git needs"}
+	return problem.InFile(dir, failed.Error(), "run `git status` there to see what git needs")
 }
 
 // Close ends the process that reads objects.

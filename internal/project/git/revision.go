@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 )
@@ -94,7 +95,7 @@ func (r *Repo) Find(name string) (Stored, bool) {
 func (r *Repo) resolve(name string) (revision, error) {
 	rev, err := r.lookUp(name)
 	if err == nil && rev.id == "" {
-		err = &text.Error{Cause: fmt.Sprintf("unknown revision %q", name), Hint: r.hintForUnknown(name)}
+		err = problem.New(fmt.Sprintf("unknown revision %q", name), r.hintForUnknown(name))
 	}
 	return rev, err
 }
@@ -140,9 +141,9 @@ func (r *Repo) parentOf(rev revision) (revision, error) {
 	case err != nil || parent.id != "":
 		return parent, err
 	case r.shallow:
-		return parent, &text.Error{Cause: fmt.Sprintf("the parent of %s is cut off in this shallow clone", rev.name), Hint: unshallow}
+		return parent, problem.New(fmt.Sprintf("the parent of %s is cut off in this shallow clone", rev.name), unshallow)
 	}
-	return parent, &text.Error{Cause: fmt.Sprintf("the parent of %s is missing", rev.name), Hint: "run: git fsck"}
+	return parent, problem.New(fmt.Sprintf("the parent of %s is missing", rev.name), "run: git fsck")
 }
 
 // mergeBase returns where head left the target, under the target's name.
@@ -156,14 +157,14 @@ func (r *Repo) mergeBase(target, head revision) (revision, error) {
 	out, err := r.git.output("merge-base", target.id, head.id)
 	switch {
 	case foundNothing(err) && r.shallow:
-		return revision{}, &text.Error{
-			Cause: fmt.Sprintf("this shallow clone does not reach back to where %s left %s", head.name, target.name), Hint: unshallow,
-		}
+		return revision{}, problem.New(
+			fmt.Sprintf("this shallow clone does not reach back to where %s left %s", head.name, target.name), unshallow)
+
 	case foundNothing(err):
-		return revision{}, &text.Error{
-			Cause: fmt.Sprintf("%s and %s have no commit in common", target.name, head.name),
-			Hint:  fmt.Sprintf("name another base, or compare the two as they are with %s..%s", target.name, head.name),
-		}
+		return revision{}, problem.New(
+			fmt.Sprintf("%s and %s have no commit in common", target.name, head.name),
+			fmt.Sprintf("name another base, or compare the two as they are with %s..%s", target.name, head.name))
+
 	case err != nil:
 		return revision{}, err
 	}
@@ -201,7 +202,7 @@ func (r *Repo) defaultBranch(head revision) (revision, error) {
 	}
 	// Comparing such a checkout with itself would pass whatever it holds.
 	if r.shallow {
-		return revision{}, &text.Error{Cause: "this shallow clone has no default branch to compare with", Hint: unshallow + everyBranch}
+		return revision{}, problem.New("this shallow clone has no default branch to compare with", unshallow+everyBranch)
 	}
 	return head, nil
 }

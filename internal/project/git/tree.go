@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 )
@@ -74,7 +75,7 @@ func parseFolder(tree object) (*folder, error) {
 		_, repeated := f.nodes[name]
 		isBadName := name == "" || name == "." || name == ".." || strings.Contains(name, "/")
 		if err != nil || len(data) < idSize || repeated || isBadName {
-			return nil, &text.Error{Cause: fmt.Sprintf("tree %s is malformed at %q", short(tree.id), name), Hint: "run: git fsck"}
+			return nil, problem.New(fmt.Sprintf("tree %s is malformed at %q", short(tree.id), name), "run: git fsck")
 		}
 		f.nodes[name] = n
 		f.entries = append(f.entries, snapshot.Entry{Name: name, Mode: n.mode()})
@@ -108,12 +109,12 @@ func (s *objectStore) readAs(kind, id string) (object, error) {
 	var failed *failure
 	switch {
 	case errors.Is(err, errNoObject), errors.As(err, &failed) && text.ContainsAny(failed.stderr, "promisor", "lazy fetch"):
-		return found, &text.Error{
-			Cause: fmt.Sprintf("%s %s is not in this clone, and Septet fetches nothing", kind, short(id)),
-			Hint:  "run: git fetch --refetch --no-filter",
-		}
+		return found, problem.New(
+			fmt.Sprintf("%s %s is not in this clone, and Septet fetches nothing", kind, short(id)),
+			"run: git fetch --refetch --no-filter")
+
 	case err == nil && found.kind != kind:
-		return object{}, &text.Error{Cause: fmt.Sprintf("object %s is not a %s", short(id), kind), Hint: "run: git fsck"}
+		return object{}, problem.New(fmt.Sprintf("object %s is not a %s", short(id), kind), "run: git fsck")
 	}
 	return found, err
 }

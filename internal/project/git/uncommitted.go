@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 )
 
@@ -87,10 +87,10 @@ func (r *Repo) toIndex(c *Comparison) (*Comparison, error) {
 	e := newEdits()
 	for _, d := range differences {
 		if d.unmerged {
-			return nil, &text.Error{
-				File: d.path, Cause: "has a merge conflict, so no one version of it is staged",
-				Hint: "resolve the conflict and `git add` the file",
-			}
+			return nil, problem.InFile(
+				d.path, "has a merge conflict, so no one version of it is staged",
+				"resolve the conflict and `git add` the file")
+
 		}
 		e.add(d)
 		e.stored[d.path] = d.now.id

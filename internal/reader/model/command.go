@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/detect/shell"
@@ -34,19 +35,19 @@ var shellOperators = text.SetOf("| || & && ; < > >>")
 func openCommand(flagLine string, user userFile) (*command, error) {
 	words := shell.Split(cmp.Or(flagLine, variable("SEPTET_MODEL_COMMAND"), user.Command))
 	if len(words) == 0 || words[0] == "" {
-		return nil, &text.Error{Cause: "no model command is set", Hint: "set SEPTET_MODEL_COMMAND" + orInUserFile("command")}
+		return nil, problem.New("no model command is set", "set SEPTET_MODEL_COMMAND"+orInUserFile("command"))
 	}
 	if operator := shellOperators.First(words); operator != "" {
-		return nil, &text.Error{
-			Cause: fmt.Sprintf("the model command holds %q, but no shell runs it", operator),
-			Hint:  "put it in a script, or write sh -c '…'",
-		}
+		return nil, problem.New(
+			fmt.Sprintf("the model command holds %q, but no shell runs it", operator),
+			"put it in a script, or write sh -c '…'")
+
 	}
 	if name, _, ok := strings.Cut(words[0], "="); ok && !strings.ContainsAny(name, `/\`) {
-		return nil, &text.Error{
-			Cause: "the model command starts by setting " + name + ", but no shell runs it",
-			Hint:  "export the variable instead",
-		}
+		return nil, problem.New(
+			"the model command starts by setting "+name+", but no shell runs it",
+			"export the variable instead")
+
 	}
 	// Masked first, so that the digest cannot confirm a guess at a password.
 	line := strings.Join(words, " ")
@@ -125,7 +126,7 @@ func (c *command) ask(ctx context.Context, request Request) (Reply, error) {
 }
 
 func (c *command) fault(what, hint string) error {
-	return &text.Error{Cause: "the model command " + c.program + " " + what, Hint: hint}
+	return problem.New("the model command "+c.program+" "+what, hint)
 }
 
 func secretsInEnvironment() (values []string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/reader/model/call"
@@ -104,7 +105,7 @@ func (s *server) fault(what, detail, hint string) error {
 	if detail != "" {
 		what += ": " + detail
 	}
-	return &text.Error{Cause: s.name() + " " + what, Hint: hint}
+	return problem.New(s.name()+" "+what, hint)
 }
 
 // quotable puts another program's words on one short line, without the known

@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/reader/model/call"
 )
@@ -96,23 +97,23 @@ func (s Settings) check() error {
 	_, isServer := providers[kind]
 	switch {
 	case s.Model == "":
-		return &text.Error{Cause: "no model is named", Hint: forms}
+		return problem.New("no model is named", forms)
 	case strings.ContainsFunc(s.Model, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }):
-		return &text.Error{Cause: fmt.Sprintf("%q is not a model's name", s.Model), Hint: forms}
+		return problem.New(fmt.Sprintf("%q is not a model's name", s.Model), forms)
 	case !isServer && kind != "command" && !hasName:
-		return &text.Error{Cause: fmt.Sprintf("model %q names no provider", s.Model), Hint: forms}
+		return problem.New(fmt.Sprintf("model %q names no provider", s.Model), forms)
 	case !isServer && kind != "command":
 		hint := text.Suggest(kind, append(slices.Sorted(maps.Keys(providers)), "command"))
 		hint += " (a local server is openai/NAME, with OPENAI_BASE_URL)"
-		return &text.Error{Cause: fmt.Sprintf("unknown provider %q", kind), Hint: hint}
+		return problem.New(fmt.Sprintf("unknown provider %q", kind), hint)
 	case name == "" && (isServer || hasName):
-		return &text.Error{Cause: fmt.Sprintf("model %q lacks a name after the provider", s.Model), Hint: forms}
+		return problem.New(fmt.Sprintf("model %q lacks a name after the provider", s.Model), forms)
 	case isServer && s.Command != "":
-		return &text.Error{Cause: "both " + s.Model + " and a command are asked for", Hint: "leave one out"}
+		return problem.New("both "+s.Model+" and a command are asked for", "leave one out")
 	case !isServer && s.BaseURL != "":
-		return &text.Error{Cause: "a command has no base URL", Hint: "leave one out"}
+		return problem.New("a command has no base URL", "leave one out")
 	case s.Concurrency < 0:
-		return &text.Error{Cause: "concurrency cannot be negative", Hint: "use 1 or more"}
+		return problem.New("concurrency cannot be negative", "use 1 or more")
 	}
 	return nil
 }
@@ -144,7 +145,7 @@ func (m *Model) Ask(ctx context.Context, request Request) (Reply, error) {
 	case err != nil && ctx.Err() != nil:
 		err = m.interrupted(ctx)
 	case err == nil && strings.TrimSpace(reply.Text) == "":
-		err = &text.Error{Cause: m.Name + " gave an empty answer", Hint: "run again, or try another model"}
+		err = problem.New(m.Name+" gave an empty answer", "run again, or try another model")
 	}
 	return reply, err
 }
@@ -153,7 +154,7 @@ func (m *Model) interrupted(ctx context.Context) error {
 	if !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return ctx.Err()
 	}
-	return timeout{&text.Error{Cause: m.Name + " did not answer in time", Hint: "allow more time, or use a faster model"}}
+	return timeout{problem.New(m.Name+" did not answer in time", "allow more time, or use a faster model")}
 }
 
 // timeout is both an error with a hint and context.DeadlineExceeded.

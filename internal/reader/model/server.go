@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/reader/model/call"
 )
@@ -38,10 +38,10 @@ func openServer(p provider, model, flagURL string, user userFile) (*server, erro
 	parsed, err := url.Parse(address)
 	// The address is not quoted, as it may hold a password.
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || strings.ContainsAny(address, "?#") {
-		return nil, &text.Error{
-			Cause: "the base URL for " + p.name + " must start with http:// or https://, name a host and have no query",
-			Hint:  "correct the flag or " + p.urlVariable + orInUserFile(p.name+".base_url"),
-		}
+		return nil, problem.New(
+			"the base URL for "+p.name+" must start with http:// or https://, name a host and have no query",
+			"correct the flag or "+p.urlVariable+orInUserFile(p.name+".base_url"))
+
 	}
 	to := call.Endpoint{Model: model, BaseURL: address + "/", Client: newClient()}
 	to.Key = cmp.Or(variable(p.keyVariable), variable(p.tokenVariable))
@@ -85,9 +85,9 @@ func (s *server) isLocal() bool {
 func (s *server) ready() error {
 	switch {
 	case s.endpoint.Key == "" && s.isProvidersOwn():
-		return &text.Error{Cause: s.name() + " needs an API key", Hint: s.keyHint()}
+		return problem.New(s.name()+" needs an API key", s.keyHint())
 	case strings.ContainsFunc(s.endpoint.Key, func(r rune) bool { return r < ' ' || r > '~' }):
-		return &text.Error{Cause: "the API key for " + s.name() + " holds a line break or another stray character", Hint: s.keyHint()}
+		return problem.New("the API key for "+s.name()+" holds a line break or another stray character", s.keyHint())
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/septet/septet/internal/base/document"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -47,11 +48,11 @@ func readUserFile() (userFile, error) {
 	}
 	if err != nil {
 		cause := "cannot be read: " + errors.Unwrap(err).Error()
-		return user, &text.Error{File: path, Cause: cause, Hint: "make it a readable file, or remove it"}
+		return user, problem.InFile(path, cause, "make it a readable file, or remove it")
 	}
 	source, err := text.Decode(raw)
 	if err != nil {
-		return user, &text.Error{File: path, Cause: err.Error(), Hint: "save it as UTF-8"}
+		return user, problem.InFile(path, err.Error(), "save it as UTF-8")
 	}
 	doc, err := document.ParseDocument(path, source)
 	if err == nil && doc.Root != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/base/document"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -49,10 +50,10 @@ func Parse(reply string) (a Answer, err error) {
 		a, err = answerAt(doc, doc.Root)
 	}
 	if err != nil {
-		return Answer{}, &text.Error{
-			Cause: "the answer is not in the form that was asked for: " + text.Clip(oneLine(err.Error()), 200),
-			Hint:  "run it again, or try a larger model",
-		}
+		return Answer{}, problem.New(
+			"the answer is not in the form that was asked for: "+text.Clip(oneLine(err.Error()), 200),
+			"run it again, or try a larger model")
+
 	}
 	return a, nil
 }
@@ -94,7 +95,7 @@ func documentIn(name, reply string) (document.Document, error) {
 		// Blank lines take the place of what comes before, so that a fault names the right line of the file.
 		sources = append(sources, strings.Repeat("\n", strings.Count(reply[:start], "\n"))+reply[start:end])
 	}
-	fault := &text.Error{Cause: "it holds no findings and no answers", Hint: "fill in the form at the end of the packet"}
+	fault := problem.New("it holds no findings and no answers", "fill in the form at the end of the packet")
 	for _, source := range sources {
 		parseAs := "answer.yaml"
 		if strings.HasPrefix(strings.TrimSpace(source), "{") {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review/extract"
@@ -126,10 +127,9 @@ func (b *builder) followLink(ctx context.Context, tree snapshot.Tree, v version)
 	case err != nil:
 		return v, err
 	case target == "":
-		v.skip = unread(v.path, &text.Error{
-			Cause: "a link to nothing that can be reviewed here",
-			Hint:  "put the file itself in the repository, or list the link under exclude in septet.yaml",
-		})
+		v.skip = unread(v.path, problem.New(
+			"a link to nothing that can be reviewed here",
+			"put the file itself in the repository, or list the link under exclude in septet.yaml"))
 	case b.isNamed(v.path) || !b.standsAlone(target):
 		return b.extract(ctx, tree, v, c)
 	}

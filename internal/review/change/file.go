@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review/extract"
 	"github.com/septet/septet/internal/review/extract/code"
@@ -56,10 +57,9 @@ func (f *file) keepFactsIfUnread() {
 	}
 	switch {
 	case base.Agent && head.Generated:
-		head.skip = unread(head.path, &text.Error{
-			Cause: "it is now minified, or over 1 MB",
-			Hint:  "check in its source, and list this file under exclude in septet.yaml",
-		})
+		head.skip = unread(head.path, problem.New(
+			"it is now minified, or over 1 MB",
+			"check in its source, and list this file under exclude in septet.yaml"))
 	case base.Agent && head.Fault != nil:
 		head.skip = unread(head.path, head.Fault)
 	}

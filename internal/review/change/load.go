@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
@@ -167,15 +168,15 @@ func (c content) readFault(notText error) *text.Error {
 	missing, absent := errors.AsType[*text.Error](c.fault)
 	switch {
 	case absent:
-		return &text.Error{Cause: Absent, Hint: missing.Hint}
+		return problem.New(Absent, missing.Hint)
 	case errors.Is(c.fault, fs.ErrPermission):
-		return &text.Error{Cause: "permission denied", Hint: "make it readable"}
+		return problem.New("permission denied", "make it readable")
 	case errors.Is(notText, text.ErrEncoding):
-		return &text.Error{Cause: notText.Error(), Hint: text.EncodingHint}
+		return problem.New(notText.Error(), text.EncodingHint)
 	case notText != nil:
-		return &text.Error{Cause: Binary, Hint: text.EncodingHint}
+		return problem.New(Binary, text.EncodingHint)
 	case c.fault != nil:
-		return &text.Error{Cause: c.fault.Error(), Hint: "split it, or list it under exclude in septet.yaml"}
+		return problem.New(c.fault.Error(), "split it, or list it under exclude in septet.yaml")
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/prose"
@@ -89,12 +90,12 @@ func File(ctx context.Context, in Input, settings Settings) (Result, error) {
 // Failure turns a spent budget or a panic into the reason why one file is unread.
 func Failure(err error) *text.Error {
 	if errors.Is(err, work.ErrExhausted) {
-		return &text.Error{Cause: "it is " + err.Error(), Hint: "split it, or list it under exclude in septet.yaml" + orAccept}
+		return problem.New("it is "+err.Error(), "split it, or list it under exclude in septet.yaml"+orAccept)
 	}
-	return &text.Error{
-		Cause: "Septet failed on this file: " + err.Error(),
-		Hint:  "please report it; meanwhile, list the file under exclude in septet.yaml",
-	}
+	return problem.New(
+		"Septet failed on this file: "+err.Error(),
+		"please report it; meanwhile, list the file under exclude in septet.yaml")
+
 }
 
 // interpret reads all that a file says but its secrets.

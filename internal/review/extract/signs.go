@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/extract/code"
@@ -125,10 +126,10 @@ func uninterpreted(name, content string) *text.Error {
 	if templates[extensionOf(name)] {
 		return templateFault(0)
 	}
-	return &text.Error{
-		Cause: "it has signs of tools, prompts or grants, in a language that Septet does not read",
-		Hint:  "check in the server's tools/list result and list this file under exclude in septet.yaml" + orAccept,
-	}
+	return problem.New(
+		"it has signs of tools, prompts or grants, in a language that Septet does not read",
+		"check in the server's tools/list result and list this file under exclude in septet.yaml"+orAccept)
+
 }
 
 func templateFault(line int) *text.Error {

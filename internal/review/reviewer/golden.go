@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 )
@@ -77,7 +78,7 @@ func filesOf(name, source string) (map[string][]byte, error) {
 		switch {
 		case !fs.ValidPath(file.Name):
 			cause := strconv.Quote(file.Name) + " is not a relative path"
-			return nil, &text.Error{File: name, Cause: cause, Hint: "write one such as head/tools.json"}
+			return nil, problem.InFile(name, cause, "write one such as head/tools.json")
 		case strings.HasPrefix(file.Name, "base/"), strings.HasPrefix(file.Name, "head/"):
 			files[file.Name] = data
 		default:
@@ -86,7 +87,7 @@ func filesOf(name, source string) (map[string][]byte, error) {
 	}
 	if len(files) == 0 {
 		const hint = `start each with a line such as "-- head/tools.json --"`
-		return nil, &text.Error{File: name, Cause: "the fixture holds no file", Hint: hint}
+		return nil, problem.InFile(name, "the fixture holds no file", hint)
 	}
 	return files, nil
 }

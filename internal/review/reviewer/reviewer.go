@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/septet/septet/internal/base/document"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
@@ -85,14 +86,14 @@ func readText(files snapshot.Tree, name string) (string, error) {
 	raw, err := files.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		const hint = "a reviewer needs skill.md, policies.json and golden_set.json"
-		return "", &text.Error{File: name, Cause: "this file is missing", Hint: hint}
+		return "", problem.InFile(name, "this file is missing", hint)
 	}
 	if err != nil && !errors.Is(err, snapshot.ErrTooLarge) {
 		return "", err
 	}
 	source, decodeErr := text.Decode(raw)
 	if err != nil || decodeErr != nil {
-		return "", &text.Error{File: name, Cause: "not a text file of at most 8 MB", Hint: "save it as UTF-8"}
+		return "", problem.InFile(name, "not a text file of at most 8 MB", "save it as UTF-8")
 	}
 	return source, nil
 }

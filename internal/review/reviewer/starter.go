@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 )
@@ -18,10 +19,10 @@ var reviewerName = text.Pattern(`^[a-z][a-z0-9_-]{0,63}$`)
 // Starter returns the files of a new reviewer, which passes its own golden set.
 func Starter(name, owner string) (map[string][]byte, error) {
 	if !reviewerName().MatchString(name) {
-		return nil, &text.Error{
-			Cause: fmt.Sprintf("%q cannot be a reviewer's name", name),
-			Hint:  "use lower-case letters, digits and hyphens, as in house-style",
-		}
+		return nil, problem.New(
+			fmt.Sprintf("%q cannot be a reviewer's name", name),
+			"use lower-case letters, digits and hyphens, as in house-style")
+
 	}
 	templates := snapshot.Embedded{Files: starter}
 	paths, err := snapshot.Paths(templates)

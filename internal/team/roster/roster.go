@@ -14,6 +14,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/database"
 )
@@ -68,7 +69,7 @@ func Address(given string) (string, error) {
 }
 
 // invalid returns the error for a setting that is refused.
-func invalid(cause, hint string) error { return &text.Error{Cause: cause, Hint: hint} }
+func invalid(cause, hint string) error { return problem.New(cause, hint) }
 
 // toJSON encodes one of this package's types, which cannot fail.
 func toJSON(value any) string {

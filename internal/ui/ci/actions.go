@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review"
 )
@@ -65,10 +66,9 @@ func inActions() *CI {
 		ci.Job = &review.Job{}
 		ci.describe("", "", "", false) // the event names no commits, so Connect asks the API for them
 	case ci.event == commentEvent:
-		ci.Job = &review.Job{Fault: &text.Error{
-			Cause: "this comment is not on a pull request",
-			Hint:  "give the job the condition github.event.issue.pull_request",
-		}}
+		ci.Job = &review.Job{Fault: problem.New(
+			"this comment is not on a pull request",
+			"give the job the condition github.event.issue.pull_request")}
 	case ci.event == queueEvent:
 		group := e.MergeGroup
 		ci.Job = &review.Job{
@@ -121,11 +121,11 @@ func readPayload(name string) (e payload, err error) {
 		err = json.Unmarshal([]byte(source), &e)
 	}
 	if err != nil {
-		return e, &text.Error{
-			File:  name,
-			Cause: "the event that GITHUB_EVENT_PATH names cannot be read: " + err.Error(),
-			Hint:  "make that file available here, or say what to compare with --base",
-		}
+		return e, problem.InFile(
+			name,
+			"the event that GITHUB_EVENT_PATH names cannot be read: "+err.Error(),
+			"make that file available here, or say what to compare with --base")
+
 	}
 	return e, nil
 }

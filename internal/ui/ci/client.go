@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -37,14 +38,14 @@ func newClient(log io.Writer) (*client, error) {
 	api, err := url.Parse(address)
 	switch {
 	case c.token == "":
-		return nil, &text.Error{Cause: "there is no token", Hint: "give the step GITHUB_TOKEN: ${{ github.token }} under env"}
+		return nil, problem.New("there is no token", "give the step GITHUB_TOKEN: ${{ github.token }} under env")
 	case err != nil || api.Host == "" || c.repo == "":
-		return nil, &text.Error{
-			Cause: "GITHUB_API_URL and GITHUB_REPOSITORY do not name a repository",
-			Hint:  "pass both on from the job's environment",
-		}
+		return nil, problem.New(
+			"GITHUB_API_URL and GITHUB_REPOSITORY do not name a repository",
+			"pass both on from the job's environment")
+
 	case api.Scheme != "https" && api.Hostname() != "localhost" && !net.ParseIP(api.Hostname()).IsLoopback():
-		return nil, &text.Error{Cause: "GITHUB_API_URL would carry the token unencrypted", Hint: "use an https address"}
+		return nil, problem.New("GITHUB_API_URL would carry the token unencrypted", "use an https address")
 	}
 	stayHere := func(next *http.Request, earlier []*http.Request) error {
 		if next.URL.Scheme != api.Scheme || next.URL.Host != api.Host || len(earlier) > 5 {
@@ -105,7 +106,7 @@ func (c *client) explain(err error, permission string) error {
 	if fault, ok := errors.AsType[*text.Error](err); ok {
 		return fault
 	}
-	fault := &text.Error{Cause: err.Error(), Hint: "run the job again"}
+	fault := problem.New(err.Error(), "run the job again")
 	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
 		fault.Cause = strings.TrimSpace(fmt.Sprintf("GitHub answered %d %s", statusOf(err), refusal.Message))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review"
 )
@@ -50,7 +51,7 @@ func (p *PullRequest) Post(ctx context.Context, r *review.Result) (commented tex
 	// A slow run must not write over what a later one said.
 	pull, _, err := p.PullRequests.Get(ctx, p.owner, p.repo, p.ci.pull)
 	if err == nil && pull.GetHead().GetSHA() != p.ci.Job.Head {
-		return nil, &text.Error{Cause: "the pull request has a newer commit", Hint: "the run for that commit posts"}
+		return nil, problem.New("the pull request has a newer commit", "the run for that commit posts")
 	}
 	if err == nil {
 		post.self, err = p.account(ctx)

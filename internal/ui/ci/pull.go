@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // PullRequest is the one that a job runs for, on GitHub.
@@ -24,7 +24,7 @@ const commenting = "pull-requests: write"
 func (ci *CI) Connect(ctx context.Context, log io.Writer) (*PullRequest, error) {
 	switch {
 	case !ci.IsActions:
-		return nil, &text.Error{Cause: "--post works only in GitHub Actions", Hint: "--format markdown writes the same comment"}
+		return nil, problem.New("--post works only in GitHub Actions", "--format markdown writes the same comment")
 	case ci.Job == nil:
 		return nil, nil
 	case ci.pull == 0:
@@ -64,7 +64,7 @@ func (p *PullRequest) account(ctx context.Context) (int64, error) {
 	var data struct{ Viewer struct{ DatabaseID int64 } }
 	err := p.query(ctx, "query { viewer { databaseId } }", nil, &data)
 	if data.Viewer.DatabaseID == 0 {
-		return 0, cmp.Or[error](err, &text.Error{Cause: "GitHub did not say whose token this is", Hint: "check GITHUB_TOKEN"})
+		return 0, cmp.Or[error](err, problem.New("GitHub did not say whose token this is", "check GITHUB_TOKEN"))
 	}
 	return data.Viewer.DatabaseID, nil
 }

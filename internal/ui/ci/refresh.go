@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // Refresh makes the pull request's check agree with this run, if a comment started it. Such a run
@@ -59,8 +59,8 @@ func (p *PullRequest) latestRun(ctx context.Context) (*github.WorkflowRun, error
 			return run, nil
 		}
 	}
-	return nil, &text.Error{
-		Cause: file + " has no run for the pull request's last commit",
-		Hint:  "handle pull_request and issue_comment in one workflow file, or run the check again by hand",
-	}
+	return nil, problem.New(
+		file+" has no run for the pull request's last commit",
+		"handle pull_request and issue_comment in one workflow file, or run the check again by hand")
+
 }

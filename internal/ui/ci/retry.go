@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 const (
@@ -28,7 +28,7 @@ type retryTransport struct {
 // wait sleeps and says so in the log, or fails if that would overdraw the allowance.
 func (t *retryTransport) wait(ctx context.Context, d time.Duration, what string) error {
 	if d > t.left {
-		return &text.Error{Cause: fmt.Sprintf("%s would take %v more, which is too long to wait", what, d), Hint: "run the job again later"}
+		return problem.New(fmt.Sprintf("%s would take %v more, which is too long to wait", what, d), "run the job again later")
 	}
 	t.left -= d
 	fmt.Fprintf(t.log, "septet: waiting %v for %s\n", d, what)
@@ -56,7 +56,7 @@ func (t *retryTransport) RoundTrip(request *http.Request) (*http.Response, error
 		case delay == 0:
 			return response, nil
 		case attempt == mostAttempts:
-			return nil, &text.Error{Cause: "GitHub's rate limit did not lift", Hint: "run the job again later"}
+			return nil, problem.New("GitHub's rate limit did not lift", "run the job again later")
 		}
 		if err := t.wait(request.Context(), delay, what); err != nil {
 			return nil, err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
@@ -31,9 +31,9 @@ Nothing is recorded or written. The exit code is 0 whatever the verdicts, and 2 
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) > 1:
-				return &text.Error{Cause: "septet backtest takes one range", Hint: "write it as A..B"}
+				return problem.New("septet backtest takes one range", "write it as A..B")
 			case request.Last < 0:
-				return &text.Error{Cause: "--last cannot be negative", Hint: "give a number of commits, or 0 for all"}
+				return problem.New("--last cannot be negative", "give a number of commits, or 0 for all")
 			case len(args) == 1:
 				request.Range = args[0]
 			}

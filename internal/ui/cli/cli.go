@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/project"
@@ -44,7 +45,7 @@ func Main() int {
 	}
 	err := work.Contain(func() error { return Root(args...).ExecuteContext(ctx) })
 	if fault, ok := errors.AsType[*work.Panic](err); ok {
-		err = &text.Error{Cause: fault.Error(), Hint: "please report it, with the lines above"}
+		err = problem.New(fault.Error(), "please report it, with the lines above")
 		_, _ = os.Stderr.Write(fault.Stack) // there is nowhere else to report a failure
 	}
 	if ctx.Err() != nil && err != nil {
@@ -81,7 +82,7 @@ func Root(args ...string) *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return &text.Error{Cause: err.Error(), Hint: cmd.CommandPath() + " --help lists the flags"}
+		return problem.New(err.Error(), cmd.CommandPath()+" --help lists the flags")
 	})
 	flags := root.PersistentFlags()
 	flags.Var(oneOf("auto", "always", "never"), "color", "when to use colour; auto honours NO_COLOR")
@@ -112,7 +113,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 		for _, command := range commands {
 			names = append(names, command.Name())
 		}
-		return &text.Error{Cause: fmt.Sprintf("%s has no command %q", cmd.CommandPath(), args[0]), Hint: text.Suggest(args[0], names)}
+		return problem.New(fmt.Sprintf("%s has no command %q", cmd.CommandPath(), args[0]), text.Suggest(args[0], names))
 	}}
 	cmd.AddCommand(commands...)
 	return cmd
@@ -122,7 +123,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 func needs(what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return &text.Error{Cause: cmd.CommandPath() + " needs " + what, Hint: "usage: " + cmd.UseLine()}
+			return problem.New(cmd.CommandPath()+" needs "+what, "usage: "+cmd.UseLine())
 		}
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/ui/client"
@@ -88,7 +89,7 @@ func newImport(proj *project.Project) *cobra.Command {
 				name = args[0]
 				file, err := os.Open(name)
 				if err != nil {
-					return &text.Error{File: name, Cause: errors.Unwrap(err).Error(), Hint: "check the path"}
+					return problem.InFile(name, errors.Unwrap(err).Error(), "check the path")
 				}
 				defer file.Close()
 				export = file

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
@@ -64,7 +65,7 @@ func newAdd(proj *project.Project) *cobra.Command {
 		a.Category = category.value
 		switch {
 		case a.ReplyName != "" && a.Text != "":
-			return nil, &text.Error{Cause: "give a lesson or --self-corrections, not both", Hint: "run it once for each"}
+			return nil, problem.New("give a lesson or --self-corrections, not both", "run it once for each")
 		case a.ReplyName != "":
 			a.Reply, err = readInput(cmd, a.ReplyName)
 		case a.Text == "-":
@@ -106,10 +107,10 @@ func newUndo(proj *project.Project) *cobra.Command {
 	return withAction(cmd, &in, func(ctx context.Context, args []string) (*lessons.Outcome, error) {
 		number, err := strconv.Atoi(strings.Join(args, ""))
 		if len(args) > 0 && (err != nil || number < 1) {
-			return nil, &text.Error{
-				Cause: strconv.Quote(args[0]) + " is not an operation's number",
-				Hint:  "septet lessons history lists them",
-			}
+			return nil, problem.New(
+				strconv.Quote(args[0])+" is not an operation's number",
+				"septet lessons history lists them")
+
 		}
 		return lessons.Undo(ctx, proj, in, number)
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader"
@@ -58,11 +59,11 @@ func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options,
 	if f.answersFile != "-" {
 		file, err := os.Open(f.answersFile)
 		if err != nil {
-			return r, &text.Error{
-				File:  f.answersFile,
-				Cause: "the answers cannot be opened",
-				Hint:  "check the name; --packet writes the form to fill in",
-			}
+			return r, problem.InFile(
+				f.answersFile,
+				"the answers cannot be opened",
+				"check the name; --packet writes the form to fill in")
+
 		}
 		defer file.Close()
 		reply, name = file, f.answersFile

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
@@ -68,7 +69,7 @@ func (c *reviewCommand) run(cmd *cobra.Command, proj *project.Project, args []st
 	case err != nil:
 		return err
 	case server != nil && c.reading.isAsked():
-		return &text.Error{Cause: "a server chooses its own reader", Hint: "give the model to septet serve, or review here with --db"}
+		return problem.New("a server chooses its own reader", "give the model to septet serve, or review here with --db")
 	case server != nil && !request.NoRecord:
 		request.Submit = server.Submitter(request.Reader.Budget.Time)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons"
@@ -43,10 +44,10 @@ With --fail-on: 1 for such a finding, and otherwise 3 if a record could not be r
   septet scan logs/ --server https://septet.example.com`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if request.Top < 0 {
-				return &text.Error{Cause: "--top cannot be negative", Hint: "give 0 for all"}
+				return problem.New("--top cannot be negative", "give 0 for all")
 			}
 			if request.Read < 0 || request.Sample < 0 {
-				return &text.Error{Cause: "--read and --sample cannot be negative", Hint: "give 0 for none"}
+				return problem.New("--read and --sample cannot be negative", "give 0 for none")
 			}
 			var err error
 			if request.Reader, err = reading.reader(cmd, request.DryRun); err != nil {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team"
@@ -12,17 +12,17 @@ import (
 
 func sendLogs(cmd *cobra.Command, proj *project.Project, request lessons.ScanRequest) error {
 	if format := flagValue(cmd, "format"); format != "text" && format != "json" {
-		return &text.Error{
-			Cause: "with --server, the findings are made there",
-			Hint:  "use --format text or json, for a count of what was sent",
-		}
+		return problem.New(
+			"with --server, the findings are made there",
+			"use --format text or json, for a count of what was sent")
+
 	}
 	server, err := serverOf(cmd, proj)
 	if err != nil {
 		return err
 	}
 	if server == nil {
-		return &text.Error{Cause: "--server names no server", Hint: "give its URL"}
+		return problem.New("--server names no server", "give its URL")
 	}
 	erase := showProgress(&request, false)
 	receipt, err := team.SendLogs(cmd.Context(), proj, request, server.Upload)

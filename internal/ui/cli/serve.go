@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/project"
@@ -38,7 +39,7 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 			ctx := cmd.Context()
 			aimAtMemory(serveMemory)
 			if _, _, err := net.SplitHostPort(address); err != nil {
-				return &text.Error{Cause: fmt.Sprintf("%q is not an address", address), Hint: "write one such as " + usualAddress}
+				return problem.New(fmt.Sprintf("%q is not an address", address), "write one such as "+usualAddress)
 			}
 			if demo {
 				return serveDemo(cmd, proj, address)
@@ -53,7 +54,7 @@ With OIDC, or once septet team has made a token, it is a team's server instead.`
 				return err
 			}
 			if isTeam && len(logs) > 0 {
-				return &text.Error{Cause: "a team's server follows no files", Hint: "send them with septet scan --server"}
+				return problem.New("a team's server follows no files", "send them with septet scan --server")
 			}
 			listener, err := listen(address, isTeam || cmd.Flag("addr").Changed)
 			if err != nil {
@@ -104,7 +105,7 @@ func listen(address string, isChosen bool) (net.Listener, error) {
 		listener, err = net.Listen("tcp", "127.0.0.1:0")
 	}
 	if err != nil {
-		return nil, &text.Error{Cause: err.Error(), Hint: "choose another with --addr; port 0 takes any that is free"}
+		return nil, problem.New(err.Error(), "choose another with --addr; port 0 takes any that is free")
 	}
 	return listener, nil
 }

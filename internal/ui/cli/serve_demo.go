@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/demo"
@@ -19,17 +19,17 @@ import (
 func serveDemo(cmd *cobra.Command, proj *project.Project, address string) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if f.Name != "demo" && f.Name != "addr" && cmd.LocalFlags().Lookup(f.Name) != nil {
-			err = &text.Error{
-				Cause: fmt.Sprintf("the demo has data of its own and is for one person, so it takes no --%s", f.Name),
-				Hint:  "leave out one or the other",
-			}
+			err = problem.New(
+				fmt.Sprintf("the demo has data of its own and is for one person, so it takes no --%s", f.Name),
+				"leave out one or the other")
+
 		}
 	})
 	if err != nil {
 		return err
 	}
 	if !web.IsLoopback(address) {
-		return &text.Error{Cause: "the demo listens on this machine only", Hint: "use an address such as " + usualAddress}
+		return problem.New("the demo listens on this machine only", "use an address such as "+usualAddress)
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP) // closing the terminal tidies up too
 	defer stop()

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/ui/web"
@@ -47,10 +47,10 @@ func (f *teamFlags) isWanted(ctx context.Context, server *team.Server, address s
 	case err != nil || hasTokens || f.oidc.Issuer != "":
 		return true, err
 	case !web.IsLoopback(address) || f.certificate != "" || f.url != "" || f.reader.hasModel():
-		return false, &text.Error{
-			Cause: "a server for others has to know who is who, and this one has neither OIDC nor a token",
-			Hint:  "give --oidc-issuer, or make a token with septet team token and the same --db; alone, listen on 127.0.0.1",
-		}
+		return false, problem.New(
+			"a server for others has to know who is who, and this one has neither OIDC nor a token",
+			"give --oidc-issuer, or make a token with septet team token and the same --db; alone, listen on 127.0.0.1")
+
 	}
 	return false, nil
 }
@@ -61,18 +61,18 @@ func (f *teamFlags) options(log *slog.Logger) (o web.Options, err error) {
 	if f.url != "" {
 		o.URL, err = url.Parse(strings.TrimSuffix(f.url, "/"))
 		if err != nil || o.URL.Host == "" || o.URL.Path != "" || o.URL.Scheme != "https" && o.URL.Scheme != "http" {
-			return o, &text.Error{Cause: "--url is not the root of a site", Hint: "write one such as https://septet.example.com"}
+			return o, problem.New("--url is not the root of a site", "write one such as https://septet.example.com")
 		}
 	}
 	switch {
 	case f.oidc.Issuer != "" && (o.URL == nil || f.oidc.ClientID == ""):
-		return o, &text.Error{Cause: "OIDC needs --oidc-client-id and --url", Hint: "register URL/signin/callback with the provider"}
+		return o, problem.New("OIDC needs --oidc-client-id and --url", "register URL/signin/callback with the provider")
 	case f.rate <= 0:
-		return o, &text.Error{Cause: "--rate would let nobody in", Hint: "give more than 0"}
+		return o, problem.New("--rate would let nobody in", "give more than 0")
 	case f.certificate != "":
 		certificate, err := tls.LoadX509KeyPair(f.certificate, f.key)
 		if err != nil {
-			return o, &text.Error{File: f.certificate, Cause: err.Error(), Hint: "give the certificate and its key as PEM files"}
+			return o, problem.InFile(f.certificate, err.Error(), "give the certificate and its key as PEM files")
 		}
 		o.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
@@ -167,7 +168,7 @@ func newPropose(proj *project.Project) *cobra.Command {
 				return nil, err
 			}
 			if given, err = text.Decode(raw); err != nil {
-				return nil, &text.Error{Cause: "the proposal is not text", Hint: "write it in Markdown"}
+				return nil, problem.New("the proposal is not text", "write it in Markdown")
 			}
 		}
 		return lessons.Propose(ctx, proj, in, name, given)

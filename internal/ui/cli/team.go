@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -140,7 +141,7 @@ func newRepository(proj *project.Project) *cobra.Command {
 				}
 				name := rules
 				if rules, err = text.Decode(raw); err != nil {
-					return &text.Error{File: name, Cause: err.Error(), Hint: "give a septet.yaml"}
+					return problem.InFile(name, err.Error(), "give a septet.yaml")
 				}
 			}
 			edit.Rules = ifGiven(cmd, "rules", rules)
@@ -236,10 +237,10 @@ func newEraseScope(proj *project.Project) *cobra.Command {
 				return err
 			}
 			if server == nil {
-				return &text.Error{
-					Cause: "erasing takes a running server, which first scans what is waiting",
-					Hint:  "give --server, with an admin's token",
-				}
+				return problem.New(
+					"erasing takes a running server, which first scans what is waiting",
+					"give --server, with an admin's token")
+
 			}
 			erased, err := server.EraseScope(cmd.Context(), args[0])
 			if err != nil {

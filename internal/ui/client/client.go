@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project"
 )
@@ -40,25 +41,25 @@ func Open(ctx context.Context, proj *project.Project, address string) (*Client, 
 	base, err := url.Parse(address)
 	token := strings.TrimSpace(proj.Getenv("SEPTET_TOKEN"))
 	if err != nil || base.Host == "" || base.User != nil || base.Scheme != "https" && base.Scheme != "http" {
-		return nil, &text.Error{
-			Cause: "the server's address is not a plain URL",
-			Hint:  "write one such as https://septet.example.com, and put the token in SEPTET_TOKEN",
-		}
+		return nil, problem.New(
+			"the server's address is not a plain URL",
+			"write one such as https://septet.example.com, and put the token in SEPTET_TOKEN")
+
 	}
 	isLocal := base.Hostname() == "localhost" || net.ParseIP(base.Hostname()).IsLoopback()
 	switch {
 	case base.Scheme == "http" && !isLocal && proj.Getenv("SEPTET_ALLOW_HTTP") == "":
-		return nil, &text.Error{
-			File:  address,
-			Cause: "the token would cross the network unencrypted",
-			Hint:  "use https, or on a private network set SEPTET_ALLOW_HTTP=1",
-		}
+		return nil, problem.InFile(
+			address,
+			"the token would cross the network unencrypted",
+			"use https, or on a private network set SEPTET_ALLOW_HTTP=1")
+
 	case token == "":
-		return nil, &text.Error{
-			File:  address,
-			Cause: "there is no token for it",
-			Hint:  "set SEPTET_TOKEN; an admin makes one with septet team token",
-		}
+		return nil, problem.InFile(
+			address,
+			"there is no token for it",
+			"set SEPTET_TOKEN; an admin makes one with septet team token")
+
 	}
 	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	here, _ := proj.Open(ctx) // a folder that git cannot use has no origin
@@ -161,11 +162,11 @@ func (c *Client) try(ctx context.Context, method, address string, packed []byte)
 		if neverSent || method == http.MethodGet || strings.HasSuffix(request.URL.Path, conversationsPath) {
 			pause = time.Second
 		}
-		return nil, pause, &text.Error{
-			File:  c.base.String(),
-			Cause: cmp.Or(errors.Unwrap(err), err).Error(),
-			Hint:  "check the address, and that the server is running",
-		}
+		return nil, pause, problem.InFile(
+			c.base.String(),
+			cmp.Or(errors.Unwrap(err), err).Error(),
+			"check the address, and that the server is running")
+
 	}
 	if response.StatusCode < 300 {
 		return answer, 0, nil
@@ -176,13 +177,13 @@ func (c *Client) try(ctx context.Context, method, address string, packed []byte)
 	}
 	var refusal struct{ Error struct{ Cause, Hint string } }
 	err = json.Unmarshal(answer, &refusal)
-	fault := &text.Error{Cause: refusal.Error.Cause, Hint: refusal.Error.Hint}
+	fault := problem.New(refusal.Error.Cause, refusal.Error.Hint)
 	if err != nil || fault.Cause == "" {
-		fault = &text.Error{
-			File:  c.base.String(),
-			Cause: "it answered " + response.Status,
-			Hint:  "check that this is the address of a team's septet serve",
-		}
+		fault = problem.InFile(
+			c.base.String(),
+			"it answered "+response.Status,
+			"check that this is the address of a team's septet serve")
+
 	}
 	return nil, pause, &Refusal{fault, response.StatusCode}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/review"
 )
 
@@ -43,11 +43,11 @@ func (c *Client) Submitter(timeout time.Duration) func(context.Context, *review.
 }
 
 func (c *Client) errNotSeptet() error {
-	return &text.Error{
-		File:  c.base.String(),
-		Cause: "its answer is not one of Septet's",
-		Hint:  "check the address, and that this Septet is as new as the server",
-	}
+	return problem.InFile(
+		c.base.String(),
+		"its answer is not one of Septet's",
+		"check the address, and that this Septet is as new as the server")
+
 }
 
 func proposalPath(id string) string { return "/proposals/" + url.PathEscape(id) }
@@ -99,10 +99,10 @@ func (c *Client) named(ctx context.Context, r review.Request) (string, error) {
 // unsubmitted explains a digest that the server does not know.
 func unsubmitted(id string, err error) error {
 	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Status == http.StatusNotFound && len(id) == 64 {
-		return &text.Error{
-			Cause: "the server has no review of this content, " + gate.Short(id),
-			Hint:  "submit it with septet review --server; any edit makes a new proposal",
-		}
+		return problem.New(
+			"the server has no review of this content, "+gate.Short(id),
+			"submit it with septet review --server; any edit makes a new proposal")
+
 	}
 	return err
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // bounds are the places that an agent may name, with their links resolved.
@@ -24,10 +24,10 @@ func newBounds(dir string, logs []string) (b bounds, err error) {
 	for _, name := range logs {
 		path, err := realPath(name)
 		if _, missing := os.Stat(name); err != nil || missing != nil {
-			return b, &text.Error{
-				Cause: fmt.Sprintf("--logs %q is no file or folder", name),
-				Hint:  "give a full path: a client starts the server without a shell, so ~ is not expanded",
-			}
+			return b, problem.New(
+				fmt.Sprintf("--logs %q is no file or folder", name),
+				"give a full path: a client starts the server without a shell, so ~ is not expanded")
+
 		}
 		b.logs = append(b.logs, path)
 	}
@@ -51,7 +51,7 @@ func realPath(name string) (string, error) {
 // standard input, or for a place outside the working folder and the other roots.
 func (b bounds) admit(name string, roots ...string) error {
 	refuse := func(cause, hint string) error {
-		return &text.Error{Cause: fmt.Sprintf("%q %s", name, cause), Hint: hint}
+		return problem.New(fmt.Sprintf("%q %s", name, cause), hint)
 	}
 	switch {
 	case name == "" || len(name) > 4096 || strings.ContainsFunc(name, unicode.IsControl):
@@ -80,11 +80,11 @@ func (b bounds) contain(name string, roots []string) error {
 		return err == nil && filepath.IsLocal(rel)
 	}
 	if err != nil || !slices.ContainsFunc(roots, holds) {
-		return &text.Error{
-			File:  name,
-			Cause: "it leads outside " + strings.Join(roots, " and "),
-			Hint:  "a person can open other logs by starting the server with --logs PATH",
-		}
+		return problem.InFile(
+			name,
+			"it leads outside "+strings.Join(roots, " and "),
+			"a person can open other logs by starting the server with --logs PATH")
+
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
@@ -44,10 +45,10 @@ func (s *server) scanRequest(ctx context.Context, in logsInput) (lessons.ScanReq
 		err = cmp.Or(err, s.contain(name, nil))
 	}
 	if err == nil && len(own) == 0 {
-		err = &text.Error{
-			Cause: "no logs were named, and none were found here",
-			Hint:  "give paths; a person can open logs outside this folder by starting the server with --logs PATH",
-		}
+		err = problem.New(
+			"no logs were named, and none were found here",
+			"give paths; a person can open logs outside this folder by starting the server with --logs PATH")
+
 	}
 	return r, err
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
@@ -32,10 +32,10 @@ type selection struct {
 
 func (in subject) check() error {
 	if (in.Change == nil) == (in.Logs == nil) {
-		return &text.Error{
-			Cause: "give either change or logs",
-			Hint:  `"change": {} is the working tree, and "logs": {"paths": ["logs"]} a folder of logs`,
-		}
+		return problem.New(
+			"give either change or logs",
+			`"change": {} is the working tree, and "logs": {"paths": ["logs"]} a folder of logs`)
+
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/ui/report"
@@ -125,7 +126,7 @@ func (r *reply) masked(s string) string {
 func (r *reply) result() (*sdk.CallToolResult, error) {
 	pages := max(r.prose.full, r.lists.full) + 1
 	if r.page > pages {
-		return nil, &text.Error{Cause: fmt.Sprintf("there is no page %d", r.page), Hint: "this result has " + text.Count(pages, "page")}
+		return nil, problem.New(fmt.Sprintf("there is no page %d", r.page), "this result has "+text.Count(pages, "page"))
 	}
 	r.set("page", r.page)
 	r.set("pages", pages)

@@ -10,6 +10,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/project"
@@ -54,10 +55,10 @@ func Serve(ctx context.Context, proj *project.Project, options Options) error {
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
 	s.addTools()
 	if err := s.Run(ctx, &sdk.StdioTransport{}); err != nil && ctx.Err() == nil && !errors.Is(err, io.EOF) {
-		return &text.Error{
-			Cause: "the MCP session broke off: " + err.Error(),
-			Hint:  "septet mcp is started by an MCP client, and reads one JSON-RPC message a line",
-		}
+		return problem.New(
+			"the MCP session broke off: "+err.Error(),
+			"septet mcp is started by an MCP client, and reads one JSON-RPC message a line")
+
 	}
 	return nil
 }
@@ -93,7 +94,7 @@ func (s *server) inTurn(ctx context.Context, call func(context.Context) error) e
 	defer func() { <-s.slots }()
 	err := work.Contain(func() error { return call(ctx) })
 	if fault, ok := errors.AsType[*work.Panic](err); ok {
-		return &text.Error{Cause: fault.Error(), Hint: "this is a fault in Septet; please report it"}
+		return problem.New(fault.Error(), "this is a fault in Septet; please report it")
 	}
 	return err
 }

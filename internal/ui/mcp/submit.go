@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons"
@@ -62,10 +63,10 @@ func (s *server) submitFindings(ctx context.Context, in submitInput) (*reply, er
 			// Grounding would replace a severity of the wrong kind by the rule's default, and that may be a blocker.
 			isForLogs := rules.Severity(c.Severity).Rank() > 0
 			if c.Severity != "" && isForLogs != (in.Logs != nil) {
-				return nil, &text.Error{
-					Cause: fmt.Sprintf("%q is no severity for this packet", c.Severity),
-					Hint:  "a change takes nit, should-fix, must-fix or blocker; logs take info, warning or critical",
-				}
+				return nil, problem.New(
+					fmt.Sprintf("%q is no severity for this packet", c.Severity),
+					"a change takes nit, should-fix, must-fix or blocker; logs take info, warning or critical")
+
 			}
 			a.Findings = append(a.Findings, packet.Claim(c))
 		}
@@ -74,7 +75,7 @@ func (s *server) submitFindings(ctx context.Context, in submitInput) (*reply, er
 		}
 		byPacket[given.Packet] = a
 		if in.Change != nil && len(a.Proposals) > 0 {
-			return nil, &text.Error{Cause: "a packet about a change takes no proposals", Hint: "say it in a finding's recommendation"}
+			return nil, problem.New("a packet about a change takes no proposals", "say it in a finding's recommendation")
 		}
 	}
 	if in.Logs != nil {
@@ -94,7 +95,7 @@ func (s *server) submitOnChange(ctx context.Context, in changeInput, byPacket ma
 	}
 	for _, id := range slices.Sorted(maps.Keys(byPacket)) {
 		if !slices.ContainsFunc(outbox.Packets, func(p reader.Outgoing) bool { return p.ID == id }) {
-			return nil, &text.Error{Cause: fmt.Sprintf("this change has no packet %q, so nothing was submitted", id), Hint: askAgain}
+			return nil, problem.New(fmt.Sprintf("this change has no packet %q, so nothing was submitted", id), askAgain)
 		}
 	}
 	// Reviewers come from the base, or in an audit from the tree. By choosing them, an agent could put a milder review on the record.
@@ -123,7 +124,7 @@ func (s *server) submitOnLogs(ctx context.Context, in selection, byPacket map[st
 	// One log that has grown since does not spoil the answers about the others.
 	read := outcome.Reading
 	if read.Failed == read.Packets {
-		return nil, &text.Error{Cause: "no answer fits a packet of these logs, so nothing was submitted", Hint: askAgain}
+		return nil, problem.New("no answer fits a packet of these logs, so nothing was submitted", askAgain)
 	}
 	if err := lessons.StageReading(ctx, s.project, read); errors.Is(err, lessons.ErrNowhereToStage) {
 		read.Notes = append(read.Notes, "nothing was staged; "+lessons.ErrNowhereToStage.Hint)

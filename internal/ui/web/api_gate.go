@@ -8,6 +8,7 @@ import (
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/report"
@@ -49,10 +50,10 @@ func postDecision(c *call) error {
 		return err
 	}
 	if !slices.Contains(steps, d.Action) && d.Action != gate.Incident {
-		return &text.Error{
-			Cause: fmt.Sprintf("%q is no step", text.Clip(string(d.Action), 40)),
-			Hint:  fmt.Sprintf("use one of %v, or incident", steps),
-		}
+		return problem.New(
+			fmt.Sprintf("%q is no step", text.Clip(string(d.Action), 40)),
+			fmt.Sprintf("use one of %v, or incident", steps))
+
 	}
 	return c.reply(c.proposals.Decide(c.ctx, c.r.PathValue("id"), d.Step(), d.Seen))
 }
@@ -64,7 +65,7 @@ func eraseProposal(c *call) error {
 func getReviewers(c *call) error {
 	period := cmp.Or(c.Field("period"), "week")
 	if !slices.Contains([]string{"day", "week", "month", "quarter"}, period) {
-		return &text.Error{Cause: "there is no such period", Hint: "use day, week, month or quarter"}
+		return problem.New("there is no such period", "use day, week, month or quarter")
 	}
 	return c.reply(c.proposals.Metrics(c.ctx, c.Field("since"), c.Field("until"), period))
 }

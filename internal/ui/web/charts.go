@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/approval/metric"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/lessons/lessonfile"
@@ -45,7 +46,7 @@ func chartsPage(c *call) error {
 	period := cmp.Or(c.Field("period"), "week")
 	days, ok := map[string]int{"day": 1, "week": 7, "month": 31}[period]
 	if !ok {
-		return &text.Error{Cause: "there is no such period", Hint: "use day, week or month"}
+		return problem.New("there is no such period", "use day, week or month")
 	}
 	metrics, err := c.proposals.Metrics(c.ctx, fmt.Sprint(days*periodsShown, "d"), "", period)
 	if err != nil {

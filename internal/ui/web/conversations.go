@@ -155,7 +155,7 @@ func writeFromTurn(c *call) error {
 	var done *lessons.Outcome
 	switch kind := c.Sent("kind"); {
 	case words == "":
-		return &text.Error{Cause: "there is nothing to keep", Hint: "write what should be learned from this turn"}
+		return problem.New("there is nothing to keep", "write what should be learned from this turn")
 	case kind == "observation":
 		observation := lessons.Observation{
 			InScope: in,
@@ -166,7 +166,7 @@ func writeFromTurn(c *call) error {
 	case kind == "proposal":
 		done, err = lessons.Propose(c.ctx, c.backend.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
 	case !slices.Contains(lessonfile.Categories, lessonfile.Category(c.Sent("category"))):
-		return &text.Error{Cause: "a lesson needs a category", Hint: "choose one of the three"}
+		return problem.New("a lesson needs a category", "choose one of the three")
 	default:
 		request := lessons.AddRequest{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place}
 		done, err = lessons.Add(c.ctx, c.backend.Project, request)

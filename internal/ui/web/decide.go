@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 )
 
@@ -48,9 +49,9 @@ func decide(c *call) error {
 	step := approval.Step{Action: gate.Action(c.Sent("action")), Reason: c.Sent("reason")}
 	switch {
 	case !slices.Contains(steps, step.Action):
-		return &text.Error{Cause: fmt.Sprintf("%q is no step", text.Clip(string(step.Action), 40)), Hint: "use one of the page's buttons"}
+		return problem.New(fmt.Sprintf("%q is no step", text.Clip(string(step.Action), 40)), "use one of the page's buttons")
 	case strings.TrimSpace(step.Reason) == "" && (step.Action == gate.Overturn || step.Action == gate.Emergency):
-		return &text.Error{Cause: "that needs a reason", Hint: "say why; it goes on the record"}
+		return problem.New("that needs a reason", "say why; it goes on the record")
 	case step.Action == gate.Overturn:
 		step.Args = []string{c.Sent("item")}
 	}

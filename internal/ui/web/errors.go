@@ -33,7 +33,7 @@ type statusError struct {
 func (e statusError) Unwrap() error { return e.error }
 
 func refusal(status int, cause, hint string) error {
-	return statusError{status, &text.Error{Cause: cause, Hint: hint}}
+	return statusError{status, problem.New(cause, hint)}
 }
 
 func notFound(*call) error {

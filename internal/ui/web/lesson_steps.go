@@ -142,7 +142,7 @@ func takeStep(c *call) error {
 	case !ok || step.Button == "":
 		return notFound(c)
 	case c.Sent("choosing") != "" && pick.Items == "":
-		return &text.Error{Cause: "no lesson is ticked", Hint: "tick at least one"}
+		return problem.New("no lesson is ticked", "tick at least one")
 	case c.Sent("again") != "":
 		return previewPage(c)
 	case pick.Seen == nil:
@@ -156,7 +156,7 @@ func takeStep(c *call) error {
 	case err != nil:
 		return err
 	case done.Unfinished && done.Operation == 0:
-		return &text.Error{Cause: "nothing was written", Hint: "what stands in the way is shown below"}
+		return problem.New("nothing was written", "what stands in the way is shown below")
 	}
 	return showOutcome(c, done)
 }

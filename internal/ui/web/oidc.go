@@ -10,6 +10,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/team/roster"
 )
@@ -27,11 +28,11 @@ func discover(ctx context.Context, settings OIDC, public *url.URL) (*provider, e
 	client := &http.Client{Timeout: 15 * time.Second}
 	found, err := oidc.NewProvider(oidc.ClientContext(ctx, client), settings.Issuer)
 	if err != nil {
-		return nil, &text.Error{
-			File:  settings.Issuer,
-			Cause: text.Clip(err.Error(), 300),
-			Hint:  "give --oidc-issuer exactly as the provider's discovery document has it",
-		}
+		return nil, problem.InFile(
+			settings.Issuer,
+			text.Clip(err.Error(), 300),
+			"give --oidc-issuer exactly as the provider's discovery document has it")
+
 	}
 	config := oauth2.Config{
 		ClientID: settings.ClientID, ClientSecret: settings.ClientSecret, Endpoint: found.Endpoint(),

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/conversations/transcript/logfile"
 	"github.com/septet/septet/internal/conversations/transcript/spill"
 )
@@ -135,8 +135,8 @@ func ExplainTempFile(err error) error {
 	if _, ok := errors.AsType[*fs.PathError](err); !ok {
 		return err
 	}
-	return &text.Error{
-		Cause: "cannot sort the logs in a temporary file: " + logfile.Reason(err),
-		Hint:  "set TMPDIR to a folder with room for about their size",
-	}
+	return problem.New(
+		"cannot sort the logs in a temporary file: "+logfile.Reason(err),
+		"set TMPDIR to a folder with room for about their size")
+
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/problem"
 )
 
 // StdinName stands for standard input wherever a file is named.
@@ -74,7 +74,7 @@ func List(paths []string, stdinName string) ([]*File, error) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			const hint = "name log files, folders of them, or - for standard input"
-			return nil, &text.Error{File: path, Cause: "no such file or folder", Hint: hint}
+			return nil, problem.InFile(path, "no such file or folder", hint)
 		case err != nil:
 		case info.IsDir():
 			err = w.walk(path, resolved(path), resolved(path))
@@ -82,7 +82,7 @@ func List(paths []string, stdinName string) ([]*File, error) {
 			w.add(&File{Path: path, Absolute: absolute(path), Size: info.Size(), Modified: info.ModTime(), Named: true}, resolved(path))
 		}
 		if err != nil {
-			return nil, &text.Error{File: path, Cause: Reason(err), Hint: AccessHint}
+			return nil, problem.InFile(path, Reason(err), AccessHint)
 		}
 	}
 	return w.files, nil
