@@ -2,8 +2,13 @@ version: "2"
 
 linters:
   default: standard
-  enable: [depguard, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam]
+  enable: [depguard, errorlint, gocognit, gocritic, lll, misspell, nilerr, revive, unconvert, unparam]
   settings:
+    gocognit:
+      min-complexity: 25
+    lll:
+      line-length: 140
+      tab-width: 4
     misspell:
       ignore-rules: [prompty, contextos] # file formats
     # What may import what. docs/architecture.md gives the reasons.
@@ -54,6 +59,9 @@ linters:
             - pkg: github.com/septet/septet/internal/lessons$
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - path: internal/(review/extract/code|code/syntax)/|internal/review/change/code.go
+        linters: [gocognit, lll]
 
 formatters:
   enable: [gofmt]
