@@ -56,7 +56,7 @@ func (ps *Proposals) withObstacles(ctx context.Context, list []ledger.Summary) e
 			continue
 		}
 		p, err := ps.Proposal(ctx, s.Digest)
-		if _, altered := errors.AsType[*ledger.Altered](err); altered {
+		if _, altered := errors.AsType[*ledger.AlteredError](err); altered {
 			list[i].Obstacle = "its record was altered"
 			continue
 		}

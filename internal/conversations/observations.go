@@ -79,7 +79,7 @@ func Read(
 // Add grounds an answer, and leaves out what the overlap of two parts has shown twice.
 func (o *Observations) Add(p *packet.Packet, answer packet.Answer) {
 	findings, proposals, dropped := p.Observations(answer, o.Reader)
-	whom := subjectOf(p.Talk())
+	whom := subjectOf(p.Conversation())
 	if o.BySubject == nil {
 		o.BySubject = map[Subject]*Found{}
 	}
@@ -115,7 +115,7 @@ func SubjectAt(ctx context.Context, file string, line int) (found Subject) {
 	if !project.Exists(file) {
 		return found
 	}
-	source := transcript.Source{Paths: []string{file}, Dates: Timeless("")}
+	source := transcript.Source{Paths: []string{file}, Dates: AnyDates("")}
 	_, _ = transcript.Read(ctx, source, func(batch transcript.Batch) (here []Subject) {
 		for _, c := range batch.Conversations {
 			if c.Line == line || slices.ContainsFunc(c.Messages, func(m message.Message) bool { return m.Line == line }) {

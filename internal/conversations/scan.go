@@ -237,7 +237,7 @@ func DatesOf(c *config.Config) transcript.Dates {
 	return transcript.Dates{Order: transcript.DateOrder(c.Scan.DateOrder)}
 }
 
-// Timeless reads logs for a purpose that no date changes.
-func Timeless(order transcript.DateOrder) transcript.Dates {
+// AnyDates reads logs for a purpose that no date changes.
+func AnyDates(order transcript.DateOrder) transcript.Dates {
 	return transcript.Dates{Order: order, Differ: func(_, _ time.Time) bool { return false }}
 }

@@ -29,7 +29,7 @@ type traffic struct {
 // MeasureUsage measures the mean conversation in some logs, and says how.
 func MeasureUsage(ctx context.Context, logs []string, order transcript.DateOrder) (*change.Observed, string, error) {
 	total := traffic{models: map[string]int{}}
-	source := transcript.Source{Paths: logs, Dates: Timeless(order)}
+	source := transcript.Source{Paths: logs, Dates: AnyDates(order)}
 	coverage, err := transcript.Read(ctx, source, trafficOf, func(t traffic) error {
 		total.unread += t.unread
 		total.conversations += t.conversations

@@ -16,9 +16,9 @@ import (
 	"github.com/septet/septet/internal/project"
 )
 
-// Staged is a staged file. Its Pile is the folder of the staging that holds it.
+// Staged is a staged file. Its Folder is the folder of the staging that holds it.
 type Staged struct {
-	Pile    string   `json:"pile"`
+	Folder  string   `json:"pile"`
 	Name    string   `json:"name"`
 	Source  string   `json:"source,omitempty"`
 	Summary string   `json:"summary,omitempty"`
@@ -27,8 +27,8 @@ type Staged struct {
 	States []string `json:"states,omitempty"`
 }
 
-// ScopesPile is no folder. Its entries name the other scopes in which something waits.
-const ScopesPile = "scopes"
+// OtherScopes is no folder. Its entries name the other scopes in which something waits.
+const OtherScopes = "scopes"
 
 // otherScopesStaged lists, for a project's global scope, the other scopes in which reviews wait. A reader's lessons go there.
 func otherScopesStaged(e *scopeEdit, source string) (others []Staged) {
@@ -47,7 +47,7 @@ func otherScopesStaged(e *scopeEdit, source string) (others []Staged) {
 			}
 		}
 		if waiting > 0 {
-			others = append(others, Staged{Pile: ScopesPile, Name: id, Summary: text.Count(waiting, "review")})
+			others = append(others, Staged{Folder: OtherScopes, Name: id, Summary: text.Count(waiting, "review")})
 		}
 	}
 	return others
@@ -63,7 +63,7 @@ func ListStaging(ctx context.Context, proj *project.Project, in InScope, source 
 		for _, dir := range append([]string{staging.BaselineDir}, stagedDirs...) {
 			for _, path := range e.staging.Files(dir) {
 				name, _ := filepath.Rel(e.staging.Path(dir), path) // it was listed from there
-				staged := Staged{Pile: dir, Name: filepath.ToSlash(name)}
+				staged := Staged{Folder: dir, Name: filepath.ToSlash(name)}
 				if dir != staging.BaselineDir {
 					describe(e.locator, &staged, path)
 				}
@@ -105,7 +105,7 @@ func describe(locator *lookup.Locator, staged *Staged, path string) {
 }
 
 // Path returns a staged file's folder and name.
-func (s Staged) Path() string { return s.Pile + "/" + s.Name }
+func (s Staged) Path() string { return s.Folder + "/" + s.Name }
 
 // ReadStaged returns the masked text of a staged file.
 func ReadStaged(ctx context.Context, proj *project.Project, in InScope, name string) (content string, err error) {

@@ -131,7 +131,7 @@ func (a *assessment) appendIf(
 		if !isCurrent(p) {
 			return nil, errBehind
 		}
-		if skipRepeat && p.Repeats(event) && !p.Learns(event) {
+		if skipRepeat && p.Repeats(event) && !p.AddsAuthors(event) {
 			return nil, nil
 		}
 		drafts := []ledger.Draft{{Event: event, Texts: texts}}

@@ -80,7 +80,7 @@ func scannerFor(ruleSet string, now time.Time) (*rules.Scanner, error) {
 }
 
 func (tx *transaction) takeParcels() error {
-	parcels, err := tx.TakeParcels()
+	parcels, err := tx.TakeUploads()
 	if err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (tx *transaction) join(keys []archive.Key) error {
 		if err != nil {
 			return err
 		}
-		obsolete, err := tx.Joined(threads)
+		obsolete, err := tx.ConversationsOf(threads)
 		answered := func(answer uint64) bool {
 			found, failure := tx.HasAnswer(answer)
 			err = cmp.Or(err, failure)

@@ -58,8 +58,8 @@ func (server *Server) afterAppend(ctx context.Context, tx *sql.Tx, entry ledger.
 	return webhooks{server}.announceEntry(ctx, tx, entry)
 }
 
-// Reach lists the repositories in which a caller has any role.
-func (server *Server) Reach(ctx context.Context, c *roster.Caller) ([]string, error) {
+// RepositoriesOf lists the repositories in which a caller has any role.
+func (server *Server) RepositoriesOf(ctx context.Context, c *roster.Caller) ([]string, error) {
 	if c.Roles[roster.Everywhere] == nil {
 		return slices.Sorted(maps.Keys(c.Roles)), nil
 	}

@@ -27,7 +27,7 @@ func (session *Session) EraseScope(ctx context.Context, scope string) (*Erased, 
 	if err := inbox.scan(ctx, scanJob{session.Name, latest}); err != nil {
 		return nil, err
 	}
-	erased, err := inbox.forget(ctx, session.Name, func(w *archive.Writer) (archive.Forgotten, error) {
+	erased, err := inbox.forget(ctx, session.Name, func(w *archive.Writer) (archive.Deleted, error) {
 		return w.Erase(archive.OwnerOf(scope))
 	})
 	if err != nil {
@@ -37,9 +37,9 @@ func (session *Session) EraseScope(ctx context.Context, scope string) (*Erased, 
 }
 
 // forget repeats a step, each in a short transaction, until it finds nothing.
-func (in inbox) forget(ctx context.Context, repository string, step func(*archive.Writer) (archive.Forgotten, error)) (*Erased, error) {
+func (in inbox) forget(ctx context.Context, repository string, step func(*archive.Writer) (archive.Deleted, error)) (*Erased, error) {
 	for total := (&Erased{}); ; {
-		var gone archive.Forgotten
+		var gone archive.Deleted
 		err := in.transact(ctx, repository, func(f *transaction) (err error) {
 			if gone, err = step(f.Writer); err != nil {
 				return err
@@ -78,10 +78,10 @@ func (in inbox) expire(ctx context.Context, _ retentionJob) error {
 }
 
 func (in inbox) expireIn(ctx context.Context, r roster.Repository, now time.Time) error {
-	_, err := in.forget(ctx, r.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.DropIdle(now.Add(-idleTraces)) })
+	_, err := in.forget(ctx, r.Name, func(w *archive.Writer) (archive.Deleted, error) { return w.DropIdle(now.Add(-idleTraces)) })
 	if err != nil || r.RetentionDays == 0 {
 		return err
 	}
-	_, err = in.forget(ctx, r.Name, func(w *archive.Writer) (archive.Forgotten, error) { return w.Expire(r.OldestKept(now)) })
+	_, err = in.forget(ctx, r.Name, func(w *archive.Writer) (archive.Deleted, error) { return w.Expire(r.OldestKept(now)) })
 	return err
 }

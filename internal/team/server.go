@@ -43,7 +43,7 @@ func Open(ctx context.Context, proj *project.Project) (*Server, error) {
 		return nil, err
 	}
 	server.db = server.Ledger.Database()
-	if err := server.db.NoRoom; err != nil { // it would stay read-only after room was made
+	if err := server.db.DiskFull; err != nil { // it would stay read-only after room was made
 		_ = server.Close() // it only read
 		return nil, err
 	}

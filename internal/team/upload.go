@@ -133,10 +133,10 @@ func (session *Session) Export(ctx context.Context, document []byte) (rejected i
 		all.add(line)
 	}
 	warning = export.Warning
-	if export.Nameless > 0 {
-		warning = text.Count(export.Nameless, "span") + " had no trace id or no span id"
+	if export.WithoutIDs > 0 {
+		warning = text.Count(export.WithoutIDs, "span") + " had no trace id or no span id"
 	}
-	return export.Nameless, warning, session.receive(ctx, all)
+	return export.WithoutIDs, warning, session.receive(ctx, all)
 }
 
 func (session *Session) receive(ctx context.Context, all parcels) error {

@@ -10,8 +10,8 @@ func (p *Proposal) Involves(actor string) bool {
 	return slices.Contains(p.Authors, actor) || slices.Contains(p.declarers, actor)
 }
 
-// Learns reports whether an event tells more about who wrote the proposal.
-func (p *Proposal) Learns(e Event) bool {
+// AddsAuthors reports whether an event tells more about who wrote the proposal.
+func (p *Proposal) AddsAuthors(e Event) bool {
 	isNews := func(author string) bool { return !p.hasCommitAuthors || !slices.Contains(p.Authors, author) }
 	return e.Proposer != "" && len(p.Authors) == 0 || slices.ContainsFunc(e.Authors, isNews)
 }
@@ -20,7 +20,7 @@ func (p *Proposal) Learns(e Event) bool {
 func (p *Proposal) isByAuthor(e Event) bool { return !e.Solo && slices.Contains(p.Authors, e.Actor) }
 
 func (p *Proposal) addAuthors(e Event) {
-	if !p.Learns(e) {
+	if !p.AddsAuthors(e) {
 		return
 	}
 	if e.Proposer != "" && len(p.Authors) == 0 {

@@ -19,7 +19,7 @@ func (p *Proposal) LatestStep() (step []Event) {
 		switch {
 		case e.Action == Security: // no person did that, and it tells nothing new
 		case e.Action == Review:
-			if !then.Repeats(e) || then.Learns(e) {
+			if !then.Repeats(e) || then.AddsAuthors(e) {
 				step = nil
 			}
 		case len(step) > 0 && e.Action == step[0].Action && e.Actor == step[0].Actor && e.Time.Equal(step[0].Time):

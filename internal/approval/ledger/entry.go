@@ -71,20 +71,20 @@ func reviewID(e gate.Event) string {
 	return e.Review.ID
 }
 
-// Altered is the error for a chain that was changed after it was written.
-type Altered struct {
+// AlteredError is the error for a chain that was changed after it was written.
+type AlteredError struct {
 	Fault *text.Error
 	// Seq is the first entry that cannot be trusted, or 0 if that is not known.
 	Seq int64
 }
 
-func (a *Altered) Error() string { return a.Fault.Error() }
+func (a *AlteredError) Error() string { return a.Fault.Error() }
 
 // Unwrap returns the *text.Error, which has the cause and the hint.
-func (a *Altered) Unwrap() error { return a.Fault }
+func (a *AlteredError) Unwrap() error { return a.Fault }
 
 func (l *Ledger) altered(seq int64, how string) error {
-	return &Altered{Seq: seq, Fault: problem.InFile(
+	return &AlteredError{Seq: seq, Fault: problem.InFile(
 		l.Name,
 		fmt.Sprintf("entry %d was altered: %s", seq, how),
 		"trust nothing from there on; import an earlier export into a new ledger")}

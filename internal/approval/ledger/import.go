@@ -98,7 +98,7 @@ func (w *writer) importEntries(r *exportReader, header exportHeader) error {
 			break
 		}
 		err = w.importEntry(last, line)
-		if altered, ok := errors.AsType[*Altered](err); ok {
+		if altered, ok := errors.AsType[*AlteredError](err); ok {
 			return r.fault(altered.Fault.Cause, "export it again from a ledger that verifies")
 		}
 		if errors.Is(err, errDiverged) {

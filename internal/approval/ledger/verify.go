@@ -26,7 +26,7 @@ type Verification struct {
 	Anchor int64 `json:"anchor,omitempty"`
 }
 
-// Verify checks the whole chain, and returns an *Altered error if it was changed.
+// Verify checks the whole chain, and returns an *AlteredError if it was changed.
 //
 // Whoever can write the database can also rewrite every hash. To rule that out, give an anchor: an earlier head's hash,
 // or the start of it, that was kept elsewhere. Some entry must then have that hash.
@@ -44,7 +44,7 @@ func (l *Ledger) Verify(ctx context.Context, anchor string) (Verification, error
 		return nil
 	})
 	if err == nil && anchor != "" && v.Anchor == 0 {
-		err = &Altered{Fault: problem.InFile(
+		err = &AlteredError{Fault: problem.InFile(
 			l.Name,
 			"no entry has the hash "+anchor,
 			"the chain was rewritten or cut short since, or the hash is another ledger's")}

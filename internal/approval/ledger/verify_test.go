@@ -52,7 +52,7 @@ func testTampering(t *testing.T, fresh newLocation) {
 		l := filled(t, location, name)
 		c.tamper(l)
 		_, err := l.Verify(t.Context(), "")
-		if altered, ok := errors.AsType[*Altered](err); !ok || altered.Seq != c.entry {
+		if altered, ok := errors.AsType[*AlteredError](err); !ok || altered.Seq != c.entry {
 			t.Errorf("%s: got %v, want entry %d", name, err, c.entry)
 		}
 		refused(t, l.Export(t.Context(), func(any) error { return nil }), "was altered")

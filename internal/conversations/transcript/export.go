@@ -27,8 +27,8 @@ type Span struct {
 	Scope   string `json:"scope,omitzero"`
 	message.Keys
 	Start time.Time `json:"start,omitzero"`
-	// Speaks means that the span holds messages.
-	Speaks bool `json:"speaks,omitzero"`
+	// HasMessages means that the span holds messages.
+	HasMessages bool `json:"speaks,omitzero"`
 	// Answer is the fingerprint of a model's reply, or 0.
 	Answer uint64 `json:"answer,omitzero"`
 	// Data is what Join needs, masked.
@@ -38,8 +38,8 @@ type Span struct {
 // Export is what one request of OTLP held.
 type Export struct {
 	Spans []Span
-	// Nameless counts the spans that were left out because they lack ids.
-	Nameless int
+	// WithoutIDs counts the spans that were left out because they lack ids.
+	WithoutIDs int
 	// Warning is for an exporter whose calls to the model hold no messages, or some that are not read.
 	Warning string
 }
@@ -66,7 +66,7 @@ func ReadExport(document string) (*Export, error) {
 	var hasCalls, hasMessages bool
 	format.EachSpan(v, func(s *assemble.Span) {
 		if s.Trace == "" || s.ID == "" {
-			export.Nameless++
+			export.WithoutIDs++
 			return
 		}
 		export.Spans = append(export.Spans, maskSpan(s))
@@ -100,7 +100,7 @@ func maskSpan(s *assemble.Span) Span {
 	step.Kind = s.Kind
 	s.Asked = all.Messages[last].Text
 	s.Session, s.Scope = all.ID, all.Scope
-	stored.Speaks = step.HasContent()
+	stored.HasMessages = step.HasContent()
 	stored.Answer = step.Answer()
 	stored.Data, _ = json.Marshal(s) // it is plain data
 	return stored

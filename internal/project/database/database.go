@@ -25,8 +25,8 @@ type DB struct {
 	// Name is the database's location, without any password.
 	Name     string
 	Postgres bool
-	// NoRoom is set if the disk is full, so that the file could be opened only for reading. It is the error for any write.
-	NoRoom error
+	// DiskFull is set if the disk is full, so that the file could be opened only for reading. It is the error for any write.
+	DiskFull error
 }
 
 // IsServer reports whether a location is a PostgreSQL URL rather than a file.
@@ -94,8 +94,8 @@ func (db *DB) Explain(err error) error {
 	hint := "check the permissions and the free space, or name another place with --db"
 	code := sqliteCode(err)
 	switch {
-	case code == lite.SQLITE_READONLY && db.NoRoom != nil:
-		return db.NoRoom
+	case code == lite.SQLITE_READONLY && db.DiskFull != nil:
+		return db.DiskFull
 	case code == lite.SQLITE_NOTADB, code == lite.SQLITE_CORRUPT:
 		hint = "it is no ledger, or is damaged, and was left as it is; name another with --db, and import your last export"
 	case db.Postgres:

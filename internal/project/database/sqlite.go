@@ -47,7 +47,7 @@ func (db *DB) openFile(ctx context.Context, name string) error {
 	switch sqliteCode(err) {
 	case lite.SQLITE_IOERR_SHMSIZE, lite.SQLITE_IOERR_SHMOPEN:
 		readOnly = "&mode=ro&readonly_shm=1" // which keeps the index in memory, and still reads the log
-		db.NoRoom = Failure{problem.InFile(db.Name, "its disk is full", "free some space; until then it can only be read")}
+		db.DiskFull = Failure{problem.InFile(db.Name, "its disk is full", "free some space; until then it can only be read")}
 	case lite.SQLITE_READONLY_DIRECTORY, lite.SQLITE_CANTOPEN:
 		if log, err := os.Stat(name + "-wal"); err == nil && log.Size() > 0 {
 			return nil // the file is not whole without its log, so the first query fails

@@ -20,8 +20,8 @@ var conversationRules = []string{"wrong_action", "contradiction", "missing_conte
 // Background is a file that the agent could see during a conversation, such as a profile or its lessons.
 type Background struct{ Name, Text string }
 
-// Talk returns the conversation that the packet is about. The packet must come from OfConversation.
-func (p *Packet) Talk() rules.Summary { return p.conversation.Summary }
+// Conversation returns the conversation that the packet is about. The packet must come from OfConversation.
+func (p *Packet) Conversation() rules.Summary { return p.conversation.Summary }
 
 // OfConversation returns the packets that ask about one transcript. The size of a packet is in tokens.
 // It also returns the names of the background files that were too long to go into every packet.

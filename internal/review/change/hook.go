@@ -33,7 +33,7 @@ func (p *pairing) compareHooks(accesses map[*entry]fact.Access) {
 	for _, e := range old {
 		was := hookOf(e)
 		isChanged := e.partner == nil || !fact.Equal(was, e.partner.Fact)
-		if was.Blocks && isChanged && client.Unmatched(was, successorsOf(e, current, isNew)) {
+		if was.Blocks && isChanged && client.LosesCoverage(was, successorsOf(e, current, isNew)) {
 			weakened = append(weakened, e)
 		}
 	}

@@ -13,7 +13,7 @@ type Call struct {
 	Class   string   `json:"class" doc:"http, subprocess, database, eval or secret (a read from the environment)."`
 	Timeout string   `json:"timeout" doc:"set, library (a finite default), none, or empty where it does not apply."`
 	Tools   []string `json:"tools" doc:"The tools whose code reaches it."`
-	Spliced []Note   `json:"spliced" doc:"Tool arguments that become part of a shell string, flags, code or SQL, in a tool that does not say so."`
+	Spliced []Note   `json:"spliced" doc:"Tool arguments that become part of a shell string, flags, code or SQL, unchecked."`
 	Adapter bool     `json:"in_adapter" doc:"Whether its file is an adapter's."`
 }
 

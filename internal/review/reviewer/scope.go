@@ -231,5 +231,7 @@ func (s *scope) label(p Pointer, each string) finding.Label {
 	return label
 }
 
-// Sketch returns a message's template with an ellipsis for each placeholder.
-func Sketch(template string) string { return placeholder().ReplaceAllString(template, "…") }
+// WithoutPlaceholders returns a message's template with an ellipsis for each placeholder.
+func WithoutPlaceholders(template string) string {
+	return placeholder().ReplaceAllString(template, "…")
+}

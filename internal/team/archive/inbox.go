@@ -50,8 +50,8 @@ func (a *Archive) IsWaiting(ctx context.Context, id int64) (bool, error) {
 	return a.query(ctx, `SELECT 1 FROM septet_inbox WHERE repository = $1 AND id <= $2 LIMIT 1`, id).ScanOne(new(int))
 }
 
-// TakeParcels removes the oldest few parcels from the inbox, and returns them in order.
-func (w *Writer) TakeParcels() (parcels [][]byte, err error) {
+// TakeUploads removes the oldest few parcels from the inbox, and returns them in order.
+func (w *Writer) TakeUploads() (parcels [][]byte, err error) {
 	var ids []Key
 	var id Key
 	var size, total int

@@ -84,8 +84,8 @@ func (w *Writer) HasAnswer(answer uint64) (bool, error) {
 	return w.query(w.ctx, query, int64(answer>>1)).ScanOne(new(Key))
 }
 
-// Joined returns the keys of the conversations that were made from these threads.
-func (w *Writer) Joined(threads []Thread) ([]Key, error) {
+// ConversationsOf returns the keys of the conversations that were made from these threads.
+func (w *Writer) ConversationsOf(threads []Thread) ([]Key, error) {
 	var keys []Key
 	for _, t := range threads {
 		keys = append(keys, t.Key)

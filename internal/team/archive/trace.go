@@ -102,7 +102,7 @@ func (t *trace) add(spans []transcript.Span) {
 		if !s.Start.IsZero() {
 			t.at = min(t.at, s.Start.Unix())
 		}
-		if s.Speaks || s.Key != 0 {
+		if s.HasMessages || s.Key != 0 {
 			t.idle = false
 		}
 	}

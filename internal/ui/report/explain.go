@@ -68,8 +68,8 @@ func printPolicy(t *terminal, e *review.Explanation) {
 	t.heading("Cases")
 	for _, check := range p.Checks() {
 		for _, c := range check.Cases {
-			t.printf("  %s %s",
-				t.paint(severityColours[c.Severity], pad(c.Severity.String(), 11)), t.fit(reviewer.Sketch(c.Message), t.Width-14))
+			severity := t.paint(severityColours[c.Severity], pad(c.Severity.String(), 11))
+			t.printf("  %s %s", severity, t.fit(reviewer.WithoutPlaceholders(c.Message), t.Width-14))
 		}
 	}
 	printControls(t, p.Frameworks)

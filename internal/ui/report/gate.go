@@ -70,7 +70,7 @@ func Proposal(w io.Writer, s *approval.Standing, options Options) error {
 	for i, h := range s.History {
 		// Of a run of reviews, only the first and the last are shown.
 		if t.Verbose || !isReview(i-1) || !isReview(i) || !isReview(i+1) {
-			t.printf("  %s  %s", t.paint(faint, h.Time.UTC().Format(minuteLayout)), t.fit(Happening(h), 3*t.Width))
+			t.printf("  %s  %s", t.paint(faint, h.Time.UTC().Format(minuteLayout)), t.fit(DescribeEvent(h), 3*t.Width))
 		}
 	}
 	t.printf("")
@@ -92,8 +92,8 @@ func printDiffs(t *terminal, files []fact.File) {
 	}
 }
 
-// Happening puts an event into words.
-func Happening(h approval.HistoryEntry) string {
+// DescribeEvent puts an event into words.
+func DescribeEvent(h approval.HistoryEntry) string {
 	words := []string{strings.ReplaceAll(string(h.Action), "_", " "), h.Review}
 	switch item := h.Item; {
 	case item == nil:
@@ -157,7 +157,7 @@ func Step(w io.Writer, s *approval.Standing, options Options) error {
 	}
 	for _, h := range s.History {
 		if h.Time.Equal(last.Time) && h.Action != gate.Review {
-			t.printf("%s: %s", lead, Happening(h))
+			t.printf("%s: %s", lead, DescribeEvent(h))
 		}
 	}
 	printStanding(t, s)
@@ -196,7 +196,7 @@ type Verified struct {
 
 // VerifiedOf takes an altered chain for a result, and passes any other error on.
 func VerifiedOf(verification ledger.Verification, err error) (Verified, error) {
-	if altered, ok := errors.AsType[*ledger.Altered](err); ok {
+	if altered, ok := errors.AsType[*ledger.AlteredError](err); ok {
 		return Verified{Verification: verification, Altered: altered.Seq, Reason: altered.Fault.Cause, Hint: altered.Fault.Hint}, nil
 	}
 	return Verified{Holds: err == nil, Verification: verification}, err

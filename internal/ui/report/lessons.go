@@ -158,8 +158,8 @@ func Staging(w io.Writer, list []lessons.Staged, options Options) error {
 		t.printf("Nothing is staged. septet scan --stage stages a review.")
 	}
 	for i, s := range list {
-		if i == 0 || list[i-1].Pile != s.Pile {
-			t.styled("", bold, s.Pile+"/")
+		if i == 0 || list[i-1].Folder != s.Folder {
+			t.styled("", bold, s.Folder+"/")
 		}
 		t.printf("  %s  %s", s.Name, t.paint(faint, t.fit(strings.Trim(s.Source+": "+s.Summary, ": "), t.Width-width(s.Name)-4)))
 		for n, item := range s.Items {
@@ -167,7 +167,7 @@ func Staging(w io.Writer, list []lessons.Staged, options Options) error {
 			t.printf("    %d. %s%s", n, t.fit(item, t.Width-8-len(state)), t.paint(green, state))
 		}
 	}
-	if last := len(list) - 1; last >= 0 && list[last].Pile == lessons.ScopesPile {
+	if last := len(list) - 1; last >= 0 && list[last].Folder == lessons.OtherScopes {
 		t.labelled(bold, "next:", "septet staging list --scope %s", list[last].Name)
 	}
 	return t.flush()

@@ -14,7 +14,7 @@ type Me struct {
 }
 
 func getMe(c *call) error {
-	reach, err := c.backend.Reach(c.ctx, c.caller)
+	reach, err := c.backend.RepositoriesOf(c.ctx, c.caller)
 	return c.reply(Me{c.caller, reach}, err)
 }
 

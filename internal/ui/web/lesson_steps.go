@@ -81,7 +81,7 @@ func (s lessonStep) choices(c *call, pick lessons.Selection) ([]string, error) {
 	}
 	staged, err := lessons.ListStaging(c.ctx, c.backend.Project, pick.InScope, "")
 	for _, file := range staged {
-		if file.Path() == pick.Name && len(file.Items) > 0 && (file.Pile == "reviews" || file.Pile == "saved") {
+		if file.Path() == pick.Name && len(file.Items) > 0 && (file.Folder == "reviews" || file.Folder == "saved") {
 			return file.Items, nil
 		}
 	}

@@ -42,14 +42,14 @@ func lessonsPage(c *call) error {
 	if err != nil {
 		return err
 	}
-	isBaseline := func(s lessons.Staged) bool { return s.Pile == "baseline" }
+	isBaseline := func(s lessons.Staged) bool { return s.Folder == "baseline" }
 	hasBaseline := slices.ContainsFunc(staged, isBaseline)
 	staged = slices.DeleteFunc(staged, isBaseline)
 	slices.Reverse(history)
 	// What waits for a decision comes first, the newest on top.
-	order := []string{"graduations", "reviews", lessons.ScopesPile, "proposals", "saved"}
+	order := []string{"graduations", "reviews", lessons.OtherScopes, "proposals", "saved"}
 	slices.SortFunc(staged, func(a, b lessons.Staged) int {
-		return cmp.Or(slices.Index(order, a.Pile)-slices.Index(order, b.Pile), strings.Compare(b.Name, a.Name))
+		return cmp.Or(slices.Index(order, a.Folder)-slices.Index(order, b.Folder), strings.Compare(b.Name, a.Name))
 	})
 	done, _ := c.held.get(c.Field("done")).(*lessons.Outcome)
 	return c.render("lessons", "Lessons", &lessonsView{
@@ -71,11 +71,11 @@ type lessonsView struct {
 // Kind says what a staged file is.
 func (v *lessonsView) Kind(s lessons.Staged) string {
 	switch {
-	case s.Pile == "graduations":
+	case s.Folder == "graduations":
 		return "graduation"
-	case s.Pile == "proposals":
+	case s.Folder == "proposals":
 		return "proposal"
-	case s.Pile == lessons.ScopesPile:
+	case s.Folder == lessons.OtherScopes:
 		return "scope"
 	case s.Source == "process_observation":
 		return "observation"
@@ -83,7 +83,7 @@ func (v *lessonsView) Kind(s lessons.Staged) string {
 		return "promoted"
 	case len(s.Items) > 0 && !v.Has(s, "staged"):
 		return "graduated"
-	case s.Pile == "saved":
+	case s.Folder == "saved":
 		return "saved"
 	}
 	return "staged"

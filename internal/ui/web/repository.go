@@ -17,7 +17,7 @@ func (a admission) chooseRepository() (name string, err error) {
 	origin := a.r.Header.Get("Septet-Origin")
 	isPage := !isAPI(a.r.URL.Path)
 	if isPage || name == "" {
-		if a.reach, err = a.backend.Reach(a.ctx, a.caller); err != nil {
+		if a.reach, err = a.backend.RepositoriesOf(a.ctx, a.caller); err != nil {
 			return "", err
 		}
 	}

@@ -53,7 +53,7 @@ func told(h approval.HistoryEntry) string {
 		gate.Emergency: "Sent as an emergency", gate.Overturn: "Overturned", gate.Erase: "Text erased", gate.Security: "Security event",
 	}[h.Action]
 	if !known {
-		return capital(report.Happening(h))
+		return capital(report.DescribeEvent(h))
 	}
 	if item := h.Item; item != nil && item.Policy == "" {
 		past = "Accepted " + cmp.Or(h.Subject, item.ID) + " unread"
@@ -63,7 +63,7 @@ func told(h approval.HistoryEntry) string {
 	// What has been said already is left out of the rest.
 	h.Action, h.Item, h.Review = "", nil, ""
 	h.Stage = strings.ReplaceAll(h.Stage, "_", " ")
-	return strings.TrimSpace(past + " " + report.Happening(h))
+	return strings.TrimSpace(past + " " + report.DescribeEvent(h))
 }
 
 // headline returns a finding's title. The titles of findings about feedback are fixed by CareSupport's format,

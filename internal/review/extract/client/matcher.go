@@ -49,8 +49,8 @@ func alternativesOf(matcher string) []string {
 	return all
 }
 
-// Unmatched reports whether a hook fired for something that none of the others does.
-func Unmatched(hook *fact.Hook, others []*fact.Hook) bool {
+// LosesCoverage reports whether a hook fired for something that none of the others does.
+func LosesCoverage(hook *fact.Hook, others []*fact.Hook) bool {
 	wanted := alternativesOf(hook.Matcher)
 	if tool, _, _ := strings.Cut(hook.Condition, "("); tool != "" {
 		wanted = []string{tool}
