@@ -1,6 +1,7 @@
 // Package lessons keeps what an agent has learned, from a scan to a permanent place in its prompts.
 //
-// Start at [Add], the shortest way in. Every command on a scope runs through editScope, and returns an [Outcome].
+// Start at [Add], the shortest way in. A scope is whom a lesson is about, such as a customer or a project.
+// Every command on a scope runs through editScope, and returns an [Outcome].
 //
 // The use cases, in the order of a lesson's life, are:
 //   - [Start], which gives a project its lessons file;

@@ -65,7 +65,7 @@ func (m *Mirror) note(change func(*LogStatus)) {
 	change(&m.status)
 }
 
-// Use names the logs to follow. With none, those of a CareSupport workspace are.
+// Use names the logs to follow. With no paths, it follows the logs of a CareSupport workspace.
 func (m *Mirror) Use(ctx context.Context, paths []string) error {
 	if slices.Contains(paths, "-") {
 		return problem.New("standard input cannot be followed", "name a file or a folder")
@@ -94,14 +94,14 @@ func (m *Mirror) Follow(ctx context.Context) {
 	var last time.Time
 	for paths := m.Status().Paths; len(paths) > 0; {
 		started := m.proj.Now()
-		if now, err := transcript.Stamp(paths); err != nil {
+		if latest, err := transcript.Stamp(paths); err != nil {
 			stamp = ""
 			m.note(func(s *LogStatus) { s.Fault = secret.MaskError(err) })
-		} else if now != stamp || started.Sub(last) > atLeastEvery {
+		} else if latest != stamp || started.Sub(last) > atLeastEvery {
 			coverage, err := m.Sync(ctx)
-			stamp, last = now, m.proj.Now()
+			stamp, last = latest, m.proj.Now()
 			if err != nil {
-				last = last.Add(10*time.Second - atLeastEvery)
+				last = last.Add(10*time.Second - atLeastEvery) // so that it tries again in ten seconds
 			}
 			m.note(func(s *LogStatus) {
 				s.Passes++
@@ -184,7 +184,7 @@ func (p *pass) judge(scanner *rules.Scanner, batch transcript.Batch) (b judgedBa
 		}
 		if r := revise(scanner, c); r != nil {
 			if p.keys.byRevision[r.revision] == 0 {
-				r.masked()
+				r.masked() // kept for the write, which then need not wait for it
 			}
 			b.conversations = append(b.conversations, r)
 		}

@@ -26,7 +26,7 @@ var (
 	// agentStems are the names, without their extension, of structured files that are taken for the agent's.
 	agentStems = text.SetOf("tools agent agents agent_card mcp_config ai_plugin prompts replies")
 
-	// toolSigns declare a tool or a grant in some language, in lower case.
+	// toolSigns declare a tool or a grant in some language, in lower case. Source inside JSON has its line ends escaped.
 	toolSigns = sync.OnceValue(func() *text.Signs {
 		signs := strings.Fields(`@tool( @tool\n @mcptool .tool( function_tool registertool( addtool( newtool(
 			#[tool] #[tool( #[mcp_tool ::tool( mcpservertool [kernelfunction [mcptool toolmetadata aifunctionfactory.
@@ -83,7 +83,7 @@ func LooksLikeAgent(name, content string, c *config.Config) bool {
 	case name == config.FileName, c.Prompts.Match(name), c.Replies.Match(name), isRulesFile(name, content):
 		return true
 	case !IsStructured(name):
-		return formByName(name) != formNone || declaresUnreadably(name, content) || hasAgentMatter(name, content)
+		return formByName(name) != formNone || declaresUnreadably(name, content) || hasAgentFrontMatter(name, content)
 	case isClientFile(name):
 		return true
 	case extensionOf(name) == ".snap" && !strings.HasPrefix(content, "{") && !strings.HasPrefix(content, "["):
@@ -109,8 +109,8 @@ var (
 
 func isTemplate(content string) bool { return templateSyntax().MatchString(content) }
 
-// hasAgentMatter reports whether a text file's front matter has the keys of a sub-agent or a command.
-func hasAgentMatter(name, content string) bool {
+// hasAgentFrontMatter reports whether a text file's front matter has the keys of a sub-agent or a command.
+func hasAgentFrontMatter(name, content string) bool {
 	rest, opens := strings.CutPrefix(strings.TrimLeft(content, " \n"), "---")
 	matter, _, _ := strings.Cut(rest, "\n---")
 	return opens && isProse(name) && agentMatter().MatchString(matter)
@@ -118,7 +118,7 @@ func hasAgentMatter(name, content string) bool {
 
 const orAccept = "; or have a person read it and accept it with septet gate overturn"
 
-// uninterpreted explains why a file that no reader took must not pass, or returns nil if it has no sign of an agent.
+// uninterpreted explains why a file that no extractor took must not pass, or returns nil if it has no sign of an agent.
 func uninterpreted(name, content string) *text.Error {
 	if !declaresUnreadably(name, content) {
 		return nil

@@ -47,9 +47,10 @@ func (t *retryTransport) RoundTrip(request *http.Request) (*http.Response, error
 			return nil, err
 		}
 		delay, what := limitIn(response, body, attempt), "GitHub's rate limit"
-		// A write that failed like this may have happened all the same, so only a read is repeated.
+		// A write that failed like this may have happened all the same, so only a read is repeated. Septet only reads through GraphQL.
+		const mostAfterErrors = 3
 		isRead := request.Method == http.MethodGet || strings.HasSuffix(request.URL.Path, "/graphql")
-		if delay == 0 && isRead && response.StatusCode >= 500 && attempt < 3 {
+		if delay == 0 && isRead && response.StatusCode >= 500 && attempt < mostAfterErrors {
 			delay, what = time.Duration(attempt)*time.Second, "GitHub to recover"
 		}
 		switch {

@@ -14,9 +14,9 @@ import (
 
 // Format is one kind of log. One for JSON sets Claims, with Decode or Follow. Any other sets Opens and Read.
 type Format struct {
-	// Names has one name for each dialect. The first is used until a conversation says otherwise.
+	// Names has one name for each dialect. A conversation gets the first, unless its reader names another.
 	Names []string
-	// Evidence orders the formats: those that need less are asked later.
+	// Evidence orders the formats: one that claims a record on weaker evidence is asked later.
 	Evidence Evidence
 
 	// Claims recognises a JSON record.
