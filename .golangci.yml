@@ -59,9 +59,6 @@ linters:
             - pkg: github.com/septet/septet/internal/lessons$
   exclusions:
     presets: [std-error-handling]
-    rules:
-      - path: internal/(review/extract/code|code/syntax)/|internal/review/change/code.go
-        linters: [gocognit, lll]
 
 formatters:
   enable: [gofmt]

@@ -23,6 +23,9 @@ type Finding struct {
 	Recommendation string  `json:"recommendation"`
 	Fingerprint    string  `json:"fingerprint"`
 	Related        []Label `json:"related,omitempty"`
+
+	// Alike counts the other findings that were merged into this one.
+	Alike int `json:"alike,omitempty"`
 	// Former is the fingerprint without the fact's site. A stored decision may name the finding by either.
 	Former   string `json:"-"`
 	Reviewer string `json:"-"`
@@ -39,10 +42,27 @@ type Label struct {
 	// Old means that the place is in the base, as it is for something that was removed.
 	Old  bool   `json:"in_base,omitempty"`
 	Text string `json:"label,omitempty"`
+	// Step marks a related place that is on the way of the data, in the order given.
+	Step bool `json:"step,omitempty"`
 	// Source is the line pointed at, with secrets masked. A long one is cut
 	// short, and SourceColumn is then the column of its first character.
 	Source       string `json:"-" secret:"masked"`
 	SourceColumn int    `json:"-"`
+}
+
+// Way returns the steps of the data that a finding is about, ending with its own place. Most findings have none.
+func (f Finding) Way() (steps []Label) {
+	for _, label := range f.Related {
+		if label.Step {
+			steps = append(steps, label)
+		}
+	}
+	if steps == nil {
+		return nil
+	}
+	last := f.Label
+	last.Text = cmp.Or(last.Text, "it ends here")
+	return append(steps, last)
 }
 
 // Fingerprint identifies a finding by its parts, which hold no line number and no secret.

@@ -6,7 +6,7 @@ import "strings"
 type Signs struct {
 	// groups holds the strings by the hash of their prefix. Group 0 is empty, and stands for every other prefix.
 	groups  [][]string
-	groupOf [1 << hashBits]uint8
+	groupOf [1 << hashBits]uint16
 }
 
 const (
@@ -19,13 +19,16 @@ func prefixHash(s string, at int) uint32 {
 	return (uint32(s[at]) | uint32(s[at+1])<<8 | uint32(s[at+2])<<16) * 0x9e3779b1 >> (32 - hashBits)
 }
 
-// SignsOf makes a set of at most 255 strings, each of three bytes or more.
+// SignsOf makes a set. It leaves out strings of fewer than three bytes, which would be found everywhere.
 func SignsOf(signs ...string) *Signs {
 	s := &Signs{groups: [][]string{nil}}
 	for _, sign := range signs {
+		if len(sign) < prefixLength {
+			continue
+		}
 		group := &s.groupOf[prefixHash(sign, 0)]
 		if *group == 0 {
-			*group = uint8(len(s.groups))
+			*group = uint16(len(s.groups))
 			s.groups = append(s.groups, nil)
 		}
 		s.groups[*group] = append(s.groups[*group], sign)

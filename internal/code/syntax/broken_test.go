@@ -8,7 +8,10 @@ import (
 	"testing"
 )
 
-var examplesByFile = map[string][]example{"a.py": pythonExamples, "a.ts": scriptExamples, "a.tsx": scriptExamples, "a.go": goExamples}
+var examplesByFile = map[string][]example{
+	"a.py": pythonExamples, "a.ts": scriptExamples, "a.tsx": scriptExamples, "a.go": goExamples,
+	"a.java": javaExamples, "a.cs": csharpExamples, "a.rs": rustExamples,
+}
 
 func functionNames(file File) (names []string) {
 	for _, n := range file.Root.Body {
@@ -27,6 +30,9 @@ func TestErrorCostsOnlyItsRegion(t *testing.T) {
 		{"a.tsx", "function a() {}\n", "if (x { y() }\n", "function z() {}\n"},
 		{"a.go", "package p\nfunc a() {}\n", "func b() { if x {\n}\n// Z.\nfunc", " z() {}\n"},
 		{"a.go", "package p\nfunc a() {}\n", strings.Repeat("var = $\n", 50), "func z() {}\n"},
+		{"a.java", "void a() {}\n", "void b() { f(1 2 #); }\n", "void z() {}\n"},
+		{"a.cs", "void a() {}\n", "void b() { f(1 2 `); }\n", "void z() {}\n"},
+		{"a.rs", "fn a() {}\n", "fn b() { f(1 2 `); }\n", "fn z() {}\n"},
 		{"a.go", "", "func a() {}\n", "func z() {}\n"},
 	} {
 		source := c.before + c.broken + c.after
@@ -68,6 +74,10 @@ func TestDeepNestingIsCut(t *testing.T) {
 		switch LanguageOf(name) {
 		case Script:
 			after = "\nfunction z() {}"
+		case Java, CSharp:
+			after = ";\nvoid z() {}"
+		case Rust:
+			after = ";\nfn z() {}"
 		case Go:
 			before, after = "package p\nvar x = ", "\nfunc z() {}"
 		}
@@ -77,7 +87,8 @@ func TestDeepNestingIsCut(t *testing.T) {
 			"a" + strings.Repeat(".b()", levels),
 		} {
 			file := Parse(name, before+deep+after)
-			if err := checkShape(file, before+deep+after); err != nil || len(file.Gaps) == 0 || !slices.Contains(functionNames(file), "z") {
+			err := checkShape(file, before+deep+after)
+			if err != nil || len(file.Gaps) == 0 || !slices.Contains(functionNames(file), "z") {
 				t.Errorf("%s %.12s: %v, gaps %v, functions %v", name, deep, err, file.Gaps, functionNames(file))
 			}
 		}

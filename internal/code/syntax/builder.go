@@ -5,7 +5,7 @@ import "slices"
 const (
 	maxDepth = 200 // of the lowered tree, so that readers may recurse freely
 	maxGaps  = 20
-	maxSlab  = 256
+	maxSlab  = 256 // nodes that are allocated at once
 )
 
 // builder makes the nodes of one file. Nodes and lists are cut from slabs, and
@@ -29,7 +29,8 @@ func (b *builder) node(kind Kind, start, end int) *Node {
 	}
 	n := &b.nodes[0]
 	b.nodes = b.nodes[1:]
-	n.Kind, n.Start, n.End = kind, start, max(start, end)
+	n.Kind = kind
+	n.Start, n.End = start, max(start, end)
 	return n
 }
 
@@ -53,6 +54,7 @@ func (b *builder) list(nodes ...*Node) []*Node {
 	return list
 }
 
+// mark returns the height of the stack, for collect to come back to.
 func (b *builder) mark() int { return len(b.pending) }
 
 func (b *builder) push(n *Node) {
@@ -61,10 +63,18 @@ func (b *builder) push(n *Node) {
 	}
 }
 
+// collect takes what was pushed since a mark off the stack.
 func (b *builder) collect(mark int) []*Node {
 	list := b.list(b.pending[mark:]...)
 	b.pending = b.pending[:mark]
 	return list
+}
+
+// gather returns the nodes that push pushes.
+func (b *builder) gather(push func()) []*Node {
+	mark := b.mark()
+	push()
+	return b.collect(mark)
 }
 
 // gap notes a region that was not understood. Past maxGaps, the last one grows to take in the rest.
@@ -79,7 +89,7 @@ func (b *builder) gap(start, end int) {
 	}
 }
 
-// descend goes down a level, or records a gap if that is too deep.
+// descend goes down a level, and ascend must follow. If that is too deep, it records a gap and reports false.
 func (b *builder) descend(start, end int) bool {
 	if b.depth >= maxDepth {
 		b.gap(start, end)
@@ -105,25 +115,27 @@ func (b *builder) unary(start, end int, operator string, value *Node) *Node {
 	return n
 }
 
-// step is x++ or x--.
+// step lowers x++ or x--.
 func (b *builder) step(start, end int, target *Node, up bool) *Node {
 	n := b.node(Assign, start, end)
-	n.Target, n.Text, n.Value = target, "-=", b.node(Number, start, end)
+	n.Target = target
+	n.Value = b.node(Number, start, end)
 	n.Value.Text = "1"
+	n.Text = "-="
 	if up {
 		n.Text = "+="
 	}
 	return n
 }
 
-// lambdaBody is the one Return of a function that is only an expression.
-func (b *builder) lambdaBody(value *Node) []*Node {
-	if value == nil {
-		return nil
+// returned makes the statement that returns a value, as the body of a lambda does. What raises stays as it is.
+func (b *builder) returned(value *Node) *Node {
+	if value == nil || value.Is(Raise) {
+		return value
 	}
 	n := b.node(Return, value.Start, value.End)
 	n.Value = value
-	return b.list(n)
+	return n
 }
 
 // pushText adds a piece of text to a Template, unless it is empty.

@@ -31,8 +31,9 @@ func (c *concrete) commentAbove(offset int) string {
 		if from > end || newlines > 1 {
 			break
 		}
-		// One that follows code on its line is about that code.
-		if from, above := spaceBefore(c.source, start); from > 0 && above == 0 && newlines > 0 {
+		// A comment that follows code on its line is about that code.
+		codeEnd, newlinesBefore := spaceBefore(c.source, start)
+		if codeEnd > 0 && newlinesBefore == 0 && newlines > 0 {
 			break
 		}
 		line, isLine := strings.CutPrefix(c.source[start:end], "//")
@@ -42,7 +43,8 @@ func (c *concrete) commentAbove(offset int) string {
 			}
 			break
 		}
-		lines = append(lines, strings.TrimPrefix(strings.TrimRight(line, " \t\r"), " "))
+		line = strings.TrimPrefix(line, "/") // a third slash marks documentation
+		lines = append(lines, strings.TrimPrefix(strings.TrimRight(line, " \t\r\n"), " "))
 		offset = start
 	}
 	slices.Reverse(lines)

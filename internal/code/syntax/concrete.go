@@ -14,6 +14,7 @@ const (
 // concrete is tree-sitter's tree of a file, in preorder, and the builder of the lowered one.
 type concrete struct {
 	*builder
+	language       language
 	kinds, fields  []string
 	rows, comments []row
 }
@@ -25,12 +26,13 @@ func (c *concrete) kind(r ref) string {
 	return "ERROR"
 }
 
+// role is the name of the field that r fills in its parent, or "".
 func (c *concrete) role(r ref) string { return c.fields[c.rows[r].field] }
 func (c *concrete) start(r ref) int   { return int(c.rows[r].start) }
 func (c *concrete) end(r ref) int     { return int(c.rows[r].end) }
 func (c *concrete) text(r ref) string { return c.source[c.start(r):c.end(r)] }
 
-// children leaves out punctuation and keywords, which only field finds.
+// children yields those that have a kind. Only field finds punctuation and keywords.
 func (c *concrete) children(r ref) iter.Seq[ref] {
 	return func(yield func(ref) bool) {
 		for child := r + 1; child < c.rows[r].after; child = c.rows[child].after {
@@ -50,7 +52,7 @@ func (c *concrete) field(r ref, role string) ref {
 	return absent
 }
 
-// nth counts from 0, over the children that are no errors.
+// nth returns the child at an index, from 0. Errors are not counted.
 func (c *concrete) nth(r ref, index int) ref {
 	for child := range c.children(r) {
 		if c.kind(child) == "ERROR" {
@@ -66,6 +68,13 @@ func (c *concrete) nth(r ref, index int) ref {
 
 func (c *concrete) first(r ref) ref { return c.nth(r, 0) }
 
+func (c *concrete) last(r ref) (last ref) {
+	for child := range c.children(r) {
+		last = child
+	}
+	return last
+}
+
 func (c *concrete) childOfKind(r ref, kind string) ref {
 	for child := range c.children(r) {
 		if c.kind(child) == kind {
@@ -73,80 +82,4 @@ func (c *concrete) childOfKind(r ref, kind string) ref {
 		}
 	}
 	return absent
-}
-
-// at makes a node with the span of r.
-func (c *concrete) at(kind Kind, r ref) *Node { return c.node(kind, c.start(r), c.end(r)) }
-
-func (c *concrete) withText(kind Kind, r ref, text string) *Node {
-	n := c.at(kind, r)
-	n.Text = text
-	return n
-}
-
-func (c *concrete) name(r ref) *Node {
-	n := c.at(Name, r)
-	n.Name = c.text(r)
-	return n
-}
-
-// named makes a node with the span of r, called by the text of name.
-func (c *concrete) named(kind Kind, r, name ref) *Node {
-	n := c.at(kind, r)
-	n.Name, n.NameStart, n.NameEnd = c.text(name), c.start(name), c.end(name)
-	return n
-}
-
-func (c *concrete) member(r ref, target *Node, name ref) *Node {
-	n := c.named(Member, r, name)
-	n.Target = target
-	return n
-}
-
-// operation makes a node that has no more than an operator and operands.
-func (c *concrete) operation(kind Kind, r ref, target *Node, operator string, value *Node) *Node {
-	n := c.withText(kind, r, operator)
-	n.Target, n.Value = target, value
-	return n
-}
-
-func (c *concrete) holding(kind Kind, r ref, value *Node) *Node {
-	return c.operation(kind, r, nil, "", value)
-}
-
-func (c *concrete) imported(r ref, local, module, taken string) *Node {
-	n := c.withText(Import, r, module)
-	n.Name, n.Doc = local, taken
-	return n
-}
-
-// each lowers the children of r into a list.
-func (c *concrete) each(r ref, lower func(ref) *Node) []*Node {
-	mark := c.mark()
-	for child := range c.children(r) {
-		c.push(lower(child))
-	}
-	return c.collect(mark)
-}
-
-// container makes a node whose Items are the children of r.
-func (c *concrete) container(kind Kind, r ref, lower func(ref) *Node) *Node {
-	n := c.at(kind, r)
-	n.Items = c.each(r, lower)
-	return n
-}
-
-// entries makes an Object, keeping the Pairs and Spreads from within any error in it.
-func (c *concrete) entries(r ref, lower func(ref) *Node) *Node {
-	n, mark := c.at(Object, r), c.mark()
-	for child := range c.children(r) {
-		lower(child).Walk(func(entry *Node) bool {
-			if entry.Kind == Pair || entry.Kind == Spread {
-				c.push(entry)
-			}
-			return entry.Kind == Other
-		})
-	}
-	n.Items = c.collect(mark)
-	return n
 }

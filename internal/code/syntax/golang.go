@@ -53,7 +53,8 @@ func parseGo(b *builder) []*Node {
 // parsePart parses a part of the source after a preamble. Failure is the offset of the first error, or -1.
 func (g *golang) parsePart(preamble string, from, to int) (decls []ast.Decl, failure int) {
 	files := token.NewFileSet()
-	g.from, g.to, g.shift = from, to, from-len(preamble)-files.Base()
+	g.from, g.to = from, to
+	g.shift = from - len(preamble) - files.Base()
 	// Without AllErrors the parser throws the file away at the tenth.
 	const mode = parser.ParseComments | parser.SkipObjectResolution | parser.AllErrors
 	file, err := parser.ParseFile(files, "", preamble+g.source[from:to], mode)
@@ -154,7 +155,8 @@ func (g *golang) spec(spec ast.Spec, doc *ast.CommentGroup) {
 	case *ast.ImportSpec:
 		n := g.at(Import, spec)
 		n.Text = goString(spec.Path.Value)
-		if n.Name = packageName(n.Text); spec.Name != nil {
+		n.Name = packageName(n.Text)
+		if spec.Name != nil {
 			n.Name = spec.Name.Name
 		}
 		if n.Name == "." {
@@ -175,10 +177,13 @@ func (g *golang) spec(spec ast.Spec, doc *ast.CommentGroup) {
 		for i, name := range spec.Names {
 			targets[i] = name
 		}
-		mark, text := g.mark(), commentText(cmp.Or(spec.Doc, doc))
+		mark := g.mark()
+		comment := commentText(cmp.Or(spec.Doc, doc))
 		g.assignments(spec, targets, "=", spec.Values)
 		for i, n := range g.pending[mark:] {
-			n.Type, n.Doc = g.sharedType(spec.Type, i), text
+			n.Type = g.sharedType(spec.Type, i)
+			n.Doc = comment
+			n.Flags = Declares
 		}
 	}
 }
@@ -186,7 +191,8 @@ func (g *golang) spec(spec ast.Spec, doc *ast.CommentGroup) {
 // packageName guesses from an import path, passing over "/v2" and ".v2".
 func packageName(path string) string {
 	if i := strings.LastIndexAny(path, "/."); i > 0 {
-		if number, ok := strings.CutPrefix(path[i+1:], "v"); ok && number != "" && strings.Trim(number, "0123456789") == "" {
+		number, hasV := strings.CutPrefix(path[i+1:], "v")
+		if hasV && number != "" && strings.Trim(number, "0123456789") == "" {
 			path = path[:i]
 		}
 	}
@@ -194,7 +200,8 @@ func packageName(path string) string {
 }
 
 func (g *golang) function(n *Node, signature *ast.FuncType, body *ast.BlockStmt) *Node {
-	n.Items, n.Body = g.params(signature.Params), g.block(body)
+	n.Items = g.params(signature.Params)
+	n.Body = g.block(body)
 	mark := g.mark()
 	for _, result := range fieldsOf(signature.Results) {
 		for i := range max(1, len(result.Names)) {
@@ -226,7 +233,8 @@ func (g *golang) params(list *ast.FieldList) []*Node {
 			} else {
 				n = g.at(Param, field)
 			}
-			n.Text, n.Type = stars, g.sharedType(declared, i)
+			n.Text = stars
+			n.Type = g.sharedType(declared, i)
 			g.push(n)
 		}
 	}
@@ -246,7 +254,10 @@ func (g *golang) structure(n *Node, structure *ast.StructType) *Node {
 		}
 		for i, name := range field.Names {
 			member := g.at(Assign, field)
-			member.Target, member.Text, member.Type, member.Doc = g.name(name), "=", g.sharedType(field.Type, i), doc
+			member.Target = g.name(name)
+			member.Text = "="
+			member.Type = g.sharedType(field.Type, i)
+			member.Doc = doc
 			g.push(member)
 		}
 	}

@@ -62,7 +62,8 @@ func (g *golang) expression(expression ast.Expr) *Node {
 	case *ast.IndexListExpr:
 		n = g.lower(e.X)
 	case *ast.UnaryExpr:
-		if n = g.lower(e.X); e.Op != token.AND {
+		n = g.lower(e.X)
+		if e.Op != token.AND {
 			n = g.unary(g.offset(e.Pos()), g.offset(e.End()), e.Op.String(), n)
 		}
 	case *ast.BinaryExpr:
@@ -76,7 +77,9 @@ func (g *golang) expression(expression ast.Expr) *Node {
 		n.Target, n.Value = g.lower(e.X), g.lower(e.Index)
 	case *ast.SliceExpr:
 		n = g.at(Index, e)
-		n.Target, n.Text, n.Value = g.lower(e.X), ":", g.oneOf(g.all(e.Low, e.High, e.Max))
+		n.Target = g.lower(e.X)
+		n.Text = ":"
+		n.Value = g.oneOf(g.all(e.Low, e.High, e.Max))
 	case *ast.ArrayType:
 		n = g.at(List, e)
 		n.Type = g.typeOf(e.Elt)
@@ -126,33 +129,39 @@ func (g *golang) call(e *ast.CallExpr) *Node {
 		callee = generic.X
 	}
 	n := g.at(Call, e)
-	n.Target, n.Items = g.lower(callee), g.all(e.Args...)
+	n.Target = g.lower(callee)
+	n.Items = g.all(e.Args...)
 	if last := len(n.Items) - 1; last >= 0 && e.Ellipsis.IsValid() {
 		spread := g.node(Spread, n.Items[last].Start, g.offset(e.Ellipsis+token.Pos(len("..."))))
-		spread.Value, n.Items[last] = n.Items[last], spread
+		spread.Value = n.Items[last]
+		n.Items[last] = spread
 	}
 	return n
 }
 
 // composite lowers a literal. One that leaves its type out has the type implied by the literal around it.
 func (g *golang) composite(e *ast.CompositeLit, implied ast.Expr) *Node {
-	n, declared := g.at(Object, e), e.Type
+	n := g.at(Object, e)
+	declared := e.Type
 	if declared != nil {
 		n.Type = g.typeOf(declared)
 	} else {
-		declared, n.Type = implied, g.sharedType(implied, 1)
+		declared = implied
+		n.Type = g.sharedType(implied, 1)
 	}
 	var element ast.Expr
 	keysAreFields := false
 	switch t := declared.(type) {
 	case *ast.ArrayType:
-		n.Kind, element = List, t.Elt
+		n.Kind = List
+		element = t.Elt
 	case *ast.MapType:
 		element = t.Value
 	default:
 		keysAreFields = true
 	}
-	mark, keyed := g.mark(), 0
+	mark := g.mark()
+	keyed := 0
 	for _, item := range e.Elts {
 		if entry, ok := item.(*ast.KeyValueExpr); ok {
 			g.push(g.pair(entry, keysAreFields, element))
@@ -161,7 +170,8 @@ func (g *golang) composite(e *ast.CompositeLit, implied ast.Expr) *Node {
 			g.push(g.element(item, element))
 		}
 	}
-	if n.Items = g.collect(mark); keyed < len(e.Elts) {
+	n.Items = g.collect(mark)
+	if keyed < len(e.Elts) {
 		n.Kind = List
 	} else if keyed > 0 {
 		n.Kind = Object

@@ -39,7 +39,13 @@ func (g *golang) statement(statement ast.Stmt) {
 		if s.Tok == token.DEFINE {
 			operator = "="
 		}
+		mark := g.mark()
 		g.assignments(s, s.Lhs, operator, s.Rhs)
+		if s.Tok == token.DEFINE {
+			for _, n := range g.pending[mark:] {
+				n.Flags = Declares
+			}
+		}
 	case *ast.SwitchStmt:
 		g.statement(s.Init)
 		g.push(g.cases(s, g.lower(s.Tag), s.Body))
@@ -59,9 +65,9 @@ func (g *golang) single(statement ast.Stmt) *Node {
 	case *ast.ExprStmt:
 		n = g.lower(s.X)
 	case *ast.GoStmt:
-		n = g.lower(s.Call)
+		n = flagged(g.lower(s.Call), Later)
 	case *ast.DeferStmt:
-		n = g.lower(s.Call)
+		n = flagged(g.lower(s.Call), Later)
 	case *ast.IncDecStmt:
 		n = g.step(g.offset(s.Pos()), g.offset(s.End()), g.lower(s.X), s.Tok == token.INC)
 	case *ast.SendStmt:
@@ -78,13 +84,22 @@ func (g *golang) single(statement ast.Stmt) *Node {
 		n.Text = s.Tok.String()
 	case *ast.IfStmt:
 		n = g.at(If, s)
-		n.Items, n.Target, n.Body, n.Else = g.body(s.Init), g.lower(s.Cond), g.block(s.Body), g.body(s.Else)
+		n.Items = g.body(s.Init)
+		n.Target = g.lower(s.Cond)
+		n.Body = g.block(s.Body)
+		n.Else = g.body(s.Else)
 	case *ast.ForStmt:
 		n = g.at(Loop, s)
-		n.Text, n.Value, n.Items, n.Body = "while", g.lower(s.Cond), g.body(s.Init, s.Post), g.block(s.Body)
+		n.Text = "while"
+		n.Value = g.lower(s.Cond)
+		n.Items = g.body(s.Init, s.Post)
+		n.Body = g.block(s.Body)
 	case *ast.RangeStmt:
 		n = g.at(Loop, s)
-		n.Text, n.Target, n.Value, n.Body = "for", g.oneOf(g.all(s.Key, s.Value)), g.lower(s.X), g.block(s.Body)
+		n.Text = "for"
+		n.Target = g.oneOf(g.all(s.Key, s.Value))
+		n.Value = g.lower(s.X)
+		n.Body = g.block(s.Body)
 	case *ast.SelectStmt:
 		n = g.cases(s, nil, s.Body)
 	case *ast.CaseClause:

@@ -24,6 +24,40 @@ func numberText(literal string) string {
 	return text
 }
 
+// withoutNumberType takes off the suffix by which Java, C# and Rust give a number its type, as in 2f, 2UL and 2u8.
+func withoutNumberType(literal string) string {
+	suffixStarts := "uUiLlfFdDmM"
+	if strings.HasPrefix(strings.ToLower(literal), "0x") {
+		suffixStarts = "uUiLl"
+	}
+	if i := strings.IndexAny(literal, suffixStarts); i > 0 {
+		return literal[:i]
+	}
+	return literal
+}
+
+// quotedText returns the value of a string, a character or a text block in Java, C# or Rust.
+func quotedText(literal string) string {
+	switch {
+	case strings.HasPrefix(literal, `"""`):
+		return scriptEscapes.decode(dedent(plainNewlines(betweenQuotes(literal, `"""`))))
+	case strings.HasSuffix(literal, "'"):
+		return scriptEscapes.decode(betweenQuotes(literal, "'"))
+	}
+	return scriptEscapes.decode(withoutContinuations(betweenQuotes(literal, `"`)))
+}
+
+// betweenQuotes drops a literal's quotes, and any letters before them.
+func betweenQuotes(literal, quote string) string {
+	_, content, _ := strings.Cut(literal, quote)
+	return strings.TrimSuffix(content, quote)
+}
+
+// singleBraces undoes the doubling by which a format keeps a brace from opening a placeholder.
+func singleBraces(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "{{", "{"), "}}", "}")
+}
+
 func negated(number string) string {
 	if positive, ok := strings.CutPrefix(number, "-"); ok {
 		return positive
@@ -31,7 +65,7 @@ func negated(number string) string {
 	return "-" + strings.TrimPrefix(number, "+")
 }
 
-// plainNewlines does what both languages do to line ends within a literal.
+// plainNewlines does what the languages do to line ends within a literal.
 func plainNewlines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // escapes is a set of rules for backslashes.
@@ -86,13 +120,18 @@ func (e escapes) appendEscape(out []byte, text string) ([]byte, string) {
 	return out, text
 }
 
+// codePoint reads an escape that gives a character by its number, in hexadecimal or octal.
 func (e escapes) codePoint(text string) (code rune, rest string, ok bool) {
-	from, to, closer, base := 1, 0, 0, 16
+	from, to := 1, 0 // where the digits are
+	closer := 0      // the length of what follows them
+	base := 16
 	switch letter := text[0]; {
 	case letter == 'x':
 		to = 3
 	case e == scriptEscapes && strings.HasPrefix(text, "u{"):
-		from, to, closer = 2, strings.IndexByte(text[:min(len(text), 12)], '}'), 1
+		const longest = len("u{00010FFFF}")
+		from, to = 2, strings.IndexByte(text[:min(len(text), longest)], '}')
+		closer = 1
 	case letter == 'u' && e != pythonBytesEscapes:
 		to = 5
 	case letter == 'U' && e == pythonEscapes:
@@ -108,4 +147,13 @@ func (e escapes) codePoint(text string) (code rune, rest string, ok bool) {
 	}
 	value, err := strconv.ParseUint(text[from:to], base, 31)
 	return rune(value), text[to+closer:], err == nil
+}
+
+// withoutContinuations joins the lines of a literal that end in a backslash, and drops the indent after each, as Rust does.
+func withoutContinuations(content string) string {
+	lines := strings.Split(plainNewlines(content), "\\\n")
+	for i := 1; i < len(lines); i++ {
+		lines[i] = strings.TrimLeft(lines[i], " \t\n")
+	}
+	return strings.Join(lines, "")
 }

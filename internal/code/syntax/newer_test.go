@@ -15,7 +15,8 @@ func TestValidSyntaxLeavesNoGap(t *testing.T) {
 			`export { default } from "./a.json" with { type: "json" }`,
 			`import defer * as x from "./x"`,
 			`async function f() { await using a = open(); using b = open(); for (using c of d) {} }`,
-			`class A { accessor x = 1; static accessor y = 2; declare z: string; override f() {} static { g() } #p = 1; h(o) { return #p in o } }`,
+			`class A { accessor x = 1; static accessor y = 2; declare z: string; override f() {} static { g() } #p = 1; h(o) { ` +
+				`return #p in o } }`,
 			`function f<const T>(a: T) {}`, `interface A<in out T, in U, out V> {}`,
 			`type A<T> = T extends [infer U extends string] ? U : never`, `type A = abstract new () => void`,
 			`const a = b satisfies C; const d = e<string>; a ??= 1; const r = /[\p{L}--[a-z]]/v`,

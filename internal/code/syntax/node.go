@@ -1,5 +1,8 @@
-// Package syntax parses Python, TypeScript, JavaScript and Go into one small
+// Package syntax parses Python, TypeScript, JavaScript, Go, Java, C# and Rust into one small
 // tree, so that whoever reads it need not know the language. It runs nothing.
+//
+// Start with Parse and with the kinds of Node. Each language has a lowering, in the files named after it,
+// from its parser's tree to this one. Those of Java, C# and Rust share the files named "typed".
 package syntax
 
 // Kind says what a node is, and so which of its fields are used.
@@ -7,27 +10,33 @@ type Kind uint8
 
 // The kinds of node. Whatever only wraps a value is dropped: await, parentheses,
 // casts, "new", "export", "!" after a value, Go's & and *, and type arguments
-// in TypeScript and Go. An expression that stands as a statement is itself.
+// in TypeScript and Go. So are Rust's ?, Some, Ok and conversions such as clone and unwrap.
+// An expression that stands as a statement is itself. A block or a switch that stands
+// as a value is a Call of a Func that holds it.
 const (
-	// Other is anything else. Items are the nodes inside it.
+	// Other is anything else. Items are the nodes inside it. Text is "global" for
+	// Python's global and nonlocal, "del" for its del, and "regex" for a literal one.
 	Other Kind = iota
 	// Module is a file. Body is its statements.
 	Module
 	// Import binds one name: Name is the local one, Text the module as written,
 	// and Doc what is taken from it ("" for the whole module, "default", "*").
-	// "import a.b" binds a with Text "a". Go's Name is the alias or the path's last
-	// part that is no version. require() and "export … from" give imports too.
+	// "import a.b" binds a with Text "a", and has the String "a.b" as Value. Go's Name is the alias
+	// or the path's last part that is no version. require() and "export … from" give imports too.
+	// A file takes "*" from its own Java package or C# namespace. Rust's modules are spelled with dots.
 	Import
 	// Func is a function, method or lambda: Name ("" if it has none), Items
 	// (Params), Type (what it returns), Decorators, Doc and Body. The body of a
-	// lambda is one Return. A Go method has its receiver's type name in Text and
+	// lambda is one Return. A Go or Rust method has its type's name in Text and
 	// the receiver as Target, a Param. A named one in an object is a Pair's Value.
+	// A constructor in Java or C# is named "constructor". Annotations and attributes are Decorators, each a Call.
 	Func
 	// Param has Name, Type and Value (its default). Text is "*" or "**" for one
 	// that gathers the rest. A destructured one has no Name, and a pattern as Target.
 	Param
-	// Class is a class, a TypeScript enum or a Go struct: Name, Items (bases),
+	// Class is a class, struct, record, trait or enum: Name, Items (bases),
 	// Decorators, Doc and Body. Its fields are Assigns, a Go field with its tag in Doc.
+	// Text is "enum" for one in Java, C# or Rust.
 	Class
 	// Assign has Target, Type and Value, either of which may be nil, and its
 	// operator in Text ("=" also for declarations). A pattern as Target is an
@@ -35,7 +44,7 @@ const (
 	// gives two Assigns, and "a, err := f()" one with a List as Target.
 	Assign
 	// Call has Target (the callee) and Items (arguments; a keyword one is a Pair).
-	// Text is "new" for a constructor call in TypeScript.
+	// Text is "new" for a constructor call. What a builder or a C# initializer sets are keyword arguments of that.
 	Call
 	// Object is a dict, an object or a keyed Go literal. Items are Pairs and
 	// Spreads, and Type is a Go literal's type. An empty Go literal is an Object
@@ -72,8 +81,10 @@ const (
 	Unary
 	// If is a statement or a conditional expression: Target (the condition), Body
 	// and Else. An "elif" is an If alone in Else. Items hold Go's init statement.
+	// An assert is an If that raises.
 	If
-	// Switch is a switch or match: Target and Items (Cases).
+	// Switch is a switch or match: Target and Items (Cases). Without a Target, as always
+	// in Java, C# and Rust, the values of its Cases are conditions.
 	Switch
 	// Case has Items (its values, none for the default) and Body.
 	Case
@@ -90,7 +101,7 @@ const (
 	With
 	// Return has Value, or nil. Several Go results are one List. yield is a Return with Text "yield".
 	Return
-	// Raise has Value, or nil.
+	// Raise has Value, or nil. To return an Err in Rust is to raise.
 	Raise
 	// Jump has Text "break" or "continue".
 	Jump
@@ -99,7 +110,10 @@ const (
 // Node is a piece of source code. Types are expressions too: Names, Members,
 // Indexes and Binaries. Go's []T is a List and map[K]V an Object, with T or V as Type.
 type Node struct {
-	Kind       Kind
+	Kind  Kind
+	Flags Flags
+	// Ref is for whoever resolves names: on a Name, Param or Catch, the number of its symbol, from 1.
+	Ref        int32
 	Name       string
 	Text       string
 	Doc        string // a docstring, or the comment just above, without its markers
@@ -113,6 +127,42 @@ type Node struct {
 
 	Start, End         int // bytes of the source
 	NameStart, NameEnd int // of the name or key of a Func, Class, Param, Pair or Member
+}
+
+// Flags are what the words that were dropped said of a node.
+type Flags uint8
+
+// The flags.
+const (
+	// Declares is on an Assign that makes a new variable in its block. Python has none.
+	Declares Flags = 1 << iota
+	// Async is on a Func.
+	Async
+	// Awaited is on what is awaited.
+	Awaited
+	// Later is on a Call after go or defer.
+	Later
+)
+
+// Has reports whether the node exists and has a flag.
+func (n *Node) Has(flag Flags) bool { return n != nil && n.Flags&flag != 0 }
+
+func flagged(n *Node, flag Flags) *Node {
+	if n != nil {
+		n.Flags |= flag
+	}
+	return n
+}
+
+// LastName returns the last identifier of an expression, as written.
+func (n *Node) LastName() string {
+	for n.Is(Call) || n.Is(Index) {
+		n = n.Target
+	}
+	if n.Is(Name) || n.Is(Member) {
+		return n.Name
+	}
+	return ""
 }
 
 // Is reports whether the node exists and has that kind.
@@ -151,7 +201,14 @@ const (
 	Python
 	Script
 	Go
+	Java
+	CSharp
+	Rust
 )
+
+// IsTyped reports whether the language is Java, C# or Rust. In those, annotations declare tools,
+// and a type is known throughout a project by its name.
+func (l Language) IsTyped() bool { return l == Java || l == CSharp || l == Rust }
 
 // File is a parsed file.
 type File struct {

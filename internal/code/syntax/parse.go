@@ -8,7 +8,7 @@ import (
 // maxSource keeps offsets within the 32 bits that tree-sitter has for them.
 const maxSource = 1 << 30
 
-// LanguageOf goes by a file's extension.
+// LanguageOf returns the language that a file's extension stands for, or None.
 func LanguageOf(name string) Language {
 	switch path.Ext(name) {
 	case ".py":
@@ -17,6 +17,12 @@ func LanguageOf(name string) Language {
 		return Script
 	case ".go":
 		return Go
+	case ".java":
+		return Java
+	case ".cs":
+		return CSharp
+	case ".rs":
+		return Rust
 	}
 	return None
 }
@@ -30,9 +36,16 @@ func Parse(name, source string) File {
 	case len(source) > maxSource:
 		b.gap(0, len(source))
 	case language == Python:
-		pythonGrammar.parse(b, func(tree concrete) { (&python{tree}).documentedBody(module, root) })
+		module.Body = pythonGrammar.parse(b, newPython)
+		takeDocstring(module)
 	case language == Script:
-		scriptGrammar(name).parse(b, func(tree concrete) { module.Body = (&script{tree}).body(root) })
+		module.Body = scriptGrammar(name).parse(b, newScript)
+	case language == Java:
+		module.Body = javaGrammar.parse(b, newJava)
+	case language == CSharp:
+		module.Body = csharpGrammar.parse(b, newCSharp)
+	case language == Rust:
+		module.Body = rustGrammar.parse(b, newRust)
 	case language == Go:
 		module.Body = parseGo(b)
 	}

@@ -1,31 +1,26 @@
 package syntax
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // python lowers the tree of tree-sitter's Python grammar. This file has its statements.
-type python struct{ concrete }
+type python struct{ *concrete }
 
-func (p *python) body(r ref) []*Node {
-	mark := p.mark()
-	p.statement(r)
-	return p.collect(mark)
-}
+func newPython(tree *concrete) language { return &python{tree} }
 
-// documentedBody gives a module, class or function its Doc and Body.
-func (p *python) documentedBody(n *Node, r ref) {
-	n.Body = p.body(r)
+// takeDocstring moves the string that opens a module, class or function from its Body to its Doc.
+func takeDocstring(n *Node) {
 	if len(n.Body) > 0 && n.Body[0].Kind == String {
 		n.Doc, n.Body = dedent(n.Body[0].Text), n.Body[1:]
 	}
 }
 
-// statement pushes the nodes that r gives, which may be none or several.
 func (p *python) statement(r ref) {
 	switch p.kind(r) {
 	case "module", "block", "ERROR", "else_clause", "finally_clause":
-		for child := range p.children(r) {
-			p.statement(child)
-		}
+		p.statements(r)
 	case "import_statement", "import_from_statement", "future_import_statement":
 		p.imports(r)
 	case "expression_statement":
@@ -43,12 +38,17 @@ func (p *python) compound(r ref) *Node {
 		n := p.named(Func, r, p.field(r, "name"))
 		n.Items = p.each(p.field(r, "parameters"), p.param)
 		n.Type = p.lower(p.field(r, "return_type"))
-		p.documentedBody(n, p.field(r, "body"))
+		if strings.HasPrefix(p.text(r), "async") {
+			n.Flags = Async
+		}
+		n.Body = p.body(p.field(r, "body"))
+		takeDocstring(n)
 		return n
 	case "class_definition":
 		n := p.named(Class, r, p.field(r, "name"))
 		n.Items = p.each(p.field(r, "superclasses"), p.lower)
-		p.documentedBody(n, p.field(r, "body"))
+		n.Body = p.body(p.field(r, "body"))
+		takeDocstring(n)
 		return n
 	case "decorated_definition":
 		return p.decorated(r)
@@ -56,6 +56,16 @@ func (p *python) compound(r ref) *Node {
 		return p.holding(Return, r, p.lower(p.first(r)))
 	case "raise_statement":
 		return p.holding(Raise, r, p.lower(p.first(r)))
+	case "assert_statement":
+		return p.assertion(r, p.lower(p.first(r)), p.lower(p.nth(r, 1)))
+	case "global_statement", "nonlocal_statement":
+		n := p.container(Other, r, p.lower)
+		n.Text = "global"
+		return n
+	case "delete_statement":
+		n := p.container(Other, r, p.lower)
+		n.Text = "del"
+		return n
 	case "break_statement", "continue_statement":
 		return p.withText(Jump, r, p.text(r))
 	case "if_statement":
@@ -77,12 +87,7 @@ func (p *python) compound(r ref) *Node {
 		n.Items = p.each(p.field(r, "body"), p.matchCase)
 		return n
 	}
-	n, mark := p.at(Other, r), p.mark()
-	for child := range p.children(r) {
-		p.statement(child)
-	}
-	n.Items = p.collect(mark)
-	return n
+	return p.other(r)
 }
 
 func (p *python) imports(r ref) {
@@ -94,33 +99,37 @@ func (p *python) imports(r ref) {
 		if p.kind(child) == "wildcard_import" {
 			p.push(p.imported(r, "", module, "*"))
 		}
-		if p.role(child) != "name" {
-			continue
-		}
-		name, local := p.text(child), p.text(child)
-		if p.kind(child) == "aliased_import" {
-			name, local = p.text(p.field(child, "name")), p.text(p.field(child, "alias"))
-		} else if module == "" {
-			name, _, _ = strings.Cut(name, ".")
-			local = name
-		}
-		if module == "" {
-			p.push(p.imported(r, local, name, ""))
-		} else {
-			p.push(p.imported(r, local, module, name))
+		if p.role(child) == "name" {
+			p.push(p.importOf(r, child, module))
 		}
 	}
+}
+
+// importOf lowers one of the names in a statement. module is what follows "from", if anything does.
+func (p *python) importOf(statement, r ref, module string) *Node {
+	name := p.text(r)
+	alias := p.text(p.field(r, "alias"))
+	if alias != "" {
+		name = p.text(p.field(r, "name"))
+	}
+	if module != "" {
+		return p.imported(statement, cmp.Or(alias, name), module, name)
+	}
+	if alias != "" {
+		return p.imported(statement, alias, name, "")
+	}
+	first, _, isDotted := strings.Cut(name, ".")
+	n := p.imported(statement, first, first, "")
+	if isDotted {
+		n.Value = p.withText(String, r, name)
+	}
+	return n
 }
 
 func (p *python) decorated(r ref) *Node {
 	n := p.compound(p.field(r, "definition"))
 	n.Start, n.End = p.start(r), p.end(r)
-	n.Decorators = p.each(r, func(child ref) *Node {
-		if p.kind(child) != "decorator" {
-			return nil
-		}
-		return p.lower(child)
-	})
+	n.Decorators = p.eachOfKind(r, "decorator", p.lower)
 	return n
 }
 
@@ -141,19 +150,24 @@ func (p *python) param(r ref) *Node {
 		stars, name = "**", p.first(name)
 	}
 	n := p.named(Param, r, name)
-	n.Text, n.Type, n.Value = stars, p.lower(p.field(r, "type")), p.lower(p.field(r, "value"))
+	n.Text = stars
+	n.Type = p.lower(p.field(r, "type"))
+	n.Value = p.lower(p.field(r, "value"))
 	return n
 }
 
-func (p *python) branch(r ref) *Node {
+// clause lowers an if or an elif, without what follows it.
+func (p *python) clause(r ref) *Node {
 	n := p.at(If, r)
-	n.Target, n.Body = p.lower(p.field(r, "condition")), p.body(p.field(r, "consequence"))
+	n.Target = p.lower(p.field(r, "condition"))
+	n.Body = p.body(p.field(r, "consequence"))
 	return n
 }
 
 // ifChain nests the elifs, which the grammar lists side by side.
 func (p *python) ifChain(r ref) *Node {
-	first, depth := p.branch(r), p.depth
+	depth := p.depth
+	first := p.clause(r)
 	last := first
 	for child := range p.children(r) {
 		if p.kind(child) == "else_clause" {
@@ -162,24 +176,20 @@ func (p *python) ifChain(r ref) *Node {
 			if !p.descend(p.start(child), p.end(child)) {
 				break
 			}
-			next := p.branch(child)
+			next := p.clause(child)
 			next.End = first.End
-			last.Else, last = p.list(next), next
+			last.Else = p.list(next)
+			last = next
 		}
 	}
 	p.depth = depth
 	return first
 }
 
-func (p *python) loop(r ref, target *Node, keyword string, value *Node) *Node {
-	n := p.operation(Loop, r, target, keyword, value)
-	n.Body, n.Else = p.body(p.field(r, "body")), p.body(p.field(r, "alternative"))
-	return n
-}
-
 func (p *python) try(r ref) *Node {
 	n := p.at(Try, r)
-	n.Body, n.Items = p.body(p.field(r, "body")), p.each(r, p.catch)
+	n.Body = p.body(p.field(r, "body"))
+	n.Items = p.each(r, p.catch)
 	mark := p.mark()
 	p.statement(p.childOfKind(r, "else_clause"))
 	p.statement(p.childOfKind(r, "finally_clause"))
@@ -221,7 +231,8 @@ func (p *python) matchCase(r ref) *Node {
 	if p.kind(r) != "case_clause" {
 		return nil
 	}
-	n, mark := p.at(Case, r), p.mark()
+	n := p.at(Case, r)
+	mark := p.mark()
 	for child := range p.children(r) {
 		if p.kind(child) != "case_pattern" {
 			continue
@@ -234,10 +245,12 @@ func (p *python) matchCase(r ref) *Node {
 			p.push(p.lower(child))
 		}
 	}
-	n.Items, n.Body = p.collect(mark), p.body(p.field(r, "consequence"))
+	n.Items = p.collect(mark)
+	n.Body = p.body(p.field(r, "consequence"))
 	if guard := p.field(r, "guard"); guard != absent {
 		guarded := p.node(If, p.start(guard), n.End)
-		guarded.Target, guarded.Body = p.lower(p.first(guard)), n.Body
+		guarded.Target = p.lower(p.first(guard))
+		guarded.Body = n.Body
 		n.Body = p.list(guarded)
 	}
 	return n

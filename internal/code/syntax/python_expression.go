@@ -1,19 +1,9 @@
 package syntax
 
-import "strings"
-
-// lower gives the one node for r, or nil for none.
-func (p *python) lower(r ref) *Node {
-	if r == absent {
-		return nil
-	}
-	if !p.descend(p.start(r), p.end(r)) {
-		return p.at(Other, r)
-	}
-	n := p.expression(r)
-	p.ascend()
-	return n
-}
+import (
+	"cmp"
+	"strings"
+)
 
 func (p *python) expression(r ref) *Node {
 	switch p.kind(r) {
@@ -24,9 +14,7 @@ func (p *python) expression(r ref) *Node {
 	case "call":
 		return p.call(r)
 	case "keyword_argument":
-		n := p.named(Pair, r, p.field(r, "name"))
-		n.Value = p.lower(p.field(r, "value"))
-		return n
+		return p.pair(r, p.field(r, "name"), p.lower(p.field(r, "value")))
 	case "string", "concatenated_string":
 		return p.stringLiteral(r)
 	case "integer", "float":
@@ -35,7 +23,9 @@ func (p *python) expression(r ref) *Node {
 		return p.withText(Bool, r, p.kind(r))
 	case "none":
 		return p.at(Null, r)
-	case "await", "parenthesized_expression", "parenthesized_list_splat", "type", "decorator":
+	case "await":
+		return flagged(p.lower(p.first(r)), Awaited)
+	case "parenthesized_expression", "parenthesized_list_splat", "type", "decorator":
 		return p.lower(p.first(r))
 	case "as_pattern_target":
 		if p.first(r) == absent {
@@ -45,11 +35,8 @@ func (p *python) expression(r ref) *Node {
 	case "case_pattern":
 		return p.pattern(p.first(r))
 	case "assignment", "augmented_assignment":
-		n := p.operation(Assign, r, p.lower(p.field(r, "left")), "=", p.lower(p.field(r, "right")))
+		n := p.infix(Assign, r, cmp.Or(p.text(p.field(r, "operator")), "="))
 		n.Type = p.lower(p.field(r, "type"))
-		if operator := p.field(r, "operator"); operator != absent {
-			n.Text = p.text(operator)
-		}
 		return n
 	case "named_expression":
 		return p.operation(Assign, r, p.lower(p.field(r, "name")), "=", p.lower(p.field(r, "value")))
@@ -80,7 +67,7 @@ func (p *python) expression(r ref) *Node {
 	case "dotted_name":
 		return p.dottedName(r)
 	case "binary_operator", "boolean_operator":
-		return p.operation(Binary, r, p.lower(p.field(r, "left")), p.operator(p.field(r, "operator")), p.lower(p.field(r, "right")))
+		return p.infix(Binary, r, p.operator(p.field(r, "operator")))
 	case "comparison_operator":
 		return p.comparison(r)
 	case "not_operator":
@@ -89,11 +76,14 @@ func (p *python) expression(r ref) *Node {
 		return p.unary(p.start(r), p.end(r), p.text(p.field(r, "operator")), p.lower(p.field(r, "argument")))
 	case "conditional_expression":
 		n := p.at(If, r)
-		n.Body, n.Target, n.Else = p.list(p.lower(p.first(r))), p.lower(p.nth(r, 1)), p.list(p.lower(p.nth(r, 2)))
+		n.Body = p.list(p.lower(p.first(r)))
+		n.Target = p.lower(p.nth(r, 1))
+		n.Else = p.list(p.lower(p.nth(r, 2)))
 		return n
 	case "lambda":
 		n := p.at(Func, r)
-		n.Items, n.Body = p.each(p.field(r, "parameters"), p.param), p.lambdaBody(p.lower(p.field(r, "body")))
+		n.Items = p.each(p.field(r, "parameters"), p.param)
+		n.Body = p.list(p.returned(p.lower(p.field(r, "body"))))
 		return n
 	case "yield":
 		return p.operation(Return, r, nil, "yield", p.lower(p.first(r)))
@@ -157,10 +147,11 @@ func (p *python) operator(r ref) string {
 
 // comparison turns a < b < c into a < b && b < c.
 func (p *python) comparison(r ref) *Node {
-	// The middle operand is lowered twice. Doing so to a large one could take exponential time.
-	const maxRepeated = 12
 	var whole *Node
-	left, operator, depth := absent, "", p.depth
+	var lowerLeft func() *Node
+	left := absent
+	operator := ""
+	depth := p.depth
 	for child := r + 1; child < p.rows[r].after; child = p.rows[child].after {
 		switch {
 		case p.role(child) == "operators":
@@ -169,19 +160,18 @@ func (p *python) comparison(r ref) *Node {
 				operator = p.operator(child)
 			}
 		case left == absent:
-			left = child
+			left, lowerLeft = child, p.repeated(child)
 		case operator != "" && p.kind(child) != "ERROR" && p.descend(p.start(r), p.end(r)):
 			test := p.node(Binary, p.start(left), p.end(child))
-			test.Text, test.Value = operator, p.lower(child)
-			if whole == nil || p.rows[left].after-left <= maxRepeated {
-				test.Target = p.lower(left)
-			} else {
-				test.Target = p.at(Other, left)
-			}
+			lowerRight := p.repeated(child)
+			test.Text = operator
+			test.Target, test.Value = lowerLeft(), lowerRight()
 			if whole != nil {
 				test = p.operation(Binary, r, whole, "&&", test)
 			}
-			whole, left, operator = test, child, ""
+			whole = test
+			left, lowerLeft = child, lowerRight
+			operator = ""
 		}
 	}
 	p.depth = depth

@@ -54,7 +54,7 @@ func (p *python) stringParts(whole *Node, run *textRun, r ref) {
 // pythonText decodes a stretch of a literal that has this prefix and opening quote.
 func pythonText(opening, text string) string {
 	if strings.ContainsAny(opening, "fF") {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "{{", "{"), "}}", "}")
+		text = singleBraces(text)
 	}
 	switch {
 	case strings.ContainsAny(opening, "rR"):

@@ -1,15 +1,10 @@
 package syntax
 
 // script lowers the tree of tree-sitter's TypeScript and TSX grammars. This file has their statements.
-type script struct{ concrete }
+type script struct{ *concrete }
 
-func (s *script) body(r ref) []*Node {
-	mark := s.mark()
-	s.statement(r)
-	return s.collect(mark)
-}
+func newScript(tree *concrete) language { return &script{tree} }
 
-// statement pushes the nodes that r gives, which may be none or several.
 func (s *script) statement(r ref) {
 	switch s.kind(r) {
 	case "program", "statement_block", "ERROR", "else_clause", "finally_clause", "ambient_declaration",
@@ -40,12 +35,6 @@ func (s *script) statement(r ref) {
 			n = s.imported(r, "", module, taken)
 		}
 		s.push(n)
-	}
-}
-
-func (s *script) statements(r ref) {
-	for child := range s.children(r) {
-		s.statement(child)
 	}
 }
 
@@ -82,14 +71,16 @@ func (s *script) compound(r ref) *Node {
 	case "while_statement", "do_statement":
 		return s.loop(r, nil, "while", s.lower(s.field(r, "condition")))
 	case "for_statement":
-		n, mark := s.loop(r, nil, "while", s.lower(s.field(r, "condition"))), s.mark()
+		n := s.loop(r, nil, "while", s.lower(s.field(r, "condition")))
+		mark := s.mark()
 		s.statement(s.field(r, "initializer"))
 		s.statement(s.field(r, "increment"))
 		n.Items = s.collect(mark)
 		return n
 	case "switch_statement":
 		n := s.at(Switch, r)
-		n.Target, n.Items = s.lower(s.field(r, "value")), s.cases(s.field(r, "body"))
+		n.Target = s.lower(s.field(r, "value"))
+		n.Items = s.cases(s.field(r, "body"))
 		return n
 	case "try_statement":
 		n := s.at(Try, r)
@@ -101,31 +92,11 @@ func (s *script) compound(r ref) *Node {
 		if variable := s.field(r, "parameter"); s.kind(variable) == "identifier" {
 			n.Name = s.text(variable)
 		}
-		n.Type, n.Body = s.lower(s.field(r, "type")), s.body(s.field(r, "body"))
+		n.Type = s.lower(s.field(r, "type"))
+		n.Body = s.body(s.field(r, "body"))
 		return n
 	}
-	n, mark := s.at(Other, r), s.mark()
-	s.statements(r)
-	n.Items = s.collect(mark)
-	return n
-}
-
-func (s *script) branch(r ref) *Node {
-	n := s.at(If, r)
-	n.Target = s.lower(s.field(r, "condition"))
-	then, otherwise := s.field(r, "consequence"), s.field(r, "alternative")
-	if s.kind(r) == "if_statement" {
-		n.Body, n.Else = s.body(then), s.body(otherwise)
-	} else {
-		n.Body, n.Else = s.list(s.lower(then)), s.list(s.lower(otherwise))
-	}
-	return n
-}
-
-func (s *script) loop(r ref, target *Node, keyword string, value *Node) *Node {
-	n := s.operation(Loop, r, target, keyword, value)
-	n.Body = s.body(s.field(r, "body"))
-	return n
+	return s.other(r)
 }
 
 // cases joins labels that share a body into one Case, as the other languages write them.
@@ -141,9 +112,12 @@ func (s *script) cases(r ref) []*Node {
 				s.statement(child)
 			}
 		}
-		body, values := s.collect(mark), s.list(s.lower(s.field(label, "value")))
+		body := s.collect(mark)
+		values := s.list(s.lower(s.field(label, "value")))
 		if last != nil && last.Items != nil && last.Body == nil && values != nil {
-			last.Items, last.Body, last.End = append(last.Items, values...), body, s.end(label)
+			last.Items = append(last.Items, values...)
+			last.Body = body
+			last.End = s.end(label)
 			return nil
 		}
 		last = s.at(Case, label)

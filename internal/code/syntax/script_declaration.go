@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 // declared makes a Func, Class or Pair that is called after key.
 func (s *script) declared(kind Kind, r, key ref) *Node {
 	switch s.kind(key) {
@@ -15,12 +17,7 @@ func (s *script) declared(kind Kind, r, key ref) *Node {
 }
 
 func (s *script) decorators(r ref) []*Node {
-	return s.each(r, func(child ref) *Node {
-		if s.kind(child) != "decorator" {
-			return nil
-		}
-		return s.lower(child)
-	})
+	return s.eachOfKind(r, "decorator", s.lower)
 }
 
 func (s *script) function(r ref) *Node {
@@ -31,17 +28,22 @@ func (s *script) function(r ref) *Node {
 		n.Items = s.each(s.field(r, "parameters"), s.param)
 	}
 	n.Type = s.lower(s.field(r, "return_type"))
+	modifiers := s.source[n.Start:max(n.Start, n.NameStart)]
+	if strings.HasPrefix(s.text(r), "async") || strings.Contains(modifiers, "async ") {
+		n.Flags = Async
+	}
 	if body := s.field(r, "body"); s.kind(body) == "statement_block" {
 		n.Body = s.body(body)
 	} else {
-		n.Body = s.lambdaBody(s.lower(body))
+		n.Body = s.list(s.returned(s.lower(body)))
 	}
 	return n
 }
 
 // param gives nil for "this", which only declares a type and takes no argument.
 func (s *script) param(r ref) *Node {
-	pattern, stars := s.field(r, "pattern"), ""
+	pattern := s.field(r, "pattern")
+	stars := ""
 	if s.kind(pattern) == "rest_pattern" {
 		pattern, stars = s.first(pattern), "*"
 	}
@@ -55,7 +57,9 @@ func (s *script) param(r ref) *Node {
 		n = s.at(Param, r)
 		n.Target = s.lower(pattern)
 	}
-	n.Text, n.Type, n.Value = stars, s.lower(s.field(r, "type")), s.lower(s.field(r, "value"))
+	n.Text = stars
+	n.Type = s.lower(s.field(r, "type"))
+	n.Value = s.lower(s.field(r, "value"))
 	return n
 }
 
@@ -68,9 +72,7 @@ func (s *script) class(r ref) *Node {
 		}
 		return s.lower(base)
 	})
-	mark := s.mark()
-	s.members(s.field(r, "body"))
-	n.Body = s.collect(mark)
+	n.Body = s.gather(func() { s.members(s.field(r, "body")) })
 	return n
 }
 
@@ -90,7 +92,8 @@ func (s *script) members(body ref) {
 			continue
 		case "method_definition":
 			method := s.function(r)
-			method.Decorators, method.Start = decorators, start
+			method.Decorators = decorators
+			method.Start = start
 			s.push(method)
 		case "public_field_definition", "enum_assignment":
 			s.push(s.property(r, s.field(r, "name")))
@@ -108,9 +111,10 @@ func (s *script) members(body ref) {
 
 func (s *script) property(r, key ref) *Node {
 	n := s.operation(Assign, r, s.lower(key), "=", s.lower(s.field(r, "value")))
-	n.Type, n.Decorators = s.lower(s.field(r, "type")), s.decorators(r)
+	n.Type = s.lower(s.field(r, "type"))
+	n.Decorators = s.decorators(r)
 	if n.Target.Is(String) {
-		n.Target.Kind, n.Target.Name, n.Target.Text = Name, n.Target.Text, ""
+		n.Target = s.identifier(key, n.Target.Text)
 	}
 	return n
 }
@@ -133,8 +137,7 @@ func (s *script) entry(r ref) *Node {
 		n = s.declared(Pair, r, s.field(r, "name"))
 		n.Value = s.lower(s.field(r, "type"))
 	case "shorthand_property_identifier", "shorthand_property_identifier_pattern":
-		n = s.named(Pair, r, r)
-		n.Value = s.name(r)
+		n = s.pair(r, r, s.name(r))
 	}
 	return n
 }

@@ -2,19 +2,6 @@ package syntax
 
 import "strings"
 
-// lower gives the one node for r, or nil for none.
-func (s *script) lower(r ref) *Node {
-	if r == absent {
-		return nil
-	}
-	if !s.descend(s.start(r), s.end(r)) {
-		return s.at(Other, r)
-	}
-	n := s.expression(r)
-	s.ascend()
-	return n
-}
-
 func (s *script) expression(r ref) *Node {
 	switch s.kind(r) {
 	case "identifier", "this", "super", "import", "property_identifier", "private_property_identifier",
@@ -40,7 +27,9 @@ func (s *script) expression(r ref) *Node {
 		return s.withText(Bool, r, s.kind(r))
 	case "null", "undefined":
 		return s.at(Null, r)
-	case "await_expression", "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression",
+	case "await_expression":
+		return flagged(s.lower(s.first(r)), Awaited)
+	case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression",
 		"instantiation_expression", "computed_property_name", "decorator", "expression_statement", "jsx_expression",
 		"type_annotation", "generic_type", "literal_type", "parenthesized_type", "readonly_type",
 		"assignment_pattern", "object_assignment_pattern":
@@ -55,9 +44,7 @@ func (s *script) expression(r ref) *Node {
 	case "array", "array_pattern", "tuple_type":
 		return s.container(List, r, s.lower)
 	case "array_type":
-		n := s.at(List, r)
-		n.Type = s.lower(s.first(r))
-		return n
+		return s.arrayType(r, s.first(r))
 	case "spread_element", "rest_pattern":
 		return s.holding(Spread, r, s.lower(s.first(r)))
 	case "subscript_expression":
@@ -85,20 +72,17 @@ func (s *script) expression(r ref) *Node {
 	case "class", "class_declaration", "abstract_class_declaration", "enum_declaration":
 		return s.class(r)
 	case "jsx_element", "jsx_self_closing_element":
-		n, mark := s.at(Other, r), s.mark()
-		s.jsxExpressions(r)
-		n.Items = s.collect(mark)
+		n := s.at(Other, r)
+		n.Items = s.gather(func() { s.jsxExpressions(r) })
 		return n
-	case "regex", "function_type", "constructor_type", "template_literal_type":
+	case "regex":
+		return s.withText(Other, r, "regex")
+	case "function_type", "constructor_type", "template_literal_type":
 		return s.at(Other, r)
 	case "empty_statement", "type_arguments", "type_parameters":
 		return nil
 	}
 	return s.compound(r)
-}
-
-func (s *script) infix(kind Kind, r ref, operator string) *Node {
-	return s.operation(kind, r, s.lower(s.field(r, "left")), operator, s.lower(s.field(r, "right")))
 }
 
 // typeOperation allows for the operator that may stand before the first type.
@@ -123,11 +107,13 @@ func (s *script) call(r, callee ref, keyword string) *Node {
 	arguments := s.field(r, "arguments")
 	if s.kind(arguments) == "template_string" {
 		n := s.template(arguments)
-		n.Target, n.Start = s.lower(callee), s.start(r)
+		n.Target = s.lower(callee)
+		n.Start = s.start(r)
 		return n
 	}
 	n := s.withText(Call, r, keyword)
-	n.Target, n.Items = s.lower(callee), s.each(arguments, s.lower)
+	n.Target = s.lower(callee)
+	n.Items = s.each(arguments, s.lower)
 	return n
 }
 
@@ -140,7 +126,9 @@ func (s *script) stringValue(r ref) string {
 }
 
 func (s *script) template(r ref) *Node {
-	n, mark, from := s.at(Template, r), s.mark(), s.start(r)+1
+	n := s.at(Template, r)
+	mark := s.mark()
+	from := s.start(r) + len("`")
 	pushUpTo := func(to int) {
 		if from < to {
 			s.pushText(from, to, scriptEscapes.decode(s.source[from:to]))

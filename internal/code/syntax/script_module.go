@@ -33,7 +33,8 @@ func (s *script) imports(r ref) {
 		s.push(s.imported(r, s.text(s.first(clause)), s.stringValue(s.field(clause, "source")), ""))
 		return
 	}
-	module, mark := s.stringValue(s.field(r, "source")), s.mark()
+	module := s.stringValue(s.field(r, "source"))
+	mark := s.mark()
 	for child := range s.children(s.childOfKind(r, "import_clause")) {
 		switch s.kind(child) {
 		case "identifier":
@@ -50,8 +51,11 @@ func (s *script) imports(r ref) {
 }
 
 func (s *script) exports(r ref) {
-	clause, mark := s.childOfKind(r, "export_clause"), s.mark()
-	switch source, declaration := s.field(r, "source"), s.field(r, "declaration"); {
+	clause := s.childOfKind(r, "export_clause")
+	source := s.field(r, "source")
+	declaration := s.field(r, "declaration")
+	mark := s.mark()
+	switch {
 	case source != absent:
 		s.reexports(r, clause, s.stringValue(source))
 		return
@@ -80,18 +84,19 @@ func (s *script) exportedDeclaration(r, declaration ref, mark int) {
 	if name == absent || s.mark() != mark+1 || s.pending[mark].NameStart != s.start(name) {
 		return
 	}
-	if n, decorators := s.pending[mark], s.decorators(r); decorators != nil {
-		n.Decorators, n.Start = append(decorators, n.Decorators...), s.start(r)
+	if decorators := s.decorators(r); decorators != nil {
+		n := s.pending[mark]
+		n.Decorators = append(decorators, n.Decorators...)
+		n.Start = s.start(r)
 	}
-	if end, _ := spaceBefore(s.source, s.start(declaration)); strings.HasSuffix(s.source[:end], "default") {
+	end, _ := spaceBefore(s.source, s.start(declaration))
+	if strings.HasSuffix(s.source[:end], "default") {
 		s.push(s.exportAs(r, "default", s.name(name)))
 	}
 }
 
 func (s *script) exportAs(r ref, name string, value *Node) *Node {
-	target := s.at(Name, r)
-	target.Name = name
-	return s.operation(Assign, r, target, "=", value)
+	return s.declaration(r, s.identifier(r, name), value)
 }
 
 func (s *script) reexports(r, clause ref, module string) {
@@ -117,7 +122,7 @@ func (s *script) declarator(r ref) {
 			s.push(s.imported(r, pair.Value.Name, module, pair.Name))
 		}
 	default:
-		n := s.operation(Assign, r, target, "=", value)
+		n := s.declaration(r, target, value)
 		n.Type = s.lower(s.field(r, "type"))
 		s.push(n)
 	}

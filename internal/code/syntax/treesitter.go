@@ -8,15 +8,19 @@ import (
 	"unsafe"
 
 	// These link in the parser and the grammars that flatten.c calls.
+	_ "github.com/smacker/go-tree-sitter/csharp"
+	_ "github.com/smacker/go-tree-sitter/java"
 	_ "github.com/smacker/go-tree-sitter/python"
+	_ "github.com/smacker/go-tree-sitter/rust"
 	_ "github.com/smacker/go-tree-sitter/typescript/tsx"
 	_ "github.com/smacker/go-tree-sitter/typescript/typescript"
 )
 
 // grammar is a tree-sitter language. Its names are loaded on first use.
 type grammar struct {
-	open     func() *C.TSLanguage
-	newer    []respelling
+	open  func() *C.TSLanguage
+	newer []respelling
+
 	once     sync.Once
 	language *C.TSLanguage
 	kinds    []string // by symbol; "" for punctuation and keywords
@@ -27,6 +31,9 @@ var (
 	pythonGrammar     = grammar{open: func() *C.TSLanguage { return C.tree_sitter_python() }, newer: newerPython}
 	typescriptGrammar = grammar{open: func() *C.TSLanguage { return C.tree_sitter_typescript() }, newer: newerScript}
 	tsxGrammar        = grammar{open: func() *C.TSLanguage { return C.tree_sitter_tsx() }, newer: newerScript}
+	javaGrammar       = grammar{open: func() *C.TSLanguage { return C.tree_sitter_java() }}
+	csharpGrammar     = grammar{open: func() *C.TSLanguage { return C.tree_sitter_c_sharp() }, newer: newerCSharp}
+	rustGrammar       = grammar{open: func() *C.TSLanguage { return C.tree_sitter_rust() }}
 
 	allocatorOnce sync.Once
 )
@@ -47,8 +54,8 @@ func (g *grammar) load() {
 	}
 }
 
-// parse hands the concrete tree of the builder's source to lower, which must not keep it.
-func (g *grammar) parse(b *builder, lower func(concrete)) {
+// parse returns the statements of the builder's source, as the lowering that newLanguage makes gives them.
+func (g *grammar) parse(b *builder, newLanguage func(*concrete) language) []*Node {
 	g.once.Do(g.load)
 	tree := g.read(b.source)
 	if tree.gaps.count > 0 {
@@ -64,9 +71,28 @@ func (g *grammar) parse(b *builder, lower func(concrete)) {
 	for _, gap := range rowsOf(tree.gaps) {
 		b.gap(int(gap.start), int(gap.end))
 	}
-	if rows := rowsOf(tree.nodes); len(rows) > int(root) {
-		lower(concrete{builder: b, kinds: g.kinds, fields: g.fields, rows: rows, comments: rowsOf(tree.comments)})
+	if ref(tree.nodes.count) <= root {
+		return nil
 	}
+	c := &concrete{builder: b, kinds: g.kinds, fields: g.fields, rows: rowsOf(tree.nodes), comments: rowsOf(tree.comments)}
+	c.language = newLanguage(c)
+	return c.body(root)
+}
+
+// parseExpression parses a part of the source as a statement of its own. If that finds no error,
+// it hands the tree to lower, which must not keep it.
+func (g *grammar) parseExpression(b *builder, start, end int, lower func(*concrete)) {
+	tree := g.read(b.source[start:end] + "\n;")
+	defer C.septet_free(tree)
+	if tree.gaps.count > 0 || ref(tree.nodes.count) <= root {
+		return
+	}
+	rows := rowsOf(tree.nodes)
+	for r := root; int(r) < len(rows); r++ {
+		rows[r].start = min(rows[r].start+uint32(start), uint32(end))
+		rows[r].end = min(rows[r].end+uint32(start), uint32(end))
+	}
+	lower(&concrete{builder: b, kinds: g.kinds, fields: g.fields, rows: rows})
 }
 
 func (g *grammar) read(source string) C.septet_tree {

@@ -22,6 +22,9 @@ const FileName = "septet.yaml"
 // ReviewersDir holds a team's own reviewers, one in each folder.
 const ReviewersDir = "harness/reviewers"
 
+// ModelsDir holds what a team says of its own libraries and frameworks.
+const ModelsDir = "harness/models"
+
 // Config is septet.yaml. Every key is optional.
 type Config struct {
 	Exclude Globs `json:"exclude" doc:"Paths that are not read at all."`

@@ -71,7 +71,7 @@ func (b *builder) rereadUsed(ctx context.Context, files []*file) ([]*file, error
 			agentLike = append(agentLike, f.head.path)
 		}
 		for _, name := range f.head.Imports {
-			if !slices.Contains(f.base.Imports, name) {
+			if !slices.Contains(f.base.Imports, name) && b.areas.Of(name) != "" && !b.isExcluded(name) {
 				used = append(used, name)
 				b.newlyUsed[name] = true
 			}

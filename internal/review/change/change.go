@@ -7,14 +7,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/tokenizer"
+	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/review/extract"
-	"github.com/septet/septet/internal/review/extract/code"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -42,7 +44,15 @@ type builder struct {
 	importers []*file     // unchanged files that are read on both sides, because they use a changed module
 	edited    []fact.Fact // the facts that only one side has in that form
 	totalling bool        // only unchanged files are left to read
-	programs  map[snapshot.Tree]*code.Program
+	programs  map[snapshot.Tree]*scope.Program
+	sources   func() []string
+	mayDiffer text.Set
+	// editedNames are those of the declarations and imports that the change touches.
+	editedNames []string
+
+	peeked      sync.Map
+	peekedBytes atomic.Int64
+
 	areas     *extract.Areas
 	seen      map[string]bool                   // paths that have been read
 	used      map[string]bool                   // paths in an area that the agent uses
@@ -59,8 +69,12 @@ func Build(ctx context.Context, in Input) (*fact.Change, error) {
 	if in.Audit && !in.Uncounted {
 		tokenizer.Preload()
 	}
-	parsed := &code.Cache{}
-	b.programs = map[snapshot.Tree]*code.Program{b.Base: b.programOf(b.Base, parsed), b.Head: b.programOf(b.Head, parsed)}
+	b.sources, b.mayDiffer = sync.OnceValue(b.listSources), text.Set{}
+	for _, name := range in.Paths {
+		b.mayDiffer[name] = true
+	}
+	parsed := &scope.Cache{}
+	b.programs = map[snapshot.Tree]*scope.Program{b.Base: b.programOf(b.Base, parsed), b.Head: b.programOf(b.Head, parsed)}
 	aliases, err := b.findAliases()
 	if err != nil {
 		return nil, err

@@ -1,87 +1,103 @@
 package change
 
 import (
-	"context"
 	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/septet/septet/internal/base/snapshot"
+	"github.com/septet/septet/internal/code/library"
+	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/review/extract"
 	"github.com/septet/septet/internal/review/extract/code"
 	"github.com/septet/septet/internal/review/fact"
 )
 
 // programOf lets source files see those around them. One that cannot be read is as good as absent.
-func (b *builder) programOf(tree snapshot.Tree, parsed *code.Cache) *code.Program {
-	peek := func(name string) (string, bool) {
-		c, err := b.fetch(tree, name)
-		source, notText := decode(name, c.data)
-		return source, err == nil && notText == nil && c.fault == nil && c.mode == snapshot.File && !b.isExcluded(name)
-	}
-	return &code.Program{
-		IsAside: func(name string) bool { return b.areas.Of(name) != "" && !b.isExcluded(name) },
+func (b *builder) programOf(tree snapshot.Tree, parsed *scope.Cache) *scope.Program {
+	return &scope.Program{
 		Parsed:  parsed,
-		Peek:    peek,
+		Sources: sync.OnceValue(func() []string { return b.sourcesOf(tree) }),
+		Peek:    func(name string) (string, bool) { return b.peek(tree, name) },
 		Read: func(name string) (string, bool) {
-			source, ok := peek(name)
+			source, ok := b.peek(tree, name)
 			masked, _ := secret.MaskFile(name, source)
-			return masked, ok
+			return masked, ok && !code.IsGenerated(name, source)
 		},
-		List: func(dir string) (names []string) {
-			if snapshot.Inside(dir) {
-				entries, _ := tree.List(dir)
-				for _, entry := range entries {
-					names = append(names, entry.Name)
-				}
-			}
-			return names
-		},
+		List: b.lister(tree),
 	}
 }
 
-// What may be spent on finding who uses a changed module.
-const (
-	maxImportersSought = 150
-	maxImporters       = 6
-)
-
-// loadImporters reads the nearby files that make tools or prompts of what a
-// changed module holds. A plain function is a tool only because an agent lists it.
-func (b *builder) loadImporters(ctx context.Context) error {
-	var modules []string
-	start := ""
-	for _, f := range b.changed {
-		name := f.latest().path
-		if extension := path.Ext(name); code.IsSource(name) && extension != ".go" && !strings.HasSuffix(extension, "x") && b.isCode(name) && !f.latest().Generated {
-			module := strings.TrimSuffix(path.Base(name), extension)
-			if module == "__init__" || module == "index" {
-				module = path.Base(path.Dir(name))
-			}
-			if modules = append(modules, module); start == "" || len(path.Dir(name)) > len(start) {
-				start = path.Dir(name)
+func (b *builder) lister(tree snapshot.Tree) func(string) []string {
+	var listed sync.Map
+	return func(dir string) []string {
+		if names, ok := listed.Load(dir); ok {
+			return names.([]string)
+		}
+		var names []string
+		if snapshot.Inside(dir) {
+			entries, _ := tree.List(dir)
+			for _, entry := range entries {
+				names = append(names, entry.Name)
 			}
 		}
+		listed.Store(dir, names)
+		return names
 	}
-	if len(modules) == 0 {
-		return nil
-	}
-	near, _, err := b.nearest(start, ".", maxImportersSought, b.mayEnter, func(name string) bool { return b.isCode(name) && !b.seen[name] && path.Ext(name) != ".go" })
-	if err != nil {
-		return err
-	}
-	found, err := snapshot.Search(b.Head, near, func(data []byte) bool { return code.DeclaresWith(string(data), modules) })
-	if err != nil {
-		return err
-	}
-	near = slices.DeleteFunc(near, func(name string) bool { return !slices.Contains(found, name) })
-	near = near[:min(len(near), maxImporters)]
-	for _, name := range near {
-		b.relinked[name] = true
-	}
-	b.importers, err = b.load(ctx, near, b.loadChanged)
-	return err
 }
+
+// peek returns a file's text, unmasked. One that is the same on both sides is read once.
+func (b *builder) peek(tree snapshot.Tree, name string) (string, bool) {
+	if !b.Audit && !b.mayDiffer[name] {
+		tree = b.Head
+	}
+	type key struct {
+		tree snapshot.Tree
+		name string
+	}
+	if source, ok := b.peeked.Load(key{tree, name}); ok {
+		return source.(string), source != ""
+	}
+	c, err := b.fetch(tree, name)
+	source, notText := decode(name, c.data)
+	if err != nil || notText != nil || c.fault != nil || c.mode != snapshot.File || b.isExcluded(name) {
+		source = ""
+	}
+	if b.peekedBytes.Add(int64(len(source))) < maxPeeked {
+		b.peeked.Store(key{tree, name}, source)
+	}
+	return source, source != ""
+}
+
+// What may be spent on knowing the source around a change.
+const (
+	maxSources       = 4000
+	maxSourceEntries = 20_000
+	maxPeeked        = 48 << 20
+)
+
+// listSources returns the project's own source, the nearest to the change first.
+func (b *builder) listSources() []string {
+	start := "."
+	if i := slices.IndexFunc(b.Paths, b.isCode); i >= 0 && !b.Audit {
+		start = path.Dir(b.Paths[i])
+	}
+	// An error shows again when a changed file is read.
+	files, _, _ := b.nearest(start, ".", maxSources, maxSourceEntries, b.mayEnter, b.isCode)
+	return files
+}
+
+// sourcesOf adds, for the base, the files that the change has moved or deleted.
+func (b *builder) sourcesOf(tree snapshot.Tree) []string {
+	if tree == b.Head {
+		return b.sources()
+	}
+	changed := slices.DeleteFunc(slices.Clone(b.Paths), func(name string) bool { return !b.isCode(name) })
+	return slices.Compact(slices.Sorted(slices.Values(append(changed, b.sources()...))))
+}
+
+func (b *builder) library() *library.Library { return b.Settings.Models() }
 
 func (b *builder) isCode(name string) bool {
 	return code.IsSource(name) && b.areaOf(name) == "" && !b.isExcluded(name)
@@ -120,7 +136,7 @@ func gather(files, changed []*file) []*file {
 				}
 				v := sideOf(home, side)
 				v.Text, v.Counts = other.Text, append(slices.Clip(v.Counts), other.Counts...)
-				v.Agent = v.Agent || len(other.Facts) > 0
+				v.Agent = v.Agent || slices.ContainsFunc(other.Facts, extract.IsAgentCode)
 				v.Facts = withFacts(v.Facts, other.Facts)
 			}
 		}
@@ -154,69 +170,36 @@ func withFacts(facts, more []fact.Fact) []fact.Fact {
 	return facts
 }
 
+// merged chooses between two facts that stand for the same thing. Only a prompt's role can differ.
 func merged(first, found fact.Fact) fact.Fact {
-	both := fact.Copy(first)
-	switch known := both.(type) {
-	case *fact.Call:
-		other := found.(*fact.Call)
-		if len(known.Tools) == 0 || other.Timeout == fact.TimeoutNone {
-			known.Timeout, known.Unresolved = other.Timeout, other.Unresolved
-		}
-		if known.Tools = union(known.Tools, other.Tools); len(known.Spliced) == 0 {
-			known.Spliced = other.Spliced
-		}
-	case *fact.Statement:
-		known.Tools = union(known.Tools, found.(*fact.Statement).Tools)
-	case *fact.Prompt:
-		if found.(*fact.Prompt).Role == fact.RoleSystem {
-			return found
-		}
-	default:
-		return found // its tokens are counted in place
+	if prompt, ok := found.(*fact.Prompt); ok && prompt.Role != fact.RoleSystem {
+		return first
 	}
-	return both
+	return found
 }
 
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
-}
+// definitions holds the places in a list of pairs of one tool: in code, and in snapshots of it.
+type definitions struct{ inCode, inSnapshot []int }
 
-// countOnce leaves one pair for a tool that is both in code and in a snapshot
-// of it. The code's stands unless the snapshot shows more.
+// countOnce leaves one pair for a tool that is both in code and in a snapshot of it.
 func countOnce(pairs []fact.Pair) []fact.Pair {
-	twins := map[string][2][]int{}
+	byTool := map[[2]string]definitions{}
 	for i, pair := range pairs {
-		if t, ok := pair.Latest().(*fact.Tool); ok && !t.Governed {
-			both, form := twins[t.Agent+"\x00"+t.Name], 0
-			if t.Dialect != fact.CodeDialect {
-				form = 1
-			}
-			both[form] = append(both[form], i)
-			twins[t.Agent+"\x00"+t.Name] = both
-		}
-	}
-	dropped := map[int]bool{}
-	for _, both := range twins {
-		// One of several definitions goes, and the tool stays.
-		if all := slices.Concat(both[0], both[1]); slices.ContainsFunc(all, func(i int) bool { return pairs[i].Now != nil && pairs[i].Was != nil }) {
-			for _, i := range all {
-				dropped[i] = pairs[i].Now == nil
-			}
-		}
-		if len(both[0]) == 0 || len(both[1]) == 0 {
+		t, isTool := pair.Latest().(*fact.Tool)
+		if !isTool || t.Governed {
 			continue
 		}
-		inCode, inSnapshot := pairs[both[0][0]], pairs[both[1][0]]
-		bothSides := func(p fact.Pair) bool { return p.Was != nil && p.Now != nil }
-		switch {
-		case dropped[both[1][0]]:
-		case !bothSides(inSnapshot):
-			for _, i := range both[1] {
-				dropped[i] = true
-			}
-		case !bothSides(inCode), inSnapshot.Action() == fact.Changed && fact.Value(inCode.Now, "declared_effect") == fact.Value(inSnapshot.Now, "declared_effect"):
-			dropped[both[0][0]] = true
+		d := byTool[[2]string{t.Agent, t.Name}]
+		if t.Dialect == fact.CodeDialect {
+			d.inCode = append(d.inCode, i)
+		} else {
+			d.inSnapshot = append(d.inSnapshot, i)
 		}
+		byTool[[2]string{t.Agent, t.Name}] = d
+	}
+	dropped := map[int]bool{}
+	for _, d := range byTool {
+		d.drop(pairs, dropped)
 	}
 	var kept []fact.Pair
 	for i, pair := range pairs {
@@ -225,4 +208,29 @@ func countOnce(pairs []fact.Pair) []fact.Pair {
 		}
 	}
 	return kept
+}
+
+// drop notes the pairs that would repeat another. The code's stands unless the snapshot shows more.
+func (d definitions) drop(pairs []fact.Pair, dropped map[int]bool) {
+	onBothSides := func(i int) bool { return pairs[i].Was != nil && pairs[i].Now != nil }
+	// If one of several definitions goes, the tool stays.
+	if all := slices.Concat(d.inCode, d.inSnapshot); slices.ContainsFunc(all, onBothSides) {
+		for _, i := range all {
+			dropped[i] = pairs[i].Now == nil
+		}
+	}
+	if len(d.inCode) == 0 || len(d.inSnapshot) == 0 {
+		return
+	}
+	inCode, inSnapshot := d.inCode[0], d.inSnapshot[0]
+	effectOf := func(i int) any { return fact.Value(pairs[i].Now, "declared_effect") }
+	switch {
+	case dropped[inSnapshot]:
+	case !onBothSides(inSnapshot):
+		for _, i := range d.inSnapshot {
+			dropped[i] = true
+		}
+	case !onBothSides(inCode), pairs[inSnapshot].Action() == fact.Changed && effectOf(inCode) == effectOf(inSnapshot):
+		dropped[inCode] = true
+	}
 }

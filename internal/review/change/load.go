@@ -183,10 +183,7 @@ func (c content) readFault(notText error) *text.Error {
 
 // extract fills in a version from the content of a plain file.
 func (b *builder) extract(ctx context.Context, tree snapshot.Tree, v version, c content) (version, error) {
-	exists := func(name string) bool {
-		mode, _ := snapshot.Stat(tree, name) // a folder that cannot be listed holds nothing that could be used
-		return mode != snapshot.Missing
-	}
+	exists := existsIn(tree)
 	decoded, err := decode(v.path, c.data)
 	fault := c.readFault(err)
 	if errors.Is(err, text.ErrEncoding) {
@@ -238,7 +235,7 @@ func (b *builder) extract(ctx context.Context, tree snapshot.Tree, v version, c 
 	default:
 		v.skip.Reason = NotAgent
 	}
-	if !v.Agent && v.Fault == nil && len(v.Facts) == 0 {
+	if !b.needsText(v) {
 		v.Text = "" // an audit must not hold the whole repository in memory
 	}
 	assignPackage(v.Facts, exists)
@@ -246,6 +243,18 @@ func (b *builder) extract(ctx context.Context, tree snapshot.Tree, v version, c 
 		assignPackage(other.Facts, exists)
 	}
 	return v, nil
+}
+
+// needsText reports whether a version's text is still to be quoted, or to be compared with the other side's.
+func (b *builder) needsText(v version) bool {
+	return v.Agent || v.Fault != nil || len(v.Facts) > 0 || v.isProgram && !b.Audit && !b.totalling
+}
+
+func existsIn(tree snapshot.Tree) func(string) bool {
+	return func(name string) bool {
+		mode, _ := snapshot.Stat(tree, name) // a folder that cannot be listed holds nothing that could be used
+		return mode != snapshot.Missing
+	}
 }
 
 // decode reads source code whatever bytes it holds, unless NULs split the very words that make it an agent's.

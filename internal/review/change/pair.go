@@ -56,6 +56,8 @@ func pairFacts(files []*file) []fact.Pair {
 	p.match(movedInCode)
 	p.match(sameDescription)
 	p.match(sameParameters)
+	p.match(flowOfRenamedTool)
+	p.match(flowOfRenamedSource)
 	return p.pairs()
 }
 
@@ -170,6 +172,20 @@ func movedInCode(e *entry) string {
 	limit, ok := e.Fact.(*fact.Limit)
 	if ok && code.IsSource(e.file) && (limit.Measure == "turns" || limit.Measure == "calls" || limit.Unlimited) {
 		return keyOf(e.file, limit.Measure)
+	}
+	return ""
+}
+
+func flowOfRenamedTool(e *entry) string {
+	if f, ok := e.Fact.(*fact.Flow); ok {
+		return e.file + "\x00" + f.Name + "\x00" + f.SinkKind + "\x00" + f.Sink
+	}
+	return ""
+}
+
+func flowOfRenamedSource(e *entry) string {
+	if f, ok := e.Fact.(*fact.Flow); ok {
+		return f.Owner + "\x00" + f.Source + "\x00" + f.SinkKind + "\x00" + f.Sink
 	}
 	return ""
 }

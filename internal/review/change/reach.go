@@ -35,9 +35,12 @@ var toolKinds = text.SetOf("tool call statement")
 // loadLinked reads the unchanged files that the change bears on.
 func (b *builder) loadLinked(ctx context.Context) error {
 	if b.Audit {
-		return nil // there is nothing else
+		return b.followData(ctx) // there is nothing else
 	}
-	if err := b.loadImporters(ctx); err != nil {
+	if err := b.loadDependants(ctx); err != nil {
+		return err
+	}
+	if err := b.followData(ctx); err != nil {
 		return err
 	}
 	b.totalling = true
@@ -218,7 +221,7 @@ func (b *builder) filesOf(agent, start string) ([]string, error) {
 	withCode := slices.ContainsFunc(b.edited, func(f fact.Fact) bool {
 		return f.Head().Agent == agent && countsTowardsTotals(f) && code.IsSource(f.Head().File)
 	})
-	files, cut, err := b.nearest(path.Dir(start), root, maxFilesTotalled, func(dir string) bool {
+	files, cut, err := b.nearest(path.Dir(start), root, maxFilesTotalled, maxEntriesListed, func(dir string) bool {
 		folder, ok := extract.AssistantFolder(dir + "/file")
 		return ok == isAssistant && (!ok || folder == root) && b.mayEnter(dir)
 	}, func(name string) bool {
@@ -230,7 +233,7 @@ func (b *builder) filesOf(agent, start string) ([]string, error) {
 }
 
 // nearest lists the wanted files outwards from the folder start, as far up as root. cut says that a limit stopped it.
-func (b *builder) nearest(start, root string, most int, enter, want func(string) bool) (files []string, cut bool, err error) {
+func (b *builder) nearest(start, root string, most, mostListed int, enter, want func(string) bool) (files []string, cut bool, err error) {
 	queue := []string{start}
 	queued := text.Set{start: true}
 	listed := 0
@@ -248,7 +251,7 @@ func (b *builder) nearest(start, root string, most int, enter, want func(string)
 		}
 		for _, entry := range entries {
 			listed++
-			if listed > maxEntriesListed || len(files) == most {
+			if listed > mostListed || len(files) == most {
 				return files, true, nil
 			}
 			name := path.Join(dir, entry.Name)

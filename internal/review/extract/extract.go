@@ -3,6 +3,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/code/library"
+	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/detect/prose"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project/config"
@@ -23,7 +26,12 @@ import (
 type Settings struct {
 	Config    *config.Config
 	Standards map[string]config.Standard
+	// Library is nil if the team has no models of its own.
+	Library *library.Library
 }
+
+// Models returns what is known of libraries and frameworks.
+func (s Settings) Models() *library.Library { return cmp.Or(s.Library, library.BuiltIn()) }
 
 // Input is one file.
 type Input struct {
@@ -35,7 +43,7 @@ type Input struct {
 	// Imported means that standing instructions take the file in.
 	Imported bool
 	// Program is the source code around it, and Thorough asks for all that a change could take away from it.
-	Program  *code.Program
+	Program  *scope.Program
 	Thorough bool
 	// Exists reports whether another path is in the same tree.
 	Exists func(path string) bool
@@ -112,8 +120,8 @@ func interpret(f source.File, in Input, settings Settings) (result Result) {
 	case code.IsGenerated(in.Path, f.Text) && !HasSigns(f.Text):
 		result.Generated = true
 	default:
-		result.Reading = code.Read(f, in.Program, in.Thorough)
-		result.Agent = len(result.Others) > 0 || slices.ContainsFunc(f.Facts, isAgentCode)
+		result.Reading = code.Read(f, in.Program, settings.Models(), in.Thorough)
+		result.Agent = len(result.Others) > 0 || slices.ContainsFunc(f.Facts, IsAgentCode)
 		if result.Agent {
 			f.AddHidden(f.From(0), invisibleInCode)
 		}
@@ -149,13 +157,17 @@ func readOrExplain(f source.File, imported bool, settings Settings) (isAgent boo
 	return LooksLikeAgent(f.Path, f.Text, f.Config), fault
 }
 
-// isAgentCode is false for the facts that any program yields.
-func isAgentCode(f fact.Fact) bool {
+// IsAgentCode is false for the facts that any program yields.
+func IsAgentCode(f fact.Fact) bool {
 	switch f := f.(type) {
 	case *fact.Call:
 		return len(f.Tools) > 0
 	case *fact.Statement:
 		return len(f.Tools)+len(f.Sensitive) > 0
+	case *fact.Check:
+		return f.Class == "guardrail" || f.Class == "step"
+	case *fact.Flow:
+		return f.Tool != ""
 	case *fact.Schema, *fact.Reference:
 		return f.Head().Governed
 	}
@@ -176,6 +188,9 @@ func read(f source.File, imported bool, settings Settings) (isAgent bool, err er
 	}
 	if strings.HasPrefix(f.Path, config.ReviewersDir+"/") {
 		return true, nil // a reviewer is read as a whole, by whoever loads it
+	}
+	if IsModel(f.Path) {
+		return true, readModel(f)
 	}
 	if folder, ok := AssistantFolder(f.Path); ok {
 		f.Agent = Assistant + folder

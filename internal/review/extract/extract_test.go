@@ -2,6 +2,8 @@ package extract
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,8 +11,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/septet/septet/internal/base/snapshot"
+	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/project/config"
-	"github.com/septet/septet/internal/review/extract/code"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -72,13 +74,14 @@ func TestToolsInCode(t *testing.T) {
 		files[file.Name] = file.Data
 	}
 	read := func(name string) (string, bool) { data, ok := files[name]; return string(data), ok }
-	program := &code.Program{Read: read, Peek: read, Parsed: &code.Cache{}, List: func(dir string) (names []string) {
+	program := &scope.Program{Read: read, Peek: read, Parsed: &scope.Cache{}, List: func(dir string) (names []string) {
 		entries, _ := snapshot.Memory(files).List(dir)
 		for _, entry := range entries {
 			names = append(names, entry.Name)
 		}
 		return names
 	}}
+	program.Sources = func() []string { return slices.Sorted(maps.Keys(files)) }
 	var got strings.Builder
 	for _, file := range archive.Files {
 		result := extractFile(t, Input{Path: file.Name, Text: string(file.Data), Program: program})

@@ -15,7 +15,7 @@ import (
 
 var (
 	// otherLanguages are those of programs that Septet does not parse.
-	otherLanguages = text.SetOf(`.rs .java .kt .kts .scala .groovy .clj .cs .fs .vb .rb .php .swift .dart .ex .exs .erl .hs .ml .lua .pl
+	otherLanguages = text.SetOf(`.kt .kts .scala .groovy .clj .fs .vb .rb .php .swift .dart .ex .exs .erl .hs .ml .lua .pl
 		.r .jl .zig .nim .c .h .cc .cpp .hpp .m .mm .ipynb .pyw .pyx .vue .svelte .astro .coffee .baml
 		.sh .bash .zsh .fish .ps1 .psm1 .bat .cmd .sql`)
 	// otherSettings and templates are the extensions of more files that it does not parse.

@@ -85,6 +85,9 @@ type kind struct {
 var kinds = map[string]kind{
 	"agent":          {&Agent{}, "Totals for one agent: the nearest declaration or package, else the repository."},
 	"call":           {&Call{}, "A call out of the program: over the network, to a process or to a database."},
+	"check":          {&Check{}, "Something in code that a change could take away, such as a guardrail or a deny list."},
+	"flow":           {&Flow{}, "Data on its way from a source to a sink, with what protects it."},
+	"lapse":          {&Lapse{}, "Code that does something which is seldom meant."},
 	"opening":        {&Opening{}, "Something about the model that a request gets to choose."},
 	"statement":      {&Statement{}, "Code that logs, raises or returns something of note."},
 	"grant":          {&Grant{}, "One entry of an allow, ask or deny list, or a mode that governs them."},
@@ -96,7 +99,7 @@ var kinds = map[string]kind{
 	"model":          {&Model{}, "A choice of language model."},
 	"prompt":         {&Prompt{}, "Text written for a model."},
 	"reply":          {&Reply{}, "A template for what the end user is told."},
-	"review_setting": {&ReviewSetting{}, "An entry of septet.yaml that decides how strict reviews are."},
+	"review_setting": {&ReviewSetting{}, "An entry of septet.yaml, or of a team's model, that decides how strict reviews are."},
 	"schema":         {&Schema{}, "The shape of an agent's output or of an event."},
 	"secret":         {&Secret{}, "A credential written out in a file. Its value is never kept."},
 	"server":         {&Server{}, "An MCP server or remote API that the agent is connected to."},

@@ -26,6 +26,10 @@ type Tool struct {
 	Faults          []Note `json:"faults" doc:"What its own format or provider refuses."`
 	ForeignRefusals []Note `json:"foreign_refusals" doc:"What its own format allows and a major provider refuses."`
 	Tokens          int    `json:"tokens" doc:"What its definition adds to every call."`
+
+	Checks        []Refusal `json:"checks,omitempty" doc:"What its code asks before it acts."`
+	MissingChecks []Step    `json:"missing_checks,omitempty" doc:"The checks that it alone, of the writing tools in its file, lacks."`
+	Unread        []Part    `json:"unread_parameters,omitempty" doc:"The parameters that its code never reads."`
 	Governance
 
 	// Addendum means that the fact only adds to a tool that is defined elsewhere. Linking merges the two.
@@ -51,6 +55,7 @@ type Parameter struct {
 	Types       []string `json:"types" doc:"The JSON types it may have; empty for any."`
 	Required    bool     `json:"required" doc:"Whether it must be present."`
 	Enum        []string `json:"enum,omitempty" doc:"The values it may have; empty for any."`
+	Pattern     string   `json:"pattern,omitempty" doc:"The regular expression that it must match, or that its format comes to."`
 	Default     string   `json:"default,omitempty" doc:"Its default, if that is a single value."`
 	Description string   `json:"description,omitempty" doc:"What the model is told about it."`
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/code/library"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/change"
@@ -43,6 +44,8 @@ type Set struct {
 	Reviewers
 	Config *config.Config
 	Notes  []string
+	// library is nil if the tree has no models of its own.
+	library *library.Library
 }
 
 // In reads the reviewers and the configuration from the tree that a change targets, never from the
@@ -62,13 +65,16 @@ func In(tree snapshot.Tree, where string, audit bool) (*Set, error) {
 		j.Config, err = config.Default(), nil
 		j.Notes = append(j.Notes, fmt.Sprintf("the defaults apply, because the configuration on %s is broken: %v", where, fault))
 	}
-	return j, err
+	if err != nil {
+		return nil, err
+	}
+	return j, j.readModels(tree, where, audit)
 }
 
 // Build makes the change that these judges will see. Files are masked as they are read;
 // here so are their names, and whatever reading them has decoded or put together.
 func (j *Set) Build(ctx context.Context, in change.Input) (*fact.Change, error) {
-	in.Settings = extract.Settings{Config: j.Config, Standards: j.Panel.Standards()}
+	in.Settings = extract.Settings{Config: j.Config, Standards: j.Panel.Standards(), Library: j.library}
 	in.Derive = j.Panel.Deriver(j.Config)
 	// A change may add a policy and configure it at once.
 	if !in.Audit && slices.ContainsFunc(in.Paths, func(name string) bool { return snapshot.Under(name, config.ReviewersDir) }) {

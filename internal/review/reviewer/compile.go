@@ -135,11 +135,11 @@ func compileCase(l *linter, c *Case, p *Policy, names text.Set) (err error) {
 	if c.when, err = l.rule(c.When); err != nil {
 		return err
 	}
-	templates := []string{c.Message, c.About, c.Reason, c.Recommendation}
+	templates := append([]string{c.Message, c.About, c.Once, c.Reason, c.Recommendation}, c.Formerly...)
 	for _, pointer := range append([]Pointer{c.Pointer}, c.Related...) {
 		templates = append(templates, pointer.Label)
-		if pointer.At != "" {
-			if _, err := l.field(c.Node, pointer.At); err != nil {
+		if field := cmp.Or(pointer.At, pointer.Each); field != "" {
+			if _, err := l.field(c.Node, field); err != nil {
 				return err
 			}
 		}

@@ -57,7 +57,7 @@ const timeLimit = 30 * time.Second
 // hit is a finding with a key that identifies it within its pair.
 type hit struct {
 	finding.Finding
-	key string
+	key, once string
 }
 
 // judge holds one reviewer's work on one change.
@@ -66,6 +66,7 @@ type judge struct {
 	config *config.Config
 	audit  bool
 	checks map[string][]boundCheck // by kind of fact
+	merged map[string]int          // where in Findings each "once" is
 }
 
 // boundCheck is a check with the policy that it belongs to.
@@ -76,7 +77,8 @@ type boundCheck struct {
 
 // Judge returns the findings of the head less those that the base had already.
 func (r *Reviewer) Judge(change *fact.Change, c *config.Config) Judgement {
-	j := &judge{Judgement: Judgement{Reviewer: r}, config: c, audit: change.Audit, checks: map[string][]boundCheck{}}
+	j := &judge{Judgement: Judgement{Reviewer: r}, config: c, audit: change.Audit}
+	j.checks, j.merged = map[string][]boundCheck{}, map[string]int{}
 	if r.Broken != nil {
 		j.Errors = append(j.Errors, r.Broken.Error())
 	}
@@ -100,7 +102,7 @@ func (r *Reviewer) Judge(change *fact.Change, c *config.Config) Judgement {
 				before = slices.Delete(before, i, i+1)
 				j.Old++
 			} else {
-				j.Findings = append(j.Findings, h.Finding)
+				j.keep(h)
 			}
 		}
 		for _, h := range before {
@@ -122,6 +124,25 @@ func (j *judge) faultsOfBase(pair fact.Pair) []hit {
 	hits := base.apply(fact.Pair{Was: pair.Was, Now: pair.Was})
 	j.Errors = base.Errors
 	return hits
+}
+
+// keep adds a finding, or adds its place to the one that it is merged into.
+func (j *judge) keep(h hit) {
+	const maxRelated = 40
+	i, isMerged := j.merged[h.once]
+	if !isMerged || h.once == "" {
+		j.merged[h.once] = len(j.Findings)
+		j.Findings = append(j.Findings, h.Finding)
+		return
+	}
+	first := &j.Findings[i]
+	first.Alike++
+	isShown := func(l finding.Label) bool { return l.File == h.File && l.Line == h.Line && l.Old == h.Old }
+	if len(first.Related) < maxRelated && !isShown(first.Label) && !slices.ContainsFunc(first.Related, isShown) {
+		label := h.Label
+		label.Text = "also: " + h.Issue
+		first.Related = append(first.Related, label)
+	}
 }
 
 // numberCopies gives each further finding with the same fingerprint a new one,
@@ -226,8 +247,20 @@ func (j *judge) report(s *scope, check boundCheck, c *Case) hit {
 	if site := s.pair.Latest().Head().Site; site != "" {
 		h.Former, h.Fingerprint = h.Fingerprint, finding.Fingerprint(h.Fingerprint, site)
 	}
+	if c.Formerly != nil {
+		parts := []string{check.policy.ID}
+		for _, template := range c.Formerly {
+			parts = append(parts, s.render(template))
+		}
+		h.Former = finding.Fingerprint(parts...)
+	}
+	if c.Once != "" {
+		h.once = check.policy.ID + " " + c.Name + " " + s.render(c.Once)
+	}
 	for _, related := range c.Related {
-		if s.has(related.At) {
+		if related.Each != "" {
+			h.Related = append(h.Related, s.steps(related, h.Label)...)
+		} else if s.has(related.At) {
 			if label := s.label(related, check.Each); label.Span != h.Span || label.Old != h.Old {
 				h.Related = append(h.Related, label)
 			}

@@ -76,7 +76,9 @@ func (p Panel) Standards() map[string]config.Standard {
 			standards[policy.ID] = policy.Standard()
 		}
 		for _, rule := range r.Rules {
-			standards[rule.ID] = config.Standard{Severity: rule.Severity}
+			standard := standards[rule.ID]
+			standard.Severity = max(standard.Severity, rule.Severity)
+			standards[rule.ID] = standard
 		}
 	}
 	return standards

@@ -58,6 +58,10 @@ type Case struct {
 	Message  string           `json:"message"`
 	// About names the offending item, so that another one is another finding.
 	About string `json:"about"`
+	// Once merges the findings for which it gives the same text into the first, which points at the others.
+	Once string `json:"once"`
+	// Formerly is what the fingerprint was made from, if a stored decision may name the finding by that.
+	Formerly []string `json:"formerly"`
 	Pointer
 	Related        []Pointer `json:"related"`
 	Reason         string    `json:"reason"`
@@ -73,6 +77,8 @@ type Case struct {
 type Pointer struct {
 	At    string `json:"at"`
 	Label string `json:"label"`
+	// Each is a list of steps, for a related place: every one is pointed at, with its own text unless there is a label.
+	Each string `json:"each"`
 }
 
 // Checks returns the policy's own check and those under "also".

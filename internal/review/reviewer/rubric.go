@@ -36,13 +36,15 @@ func (r *Reviewer) readRules(doc document.Document, body int, taken map[string]c
 		if sentence := firstSentence().FindString(rule.Reason); sentence != "" {
 			rule.Reason = strings.TrimSpace(sentence)
 		}
+		// A policy of the same reviewer takes the mechanical part of the rule, and leaves the rest to a reader.
 		_, isTaken := taken[rule.ID]
+		isTaken = isTaken && !slices.ContainsFunc(r.Policies, func(p *Policy) bool { return p.ID == rule.ID })
 		severity := source[at[4]:at[5]]
 		switch {
 		case rule.Severity.UnmarshalText([]byte(severity)) != nil:
 			fault.Cause, fault.Hint = fmt.Sprintf("unknown severity %q", severity), "use blocker, must-fix, should-fix or nit"
 			return fault
-		case isTaken || r.Rule(rule.ID) != nil || slices.ContainsFunc(r.Policies, func(p *Policy) bool { return p.ID == rule.ID }):
+		case isTaken || r.Rule(rule.ID) != nil:
 			fault.Cause, fault.Hint = fmt.Sprintf("another rule or policy has the id %q", rule.ID), "choose another id"
 			return fault
 		}

@@ -235,3 +235,20 @@ func (s *scope) label(p Pointer, each string) finding.Label {
 func WithoutPlaceholders(template string) string {
 	return placeholder().ReplaceAllString(template, "…")
 }
+
+// steps points at each member of a list, except one that stands where the finding does.
+func (s *scope) steps(p Pointer, main finding.Label) (labels []finding.Label) {
+	members, _ := s.get(p.Each).([]any)
+	for i, member := range members {
+		step, _ := member.(map[string]any)
+		label := s.label(Pointer{At: p.Each + "." + strconv.Itoa(i), Label: p.Label}, "")
+		if p.Label == "" {
+			label.Text, _ = step["text"].(string)
+			label.Step = true
+		}
+		if label.Span != main.Span || label.File != main.File || label.Old != main.Old {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}

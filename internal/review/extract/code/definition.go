@@ -8,6 +8,7 @@ import (
 
 	"github.com/septet/septet/internal/base/document"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/code/constant"
 	"github.com/septet/septet/internal/code/syntax"
 	"github.com/septet/septet/internal/review/extract/tool"
 )
@@ -15,32 +16,35 @@ import (
 // addTool restates a shape as the definition that a JSON file would hold, so
 // that one reader serves both.
 func (r *reader) addTool(s shape) {
-	key := s.anchor.unit.path + "\x00" + s.name
+	key := s.anchor.File().Path + "\x00" + s.name
 	if r.tools[key] && !r.isRepeat(s) {
 		return
 	}
 	t := &translator{home: s.anchor}
-	fn := s.handler.resolve()
+	fn := s.handler.Resolve()
 	definition := t.node(document.Object, s.anchor)
 	var unresolved []string
 
-	description, where := s.description.asText()
+	description, where := s.description.AsText()
 	switch {
 	case s.description.Node == nil:
-		description = cmp.Or(docOf(fn), docOf(s.schema.resolve()))
+		description = cmp.Or(docOf(fn), docOf(s.schema.Resolve()))
 	case where.Node == nil:
-		if description = r.fromFile(s.description); description == "" {
+		description = r.fromFile(s.description)
+		if description == "" {
 			unresolved = append(unresolved, "description")
 		}
 	}
 	described := t.node(document.String, cmp.Or(s.description, s.anchor))
-	if described.Text = description; s.description.Node == nil && fn.Is(syntax.Func) && fn.unit == s.anchor.unit {
+	described.Text = description
+	if s.description.Node == nil && fn.Is(syntax.Func) && fn.File() == s.anchor.File() {
 		described.End = fn.End
 	}
 	put(definition, "description", described)
 
 	schema := t.withDefinitions(t.schemaFor(s, fn))
-	if put(definition, "inputSchema", schema); schema == nil || t.partial {
+	put(definition, "inputSchema", schema)
+	if schema == nil || t.partial {
 		unresolved = append(unresolved, "parameters", "safeguards")
 	}
 	if schema == nil {
@@ -50,48 +54,48 @@ func (r *reader) addTool(s shape) {
 		unresolved = append(unresolved, "needs_approval")
 	}
 	for _, settings := range s.settings {
-		unresolved = append(unresolved, t.addSettings(definition, settings)...)
+		unresolved = append(unresolved, r.addSettings(t, definition, settings)...)
 	}
 	f := r.fileOf(s.anchor)
 	added := tool.ReadCode(f, s.name, r.span(s.anchor), definition, r.tools[key], unresolved)
 	r.tools[key] = true
-	r.lists[key] = s.list()
-	if fn.Is(syntax.Func) {
-		r.handlers = append(r.handlers, handler{fn: fn, tool: added})
+	r.lists[key] = r.listOf(s)
+	for _, handler := range append(s.otherHandlers, functionOf(s.handler)) {
+		r.addHandler(handler, added)
 	}
 }
 
-// list returns the literal list that a tool's definition is a member of, if any.
-func (s shape) list() *syntax.Node {
-	if len(s.settings) == 0 || s.settings[0].unit != s.anchor.unit {
+// listOf returns the literal list that a tool's definition is a member of, if any.
+func (r *reader) listOf(s shape) *syntax.Node {
+	if len(s.settings) == 0 || s.settings[0].File() != s.anchor.File() {
 		return nil
 	}
-	return s.anchor.unit.listOf[s.settings[0].Node]
+	return r.indexOf(s.anchor.File()).listOf[s.settings[0].Node]
 }
 
 // isRepeat reports whether the earlier tool of that name is in the same literal
 // list. Registrations elsewhere may be alternatives.
 func (r *reader) isRepeat(s shape) bool {
-	earlier := r.lists[s.anchor.unit.path+"\x00"+s.name]
-	return earlier != nil && earlier == s.list() && s.settings[0].frames == nil
+	earlier := r.lists[s.anchor.File().Path+"\x00"+s.name]
+	return earlier != nil && earlier == r.listOf(s) && s.settings[0].IsDirect()
 }
 
-func docOf(v value) string {
-	if v.Node == nil || v.unit.language != syntax.Python || v.Kind != syntax.Func && v.Kind != syntax.Class {
+func docOf(v constant.Value) string {
+	if v.Node == nil || v.Language() != syntax.Python || v.Kind != syntax.Func && v.Kind != syntax.Class {
 		return ""
 	}
 	return v.Doc
 }
 
 // fromFile reads a description that a helper loads by name from beside itself, as in get_prompt("cli/build").
-func (r *reader) fromFile(description value) string {
-	call := description.resolve()
-	if !call.Is(syntax.Call) || len(call.positional()) == 0 || call.positional()[0].asName() == "" {
+func (r *reader) fromFile(description constant.Value) string {
+	call := description.Resolve()
+	if !call.Is(syntax.Call) || len(call.Positional()) == 0 || call.Positional()[0].AsName() == "" {
 		return ""
 	}
-	for _, home := range []value{call.with(call.Target).resolve(), call} {
+	for _, home := range []constant.Value{call.With(call.Target).Resolve(), call} {
 		for _, ending := range []string{".md", ".txt", ""} {
-			if content, ok := call.program.Read(path.Join(path.Dir(home.unit.path), call.positional()[0].asName()+ending)); ok {
+			if content, ok := call.Evaluator.Read(path.Join(path.Dir(home.File().Path), call.Positional()[0].AsName()+ending)); ok {
 				return content
 			}
 		}
@@ -101,26 +105,26 @@ func (r *reader) fromFile(description value) string {
 
 // translator turns code into a tree whose positions are all in one file.
 type translator struct {
-	home    value
+	home    constant.Value
 	partial bool // something in the schema could not be worked out
 	refined bool // a zod schema has checks of its own
 	// nested are the models that the schema refers to, and defined their names in it.
-	nested  []value
+	nested  []constant.Value
 	defined map[*syntax.Node]string
 }
 
 // stepsPerNode is what a node of a schema costs: it is checked, flattened, written out and counted.
 const stepsPerNode = 8
 
-func (t *translator) node(kind document.Kind, v value) *document.Node {
-	t.home.spend(stepsPerNode)
-	if v.Node == nil || v.unit.path != t.home.unit.path {
+func (t *translator) node(kind document.Kind, v constant.Value) *document.Node {
+	t.home.Spend(stepsPerNode)
+	if v.Node == nil || v.File().Path != t.home.File().Path {
 		v = t.home
 	}
 	return &document.Node{Kind: kind, Start: v.Start, End: v.End}
 }
 
-func (t *translator) scalar(kind document.Kind, content string, v value) *document.Node {
+func (t *translator) scalar(kind document.Kind, content string, v constant.Value) *document.Node {
 	n := t.node(kind, v)
 	n.Text = content
 	return n
@@ -136,8 +140,9 @@ func put(object *document.Node, key string, member *document.Node) {
 }
 
 // putAt also points the member's key at the pair that it came from.
-func (t *translator) putAt(object *document.Node, key string, member *document.Node, pair value) {
-	if put(object, key, member); member != nil && pair.unit.path == t.home.unit.path && pair.NameEnd > pair.NameStart {
+func (t *translator) putAt(object *document.Node, key string, member *document.Node, pair constant.Value) {
+	put(object, key, member)
+	if member != nil && pair.File().Path == t.home.File().Path && pair.NameEnd > pair.NameStart {
 		member.KeyStart, member.KeyEnd = pair.NameStart, pair.NameEnd
 		if member.Start < pair.NameEnd || member.End > pair.End {
 			member.Start, member.End = pair.NameEnd, pair.End
@@ -146,33 +151,33 @@ func (t *translator) putAt(object *document.Node, key string, member *document.N
 }
 
 // Go spells a schema's keywords with capitals.
-func keyOf(pair value, object value) string {
-	if pair.unit.language == syntax.Go && !object.Type.Is(syntax.Object) && pair.Name != "" && pair.unit.text[pair.NameStart] != '"' {
+func keyOf(pair constant.Value, object constant.Value) string {
+	if pair.Language() == syntax.Go && !object.Type.Is(syntax.Object) && pair.Name != "" && pair.File().Text[pair.NameStart] != '"' {
 		return strings.ToLower(pair.Name[:1]) + pair.Name[1:]
 	}
 	return pair.Name
 }
 
 // literal translates data. What is not data gives nil, and makes the whole partial.
-func (t *translator) literal(v value) *document.Node {
-	resolved := v.evaluate()
-	if !resolved.begin(copying) {
+func (t *translator) literal(v constant.Value) *document.Node {
+	resolved := v.Evaluate()
+	if !resolved.Begin(copying) {
 		t.partial = true
 		return nil
 	}
-	defer resolved.end()
+	defer resolved.Done()
 	switch {
-	case resolved.Is(syntax.Object), resolved.Is(syntax.Call) && len(resolved.Items) > 0 && len(resolved.positional()) == 0:
+	case resolved.Is(syntax.Object), resolved.Is(syntax.Call) && len(resolved.Items) > 0 && len(resolved.Positional()) == 0:
 		object := t.node(document.Object, resolved)
 		for _, item := range resolved.Items {
-			member := t.literal(resolved.with(item.Value))
+			member := t.literal(resolved.With(item.Value))
 			switch {
 			case item.Is(syntax.Spread) && member.Is(document.Object):
 				for _, inner := range member.Children {
 					put(object, inner.Key, inner)
 				}
 			case item.Name != "":
-				t.putAt(object, keyOf(resolved.with(item), resolved), member, resolved.with(item))
+				t.putAt(object, keyOf(resolved.With(item), resolved), member, resolved.With(item))
 			default:
 				t.partial = true
 			}
@@ -181,7 +186,7 @@ func (t *translator) literal(v value) *document.Node {
 	case resolved.Is(syntax.List):
 		list := t.node(document.Array, resolved)
 		for _, item := range resolved.Items {
-			if member := t.literal(resolved.with(item)); member != nil {
+			if member := t.literal(resolved.With(item)); member != nil {
 				list.Children = append(list.Children, member)
 			}
 		}
@@ -193,7 +198,7 @@ func (t *translator) literal(v value) *document.Node {
 	case resolved.Is(syntax.Null):
 		return t.node(document.Null, v)
 	default:
-		if content, where := v.asText(); where.Node != nil {
+		if content, where := v.AsText(); where.Node != nil {
 			return t.scalar(document.String, content, v)
 		}
 	}
@@ -201,33 +206,45 @@ func (t *translator) literal(v value) *document.Node {
 	return nil
 }
 
+// Some wrappers derive a tool's hints from the kind of operation that it declares.
+var (
+	operationKeys  = text.SetOf("type operation_type operation")
+	operationHints = map[string]string{
+		"read": "readOnlyHint", "read_only": "readOnlyHint", "delete": "destructiveHint", "destructive": "destructiveHint",
+	}
+)
+
 // addSettings copies hints, approval and governance, and returns the fields that it could not work out.
-func (t *translator) addSettings(definition *document.Node, from value) (unresolved []string) {
+func (r *reader) addSettings(t *translator, definition *document.Node, from constant.Value) (unresolved []string) {
 	for _, item := range from.Items {
-		setting, key := from.with(item), text.Snake(item.Name)
+		setting, key := from.With(item), text.Snake(item.Name)
 		switch {
 		// mcp-go passes hints as options: WithReadOnlyHintAnnotation(true).
-		case item.Is(syntax.Call) && strings.HasSuffix(setting.callee(), "_annotation") && len(item.Items) == 1:
-			key = strings.TrimSuffix(strings.TrimPrefix(setting.callee(), "with_"), "_annotation")
-			put(definition, strings.Replace(key, "tool", "annotations", 1), t.literal(from.with(item.Items[0])))
-		case !item.Is(syntax.Pair) || nameKeys[key] || descriptionKeys[key] || schemaKeys[key] || handlerKeys[key]:
-		case operationKeys[key] && operationHints[text.Snake(setting.with(item.Value).asName())] != "":
-			put(definition, operationHints[text.Snake(setting.with(item.Value).asName())], t.scalar(document.Bool, "true", setting))
+		case item.Is(syntax.Call) && strings.HasSuffix(setting.Callee(), "_annotation") && len(item.Items) == 1:
+			key = strings.TrimSuffix(strings.TrimPrefix(setting.Callee(), "with_"), "_annotation")
+			put(definition, strings.Replace(key, "tool", "annotations", 1), t.literal(from.With(item.Items[0])))
+		case !item.Is(syntax.Pair):
+		case r.known.NameKeys[key], r.known.DescriptionKeys[key], r.known.SchemaKeys[key], r.known.HandlerKeys[key]:
+		case operationKeys[key] && operationHints[text.Snake(setting.With(item.Value).AsName())] != "":
+			put(definition, operationHints[text.Snake(setting.With(item.Value).AsName())], t.scalar(document.Bool, "true", setting))
 		case key == "output_schema":
 			t.partial = false
-			if t.putAt(definition, "outputSchema", t.withDefinitions(t.schema(setting.with(item.Value))), setting); t.partial {
+			t.putAt(definition, "outputSchema", t.withDefinitions(t.schema(setting.With(item.Value))), setting)
+			if t.partial {
 				unresolved = append(unresolved, "outputs")
 			}
 		default:
 			t.partial = false
-			member := t.literal(setting.with(item.Value))
-			if annotations := setting.with(item.Value).resolve(); key == "annotations" && annotations.Is(syntax.Call) && len(annotations.positional()) == 0 {
-				member = t.literal(annotations.with(&syntax.Node{Kind: syntax.Object, Items: annotations.Items, Start: annotations.Start, End: annotations.End}))
+			member := t.literal(setting.With(item.Value))
+			given := setting.With(item.Value).Resolve()
+			if key == "annotations" && given.Is(syntax.Call) && len(given.Positional()) == 0 {
+				member = t.literal(given.With(&syntax.Node{Kind: syntax.Object, Items: given.Items, Start: given.Start, End: given.End}))
 			}
 			if member == nil && slices.Contains(tool.ApprovalKeys, key) { // a function that decides for each call
 				member = t.scalar(document.Bool, "true", setting)
 			}
-			if t.putAt(definition, key, member, setting); member == nil && (key == "annotations" || strings.HasSuffix(key, "_hint")) {
+			t.putAt(definition, key, member, setting)
+			if member == nil && (key == "annotations" || strings.HasSuffix(key, "_hint")) {
 				unresolved = append(unresolved, "declared_effect", "declared_rank")
 			}
 		}

@@ -1,14 +1,17 @@
+// Package code recognises what an agent's source declares: its tools, prompts, models and limits.
+// It neither imports nor runs anything. What the code does is for package flow.
 package code
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
-	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/code/constant"
+	"github.com/septet/septet/internal/code/library"
+	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/code/syntax"
 	"github.com/septet/septet/internal/review/extract/source"
 	"github.com/septet/septet/internal/review/fact"
@@ -27,13 +30,16 @@ func IsGenerated(name, source string) bool {
 
 // Reading is what a source file yields besides the facts added to it.
 type Reading struct {
-	// Others are the files in which it found tools, prompts or calls.
+	// Others are the files in which it found tools or prompts.
 	Others []source.File
 	// Owners are the calls that could hold a limit, whether or not they do.
 	Owners []string
 	Gaps   []Gap
-	// Imports are the project's own files that it imports and that Program.IsAside is true of.
-	Imports []string
+	// Imports are the project's own files that it imports.
+	Imports  []string
+	Handlers []Handler
+	// Parsed means that the file had signs of something that is worth following.
+	Parsed bool
 }
 
 // Gap is a region whose syntax was not understood.
@@ -42,18 +48,36 @@ type Gap struct {
 	Text string // its lines, whole
 }
 
+// Handler is the function that runs a tool. A dispatcher runs them all, and has no tool of its own.
+type Handler struct {
+	Tool *fact.Tool
+	// Path and Start say where the function is.
+	Path  string
+	Start int
+}
+
+// The walks that may meet a cycle.
+var (
+	listing     = new(constant.Question)
+	translating = new(constant.Question)
+	copying     = new(constant.Question)
+	unwrapping  = new(constant.Question)
+)
+
 type reader struct {
 	main    source.File
 	files   map[string]source.File
-	isAgent bool // the file speaks of a framework, tools or prompts
+	library *library.Library
+	known   *library.Spellings
 	// A place is read once, however many routes lead to it.
-	tools      map[string]bool
-	prompts    map[place]*fact.Prompt
-	calls      map[place]*fact.Call
-	statements map[place]*fact.Statement
-	owners     map[string]bool
-	lists      map[string]*syntax.Node // the literal list that each tool is in
-	handlers   []handler
+	tools    map[string]bool
+	prompts  map[place]*fact.Prompt
+	owners   map[string]bool
+	lists    map[string]*syntax.Node // the literal list that each tool is in
+	indexes  map[*scope.File]*index
+	handlers []Handler
+	// withheld holds the place at which a read-only mode keeps each tool from the model, by the tool's name.
+	withheld map[string]constant.Value
 }
 
 type place struct {
@@ -61,126 +85,109 @@ type place struct {
 	start int
 }
 
-func placeOf(v value) place { return place{v.unit.path, v.Start} }
+func placeOf(v constant.Value) place { return place{v.File().Path, v.Start} }
 
 // Read adds the facts of a source file. With thorough, it also reads a file
 // that can only show that something was taken away.
-func Read(f source.File, program *Program, thorough bool) Reading {
-	isAgent, worthParsing := sniff(f.Text, thorough || len(f.Config.Domains) > 0 || f.Config.Governed.Match(f.Path))
+func Read(f source.File, program *scope.Program, known *library.Library, thorough bool) Reading {
+	thorough = thorough || len(f.Config.Domains) > 0 || f.Config.Governed.Match(f.Path)
+	isAgent, worthParsing := sniff(f.Text, known, thorough)
 	if !worthParsing {
 		return Reading{}
 	}
 	r := &reader{
-		main: f, files: map[string]source.File{f.Path: f}, isAgent: isAgent, tools: map[string]bool{}, owners: map[string]bool{}, lists: map[string]*syntax.Node{},
-		prompts: map[place]*fact.Prompt{}, calls: map[place]*fact.Call{}, statements: map[place]*fact.Statement{},
+		main: f, files: map[string]source.File{f.Path: f}, library: known, known: known.Spellings(),
+		tools: map[string]bool{}, owners: map[string]bool{}, prompts: map[place]*fact.Prompt{},
+		lists: map[string]*syntax.Node{}, indexes: map[*scope.File]*index{}, withheld: map[string]constant.Value{},
 	}
-	u := program.Parsed.parse(f.Path, f.Text)
-	evaluated := &evaluation{Program: program, path: work.Path[visit]{Budget: f.Budget}, checks: map[*syntax.Node]map[string]int{}}
-	root := value{u.Root, evaluated, u, u.Root, nil}
+	file := program.Parsed.Parse(f.Path, f.Text)
+	root := constant.NewEvaluator(program, f.Budget).Top(file)
 	if isAgent {
 		r.declarations(root, nil)
+		r.graphs(root)
+		r.addReadOnlyChecks()
 	}
-	(&flow{reader: r}).walk(root)
-	for _, h := range r.handlers {
-		r.follow(h)
+	reading := Reading{Owners: slices.Sorted(maps.Keys(r.owners)), Handlers: r.handlers, Parsed: true}
+	if thorough {
+		reading.Imports = r.imports(root)
 	}
-	r.imports(root)
-
-	reading := Reading{Owners: slices.Sorted(maps.Keys(r.owners))}
 	for _, name := range slices.Sorted(maps.Keys(r.files)) {
 		if name != f.Path {
 			reading.Others = append(reading.Others, r.files[name])
 		}
 	}
-	for _, gap := range u.Gaps {
+	for _, gap := range file.Gaps {
 		start, _ := text.LineAround(f.Text, gap.Start)
 		_, end := text.LineAround(f.Text, gap.End)
 		reading.Gaps = append(reading.Gaps, Gap{Line: f.Span(gap.Start, gap.Start).Line, Text: f.Text[start:end]})
-	}
-	if thorough {
-		reading.Imports = program.importsAside(u)
 	}
 	return reading
 }
 
 // fileOf returns the file that a value's facts go in.
-func (r *reader) fileOf(v value) source.File {
-	f, ok := r.files[v.unit.path]
+func (r *reader) fileOf(v constant.Value) source.File {
+	f, ok := r.files[v.File().Path]
 	if !ok {
-		f = source.New(v.unit.path, v.unit.text, r.main.Config, r.main.Exists, r.main.Budget)
+		f = source.New(v.File().Path, v.File().Text, r.main.Config, r.main.Exists, r.main.Budget)
 		r.files[f.Path] = f
 	}
 	return f
 }
 
-// inFunction is fileOf with the enclosing function as the owner.
-func (r *reader) inFunction(v value) source.File {
-	for in := v.in; in != nil; in = v.unit.outer[in] {
-		if in.Name != "" {
-			return r.fileOf(v).Inside("function", in.Name)
-		}
+func (r *reader) span(v constant.Value) text.Span { return r.fileOf(v).Span(v.Start, v.End) }
+
+func (r *reader) addHandler(fn constant.Value, tool *fact.Tool) {
+	if fn.Is(syntax.Func) {
+		r.handlers = append(r.handlers, Handler{Tool: tool, Path: fn.File().Path, Start: fn.Start})
 	}
-	return r.fileOf(v)
 }
-
-// addInFunction adds a fact whose id is shared by every alike call or statement.
-func (r *reader) addInFunction(v value, added fact.Fact, id, name string) {
-	f := r.inFunction(v)
-	f.Add(added, id, name, r.span(v))
-	added.Head().Site = cmp.Or(f.Owner, text.Clip(v.source(), 200))
-}
-
-func (r *reader) span(v value) text.Span { return r.fileOf(v).Span(v.Start, v.End) }
 
 // declarations finds tools, prompts and settings. parents ends with the node just above v.
-func (r *reader) declarations(v value, parents []*syntax.Node) {
-	v.spend(1)
+func (r *reader) declarations(v constant.Value, parents []*syntax.Node) {
+	v.Spend(1)
 	if !r.recognise(v, parents) {
 		r.setting(v, parents)
 	}
 	inner := v
-	if v.Kind == syntax.Func {
-		inner = v.inside(v.Node)
+	if v.Function() != nil {
+		inner = v.Inside()
 	}
 	parents = append(parents, v.Node)
 	v.Each(func(child *syntax.Node) {
 		// A tool's schema speaks of limits and models without setting them.
 		isSchema := child.Is(syntax.Pair) && (child.Name == "properties" || child.Name == "Properties")
-		if isPattern := child == v.Target && (v.Is(syntax.Assign) || v.Is(syntax.Param)); !isSchema && !isPattern {
-			r.declarations(inner.with(child), parents)
+		isPattern := child == v.Target && (v.Is(syntax.Assign) || v.Is(syntax.Param))
+		if !isSchema && !isPattern {
+			r.declarations(inner.With(child), parents)
 		}
 	})
 }
 
-// imports adds references between declared domains.
-func (r *reader) imports(root value) {
+// imports returns the project's files that a file imports, and adds the references between declared domains.
+func (r *reader) imports(root constant.Value) (files []string) {
 	c := r.main.Config
 	from := c.DomainOf(r.main.Path)
-	if from == "" {
-		return
-	}
-	seen := map[string]bool{}
-	root.Walk(func(n *syntax.Node) bool {
-		if !n.Is(syntax.Import) || seen[n.Text] {
-			return true
+	referred := map[string]bool{}
+	for _, n := range root.File().Imports {
+		targets := root.Evaluator.Imported(root.File(), n)
+		files = append(files, targets...)
+		if from == "" || len(targets) == 0 || referred[n.Text] {
+			continue
 		}
-		seen[n.Text] = true
-		target := root.program.goPackage(n.Text) + "/package.go"
-		if root.unit.language != syntax.Go {
-			if target = ""; root.with(n).imported().Node != nil {
-				target = root.with(n).imported().unit.path
-			}
-		}
-		if to := c.DomainOf(target); to != "" && to != from && !strings.HasPrefix(target, "/") {
-			reference := &fact.Reference{Relation: fact.ToModule, Resolves: true, FromDomain: from, ToDomain: to, Crosses: !c.MayUse(from, to) && !isAdapter(target) && !isAdapter(r.main.Path)}
+		target := targets[len(targets)-1]
+		if to := c.DomainOf(target); to != "" && to != from {
+			referred[n.Text] = true
+			crosses := !c.MayUse(from, to) && !IsAdapter(target) && !IsAdapter(r.main.Path)
+			reference := &fact.Reference{Relation: fact.ToModule, Resolves: true, FromDomain: from, ToDomain: to, Crosses: crosses}
 			reference.Governed = true
-			r.main.Add(reference, from+" "+n.Text, n.Text, r.span(root.with(n)))
+			r.main.Add(reference, from+" "+n.Text, n.Text, r.span(root.With(n)))
 		}
-		return true
-	})
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files)))
 }
 
-func isAdapter(name string) bool { return strings.Contains(text.Lower(name), "adapter") }
+// IsAdapter reports whether a file is one of those through which a harness reaches other systems.
+func IsAdapter(name string) bool { return strings.Contains(text.Lower(name), "adapter") }
 
 var scriptFolders = text.SetOf("scripts script bin tools_dev deployment deploy setup examples example hack cli cmd eval evals")
 

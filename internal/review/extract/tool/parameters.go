@@ -19,6 +19,12 @@ const (
 	maxVariants     = 64
 )
 
+// formatPatterns say which characters a value of some format can have.
+var formatPatterns = map[string]string{
+	"uuid": `^[\w-]+$`, "cuid": `^\w+$`, "ulid": `^\w+$`, "date": `^[\d-]+$`,
+	"datetime": `^[\w:.+-]+$`, "date-time": `^[\w:.+-]+$`,
+}
+
 // flattener lists the fields of a schema, at any depth.
 type flattener struct {
 	file         source.File
@@ -66,6 +72,7 @@ func (l *flattener) field(p fact.Parameter, schema, description *document.Node) 
 		if v.optional && len(values) == 0 && len(types) > 0 && types[0] != "null" {
 			closed = false
 		}
+		p.Pattern = cmp.Or(p.Pattern, v.schema.Get("pattern").Str(), formatPatterns[v.schema.Get("format").Str()])
 		p.Default = cmp.Or(p.Default, v.schema.Get("default").Str())
 		description = cmp.Or(description, v.schema.Get("description"))
 		l.describe(v.schema.Get("description"))

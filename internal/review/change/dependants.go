@@ -1,0 +1,185 @@
+package change
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/code/scope"
+	"github.com/septet/septet/internal/code/syntax"
+	"github.com/septet/septet/internal/review/extract/code"
+)
+
+// What may be spent on finding the tools that rely on changed code.
+const (
+	maxCallerRounds = 6
+	maxDependants   = 200
+)
+
+// loadDependants reads, on both sides, the unchanged files whose tools or prompts may rely on what changed.
+// It goes from the changed declarations to those that mention them, and so on, without parsing.
+func (b *builder) loadDependants(ctx context.Context) error {
+	s := callerSearch{builder: b, sought: map[string][]string{}, known: map[[2]string]bool{}, languages: map[syntax.Language]bool{}}
+	s.hit, s.imports = text.Set{}, map[string]func() text.Set{}
+	for _, f := range b.changed {
+		if f.latest().isProgram && code.IsSource(f.latest().path) && !f.latest().Generated {
+			s.addEdits(f)
+		}
+	}
+	b.editedNames = append(b.editedNames, slices.Sorted(maps.Keys(s.sought))...)
+	for round := 0; round < maxCallerRounds && len(s.sought) > 0 && len(s.found) < maxDependants; round++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		s.round()
+	}
+	for _, name := range s.found {
+		b.relinked[name] = true
+	}
+	var err error
+	b.importers, err = b.load(ctx, s.found, b.loadChanged)
+	return err
+}
+
+type callerSearch struct {
+	*builder
+	// sought holds the names to look for next, each with the files that declare it.
+	sought    map[string][]string
+	known     map[[2]string]bool
+	languages map[syntax.Language]bool
+	// hit holds the files that mention any of them, and found those of the files that may make tools or prompts.
+	hit     text.Set
+	found   []string
+	imports map[string]func() text.Set
+}
+
+func (s *callerSearch) addEdits(f *file) {
+	name := f.latest().path
+	s.languages[syntax.LanguageOf(name)] = true
+	shift := 0
+	for _, edit := range udiff.Lines(f.base.Text, f.head.Text) {
+		s.addRange(name, f.base.Text, edit.Start, edit.End)
+		s.addRange(name, f.head.Text, edit.Start+shift, edit.Start+shift+len(edit.New))
+		shift += len(edit.New) - (edit.End - edit.Start)
+	}
+}
+
+func (s *callerSearch) addRange(file, source string, start, end int) {
+	for line := range strings.Lines(source[start:end]) {
+		// Within one declaration every line gives the same name, so only its first and those that declare are looked up.
+		if name, _ := scope.Declared(line); name != "" || start+len(line) == end {
+			s.add(file, scope.Enclosing(source, start))
+		}
+		if strings.Contains(line, "import ") {
+			s.editedNames = slices.AppendSeq(s.editedNames, maps.Keys(importedWords(line)))
+		}
+		start += len(line)
+	}
+}
+
+func (s *callerSearch) add(file, name string) {
+	if name != "" && !s.known[[2]string{file, name}] {
+		s.known[[2]string{file, name}] = true
+		s.sought[name] = append(s.sought[name], file)
+	}
+}
+
+func (s *callerSearch) round() {
+	sought := s.sought
+	s.sought = map[string][]string{}
+	signs := text.SignsOf(slices.Collect(maps.Keys(sought))...)
+	for _, file := range s.sources() {
+		if !s.languages[syntax.LanguageOf(file)] {
+			continue
+		}
+		source, _ := s.peek(s.Head, file)
+		if s.imports[file] == nil {
+			s.imports[file] = sync.OnceValue(func() text.Set { return importedWords(source) })
+		}
+		last := -1 // where the last mention ended
+		signs.Any(source, func(end int) bool {
+			name := identifierBefore(source, end)
+			if slices.ContainsFunc(sought[name], func(home string) bool { return s.canRefer(file, home, name) }) {
+				if last < 0 || declaresBetween(source, last, end) {
+					s.add(file, scope.Enclosing(source, end))
+				}
+				last = end
+			}
+			return false
+		})
+		isHit := last >= 0
+		isNew := isHit && !s.seen[file] && !s.hit[file]
+		s.hit[file] = s.hit[file] || isHit
+		if isNew && len(s.found) < maxDependants && code.MayDeclare(source, s.library()) {
+			s.found = append(s.found, file)
+		}
+	}
+}
+
+// declaresBetween reports whether two places may lie in different declarations. It is far quicker than looking for those.
+func declaresBetween(source string, from, to int) bool {
+	_, from = text.LineAround(source, from)
+	_, to = text.LineAround(source, to)
+	for line := range strings.Lines(source[from:to]) {
+		if name, _ := scope.Declared(line); name != "" || line[0] > ' ' {
+			return true
+		}
+	}
+	return false
+}
+
+// identifierBefore returns the whole identifier that ends at an offset, or "".
+func identifierBefore(source string, end int) string {
+	if end < len(source) && scope.IsNameByte(source[end]) {
+		return ""
+	}
+	start := end
+	for start > 0 && scope.IsNameByte(source[start-1]) {
+		start--
+	}
+	return source[start:end]
+}
+
+// canRefer reports whether a name in one file can mean what another declares. One of a single word must come with its module's.
+func (s *callerSearch) canRefer(file, home, name string) bool {
+	if language := syntax.LanguageOf(home); file != home && (language == syntax.Java || language == syntax.CSharp) {
+		source, _ := s.peek(s.Head, file)
+		return s.programs[s.Head].MayUse(file, source, home)
+	}
+	if file == home || len(text.Words(name)) > 1 {
+		return true
+	}
+	module := strings.TrimSuffix(path.Base(home), path.Ext(home))
+	if module == "__init__" || module == "index" || module == "mod" || path.Ext(home) == ".go" {
+		if path.Dir(file) == path.Dir(home) {
+			return true
+		}
+		module = path.Base(path.Dir(home))
+	}
+	return s.imports[file]()[module]
+}
+
+var importWords = text.SetOf("import from export use mod pub")
+
+// importedWords returns the words on the lines that may be imports.
+func importedWords(source string) text.Set {
+	words := text.Set{}
+	isGap := func(r rune) bool { return r != '-' && (r > 127 || !scope.IsNameByte(byte(r))) }
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		isGoImport := strings.HasSuffix(line, `"`) && strings.Contains(line, "/")
+		first, _, _ := strings.Cut(strings.TrimLeft(line, "} "), " ")
+		if isGoImport || importWords[first] || strings.Contains(line, "require(") {
+			for word := range strings.FieldsFuncSeq(line, isGap) {
+				words[word] = true
+			}
+		}
+	}
+	return words
+}
