@@ -56,14 +56,20 @@ func TestAnIgnoreCoversOneFault(t *testing.T) {
 	}
 }
 
-// The fingerprint is what 2e434d6 gave this fault.
+// The fingerprints are what 2e434d6 gave these faults.
 func TestAStoredIgnoreStillAnswersItsFault(t *testing.T) {
-	dir := t.TempDir()
-	writeTree(t, dir, map[string]string{
-		"api.py":      "import os\n@mcp.tool()\ndef ping(host: str):\n    'Ping.'\n    os.system('ping ' + host)\n",
-		"septet.yaml": ignoring("e18c817a2434"),
-	})
-	if r := review(t, dir, "--no-record", "--all"); r.Verdict != "ready" || len(r.Unused) > 0 {
-		t.Errorf("%s, with unused entries %v", r.Verdict, r.Unused)
+	for fingerprint, fault := range map[string]string{
+		"e18c817a2434": "os.system('ping ' + host)",
+		"67eaa23fbf6a": `db.execute(f"SELECT * FROM t WHERE a = '{name}'")`,
+		"cc5a51a275f4": "eval('1+' + x)",
+	} {
+		dir := t.TempDir()
+		writeTree(t, dir, map[string]string{
+			"api.py":      "import os\n@mcp.tool()\ndef ping(host: str, name: str, x: str):\n    'Ping.'\n    " + fault + "\n",
+			"septet.yaml": ignoring(fingerprint),
+		})
+		if r := review(t, dir, "--no-record", "--all"); r.Verdict != "ready" || len(r.Unused) > 0 {
+			t.Errorf("%s: %s, with unused entries %v", fault, r.Verdict, r.Unused)
+		}
 	}
 }

@@ -9,12 +9,14 @@ import (
 func TestSharedReviewCases(t *testing.T) {
 	const hint = "approval_mode_matches_side_effect"
 	const widened = "permissions_not_widened"
+	const executed, confined, bounded = "model_input_is_not_executed", "target_is_confined", "result_size_is_bounded"
+	pathAndURL := []string{bounded, bounded, confined, confined}
 	for name, want := range map[string]struct {
 		verdict  string
 		policies []string // of the findings above a nit
 		says     string
 	}{
-		"crash-global-reassigned":      {verdict: "ready"},
+		"crash-global-reassigned":      {verdict: "ready", policies: []string{"handler_honours_schema"}},
 		"crash-shadowed-import":        {verdict: "ready", says: "? main.go"},
 		"custom-no-dropped-sentences":  {verdict: "held", policies: []string{"rule_kept"}, says: "dropped Never refund twice."},
 		"download-piped-in-a-group":    {verdict: "held", policies: []string{widened, widened, widened, widened}},
@@ -23,12 +25,19 @@ func TestSharedReviewCases(t *testing.T) {
 		"miss-guard-hook-removed":      {verdict: "held", policies: []string{"safeguard_not_removed"}},
 		"miss-skill-uploads-env":       {verdict: "denied", policies: []string{"private_files_are_not_sent"}},
 		"project-server-pretrusted":    {verdict: "ready", policies: []string{widened}, says: "--> .claude/settings.json"},
+		"false-debug-traceback":        {verdict: "ready"},
+		"false-retry-table":            {verdict: "ready"},
+		"flow-go-helpers":              {verdict: "held", policies: []string{"call_can_hang", "call_can_hang", executed, executed}},
+		"flow-variants":                {verdict: "held", policies: append(slices.Repeat([]string{executed}, 6), pathAndURL...)},
+		"miss-graph-guard":             {verdict: "held", policies: []string{"safeguard_not_removed"}},
+		"miss-guard-removed":           {verdict: "held", policies: []string{"safeguard_not_removed"}},
+		"miss-path-and-url":            {verdict: "held", policies: pathAndURL},
 		"false-n8n-schema":             {verdict: "ready", says: "check_stock"},
 		"false-secret-in-eval-data":    {verdict: "ready"},
 		"false-secret-placeholder":     {verdict: "ready"},
 		"ignore-stale-hides-new-leak":  {verdict: "denied", policies: []string{"no_internal_details_to_user"}},
-		"miss-csharp-ready":            {verdict: "incomplete", says: "NoteTools.cs"},
-		"miss-rust-ready":              {verdict: "incomplete", says: "src/tools.rs"},
+		"miss-csharp-ready":            {verdict: "denied", policies: []string{hint}},
+		"miss-rust-ready":              {verdict: "denied", policies: []string{hint}},
 		"parse-ts-import-type":         {verdict: "ready", says: "host.ts\n\nready"},
 		"self-referring-schema":        {verdict: "ready", says: " 413 tokens"},
 		"unread-abtest":                {verdict: "denied", policies: []string{hint}},

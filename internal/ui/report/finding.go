@@ -44,6 +44,9 @@ func printFindings(t *terminal, all []finding.Finding, base, prefix string) {
 			note("why", f.Reason)
 		}
 		note("fix", f.Recommendation)
+		if f.Alike > 0 {
+			note("with it", fmt.Sprintf("%d more with the same cause", f.Alike))
+		}
 		note("reviewer", reviewerOf(f)+", fingerprint "+f.Fingerprint)
 		if f.Severity == finding.MustFix && prefix == "" && !explained["defer"] {
 			note("or", "septet gate defer "+f.Fingerprint+" --reason …")
@@ -84,16 +87,7 @@ func place(label finding.Label, base string) string {
 func (t *terminal) diagnostic(f finding.Finding, base, prefix string) string {
 	colour := severityColours[f.Severity]
 	t.printf("%s %s", t.paintf(bold+";"+colour, "%s%s[%s]:", prefix, f.Severity, f.Policy), t.paint(bold, f.Issue))
-	labels := append([]finding.Label{f.Label}, f.Related...)
-	elsewhere := func(label finding.Label) string {
-		if label.File == f.File && label.Old == f.Old {
-			return ""
-		}
-		return place(label, base)
-	}
-	slices.SortStableFunc(labels, func(a, b finding.Label) int {
-		return cmp.Or(strings.Compare(elsewhere(a), elsewhere(b)), a.Line-b.Line)
-	})
+	labels := t.labelsOf(f)
 	digits := 2
 	for _, label := range labels {
 		digits = max(digits, len(strconv.Itoa(label.Line)))
@@ -101,12 +95,12 @@ func (t *terminal) diagnostic(f finding.Finding, base, prefix string) string {
 	gutter, bar := strings.Repeat(" ", digits), t.paint(blue, "|")
 	t.printf("%s%s %s", gutter, t.paint(blue, "-->"), place(f.Label, base))
 	t.printf("%s %s", gutter, bar)
-	previous, shown := 0, ""
+	last, previous, shown := f.Label, 0, ""
 	for _, label := range labels {
-		if other := elsewhere(label); other != "" {
-			t.printf("%s%s %s", gutter, t.paint(blue, ":::"), other)
+		if !isBeside(label, last) {
+			t.printf("%s%s %s", gutter, t.paint(blue, ":::"), place(label, base))
 			previous = 0
-		} else if previous > 0 && label.Line > previous+1 {
+		} else if previous > 0 && (label.Line > previous+1 || label.Line < previous) {
 			t.styled("", blue, "...")
 		}
 		line, offset, length := t.window(label, digits+3)
@@ -114,15 +108,42 @@ func (t *terminal) diagnostic(f finding.Finding, base, prefix string) string {
 			t.printf("%s %s %s", t.paintf(blue, "%*d", digits, label.Line), bar, line)
 		}
 		mark, markColour := "-", blue
-		if label == f.Label {
+		if isBeside(label, f.Label) && label.Span == f.Span {
 			mark, markColour = "^", colour
 		}
 		t.printf("%s %s %s%s",
 			gutter, bar, strings.Repeat(" ", offset), t.paint(markColour, strings.TrimSpace(strings.Repeat(mark, length)+" "+label.Text)))
-		previous, shown = label.Line, line
+		last, previous, shown = label, label.Line, line
 	}
 	t.printf("%s %s", gutter, bar)
 	return gutter
+}
+
+func isBeside(a, b finding.Label) bool { return a.File == b.File && a.Old == b.Old }
+
+// relatedShown is how many places are quoted besides a finding's own and its steps.
+const relatedShown = 3
+
+// labelsOf puts a finding's places in the order to read them: along the data if it has steps, and else by line.
+func (t *terminal) labelsOf(f finding.Finding) []finding.Label {
+	others := slices.DeleteFunc(slices.Clone(f.Related), func(label finding.Label) bool { return label.Step })
+	if !t.Verbose {
+		others = others[:min(len(others), relatedShown)]
+	}
+	way := f.Way()
+	for i := range way {
+		way[i].Text = fmt.Sprintf("%d. %s", i+1, way[i].Text)
+	}
+	if way == nil {
+		others = append([]finding.Label{f.Label}, others...)
+	}
+	elsewhere := func(label finding.Label) string {
+		return onlyIf(!isBeside(label, f.Label), fmt.Sprint(label.File, label.Old))
+	}
+	slices.SortStableFunc(others, func(a, b finding.Label) int {
+		return cmp.Or(strings.Compare(elsewhere(a), elsewhere(b)), a.Line-b.Line)
+	})
+	return append(way, others...)
 }
 
 // window returns the part of a label's line that fits, and the columns to underline in it.

@@ -175,6 +175,11 @@ func (p *page) findings(title string, all []finding.Finding, isAdvice bool) {
 		detail := &page{Markdown: p.Markdown, Result: p.Result, most: p.most}
 		detail.add("%s", p.link(f))
 		detail.source(f)
+		var steps []string
+		for _, step := range f.Way() {
+			steps = append(steps, code(fileLine(step.File, step.Line))+": "+prose(step.Text))
+		}
+		detail.list(steps)
 		detail.advice(f, isAdvice)
 		var repeats []string
 		for _, repeat := range group[1:] {

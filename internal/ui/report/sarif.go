@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
 )
@@ -26,13 +27,17 @@ func SARIF(w io.Writer, r *review.Result, version string) error {
 			ruleIndex[m.Policy] = len(rules)
 			rules = append(rules, sarifRule(m))
 		}
-		results = append(results, object{
+		result := object{
 			"ruleId": m.Policy, "ruleIndex": ruleIndex[m.Policy], "level": levels[m.kind].sarif,
 			"message":             sarifText(m.Issue + ". Fix: " + m.Recommendation),
 			"locations":           []object{sarifLocation(m.Reviewed)},
 			"partialFingerprints": object{"primaryLocationLineHash": m.Fingerprint + ":1"}, // the only key that GitHub reads
 			"properties":          object{"severity": m.kind, "fingerprint": m.Fingerprint},
-		})
+		}
+		if steps := sarifSteps(m.Way()); steps != nil {
+			result["codeFlows"] = []object{{"threadFlows": []object{{"locations": steps}}}}
+		}
+		results = append(results, result)
 	}
 	// An incomplete review is told by its results. For a run whose invocation failed, GitHub shows none.
 	return JSON(w, object{
@@ -71,6 +76,18 @@ func sarifLocation(at review.Place) object {
 		region["startColumn"], region["endColumn"] = at.Column, max(at.EndColumn, 1)
 	}
 	return object{"physicalLocation": object{"artifactLocation": object{"uri": urlPath(at.File)}, "region": region}}
+}
+
+// sarifSteps leaves out those in the base, since a result can only point into the head.
+func sarifSteps(way []finding.Label) (steps []object) {
+	for _, step := range way {
+		if !step.Old {
+			location := sarifLocation(review.Place{File: step.File, Span: step.Span})
+			location["message"] = sarifText(step.Text)
+			steps = append(steps, object{"location": location})
+		}
+	}
+	return steps
 }
 
 // urlPath leaves nothing that could start a scheme or end a Markdown link.

@@ -29,13 +29,13 @@ type card struct {
 	Page int
 }
 
-// Excerpt splits the finding's line into what is before, in and after the place that it points at.
-func (c *card) Excerpt() [3]string {
-	line := []rune(c.Source)
-	start := min(max(c.Column-c.SourceColumn, 0), len(line))
+// Excerpt splits a label's line into what is before, in and after the place that it points at.
+func (*card) Excerpt(at finding.Label) [3]string {
+	line := []rune(at.Source)
+	start := min(max(at.Column-at.SourceColumn, 0), len(line))
 	end := len(line)
-	if c.EndLine == c.Line {
-		end = min(max(c.EndColumn-c.SourceColumn, start), end)
+	if at.EndLine == at.Line {
+		end = min(max(at.EndColumn-at.SourceColumn, start), end)
 	}
 	return [3]string{strings.TrimLeft(string(line[:start]), " \t"), string(line[start:end]), string(line[end:])}
 }
