@@ -68,6 +68,30 @@ func (s toolSource) write(dir string, count int) error {
 	return measure.WriteFiles(dir, map[string]string{s.file: s.opening + tools})
 }
 
+// writeFlows makes tools that each hand an argument to a shell, by way of two helpers in another file.
+func writeFlows(dir string, count int) error {
+	const perFile = 20
+	const tool = `@mcp.tool()
+def get_%[1]s(label: str):
+    """Get one %[1]s."""
+    return shelf%[2]d.find_%[1]s(label.strip())
+`
+	const helpers = `def find_%[1]s(label):
+    return run_%[1]s("find-%[1]s " + label)
+
+def run_%[1]s(line):
+    return subprocess.run(line, shell=True, timeout=5)
+`
+	files := map[string]string{}
+	for n := range count / perFile {
+		tools := joinItems(perFile, "\n", func(i int) string { return fmt.Sprintf(tool, word(n*perFile+i), n) })
+		files[fmt.Sprintf("tools%d.py", n)] = fmt.Sprintf("import shelf%d\n", n) + tools
+		shelf := joinItems(perFile, "\n", func(i int) string { return fmt.Sprintf(helpers, word(n*perFile+i)) })
+		files[fmt.Sprintf("shelf%d.py", n)] = "import subprocess\n" + shelf
+	}
+	return measure.WriteFiles(dir, files)
+}
+
 func writeTurns(dir string, count int) error {
 	messages := joinItems(count/2, ",", func(i int) string {
 		user := []string{"Where is my %s?", "No, that's wrong, I said %s.", "Thanks. And the %s?"}[i%3]

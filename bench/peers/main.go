@@ -1,7 +1,7 @@
 // Peers measures Septet beside other programs in the same run, and against itself on
 // larger input. It fails if a target is missed. A peer that is not installed is left out, with a note.
 //
-//	go run ./bench/peers -repo DIR [-rules DIR] [-only start,commits,audit,scan,tenfold] SET.jsonl.gz…
+//	go run ./bench/peers -repo DIR [-rules DIR] [-semgrep DIR] [-only start,commits,audit,scan,tenfold] SET.jsonl.gz…
 package main
 
 import (
@@ -17,6 +17,7 @@ import (
 var (
 	repo    = flag.String("repo", "", "a clone of a real agent's repository")
 	rules   = flag.String("rules", "", "a local git repository of Trustabl's rules, so that it fetches none")
+	semgrep = flag.String("semgrep", "", "a local folder of Semgrep's security rules")
 	only    = flag.String("only", "start,commits,audit,scan,tenfold", "the parts to run")
 	runs    = flag.Int("runs", 7, "how often a short command is timed")
 	commits = flag.Int("commits", 100, "how many of the repository's last commits are reviewed")

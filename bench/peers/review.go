@@ -66,14 +66,20 @@ func (b *benchmark) audit() error {
 		}
 		commands = append(commands, command{*repo, []string{"trustabl", "scan", ".", "--rules-repo", *rules, "--no-rules-update"}})
 	}
+	if *semgrep == "" {
+		fmt.Println("  Semgrep needs -semgrep")
+	} else if isInstalled("semgrep") {
+		args := []string{"semgrep", "scan", "--config", *semgrep, "--metrics=off", "--disable-version-check", "--quiet"}
+		commands = append(commands, command{*repo, args})
+	}
 	costs, err := inTurns(*runs, commands...)
 	if err != nil {
 		return err
 	}
 	show("septet review --all", costs[0], costs[0])
 	b.expect(costs[0].PeakMB < 300, "an audit in under 300 MB")
-	if len(costs) > 1 {
-		b.expect(show("trustabl scan", costs[1], costs[0]) >= 10, "an audit 10 times as fast as Trustabl")
+	for i, peer := range commands[1:] {
+		b.expect(show(peer.args[0]+" scan", costs[i+1], costs[0]) >= 10, "an audit 10 times as fast as "+peer.args[0])
 	}
 	size, err := sourceMB(*repo)
 	fmt.Printf("  %.1f MB of source, at %.1f MB a second for each core\n", size, size/costs[0].CPU.Seconds())

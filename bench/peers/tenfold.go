@@ -41,6 +41,7 @@ func (b *benchmark) inputs() []input {
 		{"Python tools", 800, python.write, findsAllTools},
 		{"TypeScript tools", 800, typeScript.write, findsAllTools},
 		{"Go tools", 800, golang.write, findsAllTools},
+		{"tools with flows", 200, writeFlows, []checkedCommand{{audit, "2,000 must-fixes"}}},
 		{"turns in one conversation", 10_000, writeTurns, []checkedCommand{{"scan chat.jsonl", "user_correction"}}},
 		{"lessons", 100, writeLessons, []checkedCommand{
 			{"lessons add --dry-run Smile.", "Smile."},
