@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/septet/septet/internal/base/document"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/code/library"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/fact"
@@ -157,12 +159,43 @@ func schemaOfStruct(t reflect.Type) map[string]any {
 		} else if len(choices) > 0 {
 			property["enum"] = choices
 		}
+		if other, ok := field.Tag.Lookup("or"); ok && field.Type.Kind() == reflect.Slice {
+			property["items"] = map[string]any{"anyOf": []any{property["items"], map[string]any{"type": other}}}
+		} else if ok {
+			property = map[string]any{"anyOf": []any{property, map[string]any{"type": other}}}
+		}
 		properties[name] = property
 		if _, ok := field.Tag.Lookup("required"); ok {
 			required = append(required, name)
 		}
 	}
 	return map[string]any{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
+}
+
+func TestModelSchema(t *testing.T) {
+	schema := schemaOf(reflect.TypeFor[library.Model]())
+	schema["$schema"] = "https://json-schema.org/draft/2020-12/schema"
+	schema["title"] = "A Septet model"
+	encoded, err := json.MarshalIndent(schema, "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	check(t, "../models/model.schema.json", string(encoded)+"\n")
+
+	compiled := jsonschema.NewCompiler().MustCompile("../models/model.schema.json")
+	names, err := filepath.Glob("../models/*.yaml")
+	if err != nil || len(names) == 0 {
+		t.Fatal("no models", err)
+	}
+	for _, name := range names {
+		root, err := document.ParseYAML(read(t, name))
+		if err == nil {
+			err = compiled.Validate(root.Value())
+		}
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }
 
 func TestConfigSchema(t *testing.T) {
