@@ -10,6 +10,7 @@ func TestSharedReviewCases(t *testing.T) {
 	const hint = "approval_mode_matches_side_effect"
 	const widened = "permissions_not_widened"
 	const executed, confined, bounded = "model_input_is_not_executed", "target_is_confined", "result_size_is_bounded"
+	const grows, swallowed = "context_growth_is_noticed", "failure_is_not_reported_as_success"
 	pathAndURL := []string{bounded, bounded, confined, confined}
 	for name, want := range map[string]struct {
 		verdict  string
@@ -29,6 +30,11 @@ func TestSharedReviewCases(t *testing.T) {
 		"false-retry-table":            {verdict: "ready"},
 		"flow-go-helpers":              {verdict: "held", policies: []string{"call_can_hang", "call_can_hang", executed, executed}},
 		"flow-variants":                {verdict: "held", policies: append(slices.Repeat([]string{executed}, 6), pathAndURL...)},
+		"miss-action-decorator":        {verdict: "held", policies: []string{"call_can_hang", swallowed, executed}},
+		"miss-library-tool":            {verdict: "held", policies: []string{widened}, says: "gains ShellTool"},
+		"miss-model-config-key":        {verdict: "ready", policies: []string{grows, "limit_raise_is_noticed"}, says: "→ openai:o1-pro"},
+		"miss-model-enum":              {verdict: "ready", policies: []string{grows}, says: "→ o1-pro"},
+		"plan-phantom-prompt":          {verdict: "ready", says: "head\n  Changed, and not understood"},
 		"miss-graph-guard":             {verdict: "held", policies: []string{"safeguard_not_removed"}},
 		"miss-guard-removed":           {verdict: "held", policies: []string{"safeguard_not_removed"}},
 		"miss-path-and-url":            {verdict: "held", policies: pathAndURL},

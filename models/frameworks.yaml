@@ -15,7 +15,8 @@ frameworks:
     schema_keys: [parameters, params_json_schema]
     handler_keys: [on_invoke_tool]
     tool_lists: [tools]
-    system_prompts: [instructions]
+    system_prompts: [instructions, developer_message]
+    prompts: [prompt, user_prompt, user_message]
     guardrails: [input_guardrails, output_guardrails, tool_input_guardrails, tool_output_guardrails]
   - name: Anthropic clients and the Claude Agent SDK
     signs: [anthropic, claude]
@@ -30,7 +31,9 @@ frameworks:
     handler_keys: [func, coroutine]
     handler_methods: [run, arun, call]
     tool_lists: [bind_tools, tool_node, create_react_agent, create_agent]
-    system_prompts: [system_message]
+    system_prompts: [system_message, system_message_prompt_template]
+    prompts: [human_message, prompt_template, from_template]
+    models: [init_chat_model]
   - name: Google ADK
     signs: [adk, genai]
     declarers: [function_declaration]
@@ -40,6 +43,7 @@ frameworks:
   - name: CrewAI
     signs: [crewai]
     system_prompts: [backstory]
+    prompts: [expected_output]
     guardrails: [guardrail, guardrails]
   - name: Pydantic AI
     signs: [pydantic_ai]
@@ -67,6 +71,9 @@ frameworks:
     signs: [semantickernel, kernelfunction, extensions.ai, aifunctionfactory]
     declarers: [define_kernel_function, kernel_function_factory_create_from_method, ai_function_factory_create]
     system_prompts: [add_system_message, system_chat_message]
+  - name: Registries of actions, and generic tools
+    declarers: [tool_definition]
+    schema_keys: [param_model, action_type, input_model, args_model]
   - name: Tools written as classes
     handler_methods: [execute, execute_async, apply, invoke, forward, handle, handler, invokable_run]
   - name: Other model clients

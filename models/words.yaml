@@ -52,16 +52,40 @@ words:
     --namespace, --author, --since, --until, --grep, --depth, --format, --glob, --regexp, --header, --data, --url, --context, --name, --type]
   shells: [sh, bash, zsh, dash, cmd, cmd.exe, powershell, pwsh, python, python3, node, perl, ruby, osascript]
 
+  # A decorator with one of these names makes a tool if it belongs to one of the next, or to any registry and has a description.
+  registering: [action, register, add, function, register_function, register_for_llm, define]
+  tool_registries: [tool, tools, toolbox, toolkit, toolset]
+  registries: [registry, controller, agent, assistant, actions, functions]
+  # A library's tool with one of these runs whatever the model writes. The next make a tool of the project's own code.
+  unconfined_tools: [shell, bash, terminal, repl]
+  tool_wrappers: [function, structured, dynamic, dynamic_structured, agent, as, query_engine, create_retriever, langchain, crewai, long_running_function]
+  hosted_tools: [bash, shell, search, fetch, interpreter, execution, computer, editor, generation, memory]
+  # A name with one of these holds a prompt, unless it has one of the next too.
+  prompting: [prompt, prompts, systemprompts, instruction, instructions, persona]
+  for_people: [install, installation, setup, login, auth, oauth, usage, help, confirm, password, cli, tty, tui, dialog, modal, input, path, file,
+    dir, url, id, pattern, regex, count, tokens, toolkit, components, i18n, locales]
+  # A call with one of these words, or one of the next keys, sets up a model, an agent or a server.
+  model_words: [agent, assistant, model, llm, chain, chat, completion, completions, responses, messages, generate, stream, reply, session, realtime,
+    mcp, server, initialization, super, task, claude, openai, anthropic, gemini, query, crew, bot, persona]
+  model_keys: [model, llm, tools, messages, temperature, max_tokens, model_name, model_id, llm_config, handoffs, goal]
+  # These ask a model, when they are called on one.
+  asking: [invoke, ainvoke, complete, acomplete, generate, generate_content, predict, chat, run, run_sync]
+  # A call with one of these makes a model's client, unless it has one of the next.
+  model_clients: [llm, model, chat, agent, openai, anthropic, google, gemini, groq, mistral, ollama, bedrock, xai, deepseek, openrouter, gateway]
+  model_lookups: [encoding, is, has, supports, tokenizer, price, pricing, cost, alias, validate, register, for]
+  # The plan shows a change to one of these.
+  model_settings: [temperature, top_p, reasoning_effort, tool_choice, parallel_tool_calls]
+
   # Parsing costs twenty times as much as a search, so a file that a change does not touch is parsed only if it has some of this
   # text, in lower case. The frameworks' own signs, declarers and guardrails are added to these lists.
-  signs_of_agent: [tool, prompt, agent, llm, instruction, envelope_version, decision_key, tier_target, gpt-, gemini]
+  signs_of_agent: [tool, prompt, agent, llm, instruction, envelope_version, decision_key, tier_target, gpt-, gemini, "you are a"]
   signs_of_tool: [tool(, "tool{", tool<, "tool\n", tool), "tool {", "tool[", "tool]", "@tool ", tool =, "tool:", tool ext, tool impl, toolbase,
     tool.builder(, tool.create(, "tool::new(", ") description() string", string description =>, string getdescription(, calltoolrequest,
     toolnode(, create_agent(, react_agent(, tools=, tools =, "tools: [", "tools: {", "tools: list", tools(, tools.append, inputschema,
-    input_schema, '"function"', "'function'", _function, readonlyhint]
+    .action(, registry.register(, tools.register(, param_model, input_schema, '"function"', "'function'", _function, readonlyhint]
   signs_of_prompt: [instruction=, instructions=, instruction =, instructions =, "instructions:", "instruction:", system=, "system:", '"system"',
     "'system'", system_, systemmessage, backstory]
-  signs_of_setting: [prompt =, prompt=, "prompt:", prompts =, gpt-, claude-, gemini-, llama, mistral, deepseek, grok-, qwen, request.json,
+  signs_of_setting: ["you are a", temperature, token_limit, '"o1', '"o3', '"o4', prompt =, prompt=, "prompt:", prompts =, gpt-, claude-, gemini-, llama, mistral, deepseek, grok-, qwen, request.json,
     req.json, req.body, max_t, maxt, max_it, maxsteps, max_steps, stepcountis, recursion_limit, recursionlimit, top_k, topk, cache_control,
     cachecontrol, add_node(, addnode(, tracing_disabled, envelope_version, record_id, tier_target]
   signs_of_fault: [format_exc, .stack, tenacity, backoff, retrying, requests., urlopen, axios, http.get(, time.sleep(, subprocess., .invoke(,

@@ -114,6 +114,7 @@ func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*ass
 		return nil, err
 	}
 	t.noteJudges(c)
+	t.noteUnseenAgent(c)
 	if len(r.Observed) > 0 {
 		observed, note, err := conversations.MeasureUsage(ctx, r.Observed, conversations.DatesOf(j.Config).Order)
 		if err != nil {
@@ -136,6 +137,18 @@ func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*ass
 
 func unidentified(err error) error {
 	return problem.New("this content has no digest: "+err.Error(), "an approval covers every byte, so make that file readable")
+}
+
+// noteUnseenAgent says so if an audit finds a model's client, but nothing that the code gives that model.
+func (t *Target) noteUnseenAgent(c *fact.Change) {
+	isSeen := slices.ContainsFunc(c.Pairs, func(pair fact.Pair) bool {
+		h := pair.Latest().Head()
+		return h.Kind == "tool" || h.Kind == "prompt" && !strings.HasPrefix(h.Agent, extract.Assistant)
+	})
+	if t.audit && c.ModelClient != "" && !isSeen {
+		t.Notes = append(t.Notes, c.ModelClient+" uses a model or a framework, but no tool or prompt was found: "+
+			"describe your framework in "+config.ModelsDir+"/, or check in the result of its tools/list")
+	}
 }
 
 func (t *Target) noteJudges(c *fact.Change) {

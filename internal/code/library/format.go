@@ -36,6 +36,8 @@ type Framework struct {
 	HandlerMethods  []string `json:"handler_methods" doc:"Methods that run a tool which is written as a class."`
 	ToolLists       []string `json:"tool_lists" doc:"Keys and functions that take an agent's tools."`
 	SystemPrompts   []string `json:"system_prompts" doc:"Keys and functions that take its system prompt."`
+	Prompts         []string `json:"prompts" doc:"Keys and functions that take other text for a model."`
+	Models          []string `json:"models" doc:"Keys and functions that take a model's name."`
 	Guardrails      []string `json:"guardrails" doc:"Keys that take its guardrails."`
 	Dispatchers     []string `json:"dispatchers" doc:"Decorators and requests that hand every tool call to one function."`
 }

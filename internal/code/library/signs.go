@@ -24,10 +24,11 @@ func (l *Library) makeSigns() *Signs {
 	}
 	known := l.Spellings()
 	toolOrPrompt := slices.Concat(list("tool"), list("prompt"), spelled(known.Declarers), spelled(known.Dispatchers))
+	settings := slices.Concat(list("setting"), spelled(known.Guardrails), spelled(known.Prompts), spelled(known.Models))
 	return &Signs{
 		Agent:        text.SignsOf(slices.Concat(list("agent"), known.Signs)...),
 		ToolOrPrompt: text.SignsOf(toolOrPrompt...),
-		Declaration:  text.SignsOf(slices.Concat(toolOrPrompt, list("setting"), spelled(known.Guardrails))...),
+		Declaration:  text.SignsOf(slices.Concat(toolOrPrompt, settings, spelled(known.SystemPrompts))...),
 		Fault:        text.SignsOf(list("fault")...),
 		Secret:       text.SignsOf(list("secret")...),
 	}

@@ -13,6 +13,7 @@ type Spellings struct {
 	Declarers, Dispatchers, HandlerMethods             text.Set
 	NameKeys, DescriptionKeys, SchemaKeys, HandlerKeys text.Set
 	ToolLists, SystemPrompts, Guardrails               text.Set
+	Prompts, Models                                    text.Set
 }
 
 func pool(all []*Model) *Spellings {
@@ -46,6 +47,8 @@ func pool(all []*Model) *Spellings {
 		HandlerMethods:  names(func(f Framework) []string { return f.HandlerMethods }),
 		ToolLists:       names(func(f Framework) []string { return f.ToolLists }),
 		SystemPrompts:   names(func(f Framework) []string { return f.SystemPrompts }),
+		Prompts:         names(func(f Framework) []string { return f.Prompts }),
+		Models:          names(func(f Framework) []string { return f.Models }),
 		Guardrails:      names(func(f Framework) []string { return f.Guardrails }),
 	}
 }

@@ -174,6 +174,9 @@ func (b *builder) fillCoverage(c *fact.Change) {
 	coverage := fact.Coverage{Read: []string{}, Skipped: []fact.Skip{}}
 	for _, f := range b.changed {
 		latest := f.latest()
+		if latest.HasClient && c.ModelClient == "" {
+			c.ModelClient = latest.path
+		}
 		if latest.skip.Unread {
 			coverage.Skipped = append(coverage.Skipped, latest.skip)
 			continue

@@ -3,6 +3,8 @@ package change
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review/fact"
@@ -49,8 +51,23 @@ func showLimit(l *fact.Limit) string {
 
 var credentialWords = text.SetOf("password passphrase secret token key auth credential credentials")
 
+func describeMembers(pair fact.Pair, members []string) string {
+	if pair.Action() != fact.Changed {
+		return text.Clip(strings.Join(members, ", "), 200)
+	}
+	was := pair.Was.(*fact.Setting).Members
+	only := func(these, others []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(these), func(name string) bool { return slices.Contains(others, name) }), ", ")
+	}
+	gained, lost := only(members, was), only(was, members)
+	return join(when(gained != "", "gains "+gained), when(lost != "", "loses "+lost))
+}
+
 // describeSetting leaves out a value that may be a password too weak to be masked.
 func describeSetting(pair fact.Pair) string {
+	if members := pair.Latest().(*fact.Setting).Members; members != nil {
+		return describeMembers(pair, members)
+	}
 	value := ifMoved(pair, func(s *fact.Setting) string {
 		isShown := !s.Variable && !credentialWords.Any(text.Words(s.Name))
 		return cmp.Or(s.Host, when(isShown, text.Clip(s.Value, 60)))

@@ -12,6 +12,8 @@ type Change struct {
 	Taken map[string]int `json:"taken,omitempty"`
 	// BaseText and HeadText hold the masked text of files with facts, for quoting.
 	BaseText, HeadText map[string]string `json:"-" secret:"masked"`
+	// ModelClient is a changed file that imports a model's client or a framework, if there is one.
+	ModelClient string `json:"-"`
 	// Unchanged are the other facts that were read on the way, for a reader's context.
 	Unchanged []Fact `json:"-"`
 }

@@ -80,6 +80,8 @@ type Setting struct {
 	Value string `json:"value" doc:"The value as written. Those of a list are joined."`
 	Class string `json:"class" doc:"model_endpoint, endpoint (a server's or telemetry's), loader (loads code), certificates or empty."`
 	Host  string `json:"host,omitempty" doc:"For an endpoint, the machine that it names."`
+	// Members are there so that the plan can say which came and went.
+	Members []string `json:"members,omitempty" doc:"For the list of an agent's tools, their names."`
 	// Variables and headers can hold a password that is too weak to be masked, so the plan does not show their values.
 	Variable bool `json:"variable,omitempty" doc:"Whether it is an environment variable or a header."`
 	OfServer bool `json:"of_server,omitempty" doc:"Whether it belongs to an MCP server."`

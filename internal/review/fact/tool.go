@@ -18,6 +18,8 @@ type Tool struct {
 	EffectReason   string       `json:"effect_reason" doc:"The evidence for the inferred effect."`
 	EffectIsPlain  bool         `json:"effect_is_plain" doc:"Whether the evidence leaves no room for doubt."`
 	NeedsApproval  bool         `json:"needs_approval" doc:"Whether a person must confirm each call."`
+	FromLibrary    bool         `json:"from_library,omitempty" doc:"Whether a library or a provider defines it."`
+	RunsAnything   bool         `json:"runs_anything,omitempty" doc:"Whether it is a library's shell or interpreter."`
 
 	Safeguards      []Part `json:"safeguards" doc:"Any of: idempotency key, dry run, dry run by default, reversal token or compensation."`
 	ReadsPrivate    bool   `json:"reads_private_data" doc:"Whether it reads mail, files, records or the like."`

@@ -39,6 +39,7 @@ func (r *reader) classShape(class constant.Value) shape {
 		r.takeSuperCall(&s, class)
 		r.take(&s, r.membersOf(class))
 	}
+	makesItself := isSubclass && r.takeOwnInstance(&s, class)
 	hasOwnHandler := s.handler.Node != nil
 	if !hasOwnHandler {
 		s.handler = r.inheritedHandler(class)
@@ -53,9 +54,9 @@ func (r *reader) classShape(class constant.Value) shape {
 	}
 	switch inherited := class.Attribute("name"); {
 	case s.anchor.Node != nil:
-	case inherited.Is(syntax.String):
+	case inherited.Is(syntax.String) && inherited.Text != "":
 		s.name, s.anchor = inherited.Text, inherited
-	case hasOwnHandler && isNamedAfterClass(class, s.handler):
+	case makesItself && strings.HasSuffix(class.Name, "Tool"), hasOwnHandler && isNamedAfterClass(class, s.handler):
 		s.name, s.anchor = text.Snake(strings.TrimSuffix(class.Name, "Tool")), nameOf(class)
 		return s
 	}
@@ -126,6 +127,46 @@ func (r *reader) takeSuperCall(s *shape, class constant.Value) {
 	if s.name == "" {
 		*s = shape{}
 	}
+}
+
+// takeOwnInstance reads a generic tool, whose first type argument is its input and which makes itself with cls(…).
+// It reports whether the class is one.
+func (r *reader) takeOwnInstance(s *shape, class constant.Value) (makesItself bool) {
+	for _, base := range class.Items {
+		if base.Is(syntax.Index) && s.schema.Node == nil {
+			input := cmp.Or(class.With(base.Value).Argument(0), class.With(base.Value))
+			if input.Resolve().Is(syntax.Class) {
+				s.schema = input
+			}
+		}
+	}
+	for _, method := range class.Body {
+		if !method.Is(syntax.Func) {
+			continue
+		}
+		method.Walk(func(n *syntax.Node) bool {
+			made := class.With(method).Inside().With(n)
+			isOwn := n.Is(syntax.Call) && (n.LastName() == "cls" || n.LastName() == class.Name)
+			if isOwn && !makesItself && made.Pair(r.known.DescriptionKeys).Node != nil && s.schema.Node != nil {
+				makesItself = true
+				r.take(s, made)
+				s.handler = cmp.Or(s.handler, executorOf(made, s.schema))
+			}
+			return true
+		})
+	}
+	return makesItself
+}
+
+// executorOf returns the __call__ of an object that a tool is given, if that takes the tool's own input.
+func executorOf(made, input constant.Value) constant.Value {
+	for _, item := range made.Items {
+		call := made.With(item.Value).Resolve().Class().Attribute("__call__")
+		if call.Is(syntax.Func) && len(call.Items) > 1 && call.Items[1].Type.LastName() == input.LastName() {
+			return call
+		}
+	}
+	return constant.Value{}
 }
 
 func (r *reader) inheritedHandler(class constant.Value) constant.Value {

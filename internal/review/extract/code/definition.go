@@ -11,14 +11,16 @@ import (
 	"github.com/septet/septet/internal/code/constant"
 	"github.com/septet/septet/internal/code/syntax"
 	"github.com/septet/septet/internal/review/extract/tool"
+	"github.com/septet/septet/internal/review/fact"
 )
 
 // addTool restates a shape as the definition that a JSON file would hold, so
 // that one reader serves both.
-func (r *reader) addTool(s shape) {
+// It returns nil if the tool has been added already.
+func (r *reader) addTool(s shape) *fact.Tool {
 	key := s.anchor.File().Path + "\x00" + s.name
 	if r.tools[key] && !r.isRepeat(s) {
-		return
+		return nil
 	}
 	t := &translator{home: s.anchor}
 	fn := s.handler.Resolve()
@@ -63,6 +65,7 @@ func (r *reader) addTool(s shape) {
 	for _, handler := range append(s.otherHandlers, functionOf(s.handler)) {
 		r.addHandler(handler, added)
 	}
+	return added
 }
 
 // listOf returns the literal list that a tool's definition is a member of, if any.

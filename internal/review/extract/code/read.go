@@ -40,6 +40,8 @@ type Reading struct {
 	Handlers []Handler
 	// Parsed means that the file had signs of something that is worth following.
 	Parsed bool
+	// HasClient means that it imports a model's client or a framework.
+	HasClient bool
 }
 
 // Gap is a region whose syntax was not understood.
@@ -76,6 +78,8 @@ type reader struct {
 	lists    map[string]*syntax.Node // the literal list that each tool is in
 	indexes  map[*scope.File]*index
 	handlers []Handler
+	// inTemplate holds the strings that have been read as parts of a template.
+	inTemplate map[*syntax.Node]bool
 	// withheld holds the place at which a read-only mode keeps each tool from the model, by the tool's name.
 	withheld map[string]constant.Value
 }
@@ -92,12 +96,14 @@ func placeOf(v constant.Value) place { return place{v.File().Path, v.Start} }
 func Read(f source.File, program *scope.Program, known *library.Library, thorough bool) Reading {
 	thorough = thorough || len(f.Config.Domains) > 0 || f.Config.Governed.Match(f.Path)
 	isAgent, worthParsing := sniff(f.Text, known, thorough)
-	if !worthParsing {
-		return Reading{}
+	isAgent = isAgent || known.Says("prompting", f.Path)
+	hasClient := importsFramework(f.Text, known)
+	if !worthParsing && !isAgent {
+		return Reading{HasClient: hasClient}
 	}
 	r := &reader{
 		main: f, files: map[string]source.File{f.Path: f}, library: known, known: known.Spellings(),
-		tools: map[string]bool{}, owners: map[string]bool{}, prompts: map[place]*fact.Prompt{},
+		tools: map[string]bool{}, owners: map[string]bool{}, prompts: map[place]*fact.Prompt{}, inTemplate: map[*syntax.Node]bool{},
 		lists: map[string]*syntax.Node{}, indexes: map[*scope.File]*index{}, withheld: map[string]constant.Value{},
 	}
 	file := program.Parsed.Parse(f.Path, f.Text)
@@ -107,7 +113,7 @@ func Read(f source.File, program *scope.Program, known *library.Library, thoroug
 		r.graphs(root)
 		r.addReadOnlyChecks()
 	}
-	reading := Reading{Owners: slices.Sorted(maps.Keys(r.owners)), Handlers: r.handlers, Parsed: true}
+	reading := Reading{Owners: slices.Sorted(maps.Keys(r.owners)), Handlers: r.handlers, Parsed: true, HasClient: hasClient}
 	if thorough {
 		reading.Imports = r.imports(root)
 	}

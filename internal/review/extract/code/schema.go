@@ -67,7 +67,7 @@ func IsArgument(parameter constant.Value) bool {
 	if parameter.Type != nil {
 		annotation = parameter.With(parameter.Type).Source()
 	}
-	isInjected := text.ContainsAny(annotation, "Context", "Injected", "RunnableConfig", "ToolRuntime")
+	isInjected := text.ContainsAny(annotation, "Context", "Session", "FileSystem", "Injected", "RunnableConfig", "ToolRuntime")
 	return parameter.Text == "" && !frameworkParameters[parameter.Name] && !isInjected
 }
 

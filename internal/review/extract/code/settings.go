@@ -8,11 +8,9 @@ import (
 
 	"github.com/septet/septet/internal/base/document"
 	"github.com/septet/septet/internal/base/text"
-	"github.com/septet/septet/internal/base/tokenizer"
 	"github.com/septet/septet/internal/code/constant"
 	"github.com/septet/septet/internal/code/syntax"
 	"github.com/septet/septet/internal/review/extract/harness"
-	"github.com/septet/septet/internal/review/extract/prompt"
 	"github.com/septet/septet/internal/review/extract/source"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -27,8 +25,12 @@ var (
 
 // setting reads a named value: an argument, a key, a variable or a default.
 func (r *reader) setting(v constant.Value, parents []*syntax.Node) {
+	r.keptPrompt(v, parents)
 	name := v.Name
 	switch v.Kind {
+	case syntax.List:
+		r.promptInMessage(v, parents)
+		return
 	case syntax.Assign:
 		name = v.Target.LastName()
 	case syntax.Pair, syntax.Param:
@@ -49,12 +51,11 @@ func (r *reader) setting(v constant.Value, parents []*syntax.Node) {
 	parent := v.With(parents[len(parents)-1])
 	isTracing := tracingSwitches[key] != "" && (key != "is_enabled" || strings.Contains(text.Lower(holderKey(parents)), "telemetry"))
 	switch measure := source.MeasureOf(key); {
-	case v.Is(syntax.Pair) && (r.known.SystemPrompts[key] || key == "prompt" && strings.Contains(parent.Callee(), "agent")):
-		r.prompt(given, holderName(parents)+" "+name, fact.RoleSystem)
-	case v.Is(syntax.Assign) && v.In.Node.Kind == syntax.Module && text.ContainsAny(key, "prompt", "instruction"):
-		r.prompt(given, name, cmp.Or(when(strings.Contains(key, "system"), fact.RoleSystem), fact.RoleTemplate))
-	case key == "model" || key == "model_name" || key == "model_id" || strings.HasSuffix(key, "_model"):
-		r.model(v, name, f)
+	case r.isModelKey(key):
+		r.modelUnder(v, name, parent, f)
+	case r.promptUnder(v, name, parents):
+	case r.library.Words("model_settings")[key] && given.IsLiteral() && given.Text != "":
+		f().Add(&fact.Setting{Value: given.Text}, f().Local(name), name, r.span(v))
 	case v.Is(syntax.Pair) && r.known.Guardrails[key]:
 		r.guardrails(f(), v)
 	case v.Is(syntax.Assign) && strings.Contains(key, "tool") && text.ContainsAny(key, "read_only", "readonly"):
@@ -118,13 +119,14 @@ func (r *reader) settingCall(v constant.Value, parents []*syntax.Node) {
 	}) {
 		r.owners[fact.OwnerName("call", holderName(append(parents, v.Node)))] = true
 	}
+	r.promptInCall(v, parents)
+	r.modelInCall(v, parents)
 	switch name, arguments := v.Callee(), v.Positional(); {
 	case stepCounters[name] && len(arguments) == 1:
 		r.limit(r.holder(v, name, parents), v, v.LastName(), "turns", arguments[0])
 	case tracingSwitches[name] != "" && len(arguments) == 1 && arguments[0].Is(syntax.Bool):
 		r.main.Add(&fact.Switch{Feature: "tracing", On: arguments[0].Text == tracingSwitches[name]}, name, name, r.span(v))
-	case r.known.SystemPrompts[name] && name != "system":
-		r.prompt(cmp.Or(append(arguments, v.Get("content"))...), holderName(parents)+" "+v.LastName(), fact.RoleSystem)
+
 	case v.Get("record_id").Node != nil, v.Get("envelope_version").Node != nil:
 		r.harnessObject(v)
 	}
@@ -139,9 +141,7 @@ func hasSpread(n *syntax.Node) (found bool) {
 }
 
 func (r *reader) settingObject(v constant.Value, parents []*syntax.Node) {
-	if role := v.Get("role"); role.Is(syntax.String) && (role.Text == "system" || role.Text == "developer") {
-		r.prompt(v.Get("content"), holderName(parents)+" system message", fact.RoleSystem)
-	}
+	r.promptInMessage(v, parents)
 	if v.Get("envelope_version").Node != nil || v.Get("record_id").Node != nil || v.Get("tier_target").Node != nil {
 		r.harnessObject(v)
 	}
@@ -202,44 +202,4 @@ func (r *reader) limit(f source.File, at constant.Value, name, measure string, g
 		limit.Value, limit.Unresolved = nil, []string{"value"}
 	}
 	f.Add(limit, f.Local(name), name, r.span(at))
-}
-
-func (r *reader) model(v constant.Value, name string, f func() source.File) {
-	given := v.With(v.Value)
-	chosen := given.Resolve()
-	if chosen.Is(syntax.String) && tokenizer.IsModel(chosen.Text) && v.Holds(chosen) {
-		f().AddModel(name, chosen.Text, r.span(v))
-		return
-	}
-	if v.Is(syntax.Pair) && v.Language() != syntax.Go {
-		r.chosenModel(v)
-	}
-}
-
-// minPrompt keeps labels and one-line questions out.
-const minPrompt = 40
-
-// prompt adds text where it is written. One that is used as a system prompt anywhere is one.
-func (r *reader) prompt(v constant.Value, name, role string) {
-	if fn := v.Resolve(); fn.Is(syntax.Func) { // instructions that are computed for each run
-		v, name = fn.Result(), cmp.Or(fn.Name, v.LastName(), name)
-	} else if v.Node != nil && (v.Is(syntax.Name) || v.Is(syntax.Member)) && fn.Node != v.Node && fn.In.Node.Kind == syntax.Module {
-		name = v.Name
-	}
-	content, where := v.AsText()
-	if where.Node == nil || !strings.Contains(content, " ") || len(content) < minPrompt && role != fact.RoleSystem {
-		return
-	}
-	whole := v.Evaluate()
-	if known := r.prompts[placeOf(whole)]; known != nil {
-		if role == fact.RoleSystem {
-			known.Role = role
-		}
-		return
-	}
-	name = strings.TrimSpace(name)
-	quote := source.Quote{Text: content, Start: whole.Start, End: whole.End}
-	if p := prompt.Read(r.fileOf(whole), quote, prompt.Prompt{ID: name, Name: name, Role: role}); p != nil {
-		p.InCode, r.prompts[placeOf(whole)] = true, p
-	}
 }

@@ -32,6 +32,18 @@ func mayLeak(lower string, secrets *text.Signs) bool {
 	})
 }
 
+// importsFramework looks at the imports at the top of a file.
+func importsFramework(source string, known *library.Library) bool {
+	const top = 1500
+	for line := range strings.Lines(source[:min(len(source), top)]) {
+		isImport := strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") || strings.HasPrefix(line, "using ")
+		if isImport && text.ContainsAny(text.Lower(line), known.Spellings().Signs...) {
+			return true
+		}
+	}
+	return false
+}
+
 // MayDeclare reports whether a file may make tools or prompts.
 func MayDeclare(source string, known *library.Library) bool {
 	return known.Signs().ToolOrPrompt.Any(text.Lower(source), nil)

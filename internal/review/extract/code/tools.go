@@ -57,11 +57,11 @@ func (r *reader) recognise(v constant.Value, parents []*syntax.Node) bool {
 		s = r.constructed(v, parents)
 	case syntax.Pair:
 		if r.known.ToolLists[text.Snake(v.Name)] {
-			r.listed(v.With(v.Value))
+			r.toolList(v, v.Name, parents)
 		}
 	case syntax.Assign:
 		if name := text.Snake(v.Target.LastName()); name == "tools" || strings.HasSuffix(name, "_tools") {
-			r.listed(v.With(v.Value))
+			r.toolList(v, v.Target.LastName(), parents)
 		}
 	default:
 	}
@@ -82,13 +82,19 @@ func (r *reader) decorated(fn constant.Value) shape {
 		if r.known.Dispatchers[decorator.Callee()] {
 			r.addHandler(fn, nil)
 		}
-		if r.isDeclarer(decorator.Callee()) && decorator.Callee() != "from_function" {
-			s := shape{name: fn.Name, anchor: nameOf(fn), handler: fn}
-			if decorator.Is(syntax.Call) {
-				r.take(&s, decorator)
-			}
-			return s
+		if !r.makesTool(decorator) {
+			continue
 		}
+		s := shape{name: fn.Name, anchor: nameOf(fn), handler: fn}
+		if decorator.Is(syntax.Call) {
+			r.take(&s, decorator)
+		}
+		// A registry's decorator may start with the description.
+		if !r.isDeclarer(decorator.Callee()) && !identifier().MatchString(s.name) || decorator.Callee() == "action" {
+			s.description = cmp.Or(s.description, decorator.Argument(0))
+			s.name, s.anchor = cmp.Or(decorator.Get("name").AsName(), fn.Name), nameOf(fn)
+		}
+		return s
 	}
 	return shape{}
 }
@@ -148,6 +154,7 @@ func (r *reader) takePositional(s *shape, call constant.Value) {
 			r.take(s, resolved)
 		case resolved.Is(syntax.Call) && resolved.Callee() == "with_description":
 			s.description = resolved.Argument(0)
+		case resolved.Is(syntax.Class) && r.descendsFromTool(resolved): // it is only being registered
 		case named && s.schema.Node == nil && isSchema:
 			s.schema = argument
 		case named && resolved.Is(syntax.Call) && resolved.Language() != syntax.Go:
@@ -239,7 +246,7 @@ func (r *reader) nameFromAround(s *shape, v constant.Value, parents []*syntax.No
 	imported := s.handler.File() != nil && s.handler.File() != v.File()
 	if byReference || declaredEarlier || imported {
 		if isNamedFunction && !r.isDecoratedAsTool(fn) {
-			s.name, s.anchor = fn.Name, nameOf(fn)
+			s.name, s.anchor = r.renamed(fn, fn.Name), nameOf(fn)
 		}
 		return
 	}
@@ -263,10 +270,6 @@ func (r *reader) nameFromAround(s *shape, v constant.Value, parents []*syntax.No
 			return
 		}
 	}
-}
-
-func (r *reader) isDecoratedAsTool(fn constant.Value) bool {
-	return slices.ContainsFunc(fn.Decorators, func(d *syntax.Node) bool { return r.isDeclarer(fn.With(d).Callee()) })
 }
 
 // throughWrapper follows a call of the file's own helper that builds a tool from its arguments.
@@ -308,7 +311,7 @@ func (r *reader) handedOver(call constant.Value, callee string) {
 		for _, argument := range arguments {
 			r.listed(argument)
 		}
-	case callee == "append" && call.Target.Is(syntax.Member) && strings.HasSuffix(text.Snake(call.Target.Target.LastName()), "tools"):
+	case (callee == "append" || callee == "push") && strings.HasSuffix(text.Snake(call.Target.Target.LastName()), "tools"):
 		r.listed(call.With(&syntax.Node{Kind: syntax.List, Items: call.Items}))
 	case len(arguments) == 2 && r.known.Dispatchers[arguments[0].Callee()]:
 		r.addHandler(functionOf(arguments[1]), nil)
@@ -317,35 +320,6 @@ func (r *reader) handedOver(call constant.Value, callee string) {
 			s := shape{name: fn.Name, anchor: nameOf(fn), handler: fn}
 			r.take(&s, call.With(call.Target))
 			r.addTool(s)
-		}
-	}
-}
-
-// listed makes tools of the plain functions and models in an agent's list.
-func (r *reader) listed(list constant.Value) {
-	list = list.Resolve()
-	if !list.Begin(listing) {
-		return
-	}
-	defer list.Done()
-	switch {
-	case list.Is(syntax.Binary):
-		r.listed(list.With(list.Target))
-		r.listed(list.With(list.Value))
-	case list.Is(syntax.List) && list.Language() == syntax.Python:
-		for _, item := range list.Items {
-			switch member := list.With(item).Resolve(); {
-			case item.Is(syntax.Spread):
-				r.listed(list.With(item.Value))
-			case member.Is(syntax.If):
-				r.listed(member.With(&syntax.Node{Kind: syntax.List, Items: slices.Concat(member.Body, member.Else)}))
-			case member.Is(syntax.Call) && member.Callee() == "tool" && len(member.Items) == 1:
-				r.listed(member.With(&syntax.Node{Kind: syntax.List, Items: member.Items}))
-			case member.Is(syntax.Func) && member.Name != "" && !r.isDecoratedAsTool(member):
-				r.addTool(shape{name: member.Name, anchor: nameOf(member), handler: member})
-			case member.Is(syntax.Class) && hasBase(member, "BaseModel"):
-				r.addTool(shape{name: member.Name, anchor: nameOf(member), schema: member})
-			}
 		}
 	}
 }

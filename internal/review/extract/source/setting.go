@@ -13,7 +13,7 @@ var measures = map[string]string{
 	"turns": `max_turns max_session_turns max_iter max_iters max_iterations max_steps recursion_limit max_rounds max_round
 		max_loops max_consecutive_auto_reply turn_limit`,
 	"calls": "max_tool_calls max_llm_calls max_requests max_rpm request_limit tool_calls_limit tool_call_limit max_uses",
-	"output": `max_tokens max_output_tokens max_completion_tokens max_new_tokens
+	"output": `token_limit max_tokens max_output_tokens max_completion_tokens max_new_tokens
 		budget_tokens thinking_budget max_thinking_tokens`,
 	"concurrency": "concurrency max_concurrent max_parallel max_workers max_threads max_parallel_tool_calls",
 	"retrieval":   "top_k max_hops max_num_results num_results n_results max_chunks fetch_k",
