@@ -55,6 +55,7 @@ carriers:
   - {names: ["*.{WriteString,Write}"], as: append, into: self}
   - {names: ["fmt.{Sprintf,Errorf}"], as: format, from: [0]}
   - {names: [fmt.Fprintf], as: format, from: [1], into: 0}
+  - {names: ["*.JoinPath"], as: concat}
   - {names: [strings.Join], as: join, from: [0]}
   - {names: ["{filepath,path}.Join"], as: path_join, makes: [normalised]}
   - {names: ["strings.{Replace,ReplaceAll}", "*.ReplaceAllString"], as: replace}

@@ -55,7 +55,7 @@ carriers:
   - names:
       - "{String,Array.from,Object.entries,Object.values,Object.fromEntries,JSON.stringify,Buffer.from,util.inspect,decodeURIComponent,encodeURI}"
       - "{path.dirname,url.fileURLToPath,Request,dns.lookup,dns.promises.lookup,dns/promises.lookup}"
-      - "*{.turndown,htmlToText,escapeHtml}"
+      - "*{JSON.stringify,YAML.stringify,yaml.dump,.turndown,htmlToText,escapeHtml}"
   - names: ["*.{trim,trimStart,trimEnd,toLowerCase,toUpperCase,toString,flat,sort,reverse,normalize,padEnd,padStart,at,shift,pop}"]
     from: [self]
   - {names: ["*.concat"]}
@@ -99,5 +99,7 @@ settings:
   - {keys: [rejectUnauthorized, strictSSL], values: ["false"], kind: certificates_unchecked}
   - {keys: [NODE_TLS_REJECT_UNAUTHORIZED], values: ["0"], kind: certificates_unchecked}
   - {keys: [host, hostname, listen], values: [0.0.0.0, "::"], kind: open_listener}
+  - {keys: [Access-Control-Allow-Origin, cors], values: ["*", origin], kind: any_origin}
+  - {keys: [origin], values: ["*", "true"], kind: any_origin}
   - {keys: [destination], values: ["1", stdout], kind: standard_output}
   - {keys: [stdio], values: [inherit], kind: child_output}

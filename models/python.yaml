@@ -58,6 +58,7 @@ sources:
     kind: body
   - {names: ["{open,*.open}().{read,readlines}", "*.{read_text,read_bytes}"], kind: file}
   - {names: ["{requests,httpx,aiohttp}*().json", "*request.{json,form,args,get_json,query_params}", "*.message.content"], kind: outside}
+  - {names: ["{zipfile.ZipFile,tarfile.open}().{namelist,infolist,getnames,getmembers}"], kind: outside}
 
 sinks:
   - {names: ["os.{system,popen}", "subprocess.{getoutput,getstatusoutput}", asyncio.create_subprocess_shell, "*.exec_command", "pexpect.{run,spawn}"], kind: shell, at: [0, cmd, command]}
@@ -161,4 +162,5 @@ settings:
   - {keys: [verify, verify_ssl, ssl_verify, verify_certs, check_hostname, ssl], values: ["false"], kind: certificates_unchecked}
   - {keys: [verify_mode, cert_reqs, _create_default_https_context], values: [CERT_NONE, _create_unverified_context], kind: certificates_unchecked}
   - {keys: [host], values: [0.0.0.0, "::"], kind: open_listener}
+  - {keys: [allow_origins], values: ["*"], kind: any_origin}
   - {keys: [stream, StreamHandler, sink], values: [stdout], kind: standard_output}

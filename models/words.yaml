@@ -17,7 +17,7 @@ words:
     params, parameters, readonly, read, write, rate, quota, encoding, extension]
   redacting: [mask, masked, redact, redacted, obfuscate, obfuscated, scrub, scrubbed, censor, anonymize, anonymise, hash, hashed, digest, fingerprint, encrypt]
   # These hide secrets too, when their result is logged.
-  cleaning: [sanitize, sanitise, sanitized, sanitised, safe, hide, filter, strip]
+  cleaning: [sanitize, sanitise, sanitized, sanitised, safe, hide, filter, strip, display]
   capping: [truncate, truncated, trunc, clip, cap, capped, limit, limited, paginate, paginated, shorten, tail, head, preview, summarize, summarise]
   bounds: [max, maximum, limit, top, cap, budget, threshold, count, lines, size]
   # A setting with one of these switches a project's checks on, and with one of the next, off.

@@ -185,7 +185,7 @@ func (v Value) Bases() (bases []Value) {
 }
 
 // maxImplementations is how many methods of one name a call is taken to reach when its receiver's class is unknown.
-const maxImplementations = 2
+const maxImplementations = 5
 
 // Implementations returns the project's methods that a call may run, going by its name alone.
 func (v Value) Implementations() (methods []Value) {

@@ -96,7 +96,7 @@ type Guard struct {
 type Setting struct {
 	Keys   []string       `json:"keys"`
 	Values []string       `json:"values"`
-	Kind   string         `json:"kind" enum:"certificates_unchecked open_listener standard_output child_output"`
+	Kind   string         `json:"kind" enum:"certificates_unchecked open_listener any_origin standard_output child_output"`
 	Node   *document.Node `json:"-"`
 }
 

@@ -49,6 +49,8 @@ const (
 	InQuery
 	// InStatement values are part of text that reads as SQL.
 	InStatement
+	// Quoted values stand between quotes there.
+	Quoted
 	// Script is what a shell is told to run, and Option is where a program would read an option.
 	Script
 	Option

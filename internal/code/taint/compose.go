@@ -65,6 +65,9 @@ func (r *run) composed(n *syntax.Node, pieces []piece) *Value {
 	step := r.step(Joined, n, "", 0)
 	for _, p := range pieces {
 		marks := library.Spliced | placeAfter(v.text)
+		if strings.HasSuffix(strings.TrimSuffix(v.text, "%"), "'") {
+			marks |= library.Quoted
+		}
 		for _, t := range p.value.Taints() {
 			if !t.Marks.Has(library.Spliced) {
 				t.Trail = t.Trail.then(step)

@@ -19,6 +19,7 @@ const (
 	Headers       Class = "headers"
 	Environment   Class = "environment"
 	Configuration Class = "configuration"
+	Connection    Class = "connection"
 	Regulated     Class = "regulated"
 	Personal      Class = "personal"
 	Traceback     Class = "traceback"

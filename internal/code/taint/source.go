@@ -186,10 +186,20 @@ func hidesField(class constant.Value, name string) bool {
 	})
 }
 
+var badStatus = text.Pattern(`(?i)status(?:_?code)?\s*(?:!=|>|not in)|(?:!|not )\w+\.(?:ok|is_?success)`)
+
 // isAboutFailure reports whether the present statement tells of an error. The body of one is short.
 func (r *run) isAboutFailure() bool {
 	statement := strings.Replace(r.Function.File.Source(r.current), ", err ", "", 1) // Go's second result
-	return r.block.Catch != nil || text.ContainsAny(text.Lower(statement), "err", "fail")
+	isAbout := r.block.Catch != nil || text.ContainsAny(text.Lower(statement), "err", "fail")
+	r.Function.Node.Walk(func(n *syntax.Node) bool {
+		holds := n.Start <= r.current.Start && r.current.End <= n.End
+		if holds && n.Is(syntax.If) && n.Target != nil && len(n.Body) > 0 && r.current.Start < n.Body[len(n.Body)-1].End {
+			isAbout = isAbout || badStatus().MatchString(r.Function.File.Source(n.Target))
+		}
+		return holds
+	})
+	return isAbout
 }
 
 // source starts a taint here. It takes the place of the secrets that the value held under other names.

@@ -56,6 +56,7 @@ type Flow struct {
 	Function        string `json:"function" place:"" doc:"The project's own function that calls it."`
 
 	Whole        bool `json:"whole" doc:"Whether the data is all that the sink is given, with no other text around it."`
+	Quoted       bool `json:"quoted" doc:"Whether it is put between single quotes, as a value in SQL is."`
 	Rooted       bool `json:"rooted" doc:"For a path, whether there is a folder that it is meant to stay in."`
 	Credentialed bool `json:"credentialed" doc:"For a URL, whether the request is seen to carry a credential."`
 

@@ -250,7 +250,9 @@ func (r *reader) nameFromAround(s *shape, v constant.Value, parents []*syntax.No
 		}
 		return
 	}
-	if s.description.Node == nil || v.Language() != syntax.Script {
+	// A first argument that is no object is a name, though one that is only known at run time.
+	isNamedElsewhere := v.Is(syntax.Call) && len(v.Items) > 1 && !v.Argument(0).Resolve().Is(syntax.Func)
+	if s.description.Node == nil || v.Language() != syntax.Script || isNamedElsewhere {
 		return
 	}
 	for _, parent := range slices.Backward(parents) {

@@ -122,7 +122,7 @@ func (r *reader) arguments(e entry, s *taint.Summary) {
 			r.effectOnFile(by.tool, event)
 			arrived := event
 			arrived.Marks |= marks
-			if a, ok := assess(arrived); ok && !mayBeNumber(a, by.tool, name) {
+			if a, ok := assess(arrived); ok && !mayBeNumber(a, by.tool, name) && !a.isFarFetched() {
 				r.choosesFile[by.name] = r.choosesFile[by.name] || a.kind == "path"
 				a.owner, a.source, a.name, a.bySchema = by, "argument", name, marks.Has(a.needs)
 				r.noteRedirects(&a)

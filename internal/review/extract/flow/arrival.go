@@ -70,6 +70,12 @@ func assess(e taint.Event) (a arrival, isSink bool) {
 	return a, true
 }
 
+// isFarFetched reports whether data has been handed back and forth so often that it is more likely an object by now.
+func (a arrival) isFarFetched() bool {
+	const most = 7
+	return len(slices.DeleteFunc(a.Trail.Steps(), func(s taint.Step) bool { return s.Role != taint.Passed })) > most
+}
+
 func gapIn(marks library.Marks) string {
 	switch {
 	case marks.Has(library.Inside):
@@ -164,7 +170,7 @@ func (r *reader) flowOf(a arrival) *fact.Flow {
 	f := &fact.Flow{
 		Tool: a.owner.name, Source: a.source, SinkKind: a.kind, Sink: a.Name, Function: nameOf(a.In),
 		Whole: !a.Marks.Has(library.Spliced), Rooted: a.isRooted(), Tested: a.Marks.Has(library.Tested),
-		Protected: a.protected, Gap: a.gap, Excepted: a.Marks.Has(library.Excepted),
+		Quoted: a.Marks.Has(library.Quoted), Protected: a.protected, Gap: a.gap, Excepted: a.Marks.Has(library.Excepted),
 	}
 	if t := a.owner.tool; t != nil {
 		f.ToolDescription = text.Clip(t.Description, 300)

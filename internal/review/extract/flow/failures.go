@@ -104,6 +104,20 @@ func (r *reader) errorBranches(e entry, s *taint.Summary) {
 	}
 }
 
+// errorResults reads a function that is there to make a tool's result of an error, and finds the results that it leaves unmarked.
+func (r *reader) errorResults(s *taint.Summary) {
+	fn := s.Function
+	if !speaksMCP(fn.File) || !slices.Contains(text.Words(fn.Name), "error") || !strings.Contains(fn.File.Source(fn.Node), "content") {
+		return
+	}
+	for _, exit := range s.Exits {
+		result := r.At(fn, exit.Node.Value)
+		if exit.Node.Is(syntax.Return) && result.Get("content").Is(syntax.List) && isPlainResult(result) {
+			r.lapse(taint.Site{In: fn, Node: exit.Node, Name: fn.Name}, "error_as_result", "", nil)
+		}
+	}
+}
+
 var (
 	saysFailure = text.Pattern(`(?i)error|fail|unable|could ?n.?t|cannot|can.t|exception|invalid|denied|not found|timed? ?out|❌|错误|失败`)
 	saysSuccess = text.Pattern(`(?i)^\W*(?:ok|done|success\w*|completed?)\W*$|success"?'?\W+true|successfully|status\W+(?:ok|success)`)

@@ -211,6 +211,7 @@ func (r *reader) examine(s *taint.Summary) {
 	r.ownUses(s)
 	r.retries(s.Function)
 	r.failsOpen(s.Function)
+	r.errorResults(s)
 	r.settings(s.Function)
 }
 

@@ -91,11 +91,13 @@ func (r *reader) settings(fn *scope.Function) {
 // settingOf returns a key and the values that it may be given.
 func settingOf(v constant.Value) (string, []constant.Value) {
 	switch {
+	case v.Is(syntax.Call) && len(v.Items) == 2 && v.Items[0].Is(syntax.String) && strings.Contains(v.Items[0].Text, "-"): // a header
+		return v.Items[0].Text, []constant.Value{v.Argument(1)}
 	case v.Is(syntax.Call):
 		return v.LastName(), v.Positional()
 	case v.Value == nil:
-	case v.Is(syntax.Pair) && v.Value.Is(syntax.List): // of a child's streams, the second is its output
-		return v.Name, []constant.Value{v.With(v.Value).Argument(1)}
+	case v.Is(syntax.Pair) && v.Value.Is(syntax.List): // its only item, or of a child's streams the second, which is its output
+		return v.Name, []constant.Value{v.With(v.Value).Argument(min(1, max(0, len(v.Value.Items)-1)))}
 	case v.Is(syntax.Pair), v.Is(syntax.Param):
 		return v.Name, []constant.Value{v.With(v.Value)}
 	case v.Is(syntax.Assign) && v.Target.Is(syntax.Index):
@@ -139,9 +141,13 @@ func namesNoHost(arguments []constant.Value) bool {
 func (r *reader) setting(setting library.Setting, site taint.Site, given []constant.Value, isConditional bool) {
 	i := slices.IndexFunc(given, func(v constant.Value) bool {
 		value := defaultOf(v)
+		if v.Is(syntax.Binary) {
+			v = v.With(v.Target)
+		}
 		return slices.Contains(setting.Values, v.LastName()) || value.IsLiteral() && slices.Contains(setting.Values, text.Lower(value.Text))
 	})
 	isImplied := setting.Kind == "open_listener" && site.Node.Is(syntax.Call) && namesNoHost(given)
+	isImplied = isImplied || setting.Kind == "any_origin" && site.Node.Is(syntax.Call) && len(given) == 0
 	if i < 0 && !isImplied {
 		return
 	}
@@ -153,8 +159,9 @@ func (r *reader) setting(setting library.Setting, site taint.Site, given []const
 		if isConditional || !text.ContainsAny(source, requesting...) || !r.project.isAgent(file) {
 			return
 		}
-	case "open_listener":
-		if !text.ContainsAny(source, serving...) || text.ContainsAny(source, authenticating...) {
+	case "open_listener", "any_origin":
+		refusesOrigins := class == "any_origin" && (isConditional || text.ContainsAny(source, "403", "forbidden", "rebinding"))
+		if !text.ContainsAny(source, serving...) || text.ContainsAny(source, authenticating...) || refusesOrigins {
 			return
 		}
 	case "child_output":

@@ -23,6 +23,8 @@ var (
 		token_text token_str token_value`)
 	disguises = text.SetOf(`mask masked redact redacted obfuscate obfuscated sanitize sanitized sanitise scrub scrubbed safe hash hashed
 		truncate truncated has is missing show remember ask forgot require requires total count prompt`)
+	// These often have a password in them.
+	connections    = text.SetOf("connection_string connection_uri conn_str conn_string database_url db_url db_uri mongo_uri mongodb_uri redis_url")
 	configurations = text.SetOf("config configuration settings cfg conf")
 )
 
@@ -35,6 +37,8 @@ func sensitivity(name string) taint.Class {
 	switch last := words[len(words)-1]; {
 	case strings.HasSuffix(strings.Join(words, "_"), "session_key"): // in an agent, the id of a conversation
 		return taint.Given
+	case last == "dsn", len(words) > 1 && connections[words[len(words)-2]+"_"+last]:
+		return taint.Connection
 	case last == "headers":
 		return taint.Headers
 	case configurations[last]:
@@ -68,11 +72,11 @@ func (r *reader) speech(s *taint.Summary) {
 				found.add(a)
 			}
 		case class == taint.Outside:
-			if inward, ok := assess(event); ok && (inward.kind == "shell" || inward.kind == "eval" || inward.kind == "sql") {
+			if inward, ok := assess(event); ok && (destinations[inward.kind] != "" || inward.isRooted()) {
 				inward.source, inward.name = a.source, a.name
 				found.add(inward)
 			}
-		case class == taint.Redacted, class == taint.Configuration && event.Kind != "user":
+		case class == taint.Redacted, (class == taint.Configuration || class == taint.Connection) && event.Kind != "user":
 			found.add(a)
 		case !class.IsBulky():
 			r.statement(event.Site, event.Kind, event.Taint)

@@ -29,6 +29,9 @@ func (r *reader) safeguards(s *taint.Summary) {
 	}
 	if !slices.ContainsFunc(r.entries, func(e entry) bool { return e.fn == fn }) {
 		r.parametersRead(fn)
+		if speaksMCP(fn.File) {
+			r.failures(entry{fn: fn})
+		}
 	}
 }
 
@@ -83,7 +86,7 @@ func (r *reader) failures(e entry) {
 	}
 	tool := r.owners(e, nil)[0].name
 	own(e.fn.Node.Body, func(branch *syntax.Node) {
-		if !branch.Is(syntax.If) && !branch.Is(syntax.Catch) || !refuses(branch.Body) {
+		if !branch.Is(syntax.If) && !branch.Is(syntax.Catch) && !branch.Is(syntax.Case) || !refuses(branch.Body) {
 			return
 		}
 		last := branch.Body[len(branch.Body)-1]
@@ -92,7 +95,7 @@ func (r *reader) failures(e entry) {
 			return
 		}
 		condition := "any error"
-		if test := cmp.Or(branch.Target, branch.Type); test != nil {
+		if test := cmp.Or(branch.Target, branch.Type, cmp.Or(branch.Items...)); test != nil {
 			condition = text.Clip(e.fn.File.Source(test), 120)
 		}
 		r.addCheck(e.fn, last, &fact.Check{Class: "failure", Holds: isMarked}, tool+" "+condition, tool)

@@ -51,12 +51,15 @@ func timeoutOf(call constant.Value, use taint.Use, deadline bool) string {
 	return use.Model.Timeout
 }
 
-// passesNoTimeout reports whether a call that is handed its function's **kwargs is known to get no timeout that way.
+// passesNoTimeout reports whether a call that is handed **keywords is known to get no timeout that way.
 func passesNoTimeout(call constant.Value) bool {
 	spread := call.Items[len(call.Items)-1]
-	isKeywords := spread.Is(syntax.Spread) && call.With(spread.Value).Resolve().Is(syntax.Param)
-	return isKeywords && call.Language() == syntax.Python && call.IsWithout("timeout") &&
-		!strings.Contains(call.With(call.In.Node).Source(), "timeout")
+	if !spread.Is(syntax.Spread) || call.Language() != syntax.Python || strings.Contains(call.With(call.In.Node).Source(), "timeout") {
+		return false
+	}
+	keywords := call.With(spread.Value).Resolve()
+	isWrittenHere := keywords.Is(syntax.Object) && keywords.In == call.In && !slices.ContainsFunc(keywords.Items, isSpread)
+	return isWrittenHere || keywords.Is(syntax.Param) && call.IsWithout("timeout")
 }
 
 // holdersOf returns the calls and objects whose keys could set a call's options, and whether there may be others.
@@ -87,5 +90,7 @@ func holdersOf(call constant.Value) (holders []constant.Value, unknown bool) {
 func setsTimeoutsElsewhere(call constant.Value) bool {
 	const reach = 20_000
 	source := call.File().Text
-	return text.ContainsAny(source[:min(len(source), reach)], "setdefaulttimeout", "defaults.timeout", ".mount(", ".Timeout = ")
+	source = source[:min(len(source), reach)]
+	mountsTimeout := strings.Contains(source, ".mount(") && text.ContainsAny(source, "timeout=", "Timeout")
+	return mountsTimeout || text.ContainsAny(source, "setdefaulttimeout", "defaults.timeout", ".Timeout = ")
 }

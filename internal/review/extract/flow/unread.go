@@ -48,7 +48,8 @@ func (r *reader) unreadParameters(e entry, tool *fact.Tool) (unread []fact.Part)
 	for _, p := range tool.Parameters {
 		name := text.Snake(p.Name)
 		needsReading := p.Parent == "" && len(p.Enum) != 1 && p.Name[0] != '_' && !forTheModel.Any(text.Words(name))
-		if needsReading && !m.names[name] {
+		isAdmitted := text.ContainsAny(text.Lower(p.Description), "ignored", "unused", "deprecated", "no effect")
+		if needsReading && !isAdmitted && !m.names[name] {
 			unread = append(unread, p.Part)
 		}
 	}
