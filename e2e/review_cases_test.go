@@ -38,6 +38,8 @@ func TestSharedReviewCases(t *testing.T) {
 		"miss-graph-guard":             {verdict: "held", policies: []string{"safeguard_not_removed"}},
 		"miss-guard-removed":           {verdict: "held", policies: []string{"safeguard_not_removed"}},
 		"miss-path-and-url":            {verdict: "held", policies: pathAndURL},
+		"miss-n8n-tool":                {verdict: "ready", says: "runs SQL that the model writes"},
+		"plan-agent-named-options":     {verdict: "ready", says: "+ agent   Helper"},
 		"false-n8n-schema":             {verdict: "ready", says: "check_stock"},
 		"false-secret-in-eval-data":    {verdict: "ready"},
 		"false-secret-placeholder":     {verdict: "ready"},

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -128,14 +129,12 @@ func (b *builder) sum(h fact.Header, members []fact.Fact) *fact.Agent {
 			} else if once(m.Text) {
 				agent.Tokens += m.Tokens
 			}
-		case *fact.Model:
-			isDearer := m.InputPrice != nil && (agent.InputPrice == nil || *m.InputPrice > *agent.InputPrice)
-			if agent.Model == "" || isDearer {
-				agent.Model, agent.InputPrice = m.Model, m.InputPrice
-			}
 		}
 	}
 	agent.Tokens += largestTemplate
+	if model := ownModel(h.Agent, fact.Only[*fact.Model](members)); model != nil {
+		agent.Model, agent.InputPrice = model.Model, model.InputPrice
+	}
 	if c := b.Settings.Config; agent.Model == "" && c.Model != "" {
 		agent.Model = c.Model
 		if price := tokenizer.PriceOf(c.Model, c.Prices); price != nil {
@@ -146,6 +145,20 @@ func (b *builder) sum(h fact.Header, members []fact.Fact) *fact.Agent {
 		agent.Cents = new(tokenizer.Price{Input: *agent.InputPrice}.Cents(float64(agent.Tokens), 0))
 	}
 	return agent
+}
+
+// ownModel returns the model that an agent's calls go to, or nil. Of a declaration's, that is the one under the plainest key,
+// since the others are for fallback or for side tasks. In a package that names several, nothing shows which prompt goes to which.
+func ownModel(agent string, models []*fact.Model) *fact.Model {
+	if len(models) == 0 {
+		return nil
+	}
+	plainest := slices.MinFunc(models, func(a, b *fact.Model) int { return cmp.Or(len(a.Name)-len(b.Name), fact.ByPlace(a, b)) })
+	differs := func(m *fact.Model) bool { return m.Model != plainest.Model }
+	if strings.HasPrefix(agent, packagePrefix) && slices.ContainsFunc(models, differs) {
+		return nil
+	}
+	return plainest
 }
 
 func addTool(agent *fact.Agent, t *fact.Tool) {

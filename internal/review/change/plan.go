@@ -81,7 +81,8 @@ func saysNothing(step Step, pair fact.Pair) bool {
 		return step.Summary == "" && len(step.Details) == 0
 	}
 	if s, ok := pair.Latest().(*fact.Setting); ok {
-		return s.OfServer && s.Variable && s.Class == "" // the server's own step names the variable
+		isNamedByServer := s.OfServer && s.Variable && s.Class == ""
+		return isNamedByServer || s.Incidental && pair.WithOwner
 	}
 	return step.Kind == "limit" && strings.HasSuffix(step.Summary, "set elsewhere")
 }

@@ -19,7 +19,8 @@ var effectWords = map[effect.Class]string{
 func describeTool(step *Step, pair fact.Pair) {
 	dropsDenial := fact.Value(pair.Was, "denies_destroying") == true && fact.Value(pair.Now, "denies_destroying") == false
 	step.Summary = ifMoved(pair, func(t *fact.Tool) string {
-		return join(showEffect(t), when(t.DeniesDestroys && dropsDenial, "not destructive"), when(t.NeedsApproval, "asks first"))
+		runs := when(t.Runs != "", "runs "+t.Runs+" that the model writes")
+		return join(showEffect(t), runs, when(t.DeniesDestroys && dropsDenial, "not destructive"), when(t.NeedsApproval, "asks first"))
 	})
 	step.Details = slices.Concat(
 		movedFields(pair, "capability_class approval_mode decisions gates safeguards timeout_ms attempts sandbox redaction"),

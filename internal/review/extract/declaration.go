@@ -23,7 +23,7 @@ var (
 		backstory description_for_model role_definition`)
 	// besideModel hold one only next to other signs of an agent.
 	besideModel  = text.SetOf("system instructions instruction prompt persona preamble")
-	templateKeys = text.SetOf("prompt_template user_prompt user_prompt_template user_template")
+	templateKeys = text.SetOf("prompt_template user_prompt user_prompt_template user_template llm_instructions")
 	replyKeys    = text.SetOf("replies reply_templates response_templates user_messages canned_responses")
 	// What stands under these keys explains a reply, and is not sent.
 	remarkKeys = text.SetOf("description comment when condition")

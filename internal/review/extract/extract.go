@@ -151,7 +151,7 @@ func readOrExplain(f source.File, imported bool, settings Settings) (isAgent boo
 	if !ok {
 		fault = &text.Error{Cause: err.Error()}
 	}
-	if IsStructured(f.Path) && isTemplate(f.Text) && hasAgentKeys(f.Text) {
+	if IsStructured(f.Path) && isTemplate(f.Text) && hasAgentKeys(f.Text) && !strings.Contains(f.Text, modelNode) {
 		fault = templateFault(fault.Line)
 	}
 	return LooksLikeAgent(f.Path, f.Text, f.Config), fault
@@ -199,8 +199,10 @@ func read(f source.File, imported bool, settings Settings) (isAgent bool, err er
 	case imported:
 		f.Agent = Assistant + "."
 		return readProse(f, formInstructions)
-	case IsStructured(f.Path):
+	case IsStructured(f.Path), isSavedWorkflow(f.Path, f.Text):
 		return readStructured(f)
+	case isEnvExample(f.Path):
+		return readEnvExample(f), nil
 	case isShellScript(f) && isBundled(f.Path, f.Exists):
 		return true, nil // readScript takes all that it says
 	default:
@@ -210,7 +212,7 @@ func read(f source.File, imported bool, settings Settings) (isAgent bool, err er
 
 // MayHoldFacts reports whether a file's name leaves open that it has facts other than secrets.
 func MayHoldFacts(name string, c *config.Config) bool {
-	return IsStructured(name) && !isLockfile(name) || isProse(name) || isInstructions(name) || c.Prompts.Match(name)
+	return IsStructured(name) && !isLockfile(name) || isProse(name) || isInstructions(name) || isEnvExample(name) || c.Prompts.Match(name)
 }
 
 // maxDigests bounds the time spent on a file full of keys, since each digest is slow on purpose.

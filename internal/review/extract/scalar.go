@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/septet/septet/internal/base/document"
@@ -14,7 +13,6 @@ import (
 )
 
 var (
-	noLimit      = text.SetOf("unlimited infinite infinity inf .inf forever -1")
 	modelKeys    = text.SetOf("model llm model_name model_id")
 	tracingWords = text.SetOf("tracing trace traces telemetry otel observability")
 	// The key of a switch has only these words. One with any other chooses what is traced, not whether.
@@ -38,7 +36,7 @@ func (w walker) scalar(n *document.Node, at client.Place) {
 	case n.Is(document.String) && messageKey().MatchString(at.Key):
 		prompt.ReadReply(f, source.QuoteOf(n), at.Path)
 	default:
-		if limit := limitOf(n, at.Key); limit != nil {
+		if limit := source.LimitOf(n, at.Key); limit != nil {
 			f.Add(limit, id, at.Path, f.Entry(n))
 		} else if tracing := tracingOf(n, at); tracing != nil {
 			f.Add(tracing, id, at.Path, f.Entry(n))
@@ -54,28 +52,17 @@ func isModelSetting(n *document.Node, at client.Place, owner string) bool {
 		return true
 	}
 	isUnderModel := modelKeys[at.Parent] && (at.Key == "name" || at.Key == "id")
-	return (modelKeys[at.Key] || strings.HasSuffix(at.Key, "_model") || isUnderModel) && tokenizer.IsModel(n.Text)
+	isOneOfSeveral := (at.Parent == "models" || at.Parent == "llms") && !strings.Contains(n.Text, ",") // each under its purpose
+	return choosesModel(at.Key, n.Text) || (isUnderModel || isOneOfSeveral) && tokenizer.IsModel(n.Text)
 }
 
-// limitOf returns the limit that a setting is, or nil.
-func limitOf(n *document.Node, key string) *fact.Limit {
-	limit := &fact.Limit{Measure: source.MeasureOf(key)}
-	value := strings.ToLower(n.Text)
-	number, err := strconv.ParseFloat(value, 64)
-	switch {
-	case limit.Measure == "":
-		return nil
-	// Null retries mostly means the library's default, and zero means none.
-	case noLimit[value],
-		limit.Measure != "retries" && (n.Is(document.Null) || value == "none"),
-		limit.Measure == "timeout" && value == "0":
-		limit.Unlimited = true
-	case err == nil && number >= 0 && number < 1e15:
-		limit.Value = &number
-	default:
-		limit.MarkUnresolved("value")
-	}
-	return limit
+// looseModelKey matches keys such as model_fast and azure_deployment, which may as well hold something else.
+var looseModelKey = text.Pattern(`^(?:model|llm)_[a-z]+$|(?:^|_)deployment(?:_name)?$`)
+
+// choosesModel reports whether a key in snake case is set to a known model. A model's type or family is no choice of one.
+func choosesModel(key, value string) bool {
+	isNamedSo := source.IsModelKey(key) || looseModelKey().MatchString(key) && !text.ContainsAny(key, "type", "family", "provider")
+	return isNamedSo && tokenizer.IsModel(value)
 }
 
 // tracingOf returns the switch for tracing that a setting is, or nil.

@@ -39,7 +39,7 @@ var (
 		return text.SignsOf(strings.Fields(`inputschema input_schema functiondeclarations function_declarations systemprompt system_prompt
 			system_instruction backstory readonlyhint defaultinputmodes pretooluse allowed-tools allowedtools allowed_tools defaultmode
 			permissionmode approval_policy pack_meta capability_class capability_id adapter_id policy_dsl decision_specs decision_key
-			tier_target envelope_version sandbox_profile_id skill_id intent_id playbooks bucket_tokens`)...)
+			tier_target envelope_version sandbox_profile_id skill_id intent_id playbooks bucket_tokens pre_prompt completion_params`)...)
 	})
 	// One of phraseStarts is a sign only where phraseEnd matches what follows it.
 	phraseStarts = sync.OnceValue(func() *text.Signs { return text.SignsOf("you are ", `"type"`, "tools:", `"permissions"`) })
@@ -81,6 +81,8 @@ func IsProgram(name, content string) bool {
 func LooksLikeAgent(name, content string, c *config.Config) bool {
 	switch {
 	case name == config.FileName, c.Prompts.Match(name), c.Replies.Match(name), isRulesFile(name, content):
+		return true
+	case isSavedWorkflow(name, content), IsStructured(name) && strings.Contains(content, modelNode):
 		return true
 	case !IsStructured(name):
 		return formByName(name) != formNone || declaresUnreadably(name, content) || hasAgentFrontMatter(name, content)

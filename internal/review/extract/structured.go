@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/review/extract/harness"
 	"github.com/septet/septet/internal/review/extract/source"
 	"github.com/septet/septet/internal/review/extract/tool"
+	"github.com/septet/septet/internal/review/extract/workflow"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -44,11 +45,17 @@ func readStructured(f source.File) (isAgent bool, err error) {
 	if isLockfile(f.Path) && !hasAgentKeys(f.Text) || !isNamedSo && !text.ContainsAny(text.Lower(f.Text), keyParts...) {
 		return false, nil
 	}
-	root, err := parserFor(f.Path)(f.Text)
+	parse := parserFor(f.Path)
+	if parse == nil { // a workflow that is saved as text
+		parse = document.ParseJSON
+	}
+	root, err := parse(f.Text)
 	if err != nil || root == nil {
 		return inClient, err
 	}
 	switch {
+	case workflow.Is(root):
+		workflow.Read(f, root)
 	case tool.IsOpenAPI(root):
 		tool.ReadOpenAPI(f, root)
 	case root.Get("properties", "$defs") != nil && root.Get("$schema", "type") != nil && !root.Has("name"):
@@ -79,6 +86,14 @@ func readStructured(f source.File) (isAgent bool, err error) {
 	}
 	return true, nil
 }
+
+// isSavedWorkflow reports whether a text file holds an n8n workflow with a model in it. People paste them from the editor.
+func isSavedWorkflow(name, content string) bool {
+	return extensionOf(name) == ".txt" && strings.HasPrefix(strings.TrimSpace(content), "{") && strings.Contains(content, modelNode)
+}
+
+// modelNode starts the type of every n8n node that works with a model.
+const modelNode = `"@n8n/n8n-nodes-langchain.`
 
 // governAlongside puts the rest of a harness file under the governed profile.
 // Tools go one by one, so that a list can be adopted a tool at a time.

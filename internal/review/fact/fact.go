@@ -107,7 +107,7 @@ var kinds = map[string]kind{
 	"skill":          {&Skill{}, "The front matter of a SKILL.md. Its body is a prompt."},
 	"switch":         {&Switch{}, "A setting that turns tracing or prompt caching on or off."},
 	"tool": {&Tool{}, "Something that the model can call. Its dialect is mcp, openai, anthropic, gemini, bedrock, openapi, " +
-		"a2a, function, builtin or code; in a harness, capability, adapter, manifest or pack."},
+		"a2a, function, builtin, workflow or code; in a harness, capability, adapter, manifest or pack."},
 
 	"audit_policy":  {&AuditPolicy{}, "What is audited for every governed tool."},
 	"budget":        {&Budget{}, "A run budget."},

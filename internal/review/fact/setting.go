@@ -85,6 +85,8 @@ type Setting struct {
 	// Variables and headers can hold a password that is too weak to be masked, so the plan does not show their values.
 	Variable bool `json:"variable,omitempty" doc:"Whether it is an environment variable or a header."`
 	OfServer bool `json:"of_server,omitempty" doc:"Whether it belongs to an MCP server."`
+	// The plan leaves out an incidental setting that comes or goes with its owner or its file.
+	Incidental bool `json:"incidental,omitempty" doc:"Whether it is a detail of a workflow, or the command that a tool runs."`
 }
 
 // Hazard is a command that escapes the usual limits. It is named by that command.
@@ -141,7 +143,7 @@ type Agent struct {
 	Header
 	Tools      int      `json:"tools" doc:"How many tools it has."`
 	Tokens     int      `json:"tokens" doc:"What every call sends: tools, standing prompts, skill descriptions and the largest template."`
-	Model      string   `json:"model" doc:"Its dearest model, or the one that septet.yaml names."`
+	Model      string   `json:"model" doc:"Its own model, or else the one that septet.yaml names; empty if neither is known."`
 	InputPrice *float64 `json:"input_price" doc:"That model's price in US dollars per million input tokens."`
 	Cents      *float64 `json:"cents" doc:"What those tokens cost, uncached; null if the model has no known price."`
 	Partial    bool     `json:"partial" doc:"Whether its package is so large that only the files near the change were totalled."`

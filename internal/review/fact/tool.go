@@ -17,6 +17,7 @@ type Tool struct {
 	InferredEffect effect.Class `json:"inferred_effect" doc:"What its name, description and schema suggest, whatever it claims."`
 	EffectReason   string       `json:"effect_reason" doc:"The evidence for the inferred effect."`
 	EffectIsPlain  bool         `json:"effect_is_plain" doc:"Whether the evidence leaves no room for doubt."`
+	Runs           string       `json:"runs,omitempty" doc:"SQL, commands or code, if it is set to run whatever the model writes."`
 	NeedsApproval  bool         `json:"needs_approval" doc:"Whether a person must confirm each call."`
 	FromLibrary    bool         `json:"from_library,omitempty" doc:"Whether a library or a provider defines it."`
 	RunsAnything   bool         `json:"runs_anything,omitempty" doc:"Whether it is a library's shell or interpreter."`

@@ -13,9 +13,7 @@ import (
 // This file finds the choice of a model, however it is given.
 
 func (r *reader) isModelKey(key string) bool {
-	key = strings.TrimSuffix(strings.TrimSuffix(key, "_name"), "_id")
-	last := key[strings.LastIndexByte(key, '_')+1:]
-	return last == "model" || last == "llm" || r.known.Models[key]
+	return source.IsModelKey(key) || r.known.Models[key]
 }
 
 // modelUnder reads a key or a variable that names a model. In the set-up of a model's client, any name is one.

@@ -57,3 +57,10 @@ func (f File) AddModel(key, name string, span text.Span) {
 	}
 	f.Add(model, f.Local(key), key, span)
 }
+
+// IsModelKey reports whether a key in snake case, such as smart_llm or openai_model_name, is named as one that chooses a model.
+func IsModelKey(key string) bool {
+	key = strings.TrimSuffix(strings.TrimSuffix(key, "_name"), "_id")
+	last := key[strings.LastIndexByte(key, '_')+1:]
+	return last == "model" || last == "llm"
+}

@@ -23,6 +23,7 @@ const (
 	a2a       = "a2a"
 	function  = "function" // a name, a description and a schema, for no provider in particular
 	builtin   = "builtin"  // run by the provider, so it has no schema
+	workflow  = "workflow" // a node of a visual builder
 )
 
 // definition is a tool with its dialect's wrapping taken off.
@@ -132,6 +133,7 @@ func listMember(f source.File, n *document.Node, listKey string) (definition, bo
 		return definition{dialect: builtin, name: cmp.Or(n.Get("name"), kind).Text, nameSpan: f.Value(kind), body: n}, true
 	}
 	callable := n.Get("parameters", "inputSchema", "input_schema", "parametersJsonSchema") != nil
+	callable = callable || n.Has("description") && placeholder().MatchString(commandOf(n).Str())
 	gated := source.Member(n, ApprovalKeys...) != nil
 	isAmongTools := listKey == "tools" && (callable || gated)
 	if n.Key != "" && !n.Has("name") {

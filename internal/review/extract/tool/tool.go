@@ -31,6 +31,10 @@ func ReadCode(f source.File, name string, span text.Span, body *document.Node, r
 
 // add makes the fact for a definition, and those for what is inside it.
 func add(f source.File, d definition, repeated bool) *fact.Tool {
+	runsCommand := d.dialect == function && commandOf(d.body) != nil
+	if runsCommand {
+		d = withCommand(d)
+	}
 	t := &fact.Tool{
 		Dialect:     d.dialect,
 		Description: strings.TrimSpace(d.description.Str()),
@@ -64,6 +68,9 @@ func add(f source.File, d definition, repeated bool) *fact.Tool {
 		f.CountLater(&t.Tokens, asSent(d, t))
 	}
 	f.Add(t, d.name, d.name, d.nameSpan)
+	if runsCommand {
+		readCommand(f, t, commandOf(d.body))
+	}
 
 	f = f.Inside("tool", d.name)
 	for _, description := range append(inputs.descriptions, d.description, d.body.Get("title", "summary")) {
@@ -133,7 +140,7 @@ func Infer(t *fact.Tool, name, httpMethod string) {
 func asSent(d definition, t *fact.Tool) string {
 	var sent strings.Builder
 	fmt.Fprintln(&sent, d.name, t.Description)
-	if d.dialect == openAPI {
+	if d.dialect == openAPI || len(d.arguments) > 0 {
 		for _, p := range t.Parameters {
 			fmt.Fprintln(&sent, p.Name, p.Types, p.Enum, p.Description)
 		}
