@@ -26,6 +26,7 @@ func TestSharedReviewCases(t *testing.T) {
 		"miss-guard-hook-removed":      {verdict: "held", policies: []string{"safeguard_not_removed"}},
 		"miss-skill-uploads-env":       {verdict: "denied", policies: []string{"private_files_are_not_sent"}},
 		"project-server-pretrusted":    {verdict: "ready", policies: []string{widened}, says: "--> .claude/settings.json"},
+		"zod-array-of-any":             {verdict: "ready", policies: []string{"tool_schema_is_portable"}, says: "has no items"},
 		"false-debug-traceback":        {verdict: "ready"},
 		"false-retry-table":            {verdict: "ready"},
 		"flow-go-helpers":              {verdict: "held", policies: []string{"call_can_hang", "call_can_hang", executed, executed}},

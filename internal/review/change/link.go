@@ -19,6 +19,7 @@ func (b *builder) link(files []*file) error {
 	}
 	governance.Link(factsOf(bases), factsOf(heads), b.Settings.Config)
 	for _, side := range [][]*version{bases, heads} {
+		linkNamesakes(side)
 		tools := toolsByName(side)
 		// A change can only break the mentions of tools that it removes. An audit lists those of every tool.
 		isWanted := func(name string) bool { return gone[name] || b.Audit && tools[name] != nil }

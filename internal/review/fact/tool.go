@@ -26,9 +26,13 @@ type Tool struct {
 	ReadsPrivate    bool   `json:"reads_private_data" doc:"Whether it reads mail, files, records or the like."`
 	TakesUntrusted  bool   `json:"takes_untrusted_content" doc:"Whether it returns text that outsiders wrote."`
 	Sends           bool   `json:"sends" doc:"Whether it can pass data to an outsider."`
-	Faults          []Note `json:"faults" doc:"What its own format or provider refuses."`
-	ForeignRefusals []Note `json:"foreign_refusals" doc:"What its own format allows and a major provider refuses."`
+	Faults          []Step `json:"faults" doc:"What its own format or provider refuses."`
+	ForeignRefusals []Step `json:"foreign_refusals" doc:"What its own format allows and a major provider refuses."`
 	Tokens          int    `json:"tokens" doc:"What its definition adds to every call."`
+
+	Contradictions []Step   `json:"contradictions,omitempty" doc:"Where its schema, its description and its code disagree."`
+	Namesakes      []Member `json:"namesakes,omitempty" doc:"The tools of the same name that other files give to its server."`
+	Overwrites     string   `json:"overwrites,omitempty" doc:"If it denies destroying, the words in which it admits replacing data."`
 
 	Checks        []Refusal `json:"checks,omitempty" doc:"What its code asks before it acts."`
 	MissingChecks []Step    `json:"missing_checks,omitempty" doc:"The checks that it alone, of the writing tools in its file, lacks."`
@@ -37,6 +41,10 @@ type Tool struct {
 
 	// Addendum means that the fact only adds to a tool that is defined elsewhere. Linking merges the two.
 	Addendum bool `json:"-"`
+	// Server identifies the server that it shares with the tools of other files, where that is sure.
+	Server string `json:"-"`
+	// ListsAll means that it is known to take nothing but its Parameters.
+	ListsAll bool `json:"-"`
 	// PackFile is the file of the pack that registers the tool.
 	PackFile string `json:"-"`
 	// RedactedOutputs are the outputs for which the tool's own schema asks for redaction.
@@ -49,6 +57,16 @@ func (t *Tool) Effect() effect.Class {
 		return t.InferredEffect
 	}
 	return t.DeclaredEffect
+}
+
+// Parameter returns the parameter of that name, or nil.
+func (t *Tool) Parameter(name string) *Parameter {
+	for i, p := range t.Parameters {
+		if p.Name == name {
+			return &t.Parameters[i]
+		}
+	}
+	return nil
 }
 
 // Parameter is a field of an input or output schema.

@@ -24,13 +24,14 @@ func (r *reader) commandShape(class constant.Value) shape {
 	var s shape
 	r.take(&s, members)
 	s.settings = nil // its other members are its own business
+	if annotation := r.declarerOf(s.handler); annotation.Node != nil {
+		s.settings = append(s.settings, annotation)
+	}
+	// These come last and so count, since a class keeps hints of its own only for a loader that reads them.
 	for _, member := range members.Items {
 		if hints := members.With(member.Value); hints.Pair(hintKeys).Node != nil {
 			s.settings = append(s.settings, hints)
 		}
-	}
-	if annotation := r.declarerOf(s.handler); annotation.Node != nil {
-		s.settings = append(s.settings, annotation)
 	}
 	isTool := s.settings != nil || strings.Contains(class.Name, "Tool") || r.descendsFromTool(class)
 	if !isTool || s.name == "" || !s.handler.Resolve().Is(syntax.Func) {

@@ -19,10 +19,10 @@ import (
 // It returns nil if the tool has been added already.
 func (r *reader) addTool(s shape) *fact.Tool {
 	key := s.anchor.File().Path + "\x00" + s.name
-	if r.tools[key] && !r.isRepeat(s) {
+	if r.tools[key] && !r.isRepeat(r.written[key], s.written()) {
 		return nil
 	}
-	t := &translator{home: s.anchor}
+	t := newTranslator(s.anchor)
 	fn := s.handler.Resolve()
 	definition := t.node(document.Object, s.anchor)
 	var unresolved []string
@@ -59,28 +59,49 @@ func (r *reader) addTool(s shape) *fact.Tool {
 		unresolved = append(unresolved, r.addSettings(t, definition, settings)...)
 	}
 	f := r.fileOf(s.anchor)
-	added := tool.ReadCode(f, s.name, r.span(s.anchor), definition, r.tools[key], unresolved)
+	added := tool.ReadCode(f, tool.Code{
+		Name: s.name, Span: r.span(s.anchor), Body: definition, Unresolved: unresolved, Repeated: r.tools[key],
+		Served: r.isServed(s), ForOpenAI: isForOpenAI(s), Filled: parameterNames(fn),
+		Vague: t.vague, Unwritable: t.unwritable, Elsewhere: t.placeElsewhere,
+	})
+	added.Server = r.serverOf(s)
+	if registry := r.registryWith(s); registry != "" {
+		observation := registry + ", which is listed with it, has a tool of this name too"
+		added.Faults = append(added.Faults, tool.NoteOnName(f, r.span(s.anchor), "registered", observation))
+	}
 	r.tools[key] = true
-	r.lists[key] = r.listOf(s)
+	r.written[key] = s.written()
 	for _, handler := range append(s.otherHandlers, functionOf(s.handler)) {
 		r.addHandler(handler, added)
 	}
 	return added
 }
 
-// listOf returns the literal list that a tool's definition is a member of, if any.
-func (r *reader) listOf(s shape) *syntax.Node {
-	if len(s.settings) == 0 || s.settings[0].File() != s.anchor.File() {
-		return nil
+// isServed reports whether an MCP server offers a tool, going by its hints, its file's imports and its package.
+func (r *reader) isServed(s shape) bool {
+	isMCP := func(imported *syntax.Node) bool {
+		module := text.Lower(imported.Text)
+		return text.ContainsAny(module, "mcp", "modelcontextprotocol") && !text.ContainsAny(module, "client", "adapter")
 	}
-	return r.indexOf(s.anchor.File()).listOf[s.settings[0].Node]
+	x := r.indexOf(s.anchor.File())
+	if x.servesMCP == nil {
+		inPackage := s.anchor.Language() == syntax.Script && strings.Contains(packageJSON(s.anchor), `"@modelcontextprotocol/`)
+		x.servesMCP = new(inPackage || slices.ContainsFunc(x.file.Imports, isMCP))
+	}
+	return *x.servesMCP || slices.ContainsFunc(s.settings, hasHints)
 }
 
-// isRepeat reports whether the earlier tool of that name is in the same literal
-// list. Registrations elsewhere may be alternatives.
-func (r *reader) isRepeat(s shape) bool {
-	earlier := r.lists[s.anchor.File().Path+"\x00"+s.name]
-	return earlier != nil && earlier == r.listOf(s) && s.settings[0].IsDirect()
+func isForOpenAI(s shape) bool {
+	return len(s.settings) > 0 && s.settings[0].Is(syntax.Object) && s.settings[0].Get("parameters").Resolve().Get("properties").Node != nil
+}
+
+func parameterNames(fn constant.Value) (names []string) {
+	if fn.Is(syntax.Func) {
+		for _, parameter := range fn.Items {
+			names = append(names, parameter.Name)
+		}
+	}
+	return names
 }
 
 func docOf(v constant.Value) string {
@@ -104,109 +125,6 @@ func (r *reader) fromFile(description constant.Value) string {
 		}
 	}
 	return ""
-}
-
-// translator turns code into a tree whose positions are all in one file.
-type translator struct {
-	home    constant.Value
-	partial bool // something in the schema could not be worked out
-	refined bool // a zod schema has checks of its own
-	// nested are the models that the schema refers to, and defined their names in it.
-	nested  []constant.Value
-	defined map[*syntax.Node]string
-}
-
-// stepsPerNode is what a node of a schema costs: it is checked, flattened, written out and counted.
-const stepsPerNode = 8
-
-func (t *translator) node(kind document.Kind, v constant.Value) *document.Node {
-	t.home.Spend(stepsPerNode)
-	if v.Node == nil || v.File().Path != t.home.File().Path {
-		v = t.home
-	}
-	return &document.Node{Kind: kind, Start: v.Start, End: v.End}
-}
-
-func (t *translator) scalar(kind document.Kind, content string, v constant.Value) *document.Node {
-	n := t.node(kind, v)
-	n.Text = content
-	return n
-}
-
-// put sets a member. A later one replaces an earlier.
-func put(object *document.Node, key string, member *document.Node) {
-	if member == nil {
-		return
-	}
-	member.Key = key
-	object.Children = append(slices.DeleteFunc(object.Children, func(old *document.Node) bool { return old.Key == key }), member)
-}
-
-// putAt also points the member's key at the pair that it came from.
-func (t *translator) putAt(object *document.Node, key string, member *document.Node, pair constant.Value) {
-	put(object, key, member)
-	if member != nil && pair.File().Path == t.home.File().Path && pair.NameEnd > pair.NameStart {
-		member.KeyStart, member.KeyEnd = pair.NameStart, pair.NameEnd
-		if member.Start < pair.NameEnd || member.End > pair.End {
-			member.Start, member.End = pair.NameEnd, pair.End
-		}
-	}
-}
-
-// Go spells a schema's keywords with capitals.
-func keyOf(pair constant.Value, object constant.Value) string {
-	if pair.Language() == syntax.Go && !object.Type.Is(syntax.Object) && pair.Name != "" && pair.File().Text[pair.NameStart] != '"' {
-		return strings.ToLower(pair.Name[:1]) + pair.Name[1:]
-	}
-	return pair.Name
-}
-
-// literal translates data. What is not data gives nil, and makes the whole partial.
-func (t *translator) literal(v constant.Value) *document.Node {
-	resolved := v.Evaluate()
-	if !resolved.Begin(copying) {
-		t.partial = true
-		return nil
-	}
-	defer resolved.Done()
-	switch {
-	case resolved.Is(syntax.Object), resolved.Is(syntax.Call) && len(resolved.Items) > 0 && len(resolved.Positional()) == 0:
-		object := t.node(document.Object, resolved)
-		for _, item := range resolved.Items {
-			member := t.literal(resolved.With(item.Value))
-			switch {
-			case item.Is(syntax.Spread) && member.Is(document.Object):
-				for _, inner := range member.Children {
-					put(object, inner.Key, inner)
-				}
-			case item.Name != "":
-				t.putAt(object, keyOf(resolved.With(item), resolved), member, resolved.With(item))
-			default:
-				t.partial = true
-			}
-		}
-		return object
-	case resolved.Is(syntax.List):
-		list := t.node(document.Array, resolved)
-		for _, item := range resolved.Items {
-			if member := t.literal(resolved.With(item)); member != nil {
-				list.Children = append(list.Children, member)
-			}
-		}
-		return list
-	case resolved.Is(syntax.Number):
-		return t.scalar(document.Number, resolved.Text, v)
-	case resolved.Is(syntax.Bool):
-		return t.scalar(document.Bool, resolved.Text, v)
-	case resolved.Is(syntax.Null):
-		return t.node(document.Null, v)
-	default:
-		if content, where := v.AsText(); where.Node != nil {
-			return t.scalar(document.String, content, v)
-		}
-	}
-	t.partial = true
-	return nil
 }
 
 // Some wrappers derive a tool's hints from the kind of operation that it declares.

@@ -15,6 +15,10 @@ type index struct {
 	toolKeys map[string]*syntax.Node
 	// handlerOf is the function that each tool is registered with. It is nil until it is needed.
 	handlerOf map[*syntax.Node]constant.Value
+	// servesMCP is nil until it is needed.
+	servesMCP *bool
+	// registrations is nil until it is needed.
+	registrations *registrations
 	// handedOn holds the places at which each variable is one of several arguments, fields or results.
 	handedOn map[*scope.Symbol][]use
 }

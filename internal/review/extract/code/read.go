@@ -75,7 +75,7 @@ type reader struct {
 	tools    map[string]bool
 	prompts  map[place]*fact.Prompt
 	owners   map[string]bool
-	lists    map[string]*syntax.Node // the literal list that each tool is in
+	written  map[string]constant.Value // the definition of each tool
 	indexes  map[*scope.File]*index
 	handlers []Handler
 	// inTemplate holds the strings that have been read as parts of a template.
@@ -104,7 +104,7 @@ func Read(f source.File, program *scope.Program, known *library.Library, thoroug
 	r := &reader{
 		main: f, files: map[string]source.File{f.Path: f}, library: known, known: known.Spellings(),
 		tools: map[string]bool{}, owners: map[string]bool{}, prompts: map[place]*fact.Prompt{}, inTemplate: map[*syntax.Node]bool{},
-		lists: map[string]*syntax.Node{}, indexes: map[*scope.File]*index{}, withheld: map[string]constant.Value{},
+		written: map[string]constant.Value{}, indexes: map[*scope.File]*index{}, withheld: map[string]constant.Value{},
 	}
 	file := program.Parsed.Parse(f.Path, f.Text)
 	root := constant.NewEvaluator(program, f.Budget).Top(file)
@@ -112,6 +112,7 @@ func Read(f source.File, program *scope.Program, known *library.Library, thoroug
 		r.declarations(root, nil)
 		r.graphs(root)
 		r.addReadOnlyChecks()
+		r.compareHandlers(root)
 	}
 	reading := Reading{Owners: slices.Sorted(maps.Keys(r.owners)), Handlers: r.handlers, Parsed: true, HasClient: hasClient}
 	if thorough {

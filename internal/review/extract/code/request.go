@@ -69,7 +69,7 @@ func isTested(name constant.Value) (tested bool) {
 // isBody reports whether a value is a request's body, in which no schema limits the field to a list.
 func isBody(v constant.Value, field string) bool {
 	if v.Is(syntax.Call) && v.Callee() == "parse" && len(v.Items) == 1 && v.Target.Is(syntax.Member) {
-		t := &translator{home: v}
+		t := newTranslator(v)
 		property := t.schema(v.With(v.Target.Target)).At("properties", field)
 		isOpen := property.Get("type").Str() == "string" && property.Get("enum", "pattern") == nil && !t.refined
 		return isOpen && isBody(v.With(v.Items[0]).Resolve(), field)
@@ -89,7 +89,7 @@ func (r *reader) roles(pair constant.Value, parents []*syntax.Node) {
 	if !given.Is(syntax.Call) || !text.ContainsAny(r.main.Path, "api/", "route") && !text.ContainsAny(holder, "request", "body") {
 		return
 	}
-	schema, _ := (&translator{home: pair}).zod(given)
+	schema, _ := (newTranslator(pair)).zod(given)
 	if slices.Contains(schema.Get("enum").Strings(), "system") || schema.Get("type").Str() == "string" && !schema.Has("enum") {
 		opening := &fact.Opening{Class: "system_role"}
 		r.main.Add(opening, "role", "role", r.span(pair))

@@ -27,26 +27,19 @@ func (t *translator) schemaFor(s shape, fn constant.Value) *document.Node {
 	if s.anchor.Language().IsTyped() {
 		return t.typedSchema(s, fn)
 	}
-	b := t.object(s.anchor)
-	options := false
-	for _, settings := range s.settings {
-		for _, option := range settings.Positional() {
-			kind, isOption := strings.CutPrefix(option.Callee(), "with_")
-			if isOption && option.Is(syntax.Call) && jsonTypes[kind] != "" && len(option.Items) > 0 {
-				options = true
-				name := option.With(option.Items[0])
-				b.add(name.AsName(), t.typed(jsonTypes[kind], option), strings.Contains(option.Source(), "Required()"), name)
-			}
-		}
+	if options := t.goOptions(s); options != nil {
+		return options
 	}
+	b := t.object(s.anchor)
 	switch {
-	case options:
 	case fn.Is(syntax.Func) && fn.Language() == syntax.Python:
 		for _, parameter := range fn.Items {
+			t.vague[b.Node] = t.vague[b.Node] || parameter.Text == "**"
 			if IsArgument(fn.With(parameter)) {
 				t.addField(b, fn.With(parameter), parameter.Name, parameter.Type, parameter.Value)
 			}
 		}
+		t.refuseMappings(fn, b.Node)
 	case fn.Is(syntax.Func) && fn.Language() == syntax.Go && len(fn.Items) > 0:
 		if arguments := fn.With(fn.Items[len(fn.Items)-1].Type).Resolve(); arguments.Is(syntax.Class) {
 			return t.schema(arguments)
@@ -78,7 +71,15 @@ type objectBuilder struct {
 	t *translator
 }
 
+// typed returns a schema of which only the type is known, or with "" not even that.
 func (t *translator) typed(kind string, at constant.Value) *document.Node {
+	schema := t.exactly(kind, at)
+	t.vague[schema] = kind == "" || kind == "array"
+	return schema
+}
+
+// exactly returns a schema that is known to give no more than a type, or with "" to take any value.
+func (t *translator) exactly(kind string, at constant.Value) *document.Node {
 	schema := t.node(document.Object, at)
 	if kind != "" {
 		put(schema, "type", t.scalar(document.String, kind, at))
@@ -98,10 +99,76 @@ func (b objectBuilder) add(name string, schema *document.Node, required bool, at
 		at = at.With(&syntax.Node{Start: at.Start, End: at.End, NameStart: at.Start, NameEnd: at.End})
 	}
 	b.t.putAt(b.Get("properties"), name, schema, at)
-	if required {
-		list := b.Get("required")
-		list.Children = append(list.Children, b.t.scalar(document.String, name, at))
+	b.require(name, required)
+}
+
+func (b objectBuilder) require(name string, isRequired bool) {
+	list := b.Get("required")
+	list.Children = slices.DeleteFunc(list.Children, func(n *document.Node) bool { return n.Text == name })
+	if isRequired {
+		list.Children = append(list.Children, b.t.scalar(document.String, name, b.t.home))
 	}
+}
+
+// merge adds another object's properties, which replace those of the same name.
+func (b objectBuilder) merge(other *document.Node) {
+	b.t.vague[b.Node] = b.t.vague[b.Node] || b.t.vague[other]
+	required := other.Get("required").Strings()
+	for _, property := range other.Get("properties").Members() {
+		put(b.Get("properties"), property.Key, property)
+		b.require(property.Key, slices.Contains(required, property.Key))
+	}
+}
+
+func (t *translator) arrayOf(items *document.Node, at constant.Value) *document.Node {
+	schema := t.typed("array", at)
+	put(schema, "items", items)
+	return schema
+}
+
+// composed returns a schema of alternatives or of parts.
+func (t *translator) composed(keyword string, at constant.Value, schemas ...*document.Node) *document.Node {
+	schema := t.typed("", at)
+	put(schema, keyword, t.list(at, schemas))
+	return schema
+}
+
+var kindTypes = map[document.Kind]string{document.String: "string", document.Number: "number", document.Bool: "boolean"}
+
+// choices returns the schema of one value, or of those in a list, an object or an enum.
+func (t *translator) choices(v, at constant.Value) *document.Node {
+	values := &syntax.Node{Kind: syntax.List}
+	switch v = v.Resolve(); {
+	case v.Node == nil:
+		return t.typed("", at)
+	case v.Is(syntax.List):
+		values.Items = v.Items
+	case v.Is(syntax.Object), v.Is(syntax.Class):
+		for _, member := range slices.Concat(v.Items, v.Body) {
+			if member.Is(syntax.Pair) || member.Is(syntax.Assign) || member.Is(syntax.Spread) {
+				values.Items = append(values.Items, member.Value)
+			}
+		}
+	default:
+		values.Items = []*syntax.Node{v.Node}
+	}
+	values.Start, values.End = v.Start, v.End
+	schema := t.typed("", at)
+	t.putKnown(schema, "enum", v.With(values))
+	listed := schema.Get("enum").Items()
+	isOtherKind := func(value *document.Node) bool { return value.Kind != listed[0].Kind }
+	if len(listed) > 0 && kindTypes[listed[0].Kind] != "" && !slices.ContainsFunc(listed, isOtherKind) {
+		put(schema, "type", t.scalar(document.String, kindTypes[listed[0].Kind], at))
+	} else if at.Callee() == "enum" {
+		put(schema, "type", t.scalar(document.String, "string", at))
+	}
+	return schema
+}
+
+// isWrittenOut tells a JSON Schema from an object of names and their schemas.
+func isWrittenOut(object constant.Value) bool {
+	return object.Get("type").AsName() != "" || object.Get("properties").Resolve().Is(syntax.Object) ||
+		cmp.Or(object.Get("any_of"), object.Get("one_of")).Is(syntax.List)
 }
 
 // schema translates a JSON Schema, a zod schema or a model class.
@@ -119,12 +186,16 @@ func (t *translator) schema(v constant.Value) *document.Node {
 		return t.written(resolved)
 	case resolved.Is(syntax.Member) && resolved.Name == "shape":
 		return t.schema(resolved.With(resolved.Target))
-	case resolved.Is(syntax.Object) && (resolved.Get("type").AsName() != "" || resolved.Get("properties").Resolve().Is(syntax.Object)):
-		return t.literal(resolved)
+	case resolved.Is(syntax.Object) && isWrittenOut(resolved):
+		return cmp.Or(t.literal(v), t.typed("", v))
 	case resolved.Is(syntax.Object): // names to zod schemas, or to Python types
 		b := t.object(resolved)
 		for _, item := range resolved.Items {
 			switch {
+			case item.Is(syntax.Spread):
+				b.merge(t.schema(resolved.With(item.Value)))
+			case item.Name == "":
+				t.partial = true
 			case item.Is(syntax.Pair) && resolved.Language() == syntax.Python:
 				t.addField(b, resolved.With(item), item.Name, item.Value, nil)
 			case item.Is(syntax.Pair):
@@ -141,161 +212,20 @@ func (t *translator) schema(v constant.Value) *document.Node {
 			return t.schema(resolved.With(resolved.Target.Target))
 		case text.ContainsAny(name, "json_schema", "zod_schema") && len(arguments) > 0:
 			return t.schema(arguments[0])
-		case strings.HasPrefix(resolved.Qualified(), "zod"), strings.HasPrefix(resolved.Source(), "z"):
+		case strings.HasPrefix(resolved.Qualified(), "zod"), isZodChain(resolved):
 			schema, _ := t.zod(resolved)
 			return schema
 		case len(arguments) > 0 && arguments[0].Resolve().Is(syntax.Object): // a helper that adds to a schema
 			t.partial = true
-			return t.schema(arguments[0])
+			schema := t.schema(arguments[0])
+			t.vague[schema] = true
+			return schema
 		case resolved.Enter().Result().Node != nil:
 			return t.schema(resolved.Enter().Result())
 		}
 	}
 	t.partial = true
 	return t.object(v).Node
-}
-
-// zod reads a chain such as z.string().optional().describe("…") from its end.
-func (t *translator) zod(v constant.Value) (schema *document.Node, required bool) {
-	call := v.Resolve()
-	if !call.Is(syntax.Call) || !call.Target.Is(syntax.Member) || !call.Begin(unwrapping) {
-		t.partial = true
-		return t.typed("", v), false
-	}
-	defer call.Done()
-	name, arguments := call.Callee(), call.Positional()
-	first := cmp.Or(append(arguments, constant.Value{})...)
-	builder := call.Target.Target
-	if builder.Is(syntax.Name) && builder.Name == "z" || builder.Is(syntax.Member) && builder.Name == "coerce" {
-		schema = t.typed(jsonTypes[name], call)
-		switch {
-		case first.Node == nil:
-		case name == "object" || name == "strict_object":
-			schema = t.schema(first)
-		case name == "array":
-			items, _ := t.zod(first)
-			put(schema, "items", items)
-		case strings.HasSuffix(name, "union") || name == "intersection" || name == "lazy":
-			t.partial = true
-		case name == "literal":
-			put(schema, "enum", t.literal(first.With(&syntax.Node{Kind: syntax.List, Items: []*syntax.Node{first.Node}})))
-		case name == "enum":
-			put(schema, "type", t.scalar(document.String, "string", call))
-			put(schema, "enum", t.literal(first))
-		}
-		return schema, name != "optional"
-	}
-	schema, required = t.zod(call.With(call.Target.Target))
-	switch name {
-	case "optional", "nullish":
-		required = false
-	case "default":
-		partial := t.partial
-		put(schema, "default", t.literal(first))
-		required, t.partial = false, partial
-	case "describe":
-		description, _ := first.AsText()
-		put(schema, "description", t.scalar(document.String, description, first))
-	case "regex":
-		if pattern := first.Resolve(); pattern.Is(syntax.Other) && pattern.Text == "regex" {
-			written := pattern.Source()
-			put(schema, "pattern", t.scalar(document.String, written[1:max(1, strings.LastIndexByte(written, '/'))], first))
-		}
-	case "uuid", "datetime", "date", "cuid", "ulid":
-		put(schema, "format", t.scalar(document.String, name, call))
-	case "refine", "super_refine":
-		t.refined = true
-	case "extend", "merge", "omit", "pick", "partial", "and":
-		t.partial = true
-	}
-	return schema, required
-}
-
-// model translates a pydantic model, a dataclass or a Go struct.
-func (t *translator) model(class constant.Value) *document.Node {
-	b := t.object(class)
-	if !class.Begin(unwrapping) {
-		return b.Node // it is its own base
-	}
-	defer class.Done()
-	for _, base := range class.Items {
-		if parent := class.With(base).Resolve(); parent.Is(syntax.Class) {
-			b.Node = t.model(parent)
-		}
-	}
-	if class.Language().IsTyped() {
-		t.typedModel(b, class)
-		return b.Node
-	}
-	for _, member := range class.Body {
-		if !member.Is(syntax.Assign) || member.Type == nil || member.Target == nil {
-			continue
-		}
-		if _, tag, isGo := strings.Cut(member.Doc, `json:"`); isGo {
-			options, _, _ := strings.Cut(tag, `"`)
-			name, _, _ := strings.Cut(options, ",")
-			b.add(name, t.annotation(class.With(member.Type)), !strings.Contains(options, ",omit"), class.With(member.Target))
-		} else if !strings.HasPrefix(member.Target.Name, "_") {
-			t.addField(b, class.With(member.Target), member.Target.Name, member.Type, member.Value)
-		}
-	}
-	return b.Node
-}
-
-func (t *translator) addField(b objectBuilder, at constant.Value, name string, annotation, fallback *syntax.Node) {
-	schema := t.annotation(at.With(annotation))
-	details := []*syntax.Node{fallback}
-	if annotation.Is(syntax.Index) && annotation.LastName() == "Annotated" {
-		details = append(details, annotation.Value.Items...)
-	}
-	required := fallback == nil
-	for _, detail := range details {
-		field := at.With(detail)
-		if !field.Is(syntax.Call) || field.Callee() != "field" {
-			continue
-		}
-		if description, where := field.Get("description").AsText(); where.Node != nil {
-			put(schema, "description", t.scalar(document.String, description, field.Get("description")))
-		}
-		if pattern := field.Get("pattern").Resolve(); pattern.Is(syntax.String) {
-			put(schema, "pattern", t.scalar(document.String, pattern.Text, field.Get("pattern")))
-		}
-		arguments := field.Positional()
-		hasKeyword := field.Get("default").Node != nil || field.Get("default_factory").Node != nil
-		hasDefault := hasKeyword || len(arguments) > 0 && arguments[0].Source() != "..."
-		required = (required || detail == fallback) && !hasDefault
-	}
-	if value := at.With(fallback).Resolve(); value.Is(syntax.Bool) || value.Is(syntax.Number) || value.Is(syntax.String) {
-		put(schema, "default", t.literal(value))
-	}
-	b.add(name, schema, required, at)
-}
-
-func (t *translator) annotation(v constant.Value) *document.Node {
-	name := text.Lower(v.LastName())
-	switch {
-	case v.Node == nil:
-	case v.Is(syntax.List):
-		return t.typed("array", v)
-	case v.Is(syntax.Binary) && v.Value.Is(syntax.Null):
-		return t.annotation(v.With(v.Target))
-	case v.Is(syntax.Index) && name == "literal":
-		schema, values := t.typed("string", v), v.Value
-		if !values.Is(syntax.List) {
-			values = &syntax.Node{Kind: syntax.List, Items: []*syntax.Node{values}}
-		}
-		put(schema, "enum", t.literal(v.With(values)))
-		return schema
-	case v.Is(syntax.Index) && (name == "optional" || name == "annotated"):
-		return t.annotation(v.With(cmp.Or(append(slices.Clone(v.Value.Items[:min(len(v.Value.Items), 1)]), v.Value)...)))
-	case jsonTypes[name] != "":
-		return t.typed(jsonTypes[name], v)
-	default:
-		if class := v.Resolve(); class.Is(syntax.Class) && !hasBase(class, "Enum") {
-			return t.reference(class, v)
-		}
-	}
-	return t.typed("", v)
 }
 
 // reference points at a nested model. Its definition is made later, since it may lead back here.

@@ -155,7 +155,7 @@ func (r *reader) harnessObject(v constant.Value) {
 	if slices.ContainsFunc(v.Items, func(item *syntax.Node) bool { return !item.Is(syntax.Pair) }) {
 		return
 	}
-	t := &translator{home: v}
+	t := newTranslator(v)
 	object := t.node(document.Object, v)
 	var unknown []string
 	for _, item := range v.Items {

@@ -24,6 +24,8 @@ var (
 		peer extension extensions repository manager store configuration options principal`)
 	// holders wrap all of a tool's arguments.
 	holders = text.SetOf("Parameters Json")
+	// anyValues are the types that are published with none.
+	anyValues = text.SetOf("object JsonElement JsonValue Value")
 
 	typedKinds = map[string]text.Set{
 		"string":  text.SetOf("string str char character path pathbuf uri url guid uuid datetime localdate localdatetime instant"),
@@ -168,6 +170,7 @@ func (t *translator) addTyped(b objectBuilder, v constant.Value, name string, in
 	// A C# parameter that may be null must still be given, unless it has a default.
 	isOptional = isOptional && (v.Language() != syntax.CSharp || !v.Is(syntax.Param))
 	required := settings.Get("required")
+	isOptional = isOptional || annotationOf(v, text.Set{"nullable": true}).Node != nil
 	isOptional = isOptional || v.Value != nil || hasFlag(v, "default") || required.Is(syntax.Bool) && required.Text == "false"
 	b.add(name, schema, !isOptional, v.With(cmp.Or(v.Target, v.Node)))
 }
@@ -199,6 +202,8 @@ func (t *translator) typedField(declared constant.Value) *document.Node {
 	}
 	class := declared.Resolve()
 	switch {
+	case !class.Is(syntax.Class) && anyValues[declared.LastName()]:
+		return t.exactly("", declared)
 	case kind != "" || !class.Is(syntax.Class):
 		return t.typed(kind, declared)
 	case class.Text != "enum":

@@ -62,27 +62,32 @@ var (
 
 // checker collects the faults of one tool's schemas.
 type checker struct {
+	definition
 	file            source.File
-	dialect         string
+	provider        string
 	strict          bool
 	root            *document.Node
-	faults, foreign []fact.Note
+	faults, foreign []fact.Step
 }
 
 // check returns what the tool's own format refuses, and what only others do.
-func check(f source.File, d definition) (faults, foreign []fact.Note) {
-	c := &checker{file: f, dialect: d.dialect, strict: d.body.Get("strict").True() && strictRefuses[d.dialect] != nil, root: d.input}
-	if rule, ok := nameRules[d.dialect]; ok && !rule.allows().MatchString(d.name) {
-		c.faults = append(c.faults, source.NoteAt("name", d.nameSpan, rule.rule))
+func check(f source.File, d definition) (faults, foreign []fact.Step) {
+	c := &checker{definition: d, file: f, provider: d.provider(), root: d.input}
+	c.strict = d.body.Get("strict").True() && strictRefuses[c.provider] != nil
+	if rule, ok := nameRules[c.provider]; ok && !rule.allows().MatchString(d.name) {
+		c.faults = append(c.faults, NoteOnName(f, d.nameSpan, "name", rule.rule))
+	} else if c.provider == mcp && !shortName().MatchString(d.name) {
+		c.foreign = append(c.foreign, NoteOnName(f, d.nameSpan, "name", nameRules[openAI].rule))
 	}
 	// OpenAPI has a schema language of its own, and so have many home-made formats.
-	if d.input != nil && d.dialect != openAPI && (!looseDialects[d.dialect] || d.input.Has("properties")) {
+	isJSONSchema := !looseDialects[d.dialect] || d.input.Get("properties", "anyOf", "oneOf", "allOf") != nil
+	if d.input != nil && d.dialect != openAPI && isJSONSchema {
 		c.checkRoot(d.input)
 		c.checkSchema("", d.input, false)
 	}
 	if d.dialect == mcp && d.output.Is(document.Object) {
 		c.root = d.output
-		c.dialect = function // no provider is sent an output schema
+		c.dialect, c.provider = function, function // no provider is sent an output schema
 		c.checkSchema("output", d.output, false)
 	}
 	return c.faults, c.foreign
@@ -94,17 +99,7 @@ func (c *checker) fault(at string, n *document.Node, format string, args ...any)
 	if at != "" {
 		observation = fmt.Sprintf("in %q, %s", at, observation)
 	}
-	c.faults = append(c.faults, c.file.Note(observation, n, observation))
-}
-
-// refusedBy notes something that the named providers refuse.
-func (c *checker) refusedBy(n *document.Node, observation string, providers ...string) {
-	switch {
-	case slices.Contains(providers, c.dialect):
-		c.fault("", n, "%s", observation)
-	case c.dialect == mcp:
-		c.foreign = append(c.foreign, c.file.Note(observation, n, observation))
-	}
+	c.faults = append(c.faults, c.note(c.file, observation, n, observation))
 }
 
 func (c *checker) checkRoot(schema *document.Node) {
@@ -134,12 +129,8 @@ func (c *checker) checkSchema(at string, schema *document.Node, partial bool) {
 		c.checkKeyword(at, keyword)
 		switch keyword.Key {
 		case "properties", "$defs", "definitions":
-			for _, inner := range keyword.Members() {
-				if inner.Kind != document.Object && inner.Kind != document.Bool {
-					c.fault(at, inner, "%q is %s, not a schema", inner.Key, inner.Kind)
-				}
-				c.checkSchema(strings.TrimPrefix(at+"."+inner.Key, "."), inner, false)
-			}
+			// An alternative may name a property only to say more about it.
+			c.checkProperties(at, keyword, !partial || schema.Has("type"))
 		case "items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else":
 			for _, inner := range keyword.OneOrMany() {
 				c.checkSchema(at, inner, keyword.Key != "items")
@@ -149,11 +140,28 @@ func (c *checker) checkSchema(at string, schema *document.Node, partial bool) {
 	if !partial {
 		c.checkRequired(at, schema)
 	}
-	if schema.Get("type").Str() == "array" && schema.Get("items", "prefixItems") == nil && at != "" {
-		c.refusedBy(schema, fmt.Sprintf("OpenAI and Gemini refuse the array %q, which has no items", at), openAI, gemini)
+	if reason := c.code.Unwritable[schema]; reason != "" {
+		c.fault(at, schema, "%s", reason)
 	}
-	if c.strict && (schema.Has("properties") || schema.Get("type").Str() == "object") {
+	if at != "" {
+		c.checkPortable(at, schema)
+	}
+	isVague := c.code.Vague[schema] || c.code.Vague[schema.Get("required")]
+	if c.strict && !isVague && (schema.Has("properties") || schema.Get("type").Str() == "object") {
 		c.checkStrict(at, schema)
+	}
+}
+
+func (c *checker) checkProperties(at string, properties *document.Node, needTypes bool) {
+	for _, property := range properties.Members() {
+		name := strings.TrimPrefix(at+"."+property.Key, ".")
+		switch {
+		case property.Kind != document.Object && property.Kind != document.Bool:
+			c.fault(at, property, "%q is %s, not a schema", property.Key, property.Kind)
+		case needTypes && c.isUntyped(property):
+			c.refusedBy(property, fmt.Sprintf("Gemini refuses %q, which has no type", name), gemini)
+		}
+		c.checkSchema(name, property, false)
 	}
 }
 
@@ -161,6 +169,9 @@ func (c *checker) checkSchema(at string, schema *document.Node, partial bool) {
 func (c *checker) checkRequired(at string, schema *document.Node) {
 	properties := schema.Get("properties")
 	if properties == nil && schema != c.root || schema.Get("$ref", "allOf", "anyOf", "oneOf", "patternProperties") != nil {
+		return
+	}
+	if c.code.Vague[schema] || c.code.Vague[properties] {
 		return
 	}
 	for _, name := range schema.Get("required").Items() {

@@ -37,6 +37,7 @@ type definition struct {
 	output      *document.Node
 	adapter     *document.Node // whose settings it inherits
 	governed    bool
+	code        Code // zero unless it is written in source code
 	// OpenAPI only.
 	root      *document.Node
 	method    string

@@ -31,6 +31,7 @@ type flattener struct {
 	root         *document.Node   // what references start from
 	open         []*document.Node // the schemas that are being listed, to stop at a cycle
 	fields       []fact.Parameter
+	schemas      []*document.Node // of each field
 	descriptions []*document.Node // every description that a model is sent
 	described    map[*document.Node]bool
 }
@@ -69,10 +70,12 @@ func (l *flattener) field(p fact.Parameter, schema, description *document.Node) 
 		}
 		p.Enum = append(p.Enum, values...)
 		// One alternative that takes any value makes the others' lists no limit.
-		if v.optional && len(values) == 0 && len(types) > 0 && types[0] != "null" {
+		if v.optional && len(values) == 0 && !isNullType(v.schema) && v.schema.Get("$ref", "allOf", "anyOf", "oneOf") == nil {
 			closed = false
 		}
-		p.Pattern = cmp.Or(p.Pattern, v.schema.Get("pattern").Str(), formatPatterns[v.schema.Get("format").Str()])
+		if !v.optional { // the pattern of one alternative is no limit either
+			p.Pattern = cmp.Or(p.Pattern, v.schema.Get("pattern").Str(), formatPatterns[v.schema.Get("format").Str()])
+		}
 		p.Default = cmp.Or(p.Default, v.schema.Get("default").Str())
 		description = cmp.Or(description, v.schema.Get("description"))
 		l.describe(v.schema.Get("description"))
@@ -87,6 +90,7 @@ func (l *flattener) field(p fact.Parameter, schema, description *document.Node) 
 	p.Description = description.Str()
 	l.describe(description)
 	l.fields = append(l.fields, p)
+	l.schemas = append(l.schemas, schema)
 	l.children(p.Name, schema)
 }
 

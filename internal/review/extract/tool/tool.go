@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/document"
@@ -14,20 +13,6 @@ import (
 	"github.com/septet/septet/internal/review/extract/source"
 	"github.com/septet/septet/internal/review/fact"
 )
-
-// ReadCode adds a tool that source code defines, given a body that restates it as JSON would have it.
-// repeated means that an earlier tool of the same list has its name.
-func ReadCode(f source.File, name string, span text.Span, body *document.Node, repeated bool, unresolved []string) *fact.Tool {
-	d := define(f, body, fact.CodeDialect)
-	d.name, d.nameSpan = name, span
-	t := add(f, d, repeated)
-	t.Unresolved = unresolved
-	if slices.Contains(unresolved, "parameters") {
-		// What could not be worked out may be just what seems to be missing.
-		t.Faults = slices.DeleteFunc(t.Faults, func(fault fact.Note) bool { return fault.Name != "repeated" })
-	}
-	return t
-}
 
 // add makes the fact for a definition, and those for what is inside it.
 func add(f source.File, d definition, repeated bool) *fact.Tool {
@@ -62,7 +47,12 @@ func add(f source.File, d definition, repeated bool) *fact.Tool {
 	}
 	t.Faults, t.ForeignRefusals = check(f, d)
 	if repeated {
-		t.Faults = append(t.Faults, source.NoteAt("repeated", d.nameSpan, "an earlier tool in the same list has this name"))
+		t.Faults = append(t.Faults, NoteOnName(f, d.nameSpan, "repeated", "an earlier tool in the same list has this name"))
+	}
+	t.ListsAll = d.listsAll()
+	t.Contradictions = contradictions(f, d, t, inputs)
+	if t.DeniesDestroys {
+		t.Overwrites = overwrites(d.name, t.Description)
 	}
 	if !d.body.Get("defer_loading").True() && d.dialect != fact.PackDialect {
 		f.CountLater(&t.Tokens, asSent(d, t))
