@@ -30,3 +30,15 @@ func Suggest(name string, choices []string) string {
 	}
 	return ""
 }
+
+// Nearest returns the first of the choices that are the fewest edits from a name, or "" if that takes more than most.
+// Case and separators count for nothing.
+func Nearest(name string, choices []string, most int) string {
+	best, least := "", most+1
+	for _, choice := range choices {
+		if distance := levenshtein.ComputeDistance(Snake(name), Snake(choice)); distance < least {
+			best, least = choice, distance
+		}
+	}
+	return best
+}

@@ -46,6 +46,8 @@ type builder struct {
 	totalling bool        // only unchanged files are left to read
 	programs  map[snapshot.Tree]*scope.Program
 	sources   func() []string
+	roster    func() (*roster, error)
+	doubts    doubts
 	mayDiffer text.Set
 	// editedNames are those of the declarations and imports that the change touches.
 	editedNames []string
@@ -73,6 +75,7 @@ func Build(ctx context.Context, in Input) (*fact.Change, error) {
 	for _, name := range in.Paths {
 		b.mayDiffer[name] = true
 	}
+	b.roster = sync.OnceValues(b.readRoster)
 	parsed := &scope.Cache{}
 	b.programs = map[snapshot.Tree]*scope.Program{b.Base: b.programOf(b.Base, parsed), b.Head: b.programOf(b.Head, parsed)}
 	aliases, err := b.findAliases()
@@ -92,6 +95,9 @@ func Build(ctx context.Context, in Input) (*fact.Change, error) {
 		f.keepFactsIfUnread()
 	}
 	if err := b.loadLinked(ctx); err != nil {
+		return nil, err
+	}
+	if err := b.loadNamed(ctx); err != nil {
 		return nil, err
 	}
 

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/septet/septet/internal/detect/effect"
@@ -18,6 +19,9 @@ func (b *builder) link(files []*file) error {
 		bases, heads = append(bases, &f.base), append(heads, &f.head)
 	}
 	governance.Link(factsOf(bases), factsOf(heads), b.Settings.Config)
+	if err := cmp.Or(b.noteNamesakes(), b.addMissing(files, gone)); err != nil {
+		return err
+	}
 	for _, side := range [][]*version{bases, heads} {
 		linkNamesakes(side)
 		tools := toolsByName(side)

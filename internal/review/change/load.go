@@ -128,8 +128,9 @@ func (b *builder) loadUnchanged(ctx context.Context, name string) (*file, error)
 	f := &file{readOnce: true}
 	f.head, err = b.interpret(ctx, b.Head, name, c)
 	f.base = f.head
-	// A skill's links depend on the tree around it.
-	if err == nil && len(fact.Only[*fact.Skill](f.head.Facts)) > 0 && !b.Audit {
+	// Links depend on the tree around them.
+	hasLinks := len(fact.Only[*fact.Skill](f.head.Facts))+len(fact.Only[*fact.Component](f.head.Facts)) > 0
+	if err == nil && hasLinks && !b.Audit {
 		f.base, err = b.interpret(ctx, b.Base, name, c)
 	}
 	return f, err

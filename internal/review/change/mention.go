@@ -18,9 +18,9 @@ func addMentions(v *version, tools map[string]*fact.Tool, isWanted func(name str
 		}
 		seen[in.Owner+name] = true
 		id := strings.TrimSpace(in.Owner + " " + name)
-		h := fact.Header{Kind: "mention", ID: id, Name: name, File: in.File, Owner: in.Owner, Agent: in.Agent}
-		h.Mark("self", span)
-		v.Facts = append(v.Facts, &fact.Mention{Header: h, Exists: tools[name] != nil})
+		exists := tools[name] != nil
+		mention := &fact.Mention{Header: mentionHeader(in, id, name, span), Target: fact.TargetTool, Exists: exists, Removed: !exists}
+		v.Facts = append(v.Facts, mention)
 	}
 	index := sync.OnceValue(func() *text.Index { return text.NewIndex(v.Text) })
 	for _, f := range v.Facts {
@@ -39,11 +39,17 @@ func addMentions(v *version, tools map[string]*fact.Tool, isWanted func(name str
 			for _, at := range identifier().FindAllStringIndex(f.Text, -1) {
 				start, end := at[0], at[1]
 				if name := withoutServer(f.Text[start:end]); isNew(h, name) && namesTool(f.Text, start, end) {
-					add(h, name, locate(index(), v.Text, f, start, end))
+					add(h, name, locate(index(), v.Text, h, f.Text, start, end))
 				}
 			}
 		}
 	}
+}
+
+func mentionHeader(in *fact.Header, id, name string, span text.Span) fact.Header {
+	h := fact.Header{Kind: "mention", ID: id, Name: name, File: in.File, Owner: in.Owner, Agent: in.Agent}
+	h.Mark("self", span)
+	return h
 }
 
 var identifier = text.Pattern(`[\pL_][\pL\d_]*(?:[.-][\pL\d_]+)*`)
@@ -58,9 +64,7 @@ func withoutServer(name string) string {
 
 // namesTool tells a tool called "search" from the verb, and an order from a remark about the past.
 func namesTool(prompt string, start, end int) bool {
-	from, to := text.LineAround(prompt, start)
-	line := text.Lower(prompt[max(from, start-200):min(to, end+200)])
-	if text.ContainsAny(line, "deprecated", "renamed", "no longer", "was removed", "been removed", "formerly") {
+	if speaksOfThePast(prompt, start, end) {
 		return false
 	}
 	before, word, after := prompt[:start], prompt[start:end], prompt[end:]
@@ -70,15 +74,31 @@ func namesTool(prompt string, start, end int) bool {
 	return isIdentifier || isCode || isCall || strings.HasPrefix(strings.TrimLeft(after, `"'*`), " tool")
 }
 
-// locate returns where a range of a prompt's text stands in its file. Escapes shift
+// lineNear returns the line around a range, or the near part of a long one.
+func lineNear(content string, start, end int) string {
+	const reach = 200
+	near := content[max(0, start-reach):min(len(content), end+reach)]
+	from, to := text.LineAround(near, min(start, reach))
+	return near[from:to]
+}
+
+func speaksOfThePast(content string, start, end int) bool {
+	line := text.Lower(lineNear(content, start, end))
+	return text.ContainsAny(line, "deprecated", "renamed", "no longer", "was removed", "been removed", "formerly")
+}
+
+// locate returns where a range of a fact's text stands in its file. Escapes shift
 // offsets, so it looks for the occurrence of the word that has as many before it.
-func locate(index *text.Index, source string, prompt *fact.Prompt, start, end int) text.Span {
-	word := prompt.Text[start:end]
-	at := index.Offset(prompt.Line, prompt.Column)
-	for range strings.Count(prompt.Text[:start], word) + 1 {
+func locate(index *text.Index, source string, in *fact.Header, content string, start, end int) text.Span {
+	word := content[start:end]
+	at := index.Offset(in.Line, in.Column)
+	if description, ok := in.Spans["description"]; ok && description.Line < in.Line {
+		at = index.Offset(description.Line, description.Column)
+	}
+	for range strings.Count(content[:start], word) + 1 {
 		next := strings.Index(source[at:], word)
 		if next < 0 {
-			return prompt.SpanOf("self")
+			return in.SpanOf("self")
 		}
 		at += next + len(word)
 	}

@@ -133,7 +133,7 @@ func renamedOwner(e *entry) string {
 		if isDeclared(f.Agent) {
 			return e.file
 		}
-	case *fact.Skill:
+	case *fact.Skill, *fact.Component:
 		return e.file
 	case *fact.Prompt:
 		return e.file + when(f.InCode, f.Text)

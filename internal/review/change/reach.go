@@ -16,6 +16,7 @@ import (
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/extract"
 	"github.com/septet/septet/internal/review/extract/code"
+	"github.com/septet/septet/internal/review/extract/component"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -50,7 +51,10 @@ func (b *builder) loadLinked(ctx context.Context) error {
 	if !b.Uncounted && slices.ContainsFunc(b.edited, hasTokens) {
 		tokenizer.Preload()
 	}
-	paths := b.skillsAround()
+	paths, err := b.filesLinkingRemoved()
+	if err != nil {
+		return err
+	}
 	if slices.ContainsFunc(b.edited, func(f fact.Fact) bool { return toolKinds[f.Head().Kind] }) {
 		if err := b.loadMore(ctx, []string{config.FileName}); err != nil { // it may govern the tool
 			return err
@@ -177,18 +181,37 @@ func (b *builder) candidates() (paths []string, err error) {
 	return paths, err
 }
 
-// skillsAround returns the skills that a removed file may have been linked from.
-func (b *builder) skillsAround() []string {
-	var skills []string
+// filesLinkingRemoved returns the skills, manifests and plugins' texts that may name a removed file.
+func (b *builder) filesLinkingRemoved() ([]string, error) {
+	isFile := func(name string) bool { return b.modeInHead(name) == snapshot.File }
+	var linking, inPlugins []string
+	above := text.Set{}
 	for _, f := range b.changed {
-		if f.base.exists && (!f.head.exists || f.base.path != f.head.path) {
-			skill := extract.SkillOf(f.base.path, func(name string) bool { return b.modeInHead(name) == snapshot.File })
-			if skill != "" {
-				skills = append(skills, skill)
-			}
+		if !f.base.exists || f.head.exists && f.base.path == f.head.path {
+			continue
+		}
+		if skill := extract.SkillOf(f.base.path, isFile); skill != "" {
+			linking = append(linking, skill)
+		}
+		for folder := path.Dir(f.base.path); !above[folder]; folder = path.Dir(folder) {
+			above[folder] = true
+			linking = append(linking, slices.DeleteFunc(component.ManifestsIn(folder), func(name string) bool { return !isFile(name) })...)
+		}
+		if plugin := component.PluginOf(f.base.path, existsIn(b.Head)); plugin != "" {
+			inPlugins = append(inPlugins, "/"+strings.TrimPrefix(f.base.path, plugin+"/"))
 		}
 	}
-	return skills
+	if len(inPlugins) == 0 {
+		return linking, nil
+	}
+	texts, err := b.candidates()
+	if err != nil {
+		return nil, err
+	}
+	texts = slices.DeleteFunc(texts, func(name string) bool { return path.Ext(name) != ".md" })
+	found, err := snapshot.Search(b.Head, texts, (&wordSearch{words: inPlugins}).matches)
+	slices.Sort(found)
+	return append(linking, found...), err
 }
 
 // touchedAgents returns the agents whose totals may have moved, each with a changed file.

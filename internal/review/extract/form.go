@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/base/document"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review/extract/component"
 	"github.com/septet/septet/internal/review/extract/source"
 )
 
@@ -99,6 +100,10 @@ func formOf(f source.File, fields *document.Node) form {
 		return formReply
 	case byName != formNone || !isProse(f.Path) || humanFiles[stemOf(f.Path)]:
 		return byName
+	case extensionOf(f.Path) == ".md" && component.IsInPluginFolder(f, "agents"):
+		return formSubAgent
+	case extensionOf(f.Path) == ".md" && component.IsInPluginFolder(f, "commands"):
+		return formCommand
 	case fields.Has("name", "description") && (slices.Contains(foldersOf(f.Path), "agents") || fields.Has("tools")):
 		return formSubAgent
 	case fields.Get("allowed-tools", "argument-hint") != nil, inCommands && fields.Has("description") && !fields.Has("title"):

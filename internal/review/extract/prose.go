@@ -9,6 +9,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/prose"
 	"github.com/septet/septet/internal/review/extract/client"
+	"github.com/septet/septet/internal/review/extract/component"
 	"github.com/septet/septet/internal/review/extract/harness"
 	"github.com/septet/septet/internal/review/extract/prompt"
 	"github.com/septet/septet/internal/review/extract/source"
@@ -17,6 +18,14 @@ import (
 
 // systemWords in the name of a prompt's file make it a system prompt.
 var systemWords = text.SetOf("system persona instructions")
+
+// componentForms are the forms, other than a skill, that a client has rules for.
+var componentForms = map[form]string{
+	formCommand:      fact.FormCommand,
+	formSubAgent:     fact.FormSubAgent,
+	formRule:         fact.FormRule,
+	formInstructions: fact.FormInstructions,
+}
 
 // readProse reads a text file, and reports whether it is part of the agent. With formNone it works out the form itself.
 func readProse(f source.File, form form) (isAgent bool, err error) {
@@ -45,6 +54,9 @@ func readProse(f source.File, form form) (isAgent bool, err error) {
 		prompt.ReadReply(f, f.From(matter.Body), path.Base(f.Path))
 	default:
 		f = readPrompt(f, form, matter)
+	}
+	if loadedAs := componentForms[form]; loadedAs != "" {
+		component.ReadText(f, loadedAs, matter)
 	}
 	if form == formReference {
 		matter.Fields = nil // no client reads its front matter

@@ -9,6 +9,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/prose"
 	"github.com/septet/septet/internal/review/extract/client"
+	"github.com/septet/septet/internal/review/extract/component"
 	"github.com/septet/septet/internal/review/extract/harness"
 	"github.com/septet/septet/internal/review/extract/source"
 	"github.com/septet/septet/internal/review/extract/tool"
@@ -42,6 +43,7 @@ func readStructured(f source.File) (isAgent bool, err error) {
 	allPrompts := f.Config.Prompts.Match(f.Path) || holdsPrompts(f.Path)
 	allReplies := f.Config.Replies.Match(f.Path) || holdsReplies(f.Path)
 	isNamedSo := inClient || allPrompts || allReplies || f.Config.Governed.Match(f.Path) || agentStems[stem] || stem == "actions"
+	isNamedSo = isNamedSo || component.IsManifest(f.Path)
 	if isLockfile(f.Path) && !hasAgentKeys(f.Text) || !isNamedSo && !text.ContainsAny(text.Lower(f.Text), keyParts...) {
 		return false, nil
 	}
@@ -76,6 +78,7 @@ func readStructured(f source.File) (isAgent bool, err error) {
 		walker{file: f, stem: stem, allPrompts: allPrompts}.visit(root, place)
 	}
 	readSettings(f, root, inClient)
+	component.ReadManifest(f, root)
 	if !inClient && (!slices.ContainsFunc(f.Facts, provesAgent) || isTraining(f, root)) {
 		return false, nil
 	}

@@ -40,6 +40,26 @@ type Skill struct {
 	Links       []Link `json:"links" doc:"The files that it links to."`
 }
 
+// The forms of what a coding agent loads.
+const (
+	FormSkill        = "skill"
+	FormCommand      = "command"
+	FormSubAgent     = "sub-agent"
+	FormRule         = "rule"
+	FormInstructions = "instructions"
+	FormPlugin       = "plugin"
+	FormMarketplace  = "marketplace"
+	FormSettings     = "settings"
+)
+
+// Component is something other than a skill that a coding agent loads.
+type Component struct {
+	Header
+	Form   string `json:"form" doc:"command, sub-agent, rule, instructions, plugin, marketplace or settings (hooks and servers)."`
+	Faults []Note `json:"faults" doc:"What its client refuses or ignores."`
+	Links  []Link `json:"links" doc:"The files that it names."`
+}
+
 // Link is a reference to a file.
 type Link struct {
 	Part
@@ -61,8 +81,19 @@ type HiddenText struct {
 	Technique string `json:"technique" doc:"tags, selectors, zero_width, bidi, escape, stray, comment, conceal or exfiltrate."`
 }
 
-// Mention is a reference to a tool in a prompt or a list. It is named after that tool.
+// What a mention may name, beside a skill, a command or a sub-agent.
+const (
+	TargetTool      = "tool"
+	TargetParameter = "parameter"
+)
+
+// Mention is a name in a prompt, a description or a list. It is named after what it refers to.
 type Mention struct {
 	Header
-	Exists bool `json:"exists" doc:"Whether a tool of that name is defined."`
+	Target  string `json:"target" doc:"tool, parameter, skill, command or sub-agent."`
+	Tool    string `json:"tool,omitempty" doc:"For a parameter, its tool."`
+	Exists  bool   `json:"exists" doc:"Whether something of that name is defined."`
+	Removed bool   `json:"removed,omitempty" doc:"Whether the change removes what it names."`
+	Nearest string `json:"nearest,omitempty" doc:"The real name that was plainly meant."`
+	Places  []Part `json:"places,omitempty" doc:"Where else its file has the name."`
 }

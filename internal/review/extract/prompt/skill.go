@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"fmt"
-	"net/url"
 	"path"
 	"strings"
 	"unicode"
@@ -11,10 +10,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/septet/septet/internal/base/document"
-	"github.com/septet/septet/internal/base/markdown"
-	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/prose"
+	"github.com/septet/septet/internal/review/extract/component"
 	"github.com/septet/septet/internal/review/extract/source"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -28,7 +26,11 @@ func ReadSkill(f source.File, matter document.FrontMatter) source.File {
 	}
 	f = f.Inside("skill", name)
 	description := matter.Fields.Get("description")
-	skill := &fact.Skill{Description: strings.TrimSpace(description.Str()), Faults: faults(f, matter, folder), Links: links(f, matter.Body)}
+	skill := &fact.Skill{
+		Description: strings.TrimSpace(description.Str()),
+		Faults:      faults(f, matter, folder),
+		Links:       component.Links(f, fact.FormSkill, matter.Body),
+	}
 	if !matter.Fields.Get("disable-model-invocation").True() {
 		f.CountLater(&skill.Tokens, name+": "+skill.Description)
 	}
@@ -46,7 +48,7 @@ var lengthLimits = map[string]int{"name": 64, "description": 1024, "compatibilit
 // faults applies the Agent Skills specification. Clients add fields of their
 // own, so unknown ones are no fault.
 func faults(f source.File, matter document.FrontMatter, folder string) []fact.Note {
-	notes := textFieldFaults(f, matter)
+	notes := append(textFieldFaults(f, matter), component.FieldFaults(f, fact.FormSkill, matter)...)
 	if name := matter.Fields.Get("name"); name.Str() != "" {
 		normal := norm.NFKC.String(name.Text)
 		if !isSkillName(normal) {
@@ -86,7 +88,7 @@ func textFieldFaults(f source.File, matter document.FrontMatter) []fact.Note {
 	}
 	// Claude Code names a skill after its folder.
 	names := strings.Join(missing, " ")
-	if names == "" || names == "name" && isForClaudeCode(f) {
+	if names == "" || names == "name" && component.IsForClaudeCode(f) {
 		return notes
 	}
 	observation := "its front matter has no " + strings.Join(missing, " and no ")
@@ -94,18 +96,6 @@ func textFieldFaults(f source.File, matter document.FrontMatter) []fact.Note {
 		observation = "it has no front matter, so no name and no description"
 	}
 	return append(notes, source.NoteAt("missing "+names, f.Span(text.LineAround(f.Text, 0)), observation))
-}
-
-// isForClaudeCode reports whether a skill lies in Claude Code's folder or in one of its plugins.
-func isForClaudeCode(f source.File) bool {
-	for folder := path.Dir(f.Path); ; folder = path.Dir(folder) {
-		if path.Base(folder) == ".claude" || f.Exists(path.Join(folder, ".claude-plugin")) {
-			return true
-		}
-		if folder == path.Dir(folder) {
-			return false
-		}
-	}
 }
 
 func isSkillName(name string) bool {
@@ -116,38 +106,4 @@ func isSkillName(name string) bool {
 		}
 	}
 	return true
-}
-
-// links lists the Markdown links to files. What stands in code is an example.
-func links(f source.File, body int) []fact.Link {
-	if !text.ContainsAny(f.Text[body:], "](", "]:") {
-		return nil
-	}
-	var found []fact.Link
-	seen := map[string]bool{}
-	for _, written := range markdown.ParseStrict(f.Text[body:]).Links {
-		if target := fileOf(written); target != "" && !seen[target] && snapshot.Inside(path.Join(path.Dir(f.Path), target)) {
-			seen[target] = true
-			at := strings.Index(f.Text[body:], "("+written) + 1
-			if at == 0 {
-				at = max(strings.Index(f.Text[body:], written), 0)
-			}
-			found = append(found, fact.Link{
-				Part:   fact.Part{Name: target, Span: f.Span(body+at, body+at+len(written))},
-				Exists: f.Exists(path.Join(path.Dir(f.Path), target)) || f.Exists(target),
-			})
-		}
-	}
-	return found
-}
-
-// fileOf returns the relative path that a link names. A bare word, such as
-// "url", is a placeholder.
-func fileOf(destination string) string {
-	parsed, err := url.Parse(destination)
-	if err != nil || parsed.Scheme != "" || parsed.Host != "" || path.IsAbs(parsed.Path) ||
-		!strings.ContainsAny(parsed.Path, "./") || strings.ContainsAny(parsed.Path, "{$<*~…") || strings.Contains(parsed.Path, "...") {
-		return ""
-	}
-	return path.Clean(parsed.Path)
 }
