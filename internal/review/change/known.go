@@ -133,7 +133,12 @@ func (k *knownNames) judgeComponent(n naming, isGone bool, around surroundings) 
 		return nearest, true
 	}
 	t := k.tallyLike(n, around)
-	return nearest, nearest != "" && t.existing > 0 || t.existing >= 2*t.missing
+	vouching := t.existing
+	// People install skills and sub-agents of their own, and a project's instructions may rely on those.
+	if n.in.Owner == "" || n.target != fact.FormCommand && n.cue == cueSaid {
+		vouching = t.alike
+	}
+	return nearest, nearest != "" && t.existing > 0 || vouching >= 2*t.missing
 }
 
 // nearestName returns the name that was plainly meant: one with the same words in another order, or a slip away.

@@ -4,8 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
+	"github.com/septet/septet/internal/base/markdown"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -70,6 +72,7 @@ var (
 // toolNamings returns the words that may be tools, and the arguments that calls pass to them by name.
 func toolNamings(in *fact.Header, content string) []naming {
 	var all []naming
+	parsed := sync.OnceValue(func() markdown.Document { return markdown.Parse(content) })
 	for _, at := range identifier().FindAllStringIndex(content, -1) {
 		start, end := at[0], at[1]
 		word := content[start:end]
@@ -82,12 +85,23 @@ func toolNamings(in *fact.Header, content string) []naming {
 		if isCompound && n.name != "" {
 			n.cue = toolCue(text.Tail(content[:start], 40), word, text.Head(content[end:], 40))
 		}
+		if n.cue != "" && strings.Contains(content, "```") && isInProgram(parsed(), start) {
+			n.cue = ""
+		}
 		all = append(all, n)
 		if isCall {
 			all = append(all, argumentNamings(n)...)
 		}
 	}
 	return all
+}
+
+var proseLanguages = text.SetOf("text txt markdown md xml")
+
+// isInProgram reports whether an offset is in a sample of code, whose functions are its own.
+func isInProgram(parsed markdown.Document, offset int) bool {
+	_, block := parsed.BlockFrom(offset)
+	return block.Language != "" && !proseLanguages[block.Language]
 }
 
 func toolCue(before, word, after string) string {
@@ -141,6 +155,7 @@ func ownParameterNamings(t *fact.Tool) []naming {
 const (
 	componentName  = `([a-z][a-z0-9]*(?:(?:[_-]|::?)[a-z0-9]+)*)`
 	hyphenatedName = `([a-z][a-z0-9]*(?:(?:-|::?)[a-z0-9]+)+)`
+	ordersCommand  = "\\b(?i:run|use|invoke|call|start|type|suggest) (?:the )?[*`\"]*/"
 	endsCommand    = "(?:[ `*,)\"]|\\.?(?:\\s|$))"
 )
 
@@ -149,7 +164,7 @@ var componentCues = []struct {
 	target, cue, sign string
 	pattern           func() *regexp.Regexp
 }{
-	{fact.FormCommand, cueOrdered, "/", text.Pattern(`\b(?i:run|use|invoke|call|start|type|suggest) (?:the )?[*` + "`" + `"]*/` + componentName + endsCommand)},
+	{fact.FormCommand, cueOrdered, "/", text.Pattern(ordersCommand + componentName + endsCommand)},
 	{fact.FormCommand, cueSaid, " command", text.Pattern("[ `]/" + componentName + "`? (?:slash )?command")},
 	{fact.FormCommand, "", "/", text.Pattern("(?:^|[\\s`*(\"])/" + componentName + endsCommand)},
 	{fact.FormSubAgent, cueCalled, "subagent_type", text.Pattern(`subagent_type["*]*\s*[:=]\s*["'` + "`]?" + componentName + "(?:[\"'`,)]|\\n)")},
@@ -157,7 +172,7 @@ var componentCues = []struct {
 	{fact.FormSubAgent, cueCalled, "@agent-", text.Pattern(`@agent-` + componentName)},
 	{fact.FormSubAgent, cueSaid, "agent", text.Pattern("[`*]" + hyphenatedName + "[`*]+ (?:sub-?)?agent\\b")},
 	{fact.FormSkill, cueSaid, " skill", text.Pattern("[`*]" + hyphenatedName + "[`*]+ skill\\b")},
-	{fact.FormSkill, cueCalled, "kill", text.Pattern(`(?:\bSkill\(|\bskill: )["']?` + hyphenatedName + "[\"'`)\\n]")},
+	{fact.FormSkill, cueCalled, "kill", text.Pattern(`(?m)(?:\bSkill\(|^\s*skill: )["']?` + hyphenatedName + "[\"'`)\\n]")},
 	{fact.FormSkill, "", "`", text.Pattern("`" + hyphenatedName + "`")},
 }
 
@@ -177,8 +192,13 @@ func componentNamings(in *fact.Header, content string) []naming {
 	return all
 }
 
-var hedge = text.Pattern(`(?i)\b(?:e\.g\.|for example|such as|if (?:it is )?(?:available|installed|present)|` +
+var hedge = text.Pattern(`(?i)\b(?:e\.g\.|for example|such as|optional|look for|if [^.,]*\b(?:available|installed|present)|` +
 	`(?:do not|don't|never) (?:use|call|run)|(?:does not|doesn't) exist|there is no)`)
 
 // isHedged reports whether the name's line gives it as an example, or allows that it is not there.
-func (n naming) isHedged() bool { return hedge().MatchString(lineNear(n.text, n.start, n.end)) }
+func (n naming) isHedged() bool {
+	isPlaceholder := n.target != fact.TargetParameter && placeholder().MatchString(n.name)
+	return isPlaceholder || hedge().MatchString(lineNear(n.text, n.start, n.end))
+}
+
+var placeholder = text.Pattern(`^(?:my|your|some|foo|example)(?:[_-]|$)|^(?:command|skill|agent|tool|function)(?:[_-]name)?$`)

@@ -75,9 +75,10 @@ var (
 	rootedPath  = text.Pattern(`(\$\{?CLAUDE_PLUGIN_ROOT\}?|\$\{?CLAUDE_SKILL_DIR\}?|\{baseDir\})"?/([\w./-]+\.\w+)(?:[^\w*{<$/-]|$)`)
 	bundledPath = text.Pattern("(?m)(?:^|[\\s`*(])(?:\\./)?((references?|resources|assets|scripts|templates|examples)/[\\w./-]+\\.[a-z]\\w*)" +
 		"(?:[\\s`*),:]|\\.\\s|$)")
+	listsFile = text.Pattern("^\\s*[-*] [*`]+(?:references|assets)/")
 	// A line with one of these words speaks of a file that need not be there.
-	notRelied = text.Pattern(`(?i)\b(?:e\.g|for example|examples?\W*:|such as|like|creates?|writes?|saves?|generates?|outputs?|` +
-		`if|optional|never|not|don't|would)\b`)
+	notRelied = text.Pattern(`(?i)\b(?:e\.g|for example|such as|like|creates?|writes?|saves?|generates?|outputs?|` +
+		`if|optional|never|not|don't|would)\b|\bexamples?\W*:`)
 )
 
 func (l *linker) addImports() {
@@ -108,11 +109,13 @@ func (l *linker) addRootedPaths() {
 // addBundledPaths adds the paths into the folders that skills bring, where they are not links.
 func (l *linker) addBundledPaths() {
 	body, folder := l.Text[l.body:], path.Dir(l.Path)
+	inPlugin := PluginOf(l.Path, l.Exists) != ""
 	folders := []string{folder, ".", path.Dir(folder), path.Dir(path.Dir(folder))}
 	for _, at := range bundledPath().FindAllStringSubmatchIndex(body, -1) {
-		// Projects have scripts and assets too, so those count only if the skill has that folder.
+		// Projects have such folders too, so a path counts only if the skill has that folder.
+		// A plugin is installed as it stands, so there it is enough that the skill lists the file as its own.
 		first := body[at[4]:at[5]]
-		isOwn := first == "references" || l.Exists(path.Join(folder, first))
+		isOwn := l.Exists(path.Join(folder, first)) || inPlugin && listsFile().MatchString(l.lineAt(at[2]))
 		isRun := first == "scripts" && !l.isInSample(at[2])
 		if isOwn && l.isRelied(at[2]) && !l.namesOtherSkill(at[2]) && (isRun || l.fenceAt(at[2]) == nil) {
 			l.add(body[at[2]:at[3]], at[2], at[3], folders...)
