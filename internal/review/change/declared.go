@@ -90,7 +90,7 @@ func isDeclaration(before, word, after string) bool {
 	case declaringWords[previous] && (isQuoted || previous != "in"), unicode.IsUpper(rune(word[0])), strings.HasSuffix(before, "."):
 		return true
 	case isQuoted:
-		return previous == "" || previous == "-"
+		return previous == "" || previous == "-" || text.HasAnyPrefix(after[1:], "\n", "\r", " do\n")
 	case text.HasAnyPrefix(after, "\n", "\r"):
 		return text.HasAnySuffix(lead, ":", "-")
 	}

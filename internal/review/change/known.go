@@ -107,7 +107,7 @@ func (k *knownNames) judgeTool(n naming, around surroundings) (nearest string, i
 		return nearest, nearest != "" && t.existing > 0 && isSaidOrOrdered
 	case isSaidOrOrdered:
 		vouching := t.existing + around.ownTools
-		return nearest, nearest != "" && vouching > 0 || vouching >= 2*t.missing
+		return nearest, nearest != "" && vouching > 0 || vouching > t.missing
 	}
 	return nearest, nearest != "" && t.alike > 0 || t.alike >= 3*t.missing
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/extract/code"
+	"github.com/septet/septet/internal/review/extract/component"
 	"github.com/septet/septet/internal/review/extract/source"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -154,7 +155,7 @@ func readOrExplain(f source.File, imported bool, settings Settings) (isAgent boo
 	if IsStructured(f.Path) && isTemplate(f.Text) && hasAgentKeys(f.Text) && !strings.Contains(f.Text, modelNode) {
 		fault = templateFault(fault.Line)
 	}
-	return LooksLikeAgent(f.Path, f.Text, f.Config), fault
+	return component.IsManifest(f.Path) || LooksLikeAgent(f.Path, f.Text, f.Config), fault
 }
 
 // IsAgentCode is false for the facts that any program yields.

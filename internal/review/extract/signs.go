@@ -9,7 +9,6 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/extract/code"
-	"github.com/septet/septet/internal/review/extract/component"
 )
 
 // This file judges text that cannot be interpreted, by the signs of an agent in it.
@@ -87,7 +86,7 @@ func LooksLikeAgent(name, content string, c *config.Config) bool {
 		return true
 	case !IsStructured(name):
 		return formByName(name) != formNone || declaresUnreadably(name, content) || hasAgentFrontMatter(name, content)
-	case isClientFile(name), component.IsManifest(name):
+	case isClientFile(name):
 		return true
 	case extensionOf(name) == ".snap" && !strings.HasPrefix(content, "{") && !strings.HasPrefix(content, "["):
 		return false // a test runner's own format
