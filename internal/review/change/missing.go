@@ -150,32 +150,46 @@ func (b *builder) addMissing(files []*file, removedTools text.Set) error {
 		if !isChanged && len(b.doubts.gone) > 0 {
 			namings = namingsOf(&f.head)
 		}
-		mentions := map[string]*fact.Mention{}
-		index := sync.OnceValue(func() *text.Index { return text.NewIndex(f.head.Text) })
-		around := surroundings{namings: namings, ownTools: len(fact.Only[*fact.Tool](f.head.Facts)), tallies: map[string]tally{}}
-		for _, n := range namings {
-			isAdded := isChanged && n.cue != "" && b.doubts.added[n.key()] && !n.isHedged()
-			isGone := n.isComponent() && (b.doubts.gone[n.name] || b.doubts.gone[lastPart(n.name)]) || b.doubts.gone[n.key()]
-			if n.isComponent() && (isAdded || isGone) && known.roster == nil {
-				var err error
-				if known.roster, err = b.roster(); err != nil {
-					return err
-				}
-			}
-			id := strings.Join(strings.Fields(n.in.Owner+" "+n.tool+" "+n.name), " ")
-			span := func() text.Span { return locate(index(), f.head.Text, n.in, n.text, n.start, n.end) }
-			if first := mentions[id]; first != nil {
-				addPlace(first, span)
-			} else if isAdded || isGone {
-				if mention := known.judge(n, isGone, around); mention != nil {
-					mention.Header = mentionHeader(n.in, id, n.name, span())
-					mentions[id] = mention
-					f.head.Facts = append(slices.Clip(f.head.Facts), mention)
-				}
+		isDoubted := func(n naming) bool { return b.doubts.isGone(n) || isChanged && b.doubts.isAdded(n) }
+		needsRoster := func(n naming) bool { return n.isComponent() && isDoubted(n) }
+		if known.roster == nil && slices.ContainsFunc(namings, needsRoster) {
+			var err error
+			if known.roster, err = b.roster(); err != nil {
+				return err
 			}
 		}
+		known.addMissingIn(&f.head, namings, isDoubted)
 	}
 	return nil
+}
+
+func (d doubts) isAdded(n naming) bool { return n.cue != "" && d.added[n.key()] && !n.isHedged() }
+
+func (d doubts) isGone(n naming) bool {
+	return n.isComponent() && (d.gone[n.name] || d.gone[lastPart(n.name)]) || d.gone[n.key()]
+}
+
+// addMissingIn adds one mention for each missing name and owner in a file.
+func (k *knownNames) addMissingIn(v *version, namings []naming, isDoubted func(naming) bool) {
+	mentions := map[string]*fact.Mention{}
+	index := sync.OnceValue(func() *text.Index { return text.NewIndex(v.Text) })
+	around := surroundings{namings: namings, ownTools: len(fact.Only[*fact.Tool](v.Facts)), tallies: map[string]tally{}}
+	for _, n := range namings {
+		id := strings.Join(strings.Fields(n.in.Owner+" "+n.tool+" "+n.name), " ")
+		span := func() text.Span { return locate(index(), v.Text, n.in, n.text, n.start, n.end) }
+		if first := mentions[id]; first != nil {
+			addPlace(first, span)
+			continue
+		}
+		if !isDoubted(n) {
+			continue
+		}
+		if mention := k.judge(n, k.isGone(n), around); mention != nil {
+			mention.Header = mentionHeader(n.in, id, n.name, span())
+			mentions[id] = mention
+			v.Facts = append(slices.Clip(v.Facts), mention)
+		}
+	}
 }
 
 // maxPlaces is how many more places of one name a finding lists.

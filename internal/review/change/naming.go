@@ -2,7 +2,6 @@ package change
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -44,9 +43,11 @@ func namingsOf(v *version) []naming {
 	for _, f := range v.Facts {
 		switch f := f.(type) {
 		case *fact.Prompt:
-			all = slices.Concat(all, toolNamings(f.Head(), f.Text), componentNamings(f.Head(), f.Text))
+			all = append(all, toolNamings(f.Head(), f.Text)...)
+			all = append(all, componentNamings(f.Head(), f.Text)...)
 		case *fact.Tool:
-			all = slices.Concat(all, toolNamings(f.Head(), f.Description), ownParameterNamings(f))
+			all = append(all, toolNamings(f.Head(), f.Description)...)
+			all = append(all, ownParameterNamings(f)...)
 			for _, parameter := range f.Parameters {
 				all = append(all, toolNamings(f.Head(), parameter.Description)...)
 			}
@@ -156,6 +157,7 @@ const (
 	componentName  = `([a-z][a-z0-9]*(?:(?:[_-]|::?)[a-z0-9]+)*)`
 	hyphenatedName = `([a-z][a-z0-9]*(?:(?:-|::?)[a-z0-9]+)+)`
 	ordersCommand  = "\\b(?i:run|use|invoke|call|start|type|suggest) (?:the )?[*`\"]*/"
+	setsSubAgent   = "subagent_type[\"*]*\\s*[:=]\\s*[\"'`]?"
 	endsCommand    = "(?:[ `*,)\"]|\\.?(?:\\s|$))"
 )
 
@@ -167,7 +169,7 @@ var componentCues = []struct {
 	{fact.FormCommand, cueOrdered, "/", text.Pattern(ordersCommand + componentName + endsCommand)},
 	{fact.FormCommand, cueSaid, " command", text.Pattern("[ `]/" + componentName + "`? (?:slash )?command")},
 	{fact.FormCommand, "", "/", text.Pattern("(?:^|[\\s`*(\"])/" + componentName + endsCommand)},
-	{fact.FormSubAgent, cueCalled, "subagent_type", text.Pattern(`subagent_type["*]*\s*[:=]\s*["'` + "`]?" + componentName + "(?:[\"'`,)]|\\n)")},
+	{fact.FormSubAgent, cueCalled, "subagent_type", text.Pattern(setsSubAgent + componentName + "(?:[\"'`,)]|\\n)")},
 	{fact.FormSubAgent, cueCalled, "Task ", text.Pattern(`\bTask ` + hyphenatedName + `\(`)},
 	{fact.FormSubAgent, cueCalled, "@agent-", text.Pattern(`@agent-` + componentName)},
 	{fact.FormSubAgent, cueSaid, "agent", text.Pattern("[`*]" + hyphenatedName + "[`*]+ (?:sub-?)?agent\\b")},
@@ -185,7 +187,8 @@ func componentNamings(in *fact.Header, content string) []naming {
 		}
 		for _, at := range way.pattern().FindAllStringSubmatchIndex(content, -1) {
 			if start, end := at[2], at[3]; !speaksOfThePast(content, start, end) {
-				all = append(all, naming{target: way.target, name: content[start:end], cue: way.cue, in: in, text: content, start: start, end: end})
+				name := content[start:end]
+				all = append(all, naming{target: way.target, name: name, cue: way.cue, in: in, text: content, start: start, end: end})
 			}
 		}
 	}

@@ -26,7 +26,7 @@ type roster struct {
 
 var (
 	rosterFolders = text.SetOf("commands command agents agent prompts skills workflows")
-	writtenName   = text.Pattern(`\A\s*---\r?\n(?:[^-\n].*\n|\n)*?name: *["']?([^"'\r\n]+)`)
+	writtenName   = text.Pattern(`\A\s*---\n(?:[^-\n].*\n|\n)*?name: *["']?([^"'\n]+)`)
 	// builtIn are the commands and sub-agents that clients bring.
 	builtIn = text.SetOf(`add-dir agents batch bug clear compact config context cost debug diff doctor effort exit export fast feedback
 		goal help hooks ide init login logout loop mcp memory model new permissions plan plugin plugins pr-comments quit reload-plugins
@@ -43,7 +43,8 @@ func (b *builder) readRoster() (*roster, error) {
 		folders := strings.Split(path.Dir(file), "/")
 		isSkill := strings.EqualFold(path.Base(file), "SKILL.md")
 		isManifest := component.IsManifest(file)
-		if !isSkill && !isManifest && !(rosterFolders.Any(folders) && text.HasAnySuffix(file, ".md", ".toml")) {
+		isCallable := rosterFolders.Any(folders) && text.HasAnySuffix(file, ".md", ".toml")
+		if !isSkill && !isManifest && !isCallable {
 			continue
 		}
 		if opened++; opened > maxRoster {
@@ -51,8 +52,9 @@ func (b *builder) readRoster() (*roster, error) {
 			break
 		}
 		data, _ := b.Head.Read(file) // one that cannot be read is still known by its path
+		content, _ := text.Decode(data)
 		if isManifest {
-			root, _ := document.ParseJSON(string(data))
+			root, _ := document.ParseJSON(content)
 			r.plugins[root.Get("name").Str()] = true
 			for _, entry := range root.Get("plugins").Items() {
 				r.plugins[entry.Get("name").Str()] = entry.Get("source").Is(document.String)
@@ -60,8 +62,8 @@ func (b *builder) readRoster() (*roster, error) {
 			continue
 		}
 		r.names[component.NameByPath(file)] = true
-		if match := writtenName().FindSubmatch(data); match != nil {
-			name := strings.TrimSpace(string(match[1]))
+		if match := writtenName().FindStringSubmatch(content); match != nil {
+			name := strings.TrimSpace(match[1])
 			r.names[name] = true
 			r.files[loadedAs(file, name)] = append(r.files[loadedAs(file, name)], file)
 		}

@@ -74,7 +74,8 @@ func (c checker) checkGroup(event string, group *document.Node) {
 	matcher := group.Get("matcher")
 	c.expect(matcher, document.String)
 	if permissionRule().MatchString(matcher.Str()) {
-		c.fault("matcher "+matcher.Text, matcher, "the matcher "+matcher.Text+" never matches, because it is compared with the tool's name alone")
+		const why = "because it is compared with the tool's name alone"
+		c.fault("matcher "+matcher.Text, matcher, "the matcher "+matcher.Text+" never matches, "+why)
 	}
 	if !group.Get("hooks").Is(document.Array) {
 		c.fault(event+" hooks", group, "each entry of "+event+` must list what it runs under "hooks"`)

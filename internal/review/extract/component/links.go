@@ -73,8 +73,8 @@ func (l *linker) addMarkdownLinks() {
 var (
 	importLine  = text.Pattern(`(?m)^@([\w./-]+\.md)[ \t]*$`)
 	rootedPath  = text.Pattern(`(\$\{?CLAUDE_PLUGIN_ROOT\}?|\$\{?CLAUDE_SKILL_DIR\}?|\{baseDir\})"?/([\w./-]+\.\w+)(?:[^\w*{<$/-]|$)`)
-	bundledPath = text.Pattern("(?m)(?:^|[\\s`*(])(?:\\./)?((references?|resources|assets|scripts|templates|examples)/[\\w./-]+\\.[a-z]\\w*)" +
-		"(?:[\\s`*),:]|\\.\\s|$)")
+	bundledPath = text.Pattern("(?m)(?:^|[\\s`*(])(?:\\./)?((references?|resources|assets|scripts|templates|examples)/" +
+		"[\\w./-]+\\.[a-z]\\w*)(?:[\\s`*),:]|\\.\\s|$)")
 	listsFile = text.Pattern("^\\s*[-*] [*`]+(?:references|assets)/")
 	// A line with one of these words speaks of a file that need not be there.
 	notRelied = text.Pattern(`(?i)\b(?:e\.g|for example|such as|like|creates?|writes?|saves?|generates?|outputs?|` +

@@ -142,14 +142,15 @@ func (c checker) checkMarketplace(root *document.Node, folder string) {
 // sourceOf checks where a marketplace's entry says that its plugin is. It returns that folder if the repository has it.
 func (c checker) sourceOf(entry *document.Node, folder, pluginsFolder string) string {
 	name, from := entry.Get("name").Str(), entry.Get("source")
+	isRelative := pluginsFolder != "" || from.Str() == "." || strings.HasPrefix(from.Str(), "./")
 	switch {
 	case from == nil:
 		c.fault("source "+name, entry, fmt.Sprintf("plugin %q has no source", name))
 		return ""
 	case !from.Is(document.String):
 		return ""
-	case slices.Contains(strings.Split(from.Text, "/"), ".."), pluginsFolder == "" && from.Text != "." && !strings.HasPrefix(from.Text, "./"):
-		c.fault("source "+name, from, fmt.Sprintf("the source of plugin %q must be an object, or a path inside it that starts with ./", name))
+	case slices.Contains(strings.Split(from.Text, "/"), ".."), !isRelative:
+		c.fault("source "+name, from, fmt.Sprintf("the source of plugin %q must be an object, or a path down from ./", name))
 		return ""
 	}
 	target := path.Join(folder, from.Text)
