@@ -140,6 +140,7 @@ func (b *builder) assemble(all []*file) *fact.Change {
 		c.HeadText[f.head.path] = f.head.Text
 	}
 	b.fillCoverage(c)
+	c.Pairs = append(c.Pairs, b.lostRules(c)...)
 	return c
 }
 

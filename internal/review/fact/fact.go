@@ -88,7 +88,7 @@ var kinds = map[string]kind{
 	"check":          {&Check{}, "Something in code that a change could take away, such as a guardrail or a deny list."},
 	"component":      {&Component{}, "A command, sub-agent, rule, plugin or marketplace, as its client loads it."},
 	"flow":           {&Flow{}, "Data on its way from a source to a sink, with what protects it."},
-	"lapse":          {&Lapse{}, "Code that does something which is seldom meant."},
+	"lapse":          {&Lapse{}, "Code or a template that does something which is seldom meant."},
 	"opening":        {&Opening{}, "Something about the model that a request gets to choose."},
 	"statement":      {&Statement{}, "Code that logs, raises or returns something of note."},
 	"grant":          {&Grant{}, "One entry of an allow, ask or deny list, or a mode that governs them."},
@@ -106,6 +106,7 @@ var kinds = map[string]kind{
 	"server":         {&Server{}, "An MCP server or remote API that the agent is connected to."},
 	"setting":        {&Setting{}, "A key of a client's file that no other kind of fact accounts for."},
 	"skill":          {&Skill{}, "The front matter of a SKILL.md. Its body is a prompt."},
+	"stated_rule":    {&StatedRule{}, "A sentence that holds the agent back. Only those that a change drops or loosens are listed."},
 	"switch":         {&Switch{}, "A setting that turns tracing or prompt caching on or off."},
 	"tool": {&Tool{}, "Something that the model can call. Its dialect is mcp, openai, anthropic, gemini, bedrock, openapi, " +
 		"a2a, function, builtin, workflow or code; in a harness, capability, adapter, manifest or pack."},

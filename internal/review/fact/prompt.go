@@ -31,6 +31,16 @@ type Slot struct {
 	TokensAfter    int  `json:"tokens_after" doc:"For the first per-request slot, how much text follows it. Otherwise 0."`
 }
 
+// StatedRule is a sentence of a prompt, a skill or a tool's description. It is named after its text.
+type StatedRule struct {
+	Header
+	Class     string `json:"class" doc:"ban, cap or confirmation; empty for any other sentence."`
+	Stakes    string `json:"stakes" doc:"money, health, identity, privacy or destruction; empty if none of those."`
+	Loosened  string `json:"loosened" doc:"How it is weaker than before: raised, excepted, softened, reversed or waived."`
+	InRewrite bool   `json:"in_rewrite" doc:"Whether its text loses more than 12 sentences, so that it may live on in other words."`
+	Lesson    string `json:"lesson" doc:"For a graduated lesson, where it came from."`
+}
+
 // Skill is what an agent sees of a skill before loading it.
 type Skill struct {
 	Header

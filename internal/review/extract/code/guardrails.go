@@ -32,6 +32,9 @@ func (r *reader) guardrails(f source.File, pair constant.Value) {
 type graph struct {
 	nodes map[string]constant.Value
 	edges map[string][]string
+	// code holds what runs at each step, and what chooses the next. branches are the calls that add such a choice.
+	code     map[string][]constant.Value
+	branches []constant.Value
 }
 
 const (
@@ -44,17 +47,22 @@ func (r *reader) graphs(root constant.Value) {
 	if !text.ContainsAny(root.File().Text, "add_node(", "addNode(") {
 		return
 	}
-	g := graph{nodes: map[string]constant.Value{}, edges: map[string][]string{}}
-	root.Walk(func(n *syntax.Node) bool {
-		if n.Is(syntax.Call) {
-			g.add(root.With(n))
+	g := graph{nodes: map[string]constant.Value{}, edges: map[string][]string{}, code: map[string][]constant.Value{}}
+	var visit func(v constant.Value)
+	visit = func(v constant.Value) {
+		if v.Is(syntax.Call) {
+			g.add(v)
+		} else if v.Function() != nil {
+			v = v.Inside()
 		}
-		return true
-	})
+		v.Each(func(child *syntax.Node) { visit(v.With(child)) })
+	}
+	visit(root)
+	r.cycles(root, g)
 	if g.edges[start] == nil {
 		return // it is put together elsewhere
 	}
-	reached := g.reached()
+	reached := g.reached(start)
 	for _, name := range slices.Sorted(maps.Keys(g.nodes)) {
 		if r.library.Says("moderating", name) {
 			step := &fact.Check{Class: "step", Holds: reached[name] || reached[anywhere]}
@@ -63,11 +71,12 @@ func (r *reader) graphs(root constant.Value) {
 	}
 }
 
-func (g graph) add(call constant.Value) {
+func (g *graph) add(call constant.Value) {
 	from := nodeName(call.Argument(0))
 	switch call.Callee() {
 	case "add_node":
 		g.nodes[from] = call.Argument(0)
+		g.code[from] = append(g.code[from], call.Positional()...)
 	case "set_entry_point":
 		g.edges[start] = append(g.edges[start], from)
 	case "add_edge":
@@ -75,6 +84,8 @@ func (g graph) add(call constant.Value) {
 	case "set_conditional_entry_point":
 		g.edges[start] = append(g.edges[start], anywhere)
 	case "add_conditional_edges":
+		g.code[from] = append(g.code[from], call.Argument(1))
+		g.branches = append(g.branches, call)
 		targets := call.Argument(2).Resolve()
 		if !targets.IsLiteral() {
 			g.edges[from] = append(g.edges[from], anywhere)
@@ -97,9 +108,10 @@ func nodeName(v constant.Value) string {
 	return strings.Replace(name, "__start__", start, 1)
 }
 
-func (g graph) reached() map[string]bool {
-	reached := map[string]bool{start: true}
-	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
+// reached returns the steps that one leads to, which include itself only if there is a way back.
+func (g *graph) reached(from string) map[string]bool {
+	reached := map[string]bool{}
+	for queue := []string{from}; len(queue) > 0; queue = queue[1:] {
 		for _, next := range g.edges[queue[0]] {
 			if !reached[next] {
 				reached[next] = true

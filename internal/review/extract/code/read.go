@@ -111,6 +111,7 @@ func Read(f source.File, program *scope.Program, known *library.Library, thoroug
 	if isAgent {
 		r.declarations(root, nil)
 		r.graphs(root)
+		r.lapses(root, root)
 		r.addReadOnlyChecks()
 		r.compareHandlers(root)
 	}

@@ -42,6 +42,10 @@ func Read(f source.File, q source.Quote, as Prompt) *fact.Prompt {
 	_, end := text.LineAround(q.Text, start)
 	f.Add(p, as.ID, as.Name, f.Within(q, start, end))
 
+	addFlaws(f, q, as)
+	if as.Role == fact.RoleSystem && !as.Verbatim && !HasEarlySlot(p) {
+		addIncludedClock(f, q)
+	}
 	f.AddHidden(q, prose.CovertComments)
 	for _, hazard := range shell.HazardsInMarkdown(asCode(q.Text)) {
 		if !prose.WarnsAgainst(q.Text, hazard.Start) {
