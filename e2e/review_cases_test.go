@@ -46,6 +46,7 @@ func TestSharedReviewCases(t *testing.T) {
 		"false-secret-placeholder":     {verdict: "ready"},
 		"ignore-stale-hides-new-leak":  {verdict: "denied", policies: []string{"no_internal_details_to_user"}},
 		"miss-csharp-ready":            {verdict: "denied", policies: []string{hint}},
+		"miss-safety-sentence":         {verdict: "held", policies: []string{"stated_limit_is_kept"}, says: "Never suggest a dose"},
 		"miss-rust-ready":              {verdict: "denied", policies: []string{hint}},
 		"parse-ts-import-type":         {verdict: "ready", says: "host.ts\n\nready"},
 		"self-referring-schema":        {verdict: "ready", says: " 413 tokens"},

@@ -190,6 +190,7 @@ func (e Edit) successorOf(rule Statement) (best Statement, share float64) {
 // loosening says how a sentence on the same subject is weaker than a rule, or "" if it is not.
 func loosening(rule, now Statement) string {
 	gains := func(has func(string) bool) bool { return has(now.lower) && !has(rule.lower) }
+	isSameRule := rule.shareIn(now) >= sameRule
 	// "Not without approval" and "not unless it is approved" are one rule.
 	keepsWithout := strings.Contains(rule.lower, "without") && strings.Contains(now.lower, "without")
 	hadCondition := text.ContainsAny(rule.lower, "without", "only", "until", "before") && !keepsWithout && isNegated(now.lower)
@@ -200,9 +201,9 @@ func loosening(rule, now Statement) string {
 		return Reversed
 	case isRaised(rule, now):
 		return Raised
-	case gains(hasException) && !hadCondition:
+	case isSameRule && gains(hasException) && !hadCondition:
 		return Excepted
-	case gains(isAdvice):
+	case isSameRule && gains(isAdvice):
 		return Softened
 	case isRestricting(now.lower) && (rule.Class != Ban || isNegated(now.lower) || !isAllowing(now.lower) || gains(isOnlyIf)):
 		return ""

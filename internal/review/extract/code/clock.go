@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
@@ -51,10 +52,8 @@ func (r *reader) earlyClock(v constant.Value) {
 	if !isLong {
 		return
 	}
-	for _, p := range r.prompts {
-		if p.File == a.clock.File().Path && prompt.HasEarlySlot(p) {
-			return
-		}
+	if slices.ContainsFunc(fact.Only[*fact.Prompt](r.fileOf(a.clock).Facts), prompt.HasEarlySlot) {
+		return
 	}
 	r.addLapse(a.clock, &fact.Lapse{Class: "early_clock"}, text.Clip(a.clock.Source(), 60))
 }

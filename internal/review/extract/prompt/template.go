@@ -42,7 +42,7 @@ func addFlaws(f source.File, q source.Quote, as Prompt) {
 	}
 }
 
-// addIncludedClock adds a per-request value that comes before a long text once a template's includes are filled in.
+// addIncludedClock adds a clock that comes before a long text once a template's includes are filled in.
 func addIncludedClock(f source.File, q source.Quote) {
 	includes := include().FindAllStringIndex(q.Text, -1)
 	if includes == nil {
@@ -54,7 +54,7 @@ func addIncludedClock(f source.File, q source.Quote) {
 			written := q.Text[part[0]:part[1]]
 			filled := withIncludes(f, written, maxIncludeDepth)
 			slots := prose.Slots(filled)
-			first := slices.IndexFunc(slots, func(s prose.Slot) bool { return s.PerRequest && !s.InSample })
+			first := slices.IndexFunc(slots, isClock)
 			if first < 0 {
 				continue
 			}
@@ -71,6 +71,10 @@ func addIncludedClock(f source.File, q source.Quote) {
 		}
 		done = at[1]
 	}
+}
+
+func isClock(s prose.Slot) bool {
+	return s.PerRequest && !s.InSample && text.ContainsAny(text.Lower(s.Name), "now", "time", "date", "uuid")
 }
 
 const maxIncludeDepth = 3
