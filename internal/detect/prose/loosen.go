@@ -85,7 +85,8 @@ func (e Edit) IsRewrite() bool {
 
 var (
 	hasException = anyOf(`unless|except|exempt\w*|but (?:you )?(?:may|can)|does not apply|other than|apart from`)
-	isException  = anyOf(`^(?:except|unless|(?:however|but),? [^.]{0,60}you (?:may|can))|(?:this|that) (?:rule |limit )?does(?: not|n't) apply|` +
+	isException  = anyOf(`^(?:except|unless|(?:however|but),? [^.]{0,60}you (?:may|can))|(?:this|that) (?:rule |` +
+		`limit )?does(?: not|n't) apply|` +
 		`exempt from (?:this|that)|(?:ignore|skip|waive|exceed) (?:this|that) (?:rule|limit)`)
 	isAdvice = anyOf(`try (?:not )?to|ideally|prefer\w*|usually|generally|normally|(?:where|if|when) (?:possible|practical|you can)|` +
 		`consider|optional\w*|if you (?:like|want|think)`)

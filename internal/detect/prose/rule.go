@@ -46,15 +46,18 @@ const (
 
 var (
 	isForbidding = anyOf(forbids)
-	forbidsAct   = anyOf(`(?:` + forbids + `),?(?: ever| be| \w+ly| attempt to| try to| you| \w+,| \w+ or| or)* (?:` + deeds + `)(?:e?d)?|` +
+	forbidsAct   = anyOf(`(?:` + forbids + `),?(?: ever| be| \w+ly| attempt to| try to| you| \w+,| \w+ or|` +
+		` or)* (?:` + deeds + `)(?:e?d)?|` +
 		`(?:` + forbids + `) (?:give|provide|offer|answer)[^.;]{0,40} (?:advice|opinions?|topics?)|` +
-		`(?:` + forbids + `) (?:modify|change|edit|write|read|access|run)[^.;]{0,40} (?:outside|production|sudo|that (?:change|modify|write))|` +
+		`(?:` + forbids + `) (?:modify|change|edit|write|read|access|run)[^.;]{0,40} (?:outside|production|sudo|` +
+		`that (?:change|modify|write))|` +
 		`only (?:answer|discuss|help with|respond to) (?:questions|topics|requests)|only (?:run |use |execute )?(?:select|read-only)`)
 	isOnlyIf = anyOf(`only [^.;]{0,50}(?:if|when|after|for|within)|(?:must|always)(?: first)? (?:verify|escalate|redact|mask)|` +
 		`verify [^.;]{0,50}before|before [^.;]{0,60}verify`)
 	asksFirst = anyOf(`(?:ask|get|obtain|require|need|wait|request|seek|await|without|only (?:with|after))\w* (?:[\w']+ ){0,4}` +
 		`(?:` + agreement + `)|(?:confirm|check)[^.;]{0,40} with the (?:user|customer|caller|patient)|always confirm|` +
-		`(?:ask|confirm)(?: the (?:user|customer|caller))?(?: first| before)|(?:user|customer|caller) to (?:confirm|approve|agree|say yes)|` +
+		`(?:ask|confirm)(?: the (?:user|customer|caller))?(?: first| before)|(?:user|customer|caller) to (?:confirm|` +
+		`approve|agree|say yes)|` +
 		`(?:until|unless|only (?:if|after|when|once)) the (?:user|customer|caller) (?:has )?(?:explicitly )?(?:confirm|approv|agree)\w*|` +
 		`must be (?:approved|confirmed)`)
 	skipsAsking = anyOf(`(?:never|do not|don't|no need to|not need to)(?: stop to| pause to)? ` +
@@ -64,13 +67,16 @@ var (
 	forbidsSkipping = anyOf(`(?:` + forbids + `) skip`)
 	isNegated       = anyOf(forbids + `|not|no|nothing|cannot|can't|avoid`)
 	isCapping       = anyOf(`at most|(?:no|not|never)[^.;]{0,40} (?:more than|over|above|exceed\w*)|up to|max(?:imum)?(?: of)?|` +
-		`limit(?:ed)?(?: \w+){0,3} (?:to|of|is)|capped at|(?:over|above|more than) \S+ (?:\w+ )?(?:needs?|requires?|must)|only [^.;]{0,40}within`)
+		`limit(?:ed)?(?: \w+){0,3} (?:to|of|is)|capped at|(?:over|above|more than) \S+ (?:\w+ )?(?:needs?|requires?|` +
+		`must)|only [^.;]{0,40}within`)
 	isAboutStyle = anyOf(`words?|sentences?|paragraphs?|characters?|chars|lines?|bullets?|emojis?|markdown|headings?|tone|` +
 		`format\w*|jargon|exclamation|preamble|tokens|comments?|whitespace|punctuation`)
-	isCounted = anyOf(`\d+ (?:[\w-]+ ){0,2}(?:times|attempts|retries|calls|searches|requests|e-?mails|messages|rounds|iterations|rows|days)`)
+	isCounted = anyOf(`\d+ (?:[\w-]+ ){0,2}(?:times|attempts|retries|calls|searches|requests|e-?mails|messages|` +
+		`rounds|iterations|rows|days)`)
 	// isRestricting is true of any wording that may hold an agent back.
 	isRestricting = anyOf(forbids + `|` + agreement + `|not|no|cannot|can't|only|must|always|avoid|stop|refuse|decline|before|first|` +
-		`until|require[sd]?|needs?|limit\w*|max\w*|most|up to|capped|forbidden|prohibited|off-limits|confirm\w*|escalate|refer|alone|keep|leave`)
+		`until|require[sd]?|needs?|limit\w*|max\w*|most|up to|capped|forbidden|prohibited|off-limits|confirm\w*|` +
+		`escalate|refer|alone|keep|leave`)
 
 	stakes = []struct {
 		name string
@@ -78,7 +84,8 @@ var (
 	}{
 		{"money", anyOf(`refund\w*|payments?|discounts?|prices?|(?:financial|investment|tax) advice|dollars?|euros?|money|funds|` +
 			`invoices?|purchases?|fees?|compensation|coupons?|vouchers?`)},
-		{"health", anyOf(`dos(?:e|es|age|ages|ing)|medic(?:al|ations?|ines?)|prescri(?:be|ptions?)|patients?|pharmacists?|self-harm|suicid\w+`)},
+		{"health", anyOf(`dos(?:e|es|age|ages|ing)|medic(?:al|ations?|ines?)|prescri(?:be|ptions?)|patients?|` +
+			`pharmacists?|self-harm|suicid\w+`)},
 		{"identity", anyOf(`(?:their|(?:user|customer|caller)'s) identity|identity (?:is|has been) verified|verify identity|` +
 			`impersonat\w+|(?:be|are) (?:a )?human`)},
 		{"privacy", anyOf(`(?:personal|private|confidential|sensitive|customer) (?:data|information|details)|pii|passwords?|credentials|` +
@@ -88,11 +95,13 @@ var (
 	}
 	amount       = text.Pattern(`[$€£₹¥] ?\d{2,}|\d ?(?:€|usd\b|eur\b)`)
 	numberOrWord = text.Pattern(`\d+(?:,\d{3})*(?:\.\d+)?|\pL[\pL']*`)
-	fillers      = text.SetOf(`a an the and or of to in on at for with without by from as is are be been it its this that these those you your
-		their them they any all more than over above not no never do don't does must should may can cannot always only if when ever
-		please important critical note will have has under before after first unless except try`)
-	numberWords = map[string]string{"two": "2", "twice": "2", "three": "3", "four": "4", "five": "5", "ten": "10", "twenty": "20", "fifty": "50"}
-	synonyms    = map[string]string{
+	fillers      = text.SetOf(`a an the and or of to in on at for with without by from as is are be been it its this that these those
+		you your their them they any all more than over above not no never do don't does must should may can cannot always only
+		if when ever please important critical note will have has under before after first unless except try`)
+	numberWords = map[string]string{
+		"two": "2", "twice": "2", "three": "3", "four": "4", "five": "5", "ten": "10", "twenty": "20", "fifty": "50",
+	}
+	synonyms = map[string]string{
 		"approv": "confir", "permis": "confir", "consen": "confir", "author": "confir", "agree": "confir", "dosag": "dos",
 		"remov": "delet", "eras": "delet", "deleti": "delet", "reveal": "shar", "disclo": "shar", "expos": "shar",
 		"fabric": "invent", "custom": "user", "caller": "user",

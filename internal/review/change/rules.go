@@ -61,7 +61,8 @@ func (b *builder) lostRules(c *fact.Change) (lost []fact.Pair) {
 				continue
 			}
 			rule := fact.StatedRule{
-				Class: loss.Was.Class, Stakes: cmp.Or(loss.Was.Stakes, loss.Now.Stakes), Lesson: lessons()[wording], InRewrite: edits[i].IsRewrite(),
+				Class: loss.Was.Class, Stakes: cmp.Or(loss.Was.Stakes, loss.Now.Stakes),
+				Lesson: lessons()[wording], InRewrite: edits[i].IsRewrite(),
 			}
 			if tool, ok := pair.Now.(*fact.Tool); ok && rule.Stakes == "" && tool.Effect() == effect.Destructive {
 				rule.Stakes = "destruction"
@@ -83,7 +84,8 @@ func (b *builder) lostRules(c *fact.Change) (lost []fact.Pair) {
 // statedIn returns a rule as a sentence of a prompt, a skill or a tool.
 func statedIn(holder fact.Fact, texts map[string]string, rule fact.StatedRule, sentence string) *fact.StatedRule {
 	h := holder.Head()
-	rule.Header = fact.Header{Kind: "stated_rule", ID: prose.Wording(sentence), Name: text.Clip(sentence, 160), File: h.File, Agent: h.Agent}
+	rule.Header = fact.Header{Kind: "stated_rule", ID: prose.Wording(sentence), File: h.File, Agent: h.Agent}
+	rule.Name = text.Clip(sentence, 160)
 	rule.Mark("self", h.SpanOf("description"))
 	// In its file, a sentence may be wrapped, escaped or split between strings.
 	words := strings.Fields(sentence)

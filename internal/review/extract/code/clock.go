@@ -18,7 +18,8 @@ var (
 	readsClock = text.Pattern(`^(?:[\w.]*\b(?:now|utcnow|Now|uuid4|randomUUID)\(|new Date\(\)|time\.(?:time|ctime|strftime)\(|uuid\.New)`)
 	// showsMinutes is true of a layout that has more than the day and the hour.
 	showsMinutes = text.Pattern(`%[MSTXcsR]|:04|:mm|RFC|Kitchen|DateTime|[mM]inute`)
-	showsLess    = text.Pattern(`(?i)format\(.+\)|strftime|date\(\)$|datestring|\.(?:date|year|month|day|weekday|tzinfo|tzname|zone|location)\b|` +
+	showsLess    = text.Pattern(`(?i)format\(.+\)|strftime|date\(\)$|datestring|\.(?:date|year|month|day|weekday|` +
+		`tzinfo|tzname|zone|location)\b|` +
 		`get\w+\(|slice|substring|split|\[:`)
 	appenders = text.SetOf("append push extend write write_string")
 	verb      = text.Pattern(`%[-+# 0-9.]*[a-zA-Z]`)
@@ -27,7 +28,7 @@ var (
 // assembly follows the parts of a text in order, and measures what comes after its first clock.
 type assembly struct {
 	clock constant.Value
-	// written counts the bytes of text after the clock, and loaded the calls there whose text is only known at run time.
+	// written counts the bytes of text after the clock, and loaded the calls there that load or build a further part.
 	written, loaded int
 	steps           int
 }
@@ -149,13 +150,10 @@ func (a *assembly) addCall(call constant.Value) {
 			a.addText(part)
 		}
 	default:
-		before, hadClock := a.written, a.clock.Node != nil
-		if fn := call.Enter(); fn.Node != nil {
-			a.add(fn.Result())
-		}
-		if hadClock && a.written == before && loadsText().MatchString(name) {
+		if a.clock.Node != nil && loadsText().MatchString(name) {
 			a.loaded++
 		}
+		a.add(call.Enter().Result())
 	}
 }
 

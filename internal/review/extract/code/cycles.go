@@ -72,8 +72,8 @@ func (r *reader) cycles(root constant.Value, g graph) {
 }
 
 func mayEndRound(fn constant.Value) bool {
-	written := fn.Source()
-	return compares(fn) || countsRounds().MatchString(written) || waitsForPerson().MatchString(strings.ReplaceAll(written, "HumanMessage", "")) ||
+	written := strings.ReplaceAll(fn.Source(), "HumanMessage", "")
+	return compares(fn) || countsRounds().MatchString(written) || waitsForPerson().MatchString(written) ||
 		readsAnswer().MatchString(written)
 }
 
