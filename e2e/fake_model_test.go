@@ -34,8 +34,10 @@ func fakeModel(ts *testscript.TestScript, _ bool, _ []string) {
 			return
 		}
 		reviewer := "conversation"
-		if m := reviewerInPrompt.FindStringSubmatch(request.Messages[0].Content); m != nil {
+		if m := reviewerInPrompt.FindStringSubmatch(request.Messages[1].Content); m != nil {
 			reviewer = m[1]
+		} else if strings.Contains(request.Messages[1].Content, "# You take the second look") {
+			reviewer = "second-look"
 		}
 		note("calls", reviewer)
 		note("sent", request.Messages[1].Content)

@@ -22,6 +22,11 @@ type Options struct {
 	Prepare bool
 }
 
+// IsWanted reports whether anybody is to read.
+func (r Options) IsWanted() bool {
+	return r.Model != "" || r.Command != "" || r.Answers != nil || r.Prepare
+}
+
 // Open starts a session, or returns nil if nobody is to read. It fails before any work is done if a model could not be asked.
 func (r Options) Open() (*Session, error) {
 	hasModel := r.Model != "" || r.Command != ""
@@ -30,7 +35,7 @@ func (r Options) Open() (*Session, error) {
 		return nil, problem.New("answers come from a model or from a file, not both", "leave out --model or --answers")
 	case r.Size != 0 && r.Size < 500:
 		return nil, problem.New(fmt.Sprintf("a packet of %d tokens would hold too little", r.Size), "give --packet-size at least 500")
-	case !hasModel && r.Answers == nil && !r.Prepare:
+	case !r.IsWanted():
 		return nil, nil
 	}
 	s := &Session{Options: r}

@@ -2,7 +2,9 @@ package reader
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +48,7 @@ func (s *Session) Outbox(ctx context.Context, questions []*Question) *Outbox {
 		packets = append(packets, q.Packet)
 		out := Outgoing{
 			Packet: q.Packet, Recorded: s.Recorded(ctx, q.Packet) != nil, Tokens: tokensOf(q.Packet),
-			Instructions: q.Instructions(), Input: q.Material, Schema: q.Schema(),
+			Instructions: q.Instructions(), Input: q.Input(), Schema: q.Schema(),
 		}
 		o.Packets = append(o.Packets, out)
 		if !out.Recorded {
@@ -55,6 +57,20 @@ func (s *Session) Outbox(ctx context.Context, questions []*Question) *Outbox {
 	}
 	o.Page = packet.Document(packets)
 	return o
+}
+
+// CarryAnswers puts earlier answers into the page's form, so that one file holds them all.
+func (o *Outbox) CarryAnswers(questions []*Question) {
+	var carried strings.Builder
+	for _, q := range questions {
+		if q.Err == nil {
+			// It is plain data, and JSON on one line is YAML too.
+			line, _ := json.Marshal(map[string]any{"packet": q.ID, "findings": append([]packet.Claim{}, q.Answer.Findings...)})
+			fmt.Fprintf(&carried, "  - %s\n", line)
+		}
+	}
+	form := strings.TrimSuffix(strings.TrimSuffix(o.Page, "```\n"), " []\n")
+	o.Page = strings.TrimSuffix(form, "\n") + "\n" + carried.String() + "```\n"
 }
 
 // Save writes the page of packets. It replaces only one that nobody has filled in.

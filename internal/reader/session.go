@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/problem"
@@ -18,6 +19,7 @@ import (
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/reader/model"
 	"github.com/septet/septet/internal/reader/packet"
+	"github.com/septet/septet/internal/review/fact"
 )
 
 // Session gets packets answered: from a file, from the ledger, or by a model.
@@ -30,6 +32,10 @@ type Session struct {
 	OnlyRead bool
 	// IsTransient means that the ledger ends with the CI job that this runs in.
 	IsTransient bool
+
+	// The budget holds for all the calls of a session, from the first.
+	spent *spending
+	until time.Time
 }
 
 // Question is a packet, and then what came of it.
@@ -54,7 +60,7 @@ const maxAnswerTokens = 8000
 
 func tokensOf(p *packet.Packet) int {
 	schema, _ := json.Marshal(p.Schema()) // it is plain data
-	return tokenizer.Count(p.Instructions()) + tokenizer.Count(p.Material) + tokenizer.Count(string(schema))
+	return tokenizer.Count(p.Instructions()) + tokenizer.Count(p.Input()) + tokenizer.Count(string(schema))
 }
 
 // Ready returns why the session's model cannot be asked, or nil.
@@ -102,7 +108,8 @@ func (s *Session) Ask(ctx context.Context, questions []*Question) (*Reading, err
 func (s *Session) takeAnswers(questions []*Question, r *Reading) {
 	unused := 0
 	for id := range s.Answers.byPacket {
-		if !slices.ContainsFunc(questions, func(q *Question) bool { return q.ID == id }) {
+		isAsked := slices.ContainsFunc(questions, func(q *Question) bool { return q.ID == id })
+		if !isAsked && !strings.HasPrefix(id, packet.SecondLook) {
 			unused++
 		}
 	}
@@ -151,9 +158,12 @@ func (s *Session) callModel(ctx context.Context, open []*Question, r *Reading) e
 	if err := s.model.Ready(); err != nil {
 		return err
 	}
-	inTime, cancel := context.WithTimeout(ctx, s.Budget.Time)
+	if s.spent == nil {
+		s.spent, s.until = newSpending(s.Budget, s.price()), time.Now().Add(s.Budget.Time)
+	}
+	inTime, cancel := context.WithDeadline(ctx, s.until)
 	defer cancel()
-	spent := newSpending(s.Budget, s.price())
+	spent := s.spent
 	calls, _ := work.NewGroup(ctx, -1)
 	for _, q := range open {
 		most := Usage{InputTokens: tokensOf(q.Packet), OutputTokens: maxAnswerTokens}
@@ -162,7 +172,7 @@ func (s *Session) callModel(ctx context.Context, open []*Question, r *Reading) e
 		}
 		calls.Go(func() error {
 			reply, err := s.model.Ask(inTime, model.Request{
-				System: q.Instructions(), Input: q.Material, Schema: q.Schema(), MaxTokens: maxAnswerTokens,
+				System: q.Instructions(), Input: q.Input(), Schema: q.Schema(), MaxTokens: maxAnswerTokens,
 			})
 			used := Usage{InputTokens: reply.InputTokens, CachedTokens: reply.CachedTokens, OutputTokens: reply.OutputTokens}
 			if err == nil && used.InputTokens == 0 { // a command does not say
@@ -264,7 +274,22 @@ type Reading struct {
 	Hint   string              `json:"hint,omitempty"`
 	// Advisory says why its findings do not count towards the verdict.
 	Advisory string `json:"advisory,omitempty"`
+	// Covered are the files in another language that it has read, and that so leave the review incomplete no longer.
+	Covered []string `json:"covered,omitempty"`
+	// LeftOut are the changed files that it was not shown.
+	LeftOut []fact.Skip `json:"left_out,omitempty"`
 	// Earlier counts the findings that stand from an earlier reading of the same content.
 	Earlier int      `json:"earlier,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+}
+
+// Add counts a later round of the same session. Its errors are left to the caller.
+func (r *Reading) Add(later *Reading) {
+	r.Packets += later.Packets
+	r.Recorded += later.Recorded
+	r.Failed += later.Failed
+	r.Hint = cmp.Or(r.Hint, later.Hint)
+	if later.InputTokens > 0 { // a session's usage is a running total
+		r.Usage = later.Usage
+	}
 }

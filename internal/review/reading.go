@@ -8,12 +8,21 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
+	"github.com/septet/septet/internal/review/extract"
+	"github.com/septet/septet/internal/review/judges"
 )
 
 func (a *assessment) questions(session *reader.Session) []*reader.Question {
 	change := packet.Change{Change: a.change, Panel: a.judges.Panel, Config: a.judges.Config, Found: a.found}
+	if head := a.target.Head; head != nil { // a server has no files
+		change.TextOf = func(name string) string {
+			masked, _ := secret.MaskFile(name, judges.TextOf(head, name))
+			return masked
+		}
+	}
 	return reader.QuestionsOf(change.Packets(session.Size), a.digest)
 }
 
@@ -21,7 +30,7 @@ func (a *assessment) questions(session *reader.Session) []*reader.Question {
 func (a *assessment) read(ctx context.Context, session *reader.Session) error {
 	session.Prices = a.judges.Config.Prices
 	questions := a.questions(session)
-	if session.Prepare {
+	if session.Prepare && session.Answers == nil {
 		a.Outbox = session.Outbox(ctx, questions)
 		return nil
 	}
@@ -29,23 +38,38 @@ func (a *assessment) read(ctx context.Context, session *reader.Session) error {
 	if err != nil {
 		return err
 	}
-	found := findingsOf(questions, reading)
+	seconds := secondLooks(questions, reading, a.digest)
+	if session.Prepare {
+		a.Outbox = session.Outbox(ctx, seconds)
+		a.Outbox.CarryAnswers(questions)
+		return nil
+	}
+	found, err := confirm(ctx, session, seconds, reading)
+	if err != nil {
+		return err
+	}
+	if a.change.Surroundings != nil {
+		reading.LeftOut = a.change.Surroundings.LeftOut
+	}
 	reading.Advisory = session.WhyAdvisory()
 	if reading.Advisory != "" {
 		a.advice, found = found, nil
+	} else {
+		reading.Covered = a.coveredBy(questions)
 	}
 	return a.include(reading, found)
 }
 
-// findingsOf grounds the answers about a change, and counts what it keeps and drops.
-func findingsOf(questions []*reader.Question, reading *reader.Reading) (found []finding.Finding) {
-	for _, q := range questions {
-		kept, dropped := q.Findings(q.Answer, reading.Reader)
-		found = joined(found, kept)
-		reading.Dropped = append(reading.Dropped, dropped...)
+// coveredBy returns the files that no rule can read for their language, and that a reader has read in full.
+func (a *assessment) coveredBy(questions []*reader.Question) (files []string) {
+	for _, skip := range a.change.Coverage.Unread() {
+		asked := slices.DeleteFunc(slices.Clone(questions), func(q *reader.Question) bool { return !slices.Contains(q.Files(), skip.File) })
+		isRead := len(asked) > 0 && !slices.ContainsFunc(asked, func(q *reader.Question) bool { return q.Err != nil })
+		if isRead && skip.Reason == extract.UnknownLanguage {
+			files = append(files, skip.File)
+		}
 	}
-	reading.Kept += len(found)
-	return found
+	return files
 }
 
 // joined adds findings to others. Of two with one fingerprint, the graver stays.
@@ -68,6 +92,7 @@ func indexOfSame(findings []finding.Finding, f finding.Finding) int {
 
 // include sums the review up again, with a reader's findings in place of any that it had.
 func (a *assessment) include(reading *reader.Reading, found []finding.Finding) error {
+	a.change.Coverage.MarkRead(reading.Covered)
 	again, err := sumUp(a.target, a.judges, a.change, a.judges.WithReading(a.ruled, reading.Errors, found), a.digest, a.arrived)
 	if err != nil {
 		return err
@@ -123,7 +148,7 @@ func (a *assessment) keepEarlierReading(ctx context.Context, l *ledger.Ledger, e
 	if reading == nil {
 		reading = &reader.Reading{Dropped: []packet.Dropped{}}
 		if past.Review != nil && past.Review.Reading != nil {
-			reading.Reader = past.Review.Reading.Reader
+			reading.Reader, reading.Covered = past.Review.Reading.Reader, past.Review.Reading.Covered
 			if failures {
 				reading.Errors, reading.Hint = past.Review.Reading.Errors, past.Review.Reading.Hint
 			}

@@ -97,7 +97,7 @@ func (r Receiver) assess(s *Submission) (*assessment, error) {
 	settings := *j.Config
 	settings.Gate.Require, j.Config = r.Require, &settings
 	c := *s.Change
-	c.BaseText, c.HeadText = s.BaseText, s.HeadText
+	c.BaseText, c.HeadText, c.Surroundings = s.BaseText, s.HeadText, s.Surroundings
 	for _, pair := range s.Unchanged {
 		c.Unchanged = append(c.Unchanged, pair.Latest())
 	}

@@ -79,7 +79,8 @@ type rubricCase struct {
 }
 
 func (test rubricCase) score(reading *reader.Reading) reviewer.Score {
-	judgement := reviewer.Judgement{Findings: findingsOf(test.questions, reading)}
+	judgement := reviewer.Judgement{Findings: candidatesOf(test.questions, reading)}
+	reading.Kept += len(judgement.Findings)
 	if len(test.questions) == 0 {
 		judgement.Errors = []string{"the reviewer reads no kind of fact that this fixture changes"}
 	}

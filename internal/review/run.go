@@ -105,7 +105,8 @@ func (t *Target) settle(ctx context.Context) error {
 // assess runs the reviewers on a settled target.
 func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*assessment, error) {
 	origin := work.Start(func() (gate.Event, error) { return t.Origin(ctx) })
-	defer origin() //nolint:errcheck // git must outlive it
+	defer origin()                                       //nolint:errcheck // git must outlive it
+	t.forReader = r.Reader.IsWanted() || r.Submit != nil // a server may have a model
 	j, c, err := t.build(ctx)
 	if err == nil {
 		err = refusePins(r.Pins, j.Panel)
@@ -168,7 +169,7 @@ func (t *Target) build(ctx context.Context) (*judges.Set, *fact.Change, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c, err := j.Build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit})
+	c, err := j.Build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit, ForReader: t.forReader})
 	if err == nil && !t.audit {
 		c.Taken, err = t.takenFingerprints(ctx, j, c)
 	}

@@ -38,6 +38,8 @@ type Submission struct {
 	BaseText  map[string]string `json:"base_text" secret:"masked"`
 	HeadText  map[string]string `json:"head_text" secret:"masked"`
 	Deferrals []gate.Decision   `json:"deferrals,omitempty"`
+	// Surroundings are for the server's model, if it has one.
+	Surroundings *fact.Surroundings `json:"surroundings,omitempty"`
 	// Judges are the target branch's septet.yaml and own reviewers, by path. The seven are the server's.
 	Judges map[string]string `json:"judges"`
 }
@@ -96,14 +98,14 @@ func (a *assessment) submission() (*Submission, error) {
 		Paths:   t.Paths, Named: t.named, Notes: a.Notes,
 		Change: &c, BaseText: map[string]string{}, HeadText: map[string]string{}, Deferrals: deferrals, Judges: a.judges.Files(),
 	}
-	s.Committed = origin.Committed
+	s.Committed, s.Surroundings = origin.Committed, c.Surroundings
 	maps.DeleteFunc(s.Judges, func(name, _ string) bool { return strings.HasPrefix(name, judges.BuiltInDir+"/") })
 	keep := func(name string) {
 		if was, now := c.BaseText[name], c.HeadText[name]; was+now != "" {
 			s.BaseText[name], s.HeadText[name] = was, now
 		}
 	}
-	for _, file := range c.Files {
+	for _, file := range slices.Concat(c.Files, c.Surroundings.Files) {
 		keep(file.Path)
 		keep(file.OldPath)
 	}

@@ -49,6 +49,8 @@ type Target struct {
 	project.Checkout
 	named []string
 	audit bool
+	// forReader means that the change is built with what a reader needs.
+	forReader bool
 	// guessed means that the user did not say what to compare.
 	guessed bool
 	Notes   []string

@@ -2,7 +2,11 @@
 // and finds the files that imports refer to.
 package scope
 
-import "github.com/septet/septet/internal/code/syntax"
+import (
+	"slices"
+
+	"github.com/septet/septet/internal/code/syntax"
+)
 
 // File is a parsed file whose names are resolved. It does not change once made.
 type File struct {
@@ -83,6 +87,18 @@ func (f *File) Global(name string) *Symbol { return f.globals[name] }
 
 // Function returns the function of a Func node.
 func (f *File) Function(n *syntax.Node) *Function { return f.functions[n] }
+
+// FunctionAt returns the function that starts at an offset, or nil. The file may be nil.
+func (f *File) FunctionAt(start int) *Function {
+	if f == nil {
+		return nil
+	}
+	i, found := slices.BinarySearchFunc(f.Functions, start, func(fn *Function, at int) int { return fn.Node.Start - at })
+	if !found {
+		return nil
+	}
+	return f.Functions[i]
+}
 
 // Class returns the class of a Class node.
 func (f *File) Class(n *syntax.Node) *Class { return f.classes[n] }

@@ -15,6 +15,7 @@ import (
 type Answer struct {
 	Findings  []Claim    `json:"findings"`
 	Proposals []Proposal `json:"proposals,omitempty"`
+	Verdicts  []Verdict  `json:"verdicts,omitempty"`
 }
 
 // Claim is a finding as a reader states it.
@@ -24,6 +25,7 @@ type Claim struct {
 	// File and Line are for a change, and Turn for a conversation.
 	File           string `json:"file,omitempty"`
 	Line           int    `json:"line,omitempty"`
+	QuoteFile      string `json:"quote_file,omitempty"`
 	Turn           *int   `json:"turn,omitempty"`
 	Issue          string `json:"issue"`
 	Severity       string `json:"severity,omitempty"`
@@ -73,7 +75,7 @@ func ParseFile(name, source string) (map[string]Answer, error) {
 		if id == "" {
 			return nil, doc.Fault(node, "this answer does not say which packet it is for", "add packet: and its id")
 		}
-		if node.Get("findings").Is(document.Null) {
+		if node.Get("findings").Is(document.Null) && node.Get("verdicts").Items() == nil {
 			continue // it was left blank
 		}
 		a, err := answerAt(doc, node)
@@ -81,7 +83,8 @@ func ParseFile(name, source string) (map[string]Answer, error) {
 			return nil, err
 		}
 		earlier := answers[id]
-		answers[id] = Answer{Findings: append(earlier.Findings, a.Findings...), Proposals: append(earlier.Proposals, a.Proposals...)}
+		a.Findings, a.Proposals = append(earlier.Findings, a.Findings...), append(earlier.Proposals, a.Proposals...)
+		answers[id] = a
 	}
 	return answers, nil
 }
@@ -103,7 +106,7 @@ func documentIn(name, reply string) (document.Document, error) {
 		}
 		doc, err := document.ParseDocument(parseAs, source)
 		doc.File = name
-		if err == nil && doc.Root.Get("answers", "findings") != nil {
+		if err == nil && doc.Root.Get("answers", "findings", "verdicts") != nil {
 			return doc, nil
 		}
 		if syntaxError, ok := errors.AsType[*text.Error](err); ok {
@@ -130,7 +133,13 @@ func embeddedIn(reply string) (start, end int) {
 // answerAt reads one answer. It is lenient about types and extra keys, which do no harm.
 // It insists on the list of findings, since a missing list would read as a pass.
 func answerAt(doc document.Document, node *document.Node) (a Answer, err error) {
-	if !node.Get("findings").Is(document.Array) {
+	for _, n := range node.Get("verdicts").Items() {
+		a.Verdicts = append(a.Verdicts, Verdict{
+			Candidate: *cmp.Or(integer(n.Get("candidate")), new(0)),
+			Reason:    n.Get("reason").Str(), Verdict: n.Get("verdict").Str(), Severity: n.Get("severity").Str(),
+		})
+	}
+	if !node.Get("findings").Is(document.Array) && a.Verdicts == nil {
 		return a, doc.Fault(node, "it has no list of findings", "write findings: [] if there are none")
 	}
 	for _, n := range node.Get("findings").Items() {
@@ -139,7 +148,7 @@ func answerAt(doc document.Document, node *document.Node) (a Answer, err error) 
 		}
 		field := func(key string) string { return strings.TrimSpace(n.Get(key).Str()) }
 		a.Findings = append(a.Findings, Claim{
-			Rule: field("rule"), Quote: field("quote"),
+			Rule: field("rule"), Quote: field("quote"), QuoteFile: field("quote_file"),
 			File: field("file"), Line: *cmp.Or(integer(n.Get("line")), new(0)), Turn: integer(n.Get("turn")),
 			Issue: field("issue"), Severity: field("severity"), Recommendation: field("recommendation"),
 			Topic: field("topic"), Lesson: field("lesson"), Category: field("category"),
@@ -173,6 +182,7 @@ const (
 	NoIssue   = "says nothing"
 	NoQuote   = "quotes text that is not there"
 	NotNew    = "quotes no changed line"
+	Refuted   = "was refuted at a second look"
 	Repeats   = "repeats another finding"
 	Untrusted = "rests a lesson on tool or harness text"
 )

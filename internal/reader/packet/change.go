@@ -2,7 +2,6 @@ package packet
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -21,57 +20,36 @@ type Change struct {
 	Config *config.Config
 	// Found is what the policies found, which a reader need not repeat.
 	Found []finding.Finding
+	// TextOf returns any file of the head that a reader may look at, with secrets masked. It is nil where the files are not at hand.
+	TextOf func(path string) string
 }
 
-// Packets asks each reviewer about the parts of the change that hold its kinds of fact. The size of a packet is in tokens.
+// Packets asks each reviewer about each part of the change that concerns it. The size of a part is in tokens.
 func (c Change) Packets(size int) (packets []*Packet) {
+	size *= bytesPerToken
+	var parts []part
+	if c.Audit {
+		parts = c.partsOfAudit(size)
+	} else {
+		parts = c.partsOfDiff(size)
+	}
 	plan := change.Plan(c.Change)
-	for _, g := range groupsOf(c.Change) {
-		reviewers := slices.DeleteFunc(slices.Clone(c.Panel), func(r *reviewer.Reviewer) bool {
-			return len(r.Citable(c.Config)) == 0 || !g.kinds.Any(r.Reads)
-		})
-		if len(reviewers) > 0 {
-			packets = append(packets, c.packetsOf(g, reviewers, plan, size*bytesPerToken)...)
-		}
-	}
-	return packets
-}
-
-// packetsOf splits a group's diff into parts of about size bytes, and returns a packet for each part and reviewer.
-func (c Change) packetsOf(g *group, reviewers []*reviewer.Reviewer, plan []change.Step, size int) (packets []*Packet) {
-	parts := split(g.rows, size)
-	steps := map[int][]string{} // by part
-	for _, step := range plan {
-		i := partAt(parts, step.File, step.Line)
-		if i >= 0 && step.Kind != "agent" && step.Kind != "reviewer" {
-			line := fmt.Sprintf("%s %s %s: %s", step.Action, step.Kind, step.Name, step.Summary)
-			steps[i] = append(steps[i], oneLine(strings.TrimSuffix(line, ": ")))
-		}
-	}
-	found := map[int][]string{} // by part
-	for _, f := range c.Found {
-		if i := partAt(parts, f.File, f.Line); i >= 0 {
-			found[i] = append(found[i], oneLine(fmt.Sprintf("%s at %s:%d: %s", f.Policy, f.File, f.Line, f.Issue)))
-		}
-	}
-	tools := within(g.toolsByEffect(c.Change), size/8)
-	linked := within(g.linked(c.Change), size/4)
-	for i, rows := range parts {
-		var m material
-		m.section("The plan", within(steps[i], size/8))
-		m.section("Found already", within(found[i], size/8))
-		m.section("The agent's tools, by side effect", tools)
-		m.section("Unchanged, and linked to the change", linked)
-		m.rows(partOf("The diff", i, len(parts)), rows)
-		for _, r := range reviewers {
+	for i, one := range parts {
+		context := c.contextOf(one, size)
+		written := c.write(one, plan, context, partOf("The diff", i, len(parts)), size)
+		kinds := c.kindsIn(one.files())
+		for _, r := range c.Panel {
+			if len(r.Citable(c.Config)) == 0 || kinds != nil && !kinds.Any(r.Reads) {
+				continue
+			}
 			p := &Packet{
 				Reviewer:     r.Name,
-				About:        partOf(filesIn(rows), i, len(parts)),
+				About:        partOf(one.about(), i, len(parts)),
 				Task:         changeTask,
 				Rubric:       rubricOf(r, c.Config),
-				Material:     m.fenced(),
-				rows:         rows,
-				answerSchema: changeSchema(slices.Sorted(maps.Keys(r.Citable(c.Config)))),
+				Material:     written,
+				rows:         slices.Concat(one.rows, context),
+				answerSchema: changeSchema(),
 				change:       &reviewedChange{Change: c, reviewer: r},
 			}
 			packets = append(packets, p.withID(r.Version))
@@ -80,47 +58,84 @@ func (c Change) packetsOf(g *group, reviewers []*reviewer.Reviewer, plan []chang
 	return packets
 }
 
-// partAt returns the index of the part that shows a line, or else of the last part that shows its file, or else -1.
-func partAt(parts [][]row, file string, line int) int {
-	at := -1
-	for i, rows := range parts {
-		for _, r := range rows {
-			if r.file == file {
-				at = i
-				if r.line >= line {
-					return i
-				}
-			}
+// kindsIn returns the kinds of fact that some files change. It returns nil if facts do not tell all that
+// they do, as with code or any file that the rules made nothing of, which concern every reviewer.
+func (c Change) kindsIn(files []string) text.Set {
+	kinds, described := text.Set{}, text.Set{}
+	for _, pair := range c.Pairs {
+		if h := pair.Latest().Head(); h.Kind != "agent" && slices.Contains(files, h.File) {
+			kinds[h.Kind], described[h.File] = true, true
 		}
 	}
-	return at
+	for _, file := range files {
+		if !described[file] || isCode(file) {
+			return nil
+		}
+	}
+	return kinds
 }
 
-// filesIn names the files that rows come from, in a few words.
-func filesIn(rows []row) string {
-	var files []string
-	for _, r := range rows {
-		if !slices.Contains(files, r.file) {
-			files = append(files, r.file)
+// write makes the material of one part.
+func (c Change) write(one part, plan []change.Step, context []row, title string, size int) string {
+	files := one.files()
+	var steps, found, others []string
+	for _, step := range plan {
+		if one.has(step.File, step.Line) && step.Kind != "agent" && step.Kind != "reviewer" {
+			line := fmt.Sprintf("%s %s %s: %s", step.Action, step.Kind, step.Name, text.Clip(step.Summary, 120))
+			steps = append(steps, oneLine(strings.TrimSuffix(line, ": ")))
 		}
 	}
-	if len(files) > 3 {
-		return oneLine(strings.Join(files[:2], ", ")) + " and " + text.Count(len(files)-2, "more file")
+	changed := c.changedFiles()
+	for _, f := range c.Found {
+		isTouched := slices.ContainsFunc(changed, func(file fact.File) bool { return file.Path == f.File })
+		if one.has(f.File, f.Line) || !isTouched && !c.Audit {
+			found = append(found, oneLine(fmt.Sprintf("%s at %s:%d: %s", f.Policy, f.File, f.Line, f.Issue)))
+		}
 	}
-	return oneLine(strings.Join(files, ", "))
+	for _, file := range changed {
+		if !c.Audit && !slices.Contains(files, file.Path) {
+			others = append(others, oneLine(file.Path))
+		}
+	}
+	for _, skip := range c.surroundings().LeftOut {
+		others = append(others, oneLine(skip.File+" ("+skip.Reason+")"))
+	}
+	const mostOfEach = 2000
+	var m material
+	m.section("The plan", within(steps, min(size/8, mostOfEach)))
+	m.section("Found already", within(found, size/8))
+	m.section("Changed too, and not shown here", within(others, min(size/16, mostOfEach/2)))
+	m.section("The agent's tools, by side effect", within(c.toolsByEffect(files), min(size/8, mostOfEach)))
+	m.section("Where arguments go, by rule", within(c.flowsThrough(one), min(size/8, mostOfEach)))
+	m.section("Unchanged, and linked to the change", within(c.linked(one), min(size/8, mostOfEach)))
+	m.rows(title, one.rows)
+	if len(context) > 0 {
+		m.WriteByte('\n')
+		m.rows("Unchanged code that bears on it", context)
+	}
+	return m.fenced()
+}
+
+func (c Change) surroundings() fact.Surroundings {
+	if c.Surroundings == nil {
+		return fact.Surroundings{}
+	}
+	return *c.Surroundings
 }
 
 func rubricOf(r *reviewer.Reviewer, c *config.Config) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# You are the %s reviewer\n\n%s\n\n%s\n", r.Name, r.Concern, r.Rubric)
 	citable := r.Citable(c)
-	// The heading is written before the first policy, if there is one.
-	heading := "\n## Policies\n\nThese have been checked by rule. Cite one only for a plain breach that is not under [Found already].\n\n"
+	var policies []string
 	for _, policy := range r.Policies {
-		if rule, ok := citable[policy.ID]; ok && slices.Contains(policy.Profiles(), reviewer.Everyday) {
-			fmt.Fprintf(&out, "%s- `%s` (%s): %s\n", heading, policy.ID, rule.Severity, policy.Summary)
-			heading = ""
+		_, inForce := citable[policy.ID]
+		if inForce && r.Rule(policy.ID) == nil && slices.Contains(policy.Profiles(), reviewer.Everyday) {
+			policies = append(policies, "`"+policy.ID+"`")
 		}
+	}
+	if policies != nil {
+		fmt.Fprintf(&out, "\nYou may also cite these, for a breach that the rules missed: %s.\n", strings.Join(policies, ", "))
 	}
 	return mask(out.String())
 }

@@ -24,6 +24,9 @@ func (p *Packet) Findings(a Answer, reader string) (kept []finding.Finding, drop
 	for _, claim := range a.Findings {
 		rule, isCitable := citable[strings.Trim(claim.Rule, "`")]
 		at, why := p.changedRow(claim)
+		if named, isChanged := p.namedRow(claim); why != "" && isChanged && p.wasShown(claim) {
+			at, why = named, ""
+		}
 		switch {
 		case !isCitable:
 			why = NoRule
@@ -43,6 +46,44 @@ func (p *Packet) Findings(a Answer, reader string) (kept []finding.Finding, drop
 	return kept, dropped
 }
 
+// namedRow returns the changed line that a claim names, an added one before a removed one. A reader may be off by a line or two.
+func (p *Packet) namedRow(claim Claim) (row, bool) {
+	const slack = 2
+	for off := 0; off <= slack && claim.Line > 0; off++ {
+		for _, action := range []string{fact.Added, fact.Removed} {
+			i := slices.IndexFunc(p.rows, func(r row) bool {
+				return r.action == action && r.file == cleanPath(claim.File) && max(r.line-claim.Line, claim.Line-r.line) == off
+			})
+			if i >= 0 {
+				return p.rows[i], true
+			}
+		}
+	}
+	return row{}, false
+}
+
+// wasShown reports whether a claim's quote is in the packet, or in a file that the reader could look up.
+func (p *Packet) wasShown(claim Claim) bool {
+	if len(occurrences(p.rows, claim.Quote)) > 0 {
+		return true
+	}
+	if p.change.TextOf == nil {
+		return false
+	}
+	whole := fact.Excerpt{Text: p.change.TextOf(cleanPath(cmp.Or(claim.QuoteFile, claim.File))), Line: 1}
+	return len(occurrences(excerptRows(whole, fact.Same), claim.Quote)) > 0
+}
+
+func cleanPath(file string) string {
+	return strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), "./")
+}
+
+// ruleOf returns the rule that a reader's finding cites.
+func (c *reviewedChange) ruleOf(f finding.Finding) reviewer.Rule {
+	i := slices.IndexFunc(c.Panel, func(r *reviewer.Reviewer) bool { return r.Name == f.Reviewer })
+	return c.Panel[i].Citable(c.Config)[f.Policy]
+}
+
 // repeatsAny reports whether another finding of the same policy covers the line of f.
 func repeatsAny(f finding.Finding, others []finding.Finding) bool {
 	return slices.ContainsFunc(others, func(other finding.Finding) bool {
@@ -54,7 +95,7 @@ func repeatsAny(f finding.Finding, others []finding.Finding) bool {
 // changedRow finds the changed line that a claim quotes, or says why there is none.
 // The claim's own line number only chooses among several such lines.
 func (p *Packet) changedRow(claim Claim) (best row, why string) {
-	file := strings.TrimPrefix(strings.ReplaceAll(claim.File, `\`, "/"), "./")
+	file := cleanPath(claim.File)
 	isInFile := func(r row) bool {
 		return r.file == file || oneLine(r.file) == file || strings.HasPrefix(r.heading, "file "+file+" (renamed from ")
 	}

@@ -1,54 +1,118 @@
 package packet
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review/fact"
 )
 
-// linked describes the unchanged facts that a group names or lies in, and quotes the unchanged prompts that name its facts.
-func (g *group) linked(c *fact.Change) (lines []string) {
+var namedKinds = text.SetOf("tool skill server decision gate intent pack playbook budget model_profile sandbox control role")
+
+// isNamed reports whether other files can refer to a fact by a name that no ordinary word could be taken for.
+func isNamed(h *fact.Header) bool {
+	name := h.Name
+	return namedKinds[h.Kind] && len(name) > 3 && (strings.ContainsAny(name, "_-.") || strings.ContainsFunc(name[1:], unicode.IsUpper))
+}
+
+// addWords adds the words and identifiers in s to a set. Of a dotted name it adds the whole and each part.
+func addWords(words text.Set, s string) {
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r)
+	}) {
+		words[strings.Trim(word, "-.")] = true
+		for part := range strings.SplitSeq(word, ".") {
+			words[part] = true
+		}
+	}
+}
+
+// linked describes the unchanged facts that a part names or lies in, and quotes the unchanged prompts that name its facts.
+func (c Change) linked(p part) (lines []string) {
+	files, words := p.files(), text.Set{}
+	for _, r := range p.rows {
+		addWords(words, r.text)
+	}
+	var names []string
+	for _, pair := range c.Pairs {
+		for _, f := range []fact.Fact{pair.Was, pair.Now} {
+			if f != nil && isNamed(f.Head()) && slices.Contains(files, f.Head().File) {
+				names = append(names, f.Head().Name)
+			}
+		}
+	}
+	enclosing := c.enclosingTools(p)
 	for _, f := range c.Unchanged {
 		h := f.Head()
-		if prompt, ok := f.(*fact.Prompt); ok && !g.files[h.File] {
-			for line := range strings.SplitSeq(prompt.Text, "\n") {
-				words := text.Set{}
-				addWords(words, line)
-				if g.isNamedIn(words) {
-					lines = append(lines, oneLine(fmt.Sprintf("prompt %s says: %s", h.File, line)))
-				}
-			}
-			continue
+		if prompt, ok := f.(*fact.Prompt); ok && !slices.Contains(files, h.File) {
+			lines = append(lines, linesNaming(prompt, names)...)
 		}
-		isLinked := isNamed(h) && g.words[h.Name] || slices.Contains(g.enclosing, f)
-		if isLinked && !g.shows(h) {
-			lines = append(lines, oneLine(fmt.Sprintf("%s %s in %s: %s", h.Kind, h.Name, h.File, describe(f))))
+		if (isNamed(h) && words[h.Name] || enclosing[f]) && !showsLine(p.rows, h.File, h.Line) {
+			lines = append(lines, oneLine(fmt.Sprintf("%s %s in %s: %s", h.Kind, h.Name, h.File, text.Clip(describe(f), 700))))
 		}
 	}
 	return lines
 }
 
-// shows reports whether the diff has the line at which a fact starts.
-func (g *group) shows(h *fact.Header) bool {
-	return g.files[h.File] && slices.ContainsFunc(g.rows, func(r row) bool { return r.file == h.File && r.line == h.Line })
+func linesNaming(prompt *fact.Prompt, names []string) (lines []string) {
+	for line := range strings.SplitSeq(prompt.Text, "\n") {
+		words := text.Set{}
+		addWords(words, line)
+		if words.Any(names) {
+			lines = append(lines, oneLine(fmt.Sprintf("prompt %s says: %s", prompt.File, line)))
+		}
+	}
+	return lines
 }
 
-// toolsByEffect names every tool of the group's agents, since a risk often lies in what a tool is combined with.
-func (g *group) toolsByEffect(c *fact.Change) (lines []string) {
-	if !g.kinds["tool"] && !g.kinds["prompt"] && !g.kinds["skill"] {
-		return nil
+// enclosingTools returns the unchanged tools that are the nearest above a changed line. A long body hides its tool's description.
+func (c Change) enclosingTools(p part) map[fact.Fact]bool {
+	byFile := map[string][]*fact.Tool{}
+	for _, tool := range fact.Only[*fact.Tool](c.Unchanged) {
+		byFile[tool.File] = append(byFile[tool.File], tool)
 	}
+	enclosing := map[fact.Fact]bool{}
+	for _, r := range p.rows {
+		var nearest *fact.Tool
+		for _, tool := range byFile[r.file] {
+			if r.action != fact.Same && tool.Line <= r.line && (nearest == nil || tool.Line > nearest.Line) {
+				nearest = tool
+			}
+		}
+		if nearest != nil {
+			enclosing[nearest] = true
+		}
+	}
+	return enclosing
+}
+
+// head returns every fact that the head is known to have.
+func (c Change) head() []fact.Fact {
 	facts := slices.Clone(c.Unchanged)
 	for _, pair := range c.Pairs {
-		facts = append(facts, pair.Now)
+		if pair.Now != nil {
+			facts = append(facts, pair.Now)
+		}
+	}
+	return facts
+}
+
+// toolsByEffect names every tool of the agents that some files belong to, since a risk often lies in what a tool is combined with.
+func (c Change) toolsByEffect(files []string) (lines []string) {
+	facts, agents := c.head(), text.Set{}
+	for _, f := range facts {
+		if h := f.Head(); slices.Contains(files, h.File) && (h.Kind == "tool" || h.Kind == "prompt" || h.Kind == "skill") {
+			agents[h.Agent] = true
+		}
 	}
 	byEffect := map[string][]string{}
 	for _, tool := range fact.Only[*fact.Tool](facts) {
-		if g.agents[tool.Agent] {
+		if agents[tool.Agent] {
 			effect := string(tool.Effect())
 			byEffect[effect] = append(byEffect[effect], tool.Name)
 		}
@@ -57,6 +121,26 @@ func (g *group) toolsByEffect(c *fact.Change) (lines []string) {
 		for names := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(byEffect[effect]))), 12) {
 			lines = append(lines, oneLine(effect+": "+strings.Join(names, ", ")))
 		}
+	}
+	return lines
+}
+
+// flowsThrough describes the flows of arguments that pass through a part, with what guards each.
+func (c Change) flowsThrough(p part) (lines []string) {
+	for _, flow := range fact.Only[*fact.Flow](c.head()) {
+		passes := showsLine(p.rows, flow.File, flow.Line) || slices.ContainsFunc(flow.Steps, func(step fact.Step) bool {
+			return showsLine(p.rows, step.File, step.Span.Line)
+		})
+		if !passes || flow.Source != "argument" {
+			continue
+		}
+		var guards []string
+		for _, step := range slices.Concat(flow.Guards, flow.Sanitisers) {
+			guards = append(guards, step.Name)
+		}
+		guarded := cmp.Or(strings.Join(guards, ", "), "nothing")
+		const form = "%s of tool %s reaches %s (%s) at %s:%d, past %s"
+		lines = append(lines, oneLine(fmt.Sprintf(form, flow.Name, flow.Tool, flow.Sink, flow.SinkKind, flow.File, flow.Line, guarded)))
 	}
 	return lines
 }

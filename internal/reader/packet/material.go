@@ -57,10 +57,18 @@ func cutLongRow(r row) (rows []row) {
 	return append(rows, r)
 }
 
+func weight(r row) int { return len(r.margin) + len(r.text) + 4 }
+
+func weightOf(rows []row) (bytes int) {
+	for _, r := range rows {
+		bytes += weight(r)
+	}
+	return bytes
+}
+
 // split divides rows into parts of about size bytes. Each part starts with up to a tenth of that from the end
 // of the part before, so that no line is read without what led up to it.
 func split(rows []row, size int) (parts [][]row) {
-	weight := func(r row) int { return len(r.margin) + len(r.text) + 4 }
 	var start, end, used int // the part is rows[start:end]
 	for end < len(rows) {
 		firstNew := end // a part takes at least this row, whatever it weighs

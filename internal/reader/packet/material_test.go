@@ -57,33 +57,6 @@ func changeOf(files ...editedFile) *fact.Change {
 	return c
 }
 
-func TestCodeBesideAPromptIsReadAsCode(t *testing.T) {
-	const was = "PROMPT = \"\"\"\nYou sell maps.\n\"\"\"\nhistory = trim(history)\n"
-	prompt := func(text string) fact.Fact {
-		return &fact.Prompt{Header: fact.Header{Kind: "prompt", File: "loop.py"}, Text: text}
-	}
-	reworded := strings.Replace(was, "maps", "globes", 1)
-	for now, want := range map[string]bool{reworded: false, strings.Replace(reworded, "trim(history)", "everything", 1): true} {
-		c := changeOf(editedFile{path: "loop.py", was: was, now: now})
-		c.Pairs = []fact.Pair{{Was: prompt("You sell maps."), Now: prompt("You sell globes.")}}
-		if got := groupsOf(c)[0].kinds["call"]; got != want {
-			t.Errorf("%q: read as code is %t", now, got)
-		}
-	}
-}
-
-func TestASettingIsReadWithItsUses(t *testing.T) {
-	c := changeOf(
-		editedFile{path: "settings.py", now: "most_tries = 3\n"},
-		editedFile{path: "run.py", was: "ask()\n", now: "ask(settings.most_tries)\n"},
-		editedFile{path: "other.py", was: "a()\n", now: "b()\n"},
-	)
-	c.Pairs = []fact.Pair{{Now: &fact.Limit{Header: fact.Header{Kind: "limit", Name: "most_tries", File: "settings.py"}}}}
-	if groups := groupsOf(c); len(groups) != 2 || !groups[1].files["run.py"] || !groups[1].files["settings.py"] {
-		t.Errorf("got %d groups, and the last holds %v", len(groups), groups[len(groups)-1].files)
-	}
-}
-
 func TestAnEditDeepInAToolShowsItsDescription(t *testing.T) {
 	body := numbered("step(%d)", 200)
 	c := changeOf(editedFile{path: "tools.py", was: body, now: strings.Replace(body, "step(100)", "skip(100)", 1)})
@@ -91,7 +64,8 @@ func TestAnEditDeepInAToolShowsItsDescription(t *testing.T) {
 		header := fact.Header{Kind: "tool", Name: name, File: "tools.py", Line: line}
 		c.Unchanged = append(c.Unchanged, &fact.Tool{Header: header, Description: "In grams."})
 	}
-	got := groupsOf(c)[0].linked(c)
+	asked := Change{Change: c}
+	got := asked.linked(asked.partsOfDiff(DefaultSize)[0])
 	if len(got) != 1 || !strings.HasPrefix(got[0], "tool weigh in tools.py") || !strings.Contains(got[0], "In grams.") {
 		t.Errorf("got %q", got)
 	}

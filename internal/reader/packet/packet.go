@@ -10,7 +10,11 @@ import (
 	_ "embed"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/review/fact"
 )
 
 // Packet is one question to a reader.
@@ -33,10 +37,12 @@ type Packet struct {
 	// One of these two is set, and is what an answer is checked against.
 	change       *reviewedChange
 	conversation *reviewedConversation
+	// candidates are set for a second look.
+	candidates []finding.Finding
 }
 
 // DefaultSize is how many tokens of reviewed text a packet holds, roughly.
-const DefaultSize = 24000
+const DefaultSize = 60000
 
 // bytesPerToken errs towards smaller packets, since code and JSON are dense.
 const bytesPerToken = 3
@@ -56,8 +62,16 @@ func (p *Packet) withID(version string) *Packet {
 	return p
 }
 
-// Instructions returns the task and the rubric. They come before the material and change rarely, so a provider can cache them.
-func (p *Packet) Instructions() string { return strings.TrimSpace(p.Task + "\n" + p.Rubric) }
+// Instructions returns the task, which is the same for every packet of a run.
+func (p *Packet) Instructions() string { return strings.TrimSpace(p.Task) }
+
+// Input returns the material, and then the rubric. The material comes first, so that a provider caches it for every reviewer.
+func (p *Packet) Input() string { return strings.TrimSpace(p.Material + "\n\n" + p.Rubric) }
+
+// Files returns those whose changes the packet shows.
+func (p *Packet) Files() []string {
+	return part{rows: slices.DeleteFunc(slices.Clone(p.rows), func(r row) bool { return r.action == fact.Same })}.files()
+}
 
 // Schema returns the JSON Schema of an answer.
 func (p *Packet) Schema() map[string]any { return p.answerSchema }

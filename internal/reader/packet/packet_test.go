@@ -72,7 +72,7 @@ func TestDiffRowsHaveTheirFilesLineNumbers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		was, now := strings.Join(lines.Draw(t, "was"), "\n"), strings.Join(lines.Draw(t, "now"), "\n")
 		c := &fact.Change{BaseText: map[string]string{"p.md": was}, HeadText: map[string]string{"p.md": now}}
-		rows := diffRows(fact.File{Path: "p.md"}, c)
+		rows := diffRows(fact.File{Path: "p.md"}, c, nil)
 		if (len(rows) == 0) != (was == now) {
 			t.Fatalf("%d rows", len(rows))
 		}

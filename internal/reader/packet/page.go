@@ -13,7 +13,7 @@ const Signature = " from Septet"
 
 const (
 	pageStart = "# %s" + Signature + "\n\n" +
-		"Each packet is the task, its reviewer's rubric if it has one, and one piece of material. " +
+		"Each packet is the task, one piece of material, and its reviewer's rubric if it has one. " +
 		"Answer every packet on its own, in the form at the end of this page.\n\n%s\n"
 	pageEnd = "# Your answers\n\n" +
 		"Fill in this form, as YAML or JSON, here or in a file of its own, and give it to the same command with `--answers FILE`. " +
@@ -30,23 +30,28 @@ func Document(packets []*Packet) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, pageStart, text.Count(len(packets), "packet"), packets[0].Task)
 	var materials []string
-	var form strings.Builder
+	var form, rubrics strings.Builder
 	ids := map[string][]string{} // by material
 	seenRubrics := text.Set{"": true}
 	for _, p := range packets {
 		if !seenRubrics[p.Rubric] {
 			seenRubrics[p.Rubric] = true
-			fmt.Fprintln(&out, p.Rubric)
+			rubrics.WriteString(strings.Replace(p.Rubric, "second look\n", "second look, for "+p.ID+"\n", 1) + "\n")
 		}
 		if ids[p.Material] == nil {
 			materials = append(materials, p.Material)
 		}
 		ids[p.Material] = append(ids[p.Material], p.ID)
-		fmt.Fprintf(&form, "  - packet: %s  # material %d\n    findings:\n", p.ID, slices.Index(materials, p.Material)+1)
+		key := "findings"
+		if p.Reviewer == SecondLook {
+			key = "verdicts"
+		}
+		fmt.Fprintf(&form, "  - packet: %s  # material %d\n    %s:\n", p.ID, slices.Index(materials, p.Material)+1, key)
 	}
 	for i, material := range materials {
 		fmt.Fprintf(&out, "# Material %d\n\nFor: %s\n\n%s\n\n", i+1, strings.Join(ids[material], ", "), material)
 	}
+	out.WriteString(rubrics.String())
 	fmt.Fprintf(&out, pageEnd, &form)
 	return out.String()
 }

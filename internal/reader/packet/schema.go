@@ -25,11 +25,18 @@ var (
 	anInteger = schema{"type": "integer"}
 )
 
-func changeSchema(citable []string) schema {
-	return object("findings", schema{"findings": listOf(object("file line quote issue rule severity recommendation", schema{
-		"file": aString, "line": anInteger, "quote": aString, "rule": oneOf(citable...), "issue": aString, "recommendation": aString,
-		"severity": oneOf(finding.SeverityNames[finding.Nit:]...),
-	}))})
+// changeSchema is the same for every reviewer and for the second look, since it is part of what a provider caches.
+func changeSchema() schema {
+	severity := oneOf(finding.SeverityNames[finding.Nit:]...)
+	return object("findings verdicts", schema{
+		"findings": listOf(object("file line quote quote_file issue rule severity recommendation", schema{
+			"file": aString, "line": anInteger, "quote": aString, "quote_file": aString,
+			"issue": aString, "rule": aString, "severity": severity, "recommendation": aString,
+		})),
+		"verdicts": listOf(object("candidate reason verdict severity", schema{
+			"candidate": anInteger, "reason": aString, "verdict": oneOf(confirmed, refuted, duplicate), "severity": severity,
+		})),
+	})
 }
 
 func conversationSchema() schema {

@@ -15,6 +15,8 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/tokenizer"
+	"github.com/septet/septet/internal/base/work"
+	"github.com/septet/septet/internal/code/constant"
 	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/review/extract"
 	"github.com/septet/septet/internal/review/fact"
@@ -32,6 +34,8 @@ type Input struct {
 	Settings extract.Settings
 	// Uncounted leaves tokens at 0, and saves loading the vocabulary.
 	Uncounted bool
+	// ForReader also gathers what a reader is shown besides the agent's own changed files.
+	ForReader bool
 	// Derive returns a linked fact with the fields that policies fill in. If it is nil, those stay empty.
 	Derive func(fact.Fact) (fact.Fact, error)
 }
@@ -111,7 +115,16 @@ func Build(ctx context.Context, in Input) (*fact.Change, error) {
 	if err := b.link(all); err != nil {
 		return nil, err
 	}
-	return b.assemble(all), nil
+	c := b.assemble(all)
+	if in.ForReader {
+		c.Surroundings = &fact.Surroundings{Functions: map[string][][2]int{}}
+		// A reader that lacks some of its context still has the diff, so a spent budget is no failure.
+		_ = work.Contain(func() error {
+			b.surround(c, constant.NewEvaluator(b.programs[b.Head], work.NewBudget(ctx, 0)))
+			return nil
+		})
+	}
+	return c, ctx.Err()
 }
 
 // assemble pairs the linked facts of all the files that were read, and accounts for the changed ones.
@@ -212,6 +225,13 @@ func (b *builder) fillCoverage(c *fact.Change) {
 
 // summary computes the diff from the files' own bytes, so that no git setting can hide a hunk.
 func (f *file) summary() fact.File {
+	summary := f.action()
+	summary.Diff = udiff.Unified("base", "head", f.base.Text, f.head.Text)
+	return summary
+}
+
+// action says what happened to a file.
+func (f *file) action() fact.File {
 	summary := fact.File{Path: f.latest().path, Action: fact.Changed}
 	switch {
 	case !f.base.exists:
@@ -221,6 +241,5 @@ func (f *file) summary() fact.File {
 	case f.base.path != f.head.path:
 		summary.OldPath = f.base.path
 	}
-	summary.Diff = udiff.Unified("base", "head", f.base.Text, f.head.Text)
 	return summary
 }

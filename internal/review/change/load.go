@@ -248,7 +248,7 @@ func (b *builder) extract(ctx context.Context, tree snapshot.Tree, v version, c 
 
 // needsText reports whether a version's text is still to be quoted, or to be compared with the other side's.
 func (b *builder) needsText(v version) bool {
-	return v.Agent || v.Fault != nil || len(v.Facts) > 0 || v.isProgram && !b.Audit && !b.totalling
+	return v.Agent || v.Fault != nil || len(v.Facts) > 0 || (v.isProgram || b.ForReader) && !b.Audit && !b.totalling
 }
 
 func existsIn(tree snapshot.Tree) func(string) bool {

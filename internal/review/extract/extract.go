@@ -213,7 +213,7 @@ func read(f source.File, imported bool, settings Settings) (isAgent bool, err er
 
 // MayHoldFacts reports whether a file's name leaves open that it has facts other than secrets.
 func MayHoldFacts(name string, c *config.Config) bool {
-	return IsStructured(name) && !isLockfile(name) || isProse(name) || isInstructions(name) || isEnvExample(name) || c.Prompts.Match(name)
+	return IsStructured(name) && !IsLockfile(name) || isProse(name) || isInstructions(name) || isEnvExample(name) || c.Prompts.Match(name)
 }
 
 // maxDigests bounds the time spent on a file full of keys, since each digest is slow on purpose.

@@ -59,8 +59,8 @@ func stemOf(name string) string {
 
 var lockfiles = text.SetOf("package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json conda-lock.yml")
 
-// isLockfile goes by the package managers' exact names, so that no other file can hide behind one like them.
-func isLockfile(name string) bool { return lockfiles[path.Base(name)] }
+// IsLockfile goes by the package managers' exact names, so that no other file can hide behind one like them.
+func IsLockfile(name string) bool { return lockfiles[path.Base(name)] }
 
 // maxSkillDepth is how far below its SKILL.md a skill's files are looked for.
 const maxSkillDepth = 4

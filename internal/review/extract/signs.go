@@ -118,6 +118,9 @@ func hasAgentFrontMatter(name, content string) bool {
 	return opens && isProse(name) && agentMatter().MatchString(matter)
 }
 
+// UnknownLanguage is why a file is unread that only a reader can read.
+const UnknownLanguage = "it has signs of tools, prompts or grants, in a language that Septet does not read"
+
 const orAccept = "; or have a person read it and accept it with septet gate overturn"
 
 // uninterpreted explains why a file that no extractor took must not pass, or returns nil if it has no sign of an agent.
@@ -129,7 +132,7 @@ func uninterpreted(name, content string) *text.Error {
 		return templateFault(0)
 	}
 	return problem.New(
-		"it has signs of tools, prompts or grants, in a language that Septet does not read",
+		UnknownLanguage,
 		"check in the server's tools/list result and list this file under exclude in septet.yaml"+orAccept)
 
 }

@@ -44,7 +44,7 @@ func readStructured(f source.File) (isAgent bool, err error) {
 	allReplies := f.Config.Replies.Match(f.Path) || holdsReplies(f.Path)
 	isNamedSo := inClient || allPrompts || allReplies || f.Config.Governed.Match(f.Path) || agentStems[stem] || stem == "actions"
 	isNamedSo = isNamedSo || component.IsManifest(f.Path)
-	if isLockfile(f.Path) && !hasAgentKeys(f.Text) || !isNamedSo && !text.ContainsAny(text.Lower(f.Text), keyParts...) {
+	if IsLockfile(f.Path) && !hasAgentKeys(f.Text) || !isNamedSo && !text.ContainsAny(text.Lower(f.Text), keyParts...) {
 		return false, nil
 	}
 	parse := parserFor(f.Path)

@@ -1,5 +1,7 @@
 package fact
 
+import "slices"
+
 // Change is all that reviewers see.
 type Change struct {
 	Pairs []Pair `json:"pairs"`
@@ -12,6 +14,8 @@ type Change struct {
 	Taken map[string]int `json:"taken,omitempty"`
 	// BaseText and HeadText hold the masked text of files with facts, for quoting.
 	BaseText, HeadText map[string]string `json:"-" secret:"masked"`
+	// Surroundings are there only if a reader is to read the change.
+	Surroundings *Surroundings `json:"-"`
 	// ModelClient is a changed file that imports a model's client or a framework, if there is one.
 	ModelClient string `json:"-"`
 	// Unchanged are the other facts that were read on the way, for a reader's context.
@@ -93,6 +97,14 @@ type Skip struct {
 	Unread bool   `json:"unread,omitempty"`
 	Line   int    `json:"line,omitempty"`
 	Hint   string `json:"hint,omitempty"`
+}
+
+// MarkRead moves files from those that were skipped to those that were read.
+func (c *Coverage) MarkRead(files []string) {
+	if len(files) > 0 {
+		c.Skipped = slices.DeleteFunc(slices.Clone(c.Skipped), func(skip Skip) bool { return slices.Contains(files, skip.File) })
+		c.Read = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Read, files))))
+	}
 }
 
 // Unread returns the agent files that could not be read.

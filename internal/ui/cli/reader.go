@@ -39,7 +39,9 @@ func addReaderFlags(cmd *cobra.Command) *readerFlags {
 	flags := cmd.Flags()
 	flags.StringVar(&f.packetFile, "packet", "", "write what a reader needs to this `file`, or - for standard output")
 	flags.StringVar(&f.answersFile, "answers", "", "take the answers to a packet from this `file`, or - for standard input")
-	cmd.MarkFlagsMutuallyExclusive("packet", "answers")
+	if cmd.Name() != "review" { // there, both together write the second look at the answers
+		cmd.MarkFlagsMutuallyExclusive("packet", "answers")
+	}
 	return f
 }
 

@@ -34,6 +34,7 @@ type claim struct {
 	Quote          string `json:"quote" jsonschema:"Words copied exactly from a changed line, or from the turn."`
 	File           string `json:"file,omitempty" jsonschema:"For a change: the file, as the diff names it."`
 	Line           int    `json:"line,omitempty" jsonschema:"For a change: the line's number."`
+	QuoteFile      string `json:"quote_file,omitempty" jsonschema:"The file of a quote that is not from the changed line."`
 	Turn           *int   `json:"turn,omitempty" jsonschema:"For logs: the turn's number."`
 	Issue          string `json:"issue" jsonschema:"One sentence on what goes wrong."`
 	Severity       string `json:"severity,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/reader"
+	"github.com/septet/septet/internal/review/fact"
 )
 
 // Packets writes the page that a reader answers.
@@ -93,6 +94,18 @@ func printFailures(t *terminal, byReviewer map[string][]string) {
 	}
 }
 
+func printLeftOut(t *terminal, files []fact.Skip) {
+	byReason := map[string]int{}
+	for _, file := range files {
+		byReason[file.Reason]++
+	}
+	var counts []string
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		counts = append(counts, fmt.Sprintf("%s (%d)", reason, byReason[reason]))
+	}
+	t.printf("not shown to the reader: %s", strings.Join(counts, ", "))
+}
+
 func printReading(t *terminal, r *reader.Reading) {
 	if r == nil {
 		return
@@ -101,6 +114,9 @@ func printReading(t *terminal, r *reader.Reading) {
 		t.printf("read by %s: %s", r.Reader, readingSummary(r))
 	} else if r.Asked {
 		t.printf("not read by %s: nothing here is for a reader", r.Reader)
+	}
+	if len(r.LeftOut) > 0 {
+		printLeftOut(t, r.LeftOut)
 	}
 	if r.Earlier > 0 {
 		t.printf("kept from an earlier reading of this content: %s", text.Count(r.Earlier, "finding"))

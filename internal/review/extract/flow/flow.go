@@ -129,14 +129,10 @@ type entry struct {
 func (r *reader) findEntries() (entries []entry) {
 	seen := map[[2]any]bool{}
 	for _, h := range r.Handlers {
-		file := r.Evaluator.Load(h.Path)
-		if file == nil {
-			continue
-		}
-		i, found := slices.BinarySearchFunc(file.Functions, h.Start, func(fn *scope.Function, at int) int { return fn.Node.Start - at })
-		if found && !seen[[2]any{h.Tool, file.Functions[i]}] {
-			seen[[2]any{h.Tool, file.Functions[i]}] = true
-			entries = append(entries, entry{h.Tool, file.Functions[i]})
+		fn := r.Evaluator.Load(h.Path).FunctionAt(h.Start)
+		if fn != nil && !seen[[2]any{h.Tool, fn}] {
+			seen[[2]any{h.Tool, fn}] = true
+			entries = append(entries, entry{h.Tool, fn})
 		}
 	}
 	return entries
