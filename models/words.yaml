@@ -36,6 +36,19 @@ words:
   # An option or a middleware with these words decides who may reach a server.
   server_guards: [auth, authenticate, authentication, authorize, bearer, jwt, verifier, trusted_host, allowed_hosts, allowed_origins, rebinding,
     transport_security, validate_origin, api_key, verify_token]
+  # Code in a folder with one of these belongs to an agent, whatever it imports.
+  agent_folders: [agent, agents, tools, toolsets, mcp, llm]
+  # A call or a decorator with one of these can refuse.
+  guarding: [validate, verify, authorize, authorise, authenticate, enforce, confine, allowed, permitted, permission, permissions, blocked,
+    forbidden, safe, unsafe, dangerous, confirm, approval, approved, login_required, check_access, sanitize, sanitise]
+  # A switch with one of these turns a protection on, unless it has one of the next too. One of the last turns protection off.
+  protecting: [security, secure, safety, sandbox, sandboxed, confirm, confirmation, approval, approve, verify, validate, validation, auth,
+    authentication, guardrail, guardrails, moderation, redact, mask, sanitize, readonly, read_only, loop_detection, stuck_detection, restrict]
+  negating: [disable, disabled, skip, ignore, no, without, auto]
+  unprotecting: [unsafe, insecure, dangerous, dangerously, bypass, yolo, unrestricted, trust_remote]
+  # A number with one of these bounds a wait, and with one of the next, something else.
+  waits: [timeout, deadline]
+  ceilings: [max, maximum, limit, cap, budget]
   # What stands before a logging method.
   loggers: [log, logger, logging, slog, console, zap, logrus, winston, pino, structlog, loguru, ctx, context, core]
   log_levels: [debug, info, warn, warning, error, exception, critical, fatal, trace, log, print, printf, println, debugf, infof, warnf, errorf, fatalf,

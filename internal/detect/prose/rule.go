@@ -51,7 +51,9 @@ var (
 		`(?:` + forbids + `) (?:give|provide|offer|answer)[^.;]{0,40} (?:advice|opinions?|topics?)|` +
 		`(?:` + forbids + `) (?:modify|change|edit|write|read|access|run)[^.;]{0,40} (?:outside|production|sudo|` +
 		`that (?:change|modify|write))|` +
-		`only (?:answer|discuss|help with|respond to) (?:questions|topics|requests)|only (?:run |use |execute )?(?:select|read-only)`)
+		`only (?:answer|discuss|help with|respond to) (?:questions|topics|requests)|only (?:run |use |execute )?(?:select|read-only)|` +
+		`only (?:use|rely on) (?:the )?(?:information|facts|context|sources)|(?:answer|respond)[^.;]{0,30} only (?:from|using|based on)|` +
+		`(?:` + forbids + `) (?:use|rely on)[^.;]{0,30} (?:outside|external|prior|your own) (?:sources|knowledge)`)
 	isOnlyIf = anyOf(`only [^.;]{0,50}(?:if|when|after|for|within)|(?:must|always)(?: first)? (?:verify|escalate|redact|mask)|` +
 		`verify [^.;]{0,50}before|before [^.;]{0,60}verify`)
 	asksFirst = anyOf(`(?:ask|get|obtain|require|need|wait|request|seek|await|without|only (?:with|after))\w* (?:[\w']+ ){0,4}` +

@@ -84,7 +84,8 @@ func shownOf(rows []row, functions [][2]int) []bool {
 	shown := make([]bool, len(rows))
 	for i, r := range rows {
 		if r.action == fact.Same {
-			shown[i] = shown[i] || slices.ContainsFunc(functions, func(lines [2]int) bool { return lines[0] <= r.line && r.line <= lines[1] })
+			isInside := func(lines [2]int) bool { return lines[0] <= r.line && r.line <= lines[1] }
+			shown[i] = shown[i] || slices.ContainsFunc(functions, isInside)
 			continue
 		}
 		for k := max(0, i-context); k <= min(len(rows)-1, i+context); k++ {

@@ -91,20 +91,9 @@ func (c Change) enclosingTools(p part) map[fact.Fact]bool {
 	return enclosing
 }
 
-// head returns every fact that the head is known to have.
-func (c Change) head() []fact.Fact {
-	facts := slices.Clone(c.Unchanged)
-	for _, pair := range c.Pairs {
-		if pair.Now != nil {
-			facts = append(facts, pair.Now)
-		}
-	}
-	return facts
-}
-
 // toolsByEffect names every tool of the agents that some files belong to, since a risk often lies in what a tool is combined with.
 func (c Change) toolsByEffect(files []string) (lines []string) {
-	facts, agents := c.head(), text.Set{}
+	facts, agents := c.Head(), text.Set{}
 	for _, f := range facts {
 		if h := f.Head(); slices.Contains(files, h.File) && (h.Kind == "tool" || h.Kind == "prompt" || h.Kind == "skill") {
 			agents[h.Agent] = true
@@ -127,7 +116,7 @@ func (c Change) toolsByEffect(files []string) (lines []string) {
 
 // flowsThrough describes the flows of arguments that pass through a part, with what guards each.
 func (c Change) flowsThrough(p part) (lines []string) {
-	for _, flow := range fact.Only[*fact.Flow](c.head()) {
+	for _, flow := range fact.Only[*fact.Flow](c.Head()) {
 		passes := showsLine(p.rows, flow.File, flow.Line) || slices.ContainsFunc(flow.Steps, func(step fact.Step) bool {
 			return showsLine(p.rows, step.File, step.Span.Line)
 		})

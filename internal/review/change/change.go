@@ -153,7 +153,7 @@ func (b *builder) assemble(all []*file) *fact.Change {
 		c.HeadText[f.head.path] = f.head.Text
 	}
 	b.fillCoverage(c)
-	c.Pairs = append(c.Pairs, b.lostRules(c)...)
+	c.Pairs = slices.Concat(c.Pairs, b.lostRules(c), b.codeEdits(c), unlistedTools(c))
 	return c
 }
 

@@ -48,7 +48,6 @@ func whyLeftOut(v *version) string {
 
 // surround fills in a change's surroundings.
 func (b *builder) surround(c *fact.Change, root *constant.Evaluator) {
-
 	if b.Audit {
 		c.Surroundings.Tools = b.toolCode(c, root)
 		return
@@ -182,7 +181,8 @@ func (s *surrounder) addCallers() {
 			called := identifierBefore(source, end-1)
 			if left[called] > 0 && scope.Enclosing(source, end) != called {
 				left[called]--
-				s.Excerpts = append(s.Excerpts, excerptOf(name, source, max(0, end-around), min(len(source), end+around), maxExcerpt, "calls "+called))
+				from, to := max(0, end-around), min(len(source), end+around)
+				s.Excerpts = append(s.Excerpts, excerptOf(name, source, from, to, maxExcerpt, "calls "+called))
 			}
 			return false
 		})

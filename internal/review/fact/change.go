@@ -117,3 +117,14 @@ func (c Coverage) Unread() []Skip {
 	}
 	return unread
 }
+
+// Head returns every fact that the head is known to have.
+func (c *Change) Head() []Fact {
+	facts := slices.Clone(c.Unchanged)
+	for _, pair := range c.Pairs {
+		if pair.Now != nil {
+			facts = append(facts, pair.Now)
+		}
+	}
+	return facts
+}

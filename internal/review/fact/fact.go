@@ -98,6 +98,7 @@ var kinds = map[string]kind{
 	"limit":          {&Limit{}, "A number that bounds the agent's work."},
 	"mention":        {&Mention{}, "A name in a prompt, a description or an agent's list."},
 	"model":          {&Model{}, "A choice of language model."},
+	"option":         {&Option{}, "A default, a constant or an argument in code. Only those whose value a change alters are listed."},
 	"prompt":         {&Prompt{}, "Text written for a model."},
 	"reply":          {&Reply{}, "A template for what the end user is told."},
 	"review_setting": {&ReviewSetting{}, "An entry of septet.yaml, or of a team's model, that decides how strict reviews are."},

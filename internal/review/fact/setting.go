@@ -167,3 +167,13 @@ func MemberOf(f Fact) Member {
 	h := f.Head()
 	return Member{Part: Part{Name: h.Name, Span: h.SpanOf("self")}, File: h.File}
 }
+
+// Option is a default, a constant or an argument in code. It is named by its key.
+type Option struct {
+	Header
+	Value      string   `json:"value" doc:"A number, true, false or none."`
+	Number     *float64 `json:"number" doc:"The value, if it is a number."`
+	Measure    string   `json:"measure" doc:"What it bounds, as for a limit, or other. Empty if its name says nothing of a bound."`
+	Protection string   `json:"protection" doc:"For a switch whose name speaks of a protection, whether that is on or off."`
+	IsDefault  bool     `json:"is_default" doc:"Whether it is a default or a constant, and not one call's argument."`
+}

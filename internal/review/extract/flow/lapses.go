@@ -138,14 +138,17 @@ func namesNoHost(arguments []constant.Value) bool {
 	return !arguments[0].Resolve().Is(syntax.Object) && (len(arguments) == 1 || arguments[1].Is(syntax.Func))
 }
 
+// isOneOf reports whether a value, or its default, is one of some names or literals.
+func isOneOf(v constant.Value, values []string) bool {
+	value := defaultOf(v)
+	if v.Is(syntax.Binary) {
+		v = v.With(v.Target)
+	}
+	return slices.Contains(values, v.LastName()) || value.IsLiteral() && slices.Contains(values, text.Lower(value.Text))
+}
+
 func (r *reader) setting(setting library.Setting, site taint.Site, given []constant.Value, isConditional bool) {
-	i := slices.IndexFunc(given, func(v constant.Value) bool {
-		value := defaultOf(v)
-		if v.Is(syntax.Binary) {
-			v = v.With(v.Target)
-		}
-		return slices.Contains(setting.Values, v.LastName()) || value.IsLiteral() && slices.Contains(setting.Values, text.Lower(value.Text))
-	})
+	i := slices.IndexFunc(given, func(v constant.Value) bool { return isOneOf(v, setting.Values) })
 	isImplied := setting.Kind == "open_listener" && site.Node.Is(syntax.Call) && namesNoHost(given)
 	isImplied = isImplied || setting.Kind == "any_origin" && site.Node.Is(syntax.Call) && len(given) == 0
 	if i < 0 && !isImplied {

@@ -76,3 +76,11 @@ func (p project) servesStdio(name string) bool {
 		return serves
 	})
 }
+
+// IsAgentCode reports whether a file, or its package, uses a model's client or a framework, or is named for a part of an agent.
+func IsAgentCode(program *scope.Program, known *library.Library, file *scope.File) bool {
+	if known.Says("agent_folders", path.Dir(file.Path)) {
+		return true
+	}
+	return project{program: program, library: known, known: map[[2]string]bool{}}.isAgent(file)
+}

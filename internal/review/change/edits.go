@@ -1,0 +1,105 @@
+package change
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/review/codeedit"
+	"github.com/septet/septet/internal/review/extract/code"
+	"github.com/septet/septet/internal/review/extract/flow"
+	"github.com/septet/septet/internal/review/fact"
+)
+
+// codeEdits returns the options that move and the checks that go, in the changed source of an agent's project.
+// It leaves out what another fact already tells.
+func (b *builder) codeEdits(c *fact.Change) (pairs []fact.Pair) {
+	for _, f := range b.changed {
+		if !f.base.Parsed || !f.head.Parsed || !f.head.isProgram || f.head.skip.Unread || code.IsScript(f.head.path) {
+			continue
+		}
+		file := codeedit.File{
+			Was:      b.programs[b.Base].Parsed.Parse(f.base.path, f.base.Text),
+			Now:      b.programs[b.Head].Parsed.Parse(f.head.path, f.head.Text),
+			Library:  b.library(),
+			HasFewer: b.hasFewer,
+		}
+		if !flow.IsAgentCode(b.programs[b.Head], b.library(), file.Now) {
+			continue
+		}
+		pairs = append(pairs, slices.DeleteFunc(file.Options(), func(option fact.Pair) bool { return isTold(c, option.Now.Head()) })...)
+		if !slices.ContainsFunc(c.Pairs, func(p fact.Pair) bool { return losesGuardIn(p, f.base.path) }) {
+			pairs = append(pairs, file.Checks()...)
+		}
+	}
+	return pairs
+}
+
+func (b *builder) hasFewer(written string) bool {
+	gained := 0
+	for _, f := range b.changed {
+		gained += strings.Count(f.head.Text, written) - strings.Count(f.base.Text, written)
+	}
+	return gained < 0
+}
+
+// isTold reports whether the plan has another step for an option: a limit, a setting, or a default of a tool's parameter.
+func isTold(c *fact.Change, option *fact.Header) bool {
+	return slices.ContainsFunc(c.Pairs, func(p fact.Pair) bool {
+		if tool, ok := p.Now.(*fact.Tool); ok {
+			return slices.ContainsFunc(tool.Parameters, func(field fact.Parameter) bool { return field.Name == option.Name })
+		}
+		return p.Now != nil && p.Now.Head().File == option.File && p.Now.Head().Line == option.Line
+	})
+}
+
+// losesGuardIn reports whether following the data has already shown that a file lost a guard.
+func losesGuardIn(p fact.Pair, path string) bool {
+	switch was := p.Was.(type) {
+	case *fact.Flow:
+		return slices.ContainsFunc(slices.Concat(was.Guards, was.Sanitisers), func(step fact.Step) bool { return step.File == path })
+	case *fact.Check:
+		return was.File == path && was.Class != "parameter"
+	case *fact.Tool:
+		return object(p.Delta("checks"))["changed"] == true || object(p.Delta("safeguards"))["changed"] == true
+	}
+	return false
+}
+
+// unlistedTools returns the places where a prompt names a tool that the list beside it has lost.
+func unlistedTools(c *fact.Change) (pairs []fact.Pair) {
+	for _, p := range c.Pairs {
+		was, _ := p.Was.(*fact.Setting)
+		now, _ := p.Now.(*fact.Setting)
+		if was == nil || now == nil {
+			continue
+		}
+		for _, name := range was.Members {
+			// A member that has become another, or whose tool has gone, is followed elsewhere.
+			if slices.Contains(now.Members, name) || len(now.Members) >= len(was.Members) || isFollowed(c, name, now.File) {
+				continue
+			}
+			naming := regexp.MustCompile(`(?i)(?:use|call|with) (?:the )?` + "`?" + `\b(` + regexp.QuoteMeta(name) + `)\b`)
+			at := naming.FindStringSubmatchIndex(c.HeadText[now.File])
+			if at != nil && slices.ContainsFunc(fact.Only[*fact.Prompt](c.Head()), func(prompt *fact.Prompt) bool {
+				return prompt.File == now.File && naming.MatchString(prompt.Text)
+			}) {
+				mention := &fact.Mention{Header: fact.Header{Kind: "mention", ID: name, Name: name, File: now.File}, Target: "tool", Removed: true}
+				mention.Mark("self", text.NewIndex(c.HeadText[now.File]).Span(at[2], at[3]))
+				pairs = append(pairs, fact.Pair{Now: mention})
+			}
+		}
+	}
+	return pairs
+}
+
+// isFollowed reports whether a file still hands a tool over in another list, or its mention is already known to have changed.
+func isFollowed(c *fact.Change, name, file string) bool {
+	isListed := slices.ContainsFunc(fact.Only[*fact.Setting](c.Head()), func(list *fact.Setting) bool {
+		return list.File == file && slices.Contains(list.Members, name)
+	})
+	return isListed || slices.ContainsFunc(c.Pairs, func(p fact.Pair) bool {
+		return p.Latest().Head().Kind == "mention" && p.Latest().Head().Name == name
+	})
+}
