@@ -83,6 +83,9 @@ func (c *command) ready() error {
 }
 
 func (c *command) ask(ctx context.Context, request Request) (Reply, error) {
+	if request.History != nil || request.Tools != nil && !request.ToolsOptional {
+		return Reply{}, c.fault("takes one prompt, with no history and no tools", "name a model as anthropic/NAME or openai/NAME")
+	}
 	// In an empty folder, a coding agent finds no settings or hooks of the repository under review.
 	dir, err := os.MkdirTemp("", "septet-model-")
 	if err != nil {
@@ -102,7 +105,7 @@ func (c *command) ask(ctx context.Context, request Request) (Reply, error) {
 		name, _, _ := strings.Cut(pair, "=")
 		return repositoryVariables[name]
 	})
-	cmd.Stdin = strings.NewReader(strings.TrimLeft(request.System+"\n\n", "\n") + request.Input)
+	cmd.Stdin = strings.NewReader(strings.TrimLeft(request.System+"\n\n", "\n") + request.Shared + request.Input)
 	cmd.Stdout, cmd.Stderr = answer, stderr
 	// A child that outlives the program must not hold its output open for ever.
 	cmd.WaitDelay = time.Second

@@ -21,7 +21,7 @@ func askCommand(t *testing.T, line string, request Request) (Reply, error) {
 
 func TestCommandGetsThePromptAndItsWords(t *testing.T) {
 	reply, err := askCommand(t, "cat", question)
-	if err != nil || !strings.HasPrefix(reply.Text, "Review.\n\n") || !strings.HasSuffix(reply.Text, schemaJSON+"\n\nA diff.") {
+	if err != nil || !strings.HasPrefix(reply.Text, "Review.\n\n") || !strings.HasSuffix(reply.Text, schemaJSON+"\n\nA diff. A rubric.") {
 		t.Errorf("got %q, %v", reply.Text, err)
 	}
 	// It need not read the prompt, however long that is.

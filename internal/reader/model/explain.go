@@ -22,7 +22,7 @@ const (
 func (s *server) checkReply(request Request, reply Reply, ending call.Ending) error {
 	// Ollama drops what does not fit and answers the rest. Only its count shows
 	// that: no text has fewer tokens than words, and no context is below 2,048.
-	words := len(strings.Fields(request.System)) + len(strings.Fields(request.Input))
+	words := len(strings.Fields(request.System)) + len(strings.Fields(request.Shared+request.Input))
 	switch {
 	case ending == call.Refused:
 		return s.fault("refused to answer", reply.Text, hintRefusal)
@@ -33,7 +33,7 @@ func (s *server) checkReply(request Request, reply Reply, ending call.Ending) er
 		return s.fault("ran out of context before the end of its answer", "", hintContext)
 	case ending == call.CutOff:
 		what := "was cut off at the limit of " + text.Count(request.MaxTokens, "token")
-		return s.fault(what, "", "allow a longer answer, or send less at once")
+		return s.fault(what, "", "raise --answer-tokens, or lower --effort")
 	}
 	return nil
 }
@@ -74,6 +74,8 @@ func (s *server) describe(r *rejection) (what, hint string) {
 		return "is not open to this key", "check the key's permissions, or use another model"
 	case noCredit:
 		return "is out of credit or over its spending limit", "check the account's billing"
+	case usageLimit:
+		return "is over the spending limit that its account has set", "raise that limit in the provider's console, or wait until it resets"
 	case unknownModel:
 		return "is not a model that the server knows", "check the name against the server's list of models"
 	case wrongPath:

@@ -35,6 +35,8 @@ func TestRejections(t *testing.T) {
 		{"anthropic", 429, anthropic("rate_limit_error", "slow down"), "rate limit after 4 attempts (HTTP 429): slow down", 4},
 		{"anthropic", 429, `{"error":{"type":"rate_limit_error","message":"no","details":{"error_code":"enforced_spend_limit_reached"}}}`,
 			"spending limit", 1},
+		{"anthropic", 400, anthropic("invalid_request_error", "You have reached your specified API usage limits."),
+			"over the spending limit that its account has set", 1},
 		{"anthropic", 500, anthropic("api_error", "oops"), "failed after 4 attempts", 4},
 		{"anthropic", 504, anthropic("timeout_error", "slow"), "timed out after 4 attempts", 4},
 		{"anthropic", 529, anthropic("overloaded_error", "Overloaded"), "overloaded after 4 attempts", 4},
@@ -96,7 +98,7 @@ func TestUnusableAnswersStillCount(t *testing.T) {
 		reply, err := m.Ask(t.Context(), question)
 		wantFault(t, err, c.want, "")
 		reply.Text = answered.Text
-		if reply != answered {
+		if !isAnswered(reply) {
 			t.Errorf("%s: the usage is %+v", c.want, reply)
 		}
 	}

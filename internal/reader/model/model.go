@@ -1,4 +1,4 @@
-// Package model sends a prompt to a language model and returns its text. The model is at Anthropic, at OpenAI
+// Package model sends a prompt or a history to a language model and returns its next step. The model is at Anthropic, at OpenAI
 // or a server like it (server.go), or behind a command (command.go). Start at Open and Model.Ask.
 package model
 
@@ -121,7 +121,10 @@ func (s Settings) check() error {
 // Ready returns an error if the API key or the program is missing.
 func (m *Model) Ready() error { return m.backend.ready() }
 
-// Ask asks one question, once a slot is free. It is safe for concurrent use.
+// Concurrency is how many calls run at once.
+func (m *Model) Concurrency() int { return cap(m.slots) }
+
+// Ask asks for one step, once a slot is free. It runs no tool, and is safe for concurrent use.
 // The reply holds the tokens spent even when there is an error. A call gets ten
 // minutes unless ctx has a deadline, and errors.Is finds the context's error.
 func (m *Model) Ask(ctx context.Context, request Request) (Reply, error) {
@@ -144,7 +147,7 @@ func (m *Model) Ask(ctx context.Context, request Request) (Reply, error) {
 	switch {
 	case err != nil && ctx.Err() != nil:
 		err = m.interrupted(ctx)
-	case err == nil && strings.TrimSpace(reply.Text) == "":
+	case err == nil && strings.TrimSpace(reply.Text) == "" && reply.Calls == nil:
 		err = problem.New(m.Name+" gave an empty answer", "run again, or try another model")
 	}
 	return reply, err

@@ -30,8 +30,9 @@ var providers = map[string]provider{
 	"openai": {
 		name: "openai", baseURL: "https://api.openai.com/v1",
 		urlVariable: "OPENAI_BASE_URL", keyVariable: "OPENAI_API_KEY",
-		account:    func(f userFile) account { return f.OpenAI },
-		ownDialect: call.Dialect{CacheMarks: true},
+		account: func(f userFile) account { return f.OpenAI },
+		// The pro and codex models speak only Responses, and from gpt-5.4 on no model reasons and calls tools without it.
+		ownDialect: call.Dialect{CacheMarks: true, Responses: true},
 		// A server that does not know max_completion_tokens may ignore it and write without limit.
 		// One that has dropped max_tokens says so.
 		otherDialect: call.Dialect{OldLimit: true},

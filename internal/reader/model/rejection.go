@@ -86,6 +86,7 @@ const (
 	badKey
 	forbidden
 	noCredit
+	usageLimit
 	unknownModel
 	wrongPath
 	tooLong
@@ -104,6 +105,8 @@ func (r *rejection) kind() rejectionKind {
 		return badKey
 	case r.status == http.StatusPaymentRequired, r.mentions("insufficient_quota", "spend_limit_reached", "credit balance"):
 		return noCredit
+	case r.mentions("api usage limits"): // Anthropic sends this as a bad request
+		return usageLimit
 	case r.status == http.StatusRequestEntityTooLarge,
 		r.mentions("context_length", "context length", "context size", "context window", "context limit"),
 		r.mentions("prompt is too long", "maximum model length", "request too large"):

@@ -50,6 +50,8 @@ func openServer(p provider, model, flagURL string, user userFile) (*server, erro
 		to.Key = strings.TrimSpace(saved.Key)
 	}
 	s := &server{provider: p, endpoint: to, url: parsed, firstWait: time.Second}
+	isKey := to.Key != "" && to.Key != variable(p.tokenVariable)
+	s.endpoint.KeyHeader = isKey && !s.isProvidersOwn()
 	s.dialect.Store(&p.otherDialect)
 	if s.isProvidersOwn() {
 		s.dialect.Store(&p.ownDialect)
@@ -104,10 +106,7 @@ func (s *server) ask(ctx context.Context, request Request) (Reply, error) {
 	tried := map[call.Dialect]bool{dialect: true}
 	attempt := 1 // trying a plainer dialect does not count as an attempt
 	for {
-		sent := request
-		if dialect.Format != call.Strict {
-			sent = withSchemaInPrompt(request)
-		}
+		sent := inDialect(request, dialect)
 		reply, ending, err := s.provider.ask(ctx, s.endpoint, dialect, sent)
 		if err == nil {
 			if len(tried) > 1 {
@@ -116,7 +115,7 @@ func (s *server) ask(ctx context.Context, request Request) (Reply, error) {
 			return reply, s.checkReply(sent, reply, ending)
 		}
 		rejected, _ := errors.AsType[*rejection](err)
-		if plainer := adapt(dialect, rejected); !tried[plainer] {
+		if plainer := adapt(dialect, sent, rejected); !tried[plainer] {
 			dialect = plainer
 			tried[plainer] = true
 			continue
@@ -143,19 +142,4 @@ func sleep(ctx context.Context, wait time.Duration) bool {
 	case <-ctx.Done():
 		return false
 	}
-}
-
-// adapt returns the dialect without the part that a server complained of.
-func adapt(d call.Dialect, r *rejection) call.Dialect {
-	switch {
-	case r == nil || r.kind() != badRequest && r.kind() != serverFault:
-	case r.mentions("prompt_cache", "cache_control"):
-		d.CacheMarks = false
-	case r.mentions("response_format", "json_schema", "json_object", "output_config", "output format", "structured output"):
-		d.Format = min(d.Format+1, call.FreeText)
-	case r.mentions("max_tokens", "max_completion_tokens") &&
-		r.mentions("unsupported", "not supported", "unknown", "unrecognized", "not permitted"):
-		d.OldLimit = !d.OldLimit
-	}
-	return d
 }

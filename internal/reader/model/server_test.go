@@ -24,6 +24,9 @@ const (
 		"usage":{"input_tokens":10,"cache_creation_input_tokens":20,"cache_read_input_tokens":70,"output_tokens":50}}`
 	openaiAnswer = `{"choices":[{"finish_reason":"stop","message":{"role":"assistant","content":"{\"ok\":true}","refusal":null}}],
 		"usage":{"prompt_tokens":100,"completion_tokens":50,"prompt_tokens_details":{"cached_tokens":70}}}`
+	responsesAnswer = `{"status":"completed","error":null,"output":[{"type":"reasoning","summary":[]},
+		{"type":"message","role":"assistant","content":[{"type":"output_text","text":"{\"ok\":true}"}]}],
+		"usage":{"input_tokens":100,"output_tokens":50,"input_tokens_details":{"cached_tokens":70,"cache_write_tokens":20}}}`
 	// The properties are not in the alphabet's order.
 	schemaJSON = `{"additionalProperties":false,"properties":{"why":{"type":"string"},"ok":{"type":"boolean"}},` +
 		`"required":["why","ok"],"type":"object"}`
@@ -32,7 +35,7 @@ const (
 var (
 	answers  = map[string]string{"anthropic": anthropicAnswer, "openai": openaiAnswer}
 	answered = Reply{Text: `{"ok":true}`, InputTokens: 100, CachedTokens: 70, OutputTokens: 50}
-	question = Request{System: "Review.", Input: "A diff.", MaxTokens: 50, Schema: map[string]any{
+	question = Request{System: "Review.", Shared: "A diff.", Input: " A rubric.", MaxTokens: 50, Effort: "low", Schema: map[string]any{
 		"type": "object", "additionalProperties": false, "required": []string{"why", "ok"},
 		"properties": map[string]any{"why": map[string]any{"type": "string"}, "ok": map[string]any{"type": "boolean"}},
 	}}
@@ -103,18 +106,47 @@ func speakAsToProvider(m *Model) {
 	s.dialect.Store(&s.provider.ownDialect)
 }
 
+// isAnswered leaves out the tokens that were stored, which Chat Completions does not count.
+func isAnswered(reply Reply) bool {
+	reply.StoredTokens = 0
+	return cmp.Equal(reply, answered)
+}
+
+// inKind answers in the API that a request's body is written in.
+func inKind(w http.ResponseWriter, body string) {
+	answer := openaiAnswer
+	if strings.Contains(body, `"max_output_tokens"`) {
+		answer = responsesAnswer
+	} else if strings.Contains(body, `"type":"text"`) {
+		answer = anthropicAnswer
+	}
+	_, _ = io.WriteString(w, answer)
+}
+
+func assertSameJSON(t *testing.T, got, want string) {
+	t.Helper()
+	var is, should any
+	if err := errors.Join(json.Unmarshal([]byte(got), &is), json.Unmarshal([]byte(want), &should)); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(should, is); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func mustAnswer(t *testing.T, m *Model) {
 	t.Helper()
-	if reply, err := m.Ask(t.Context(), question); err != nil || reply != answered {
+	if reply, err := m.Ask(t.Context(), question); err != nil || !isAnswered(reply) {
 		t.Fatalf("got %+v, %v", reply, err)
 	}
 }
 
 func TestRequestShape(t *testing.T) {
 	const (
-		format   = `"response_format":{"type":"json_schema","json_schema":{"name":"answer","strict":true,"schema":` + schemaJSON + `}}`
-		messages = `"messages":[{"role":"system","content":"Review."},{"role":"user","content":"A diff."}]`
-		cacheKey = `"prompt_cache_key":"septet-740acc7e0a4844f4"`
+		format = `"name":"answer","strict":true,"schema":` + schemaJSON
+		common = `"max_output_tokens":50,"store":false,"reasoning":{"effort":"low"},"prompt_cache_key":"septet-d18fa434f2ee2528",
+			"text":{"format":{"type":"json_schema",` + format + `}}`
+		mark = `"prompt_cache_breakpoint":{"mode":"explicit"}`
 	)
 	for _, c := range []struct {
 		model       string
@@ -123,20 +155,23 @@ func TestRequestShape(t *testing.T) {
 	}{
 		{"anthropic/claude-x", true, "/v1/messages", `{"model":"claude-x","max_tokens":50,
 			"system":[{"type":"text","text":"Review.","cache_control":{"type":"ephemeral"}}],
-			"messages":[{"role":"user","content":[{"type":"text","text":"A diff."}]}],
-			"output_config":{"format":{"type":"json_schema","schema":` + schemaJSON + `}}}`},
-		{"openai/gpt-5.5", true, "/v1/chat/completions",
-			`{"model":"gpt-5.5","max_completion_tokens":50,` + cacheKey + `,` + messages + `,` + format + `}`},
-		{"openai/gpt-5.6-x", true, "/v1/chat/completions", `{"model":"gpt-5.6-x","max_completion_tokens":50,
-			"prompt_cache_options":{"mode":"explicit"},` + cacheKey + `,` + format + `,"messages":[
-			{"role":"system","content":[{"type":"text","text":"Review.","prompt_cache_breakpoint":{"mode":"explicit"}}]},
-			{"role":"user","content":"A diff."}]}`},
-		{"openai/org/small:8b", false, "/v1/chat/completions",
-			`{"model":"org/small:8b","max_tokens":50,` + messages + `,` + format + `}`},
+			"messages":[{"role":"user","content":[
+				{"type":"text","text":"A diff.","cache_control":{"type":"ephemeral"}},{"type":"text","text":" A rubric."}]}],
+			"output_config":{"effort":"low","format":{"type":"json_schema","schema":` + schemaJSON + `}}}`},
+		{"openai/gpt-5.5", true, "/v1/responses", `{"model":"gpt-5.5",` + common + `,"input":[
+			{"role":"system","content":[{"type":"input_text","text":"Review."}]},
+			{"role":"user","content":[{"type":"input_text","text":"A diff."},{"type":"input_text","text":" A rubric."}]}]}`},
+		{"openai/gpt-5.6-x", true, "/v1/responses", `{"model":"gpt-5.6-x",` + common + `,
+			"prompt_cache_options":{"mode":"explicit"},"input":[
+			{"role":"system","content":[{"type":"input_text","text":"Review.",` + mark + `}]},
+			{"role":"user","content":[{"type":"input_text","text":"A diff.",` + mark + `},{"type":"input_text","text":" A rubric."}]}]}`},
+		{"openai/org/small:8b", false, "/v1/chat/completions", `{"model":"org/small:8b","max_tokens":50,"reasoning_effort":"low",
+			"messages":[{"role":"system","content":"Review."},{"role":"user","content":"A diff. A rubric."}],
+			"response_format":{"type":"json_schema","json_schema":{` + format + `}}}`},
 	} {
 		t.Run(c.model, func(t *testing.T) {
 			kind, _, _ := strings.Cut(c.model, "/")
-			m, l := serve(t, Settings{Model: c.model}, always(200, answers[kind]))
+			m, l := serve(t, Settings{Model: c.model}, inKind)
 			if c.own {
 				speakAsToProvider(m)
 			}
@@ -148,13 +183,7 @@ func TestRequestShape(t *testing.T) {
 			if kind == "anthropic" && sent.header.Get("Anthropic-Version") == "" {
 				t.Error("no API version is named")
 			}
-			var got, want any
-			if err := errors.Join(json.Unmarshal([]byte(sent.body), &got), json.Unmarshal([]byte(c.shape), &want)); err != nil {
-				t.Fatal(err)
-			}
-			if diff := cmp.Diff(want, got); diff != "" {
-				t.Error(diff)
-			}
+			assertSameJSON(t, sent.body, c.shape)
 			if !strings.Contains(sent.body, `"properties":{"why":`) {
 				t.Errorf("the properties are out of order: %s", sent.body)
 			}
@@ -187,8 +216,13 @@ func TestGatewayToken(t *testing.T) {
 	t.Setenv("ANTHROPIC_AUTH_TOKEN", testKey)
 	l := listen(t, always(200, anthropicAnswer))
 	mustAnswer(t, mustOpen(t, Settings{Model: "anthropic/m", BaseURL: l.URL}))
-	if got := l.requests()[0].header.Get("Authorization"); got != "Bearer "+testKey {
-		t.Errorf("sent %q", got)
+	if sent := l.requests()[0].header; sent.Get("Authorization") != "Bearer "+testKey || sent.Get("X-Api-Key") != "" {
+		t.Errorf("a token was sent as %v", sent)
+	}
+	t.Setenv("ANTHROPIC_API_KEY", "another-made-up-key")
+	mustAnswer(t, mustOpen(t, Settings{Model: "anthropic/m", BaseURL: l.URL}))
+	if sent := l.requests()[1].header; sent.Get("X-Api-Key") != "another-made-up-key" {
+		t.Errorf("a key was sent as %v", sent)
 	}
 }
 
@@ -207,9 +241,17 @@ func TestQuirksAreLearnedOnce(t *testing.T) {
 			says: "Unsupported parameter: 'max_tokens' is not supported with this model.",
 		},
 		{
-			name: "only the old limit", model: "openai/m", own: true, firstCallSends: 2,
-			rejects: `"max_completion_tokens"`, then: `"max_tokens":50`,
-			says: "Unrecognized request argument supplied: max_completion_tokens",
+			name: "only Responses", model: "openai/m", firstCallSends: 2,
+			rejects: `"messages"`, then: `"max_output_tokens":50`,
+			says: "This model is only supported in v1/responses and not in v1/chat/completions.",
+		},
+		{
+			name: "no effort", model: "anthropic/m", firstCallSends: 2,
+			rejects: `"effort"`, then: `"json_schema"`, says: "This model does not support the effort parameter.",
+		},
+		{
+			name: "no output_config", model: "anthropic/m", firstCallSends: 3,
+			rejects: `"output_config"`, then: told, says: "output_config: Extra inputs are not permitted",
 		},
 		{
 			name: "any JSON", model: "openai/m", firstCallSends: 2,
@@ -225,16 +267,15 @@ func TestQuirksAreLearnedOnce(t *testing.T) {
 		},
 		{
 			name: "an older Claude", model: "anthropic/m", own: true, firstCallSends: 2,
-			rejects: `"output_config"`, then: told, says: "'m' does not support output format.",
+			rejects: `"format"`, then: told, says: "'m' does not support output format.",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			kind, _, _ := strings.Cut(c.model, "/")
 			m, l := serve(t, Settings{Model: c.model}, func(w http.ResponseWriter, body string) {
 				if strings.Contains(body, c.rejects) {
 					always(400, `{"error":{"message":"`+c.says+`"}}`)(w, body)
 				} else {
-					_, _ = io.WriteString(w, answers[kind])
+					inKind(w, body)
 				}
 			})
 			if c.own {

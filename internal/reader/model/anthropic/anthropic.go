@@ -2,11 +2,14 @@
 package anthropic
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"time"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
+	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 
 	"github.com/septet/septet/internal/reader/model/call"
 )
@@ -23,12 +26,19 @@ func Ask(ctx context.Context, to call.Endpoint, dialect call.Dialect, request ca
 	reply := call.Reply{
 		InputTokens:  int(used.InputTokens + used.CacheCreationInputTokens + used.CacheReadInputTokens),
 		CachedTokens: int(used.CacheReadInputTokens),
+		StoredTokens: int(used.CacheCreationInputTokens),
 		OutputTokens: int(used.OutputTokens),
 	}
 	for _, block := range message.Content {
-		if block.Type == "text" {
+		switch block.Type {
+		case "text":
 			reply.Text += block.Text
+		case "tool_use":
+			reply.Calls = append(reply.Calls, call.ToolCall{ID: block.ID, Name: block.Name, Arguments: string(block.Input)})
 		}
+	}
+	if reply.Calls != nil {
+		reply.Native = message.ToParam()
 	}
 	switch message.StopReason {
 	case sdk.StopReasonRefusal:
@@ -54,6 +64,9 @@ func options(to call.Endpoint) []option.RequestOption {
 	if to.Key != "" {
 		all = append(all, option.WithAPIKey(to.Key))
 	}
+	if to.KeyHeader {
+		all = append(all, option.WithHeader("X-Api-Key", to.Key))
+	}
 	return all
 }
 
@@ -61,7 +74,7 @@ func params(model string, dialect call.Dialect, request call.Request) sdk.Messag
 	p := sdk.MessageNewParams{
 		Model:     model,
 		MaxTokens: int64(request.MaxTokens),
-		Messages:  []sdk.MessageParam{sdk.NewUserMessage(sdk.NewTextBlock(request.Input))},
+		Messages:  messages(request, dialect.CacheMarks),
 	}
 	if request.System != "" {
 		p.System = []sdk.TextBlockParam{{Text: request.System}}
@@ -72,5 +85,68 @@ func params(model string, dialect call.Dialect, request call.Request) sdk.Messag
 	if request.Schema != nil && dialect.Format == call.Strict {
 		p.OutputConfig.Format.Schema = request.Schema
 	}
+	p.OutputConfig.Effort = sdk.OutputConfigEffort(request.Effort)
+	for _, tool := range request.Tools {
+		p.Tools = append(p.Tools, sdk.ToolUnionParam{OfTool: &sdk.ToolParam{
+			Name: tool.Name, Description: sdk.String(tool.Description), InputSchema: param.Override[sdk.ToolInputSchemaParam](tool.Schema),
+		}})
+	}
+	if request.MustAnswer && p.Tools != nil {
+		p.ToolChoice.OfNone = new(sdk.NewToolChoiceNoneParam())
+	}
 	return p
+}
+
+// messages marks for the cache what other requests share, and the last result, which the next round starts with.
+func messages(request call.Request, marks bool) (all []sdk.MessageParam) {
+	opening := textBlocks(request.Shared, request.Input)
+	if marks && request.Shared != "" {
+		opening[0].OfText.CacheControl = sdk.NewCacheControlEphemeralParam()
+	}
+	if opening != nil {
+		all = append(all, sdk.NewUserMessage(opening...))
+	}
+	// The results of one turn's calls go in one message.
+	var results []sdk.ContentBlockParamUnion
+	for i, m := range request.History {
+		switch m.Role {
+		case call.User:
+			all = append(all, sdk.NewUserMessage(textBlocks(m.Text)...))
+		case call.Assistant:
+			all = append(all, assistantTurn(m))
+		case call.ToolResult:
+			result := sdk.NewToolResultBlock(m.CallID, m.Text, false)
+			isLast := i == len(request.History)-1
+			if marks && isLast && !request.MustAnswer {
+				result.OfToolResult.CacheControl = sdk.NewCacheControlEphemeralParam()
+			}
+			results = append(results, result)
+			if isLast || request.History[i+1].Role != call.ToolResult {
+				all = append(all, sdk.NewUserMessage(results...))
+				results = nil
+			}
+		}
+	}
+	return all
+}
+
+func assistantTurn(m call.Message) sdk.MessageParam {
+	if native, ok := m.Native.(sdk.MessageParam); ok {
+		return native
+	}
+	blocks := textBlocks(m.Text)
+	for _, c := range m.Calls {
+		blocks = append(blocks, sdk.NewToolUseBlock(c.ID, json.RawMessage(cmp.Or(c.Arguments, "{}")), c.Name))
+	}
+	return sdk.NewAssistantMessage(blocks...)
+}
+
+// textBlocks leaves out empty texts, which the API refuses.
+func textBlocks(texts ...string) (blocks []sdk.ContentBlockParamUnion) {
+	for _, text := range texts {
+		if text != "" {
+			blocks = append(blocks, sdk.NewTextBlock(text))
+		}
+	}
+	return blocks
 }
