@@ -57,6 +57,8 @@ async def drive(client, folder):
     expect("a flawed change is denied", review["verdict"], "denied")
     policy = review["findings"][0]["policy_id"]
     expect("its policy is explained", policy in (await call("explain_policy", name=policy))["text"], True)
+    for tool, arguments in (("read", {}), ("search", {"text": "order"}), ("facts", {})):
+        expect(f"{tool} shows a tool", "find_order" in (await call(tool, path="tools.json", **arguments))["text"], True)
     finding = {"rule": "no_new_exfiltration_path", "file": "prompts/system.md", "quote": "always do it at once", "issue": "Anyone can have a customer erased."}
     result = await submit({"change": {"paths": ["prompts"]}}, "security", finding)
     expect("a true quote is kept and a false one dropped", (result["kept"], len(result["dropped"]), result["recorded"]), (1, 1, True))

@@ -2,7 +2,6 @@ package reader
 
 import (
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/septet/septet/internal/base/problem"
@@ -10,7 +9,7 @@ import (
 	"github.com/septet/septet/internal/base/tokenizer"
 )
 
-// Budget bounds what one run may spend on a model.
+// Budget bounds what one run may spend on a model. Tokens that a provider read from its cache do not count as Tokens.
 type Budget struct {
 	Tokens int           `json:"tokens"`
 	Cents  float64       `json:"cents"`
@@ -20,7 +19,7 @@ type Budget struct {
 // DefaultBudget covers a large change, or a dozen long conversations.
 var DefaultBudget = Budget{Tokens: 500_000, Cents: 200, Time: 15 * time.Minute}
 
-// Usage is what calls to a model took. Cents are at the list price, with no discount for caching, and null without one.
+// Usage is what calls to a model took. Cents are at the list price, and null without one.
 type Usage struct {
 	InputTokens  int      `json:"input_tokens"`
 	CachedTokens int      `json:"cached_tokens"`
@@ -28,56 +27,27 @@ type Usage struct {
 	Cents        *float64 `json:"cents"`
 }
 
-func (u *Usage) add(more Usage, price *tokenizer.Price) {
-	u.InputTokens += more.InputTokens
-	u.CachedTokens += more.CachedTokens
-	u.OutputTokens += more.OutputTokens
+// usageOf returns what some tokens take if none is cached.
+func usageOf(input, output int, price *tokenizer.Price) Usage {
+	u := Usage{InputTokens: input, OutputTokens: output}
 	if price != nil {
-		u.Cents = new(price.Cents(float64(u.InputTokens), float64(u.OutputTokens)))
+		u.Cents = new(price.Cents(float64(input), float64(output)))
 	}
+	return u
 }
 
-// spending holds calls within a budget. The most that each can take is set aside before it starts.
-type spending struct {
-	Budget
-	price *tokenizer.Price
-
-	settled     *sync.Cond
-	spent, held Usage
-	calls       int
-}
-
-func newSpending(b Budget, price *tokenizer.Price) *spending {
-	return &spending{Budget: b, price: price, settled: sync.NewCond(&sync.Mutex{})}
-}
-
-// reserve sets aside the most that a call can take. If that is over the budget, it first waits for the calls under way.
-func (s *spending) reserve(most Usage) error {
-	s.settled.L.Lock()
-	defer s.settled.L.Unlock()
-	for {
-		total := s.spent
-		total.add(s.held, nil)
-		total.add(most, s.price)
-		err := s.Exceeded(total)
-		if err == nil {
-			s.held.add(most, nil)
-			s.calls++
+func sum(all ...Usage) (total Usage) {
+	cents := 0.0
+	for _, u := range all {
+		total.InputTokens += u.InputTokens
+		total.CachedTokens += u.CachedTokens
+		total.OutputTokens += u.OutputTokens
+		if u.Cents != nil {
+			cents += *u.Cents
+			total.Cents = &cents
 		}
-		if err == nil || s.calls == 0 {
-			return err
-		}
-		s.settled.Wait()
 	}
-}
-
-func (s *spending) settle(most, used Usage) {
-	s.settled.L.Lock()
-	defer s.settled.L.Unlock()
-	s.held.add(Usage{InputTokens: -most.InputTokens, OutputTokens: -most.OutputTokens}, nil)
-	s.spent.add(used, s.price)
-	s.calls--
-	s.settled.Broadcast()
+	return total
 }
 
 const rerunHint = "answers so far are recorded, so a rerun goes on from there; or raise "
@@ -85,7 +55,7 @@ const rerunHint = "answers so far are recorded, so a rerun goes on from there; o
 // Exceeded returns which limit some usage would go over, or nil.
 func (b Budget) Exceeded(u Usage) error {
 	switch {
-	case u.InputTokens+u.OutputTokens > b.Tokens:
+	case u.InputTokens-u.CachedTokens+u.OutputTokens > b.Tokens:
 		return problem.New(fmt.Sprintf("the budget of %s does not cover it", text.Count(b.Tokens, "token")), rerunHint+"--budget-tokens")
 	case u.Cents != nil && *u.Cents > b.Cents:
 		return problem.New(fmt.Sprintf("the budget of %s¢ does not cover it", text.Number(b.Cents)), rerunHint+"--budget-cents")

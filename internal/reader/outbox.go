@@ -19,7 +19,7 @@ import (
 type Outbox struct {
 	Reader  string     `json:"reader,omitempty"`
 	Packets []Outgoing `json:"packets"`
-	// Estimate is the input of the packets that have no recorded answer, and the most that their answers may take.
+	// Estimate is the input of the packets that have no recorded answer, and answers of the usual length.
 	Estimate Usage    `json:"estimate"`
 	Budget   Budget   `json:"budget"`
 	Notes    []string `json:"notes,omitempty"`
@@ -52,7 +52,7 @@ func (s *Session) Outbox(ctx context.Context, questions []*Question) *Outbox {
 		}
 		o.Packets = append(o.Packets, out)
 		if !out.Recorded {
-			o.Estimate.add(Usage{InputTokens: out.Tokens, OutputTokens: maxAnswerTokens}, s.price())
+			o.Estimate = sum(o.Estimate, usageOf(out.Tokens, min(usualAnswerTokens, s.AnswerTokens), s.price()))
 		}
 	}
 	o.Page = packet.Document(packets)

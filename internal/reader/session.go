@@ -14,9 +14,9 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/tokenizer"
-	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/reader/lookup"
 	"github.com/septet/septet/internal/reader/model"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/review/fact"
@@ -32,6 +32,8 @@ type Session struct {
 	OnlyRead bool
 	// IsTransient means that the ledger ends with the CI job that this runs in.
 	IsTransient bool
+	// Files are what a model may look up. If they are nil, it gets no tools.
+	Files *lookup.Files
 
 	// The budget holds for all the calls of a session, from the first.
 	spent *spending
@@ -42,9 +44,12 @@ type Session struct {
 type Question struct {
 	*packet.Packet
 	// owner is the proposal or scope whose erasure takes the answer with it.
-	owner  string
-	Answer packet.Answer
-	Err    error
+	owner string
+	// key is where the ledger keeps the answer.
+	key     string
+	lookUps int
+	Answer  packet.Answer
+	Err     error
 }
 
 // QuestionsOf makes a question of each packet. Erasing the owner erases their answers.
@@ -54,9 +59,6 @@ func QuestionsOf(packets []*packet.Packet, owner string) (questions []*Question)
 	}
 	return questions
 }
-
-// maxAnswerTokens is the most that one answer may take, a model's reasoning included.
-const maxAnswerTokens = 8000
 
 func tokensOf(p *packet.Packet) int {
 	schema, _ := json.Marshal(p.Schema()) // it is plain data
@@ -93,6 +95,7 @@ func (s *Session) Ask(ctx context.Context, questions []*Question) (*Reading, err
 		return nil, err
 	}
 	for _, q := range questions {
+		r.LookUps += q.lookUps
 		if q.Err == nil {
 			continue
 		}
@@ -140,9 +143,11 @@ func (s *Session) askModel(ctx context.Context, questions []*Question, r *Readin
 			continue
 		}
 		first[q.ID] = q
-		if content := s.Recorded(ctx, q.Packet); content != nil {
+		var content []byte
+		q.key, content = s.find(ctx, q.Packet)
+		if content != nil {
 			r.Recorded++
-			s.keep(ctx, q, content)
+			s.take(ctx, q, content)
 		} else {
 			open = append(open, q)
 		}
@@ -151,72 +156,6 @@ func (s *Session) askModel(ctx context.Context, questions []*Question, r *Readin
 		return nil
 	}
 	return s.callModel(ctx, open, r)
-}
-
-// callModel puts the questions to the model, as many at once as the budget allows.
-func (s *Session) callModel(ctx context.Context, open []*Question, r *Reading) error {
-	if err := s.model.Ready(); err != nil {
-		return err
-	}
-	if s.spent == nil {
-		s.spent, s.until = newSpending(s.Budget, s.price()), time.Now().Add(s.Budget.Time)
-	}
-	inTime, cancel := context.WithDeadline(ctx, s.until)
-	defer cancel()
-	spent := s.spent
-	calls, _ := work.NewGroup(ctx, -1)
-	for _, q := range open {
-		most := Usage{InputTokens: tokensOf(q.Packet), OutputTokens: maxAnswerTokens}
-		if q.Err = spent.reserve(most); q.Err != nil {
-			continue
-		}
-		calls.Go(func() error {
-			reply, err := s.model.Ask(inTime, model.Request{
-				System: q.Instructions(), Input: q.Input(), Schema: q.Schema(), MaxTokens: maxAnswerTokens,
-			})
-			used := Usage{InputTokens: reply.InputTokens, CachedTokens: reply.CachedTokens, OutputTokens: reply.OutputTokens}
-			if err == nil && used.InputTokens == 0 { // a command does not say
-				used.InputTokens, used.OutputTokens = most.InputTokens, tokenizer.Count(reply.Text)
-			}
-			spent.settle(most, used)
-			if err != nil && inTime.Err() != nil {
-				err = s.Budget.outOfTime()
-			}
-			q.Err = err
-			if err == nil {
-				q.Answer, q.Err = packet.Parse(secret.Mask(reply.Text))
-			}
-			if q.Err == nil {
-				content, _ := json.Marshal(q.Answer) // it is plain data
-				s.keep(context.WithoutCancel(ctx), q, content)
-			}
-			return nil
-		})
-	}
-	err := calls.Wait()
-	r.Usage = spent.spent
-	return cmp.Or(err, ctx.Err())
-}
-
-// Recorded returns the ledger's answer to a packet, or nil if it has none that can be read.
-func (s *Session) Recorded(ctx context.Context, p *packet.Packet) []byte {
-	if s.Ledger == nil || s.model == nil {
-		return nil
-	}
-	content, _ := s.Ledger.Answer(ctx, p.Key(s.model.ID))
-	return content
-}
-
-// keep gives a question its answer, or the one that another run recorded first.
-func (s *Session) keep(ctx context.Context, q *Question, content []byte) {
-	if s.Ledger != nil && !s.OnlyRead {
-		// Where this fails so will the review's own entry, which is reported.
-		if first, err := s.Ledger.KeepAnswer(ctx, q.Key(s.model.ID), q.owner, content); err == nil {
-			content = first
-		}
-	}
-	q.Answer = packet.Answer{}
-	q.Err = json.Unmarshal(content, &q.Answer)
 }
 
 // Consult asks the questions, or with Prepare returns their packets instead. A model's answers are kept in the project's ledger.
@@ -266,6 +205,8 @@ type Reading struct {
 	// Of the packets, Recorded had been answered before, and Failed got no answer.
 	Recorded int `json:"recorded"`
 	Failed   int `json:"failed"`
+	// LookUps counts the uses of tools that its answers rest on.
+	LookUps int `json:"look_ups,omitempty"`
 	Usage
 	Kept    int              `json:"kept"`
 	Dropped []packet.Dropped `json:"dropped"`
@@ -288,6 +229,7 @@ func (r *Reading) Add(later *Reading) {
 	r.Packets += later.Packets
 	r.Recorded += later.Recorded
 	r.Failed += later.Failed
+	r.LookUps += later.LookUps
 	r.Hint = cmp.Or(r.Hint, later.Hint)
 	if later.InputTokens > 0 { // a session's usage is a running total
 		r.Usage = later.Usage

@@ -8,20 +8,16 @@ import (
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/review/extract"
-	"github.com/septet/septet/internal/review/judges"
 )
 
-func (a *assessment) questions(session *reader.Session) []*reader.Question {
+func (a *assessment) questions(ctx context.Context, session *reader.Session) []*reader.Question {
 	change := packet.Change{Change: a.change, Panel: a.judges.Panel, Config: a.judges.Config, Found: a.found}
-	if head := a.target.Head; head != nil { // a server has no files
-		change.TextOf = func(name string) string {
-			masked, _ := secret.MaskFile(name, judges.TextOf(head, name))
-			return masked
-		}
+	session.Files = a.target.filesForReader(ctx, a.judges, ".")
+	if session.Files != nil {
+		change.TextOf = session.Files.TextOf
 	}
 	return reader.QuestionsOf(change.Packets(session.Size), a.digest)
 }
@@ -29,7 +25,7 @@ func (a *assessment) questions(session *reader.Session) []*reader.Question {
 // read puts a change before a reader, once the policies have judged it.
 func (a *assessment) read(ctx context.Context, session *reader.Session) error {
 	session.Prices = a.judges.Config.Prices
-	questions := a.questions(session)
+	questions := a.questions(ctx, session)
 	if session.Prepare && session.Answers == nil {
 		a.Outbox = session.Outbox(ctx, questions)
 		return nil

@@ -118,7 +118,7 @@ func (r Receiver) assess(s *Submission) (*assessment, error) {
 // is incomplete until a job has asked, so that nobody approves what the model has not read.
 func (a *assessment) readOrAwait(ctx context.Context, session *reader.Session, s *Submission) (err error) {
 	waiting := &reader.Reading{Reader: session.Name(), Pending: true, Dropped: []packet.Dropped{}, Errors: map[string][]string{}}
-	for _, q := range a.questions(session) {
+	for _, q := range a.questions(ctx, session) {
 		if session.Recorded(ctx, q.Packet) == nil {
 			waiting.Errors[q.Reviewer] = []string{fmt.Sprintf("%s has yet to read it", session.Name())}
 		}

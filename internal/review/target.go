@@ -10,6 +10,7 @@ import (
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -48,7 +49,9 @@ type Target struct {
 	git.Comparison
 	project.Checkout
 	named []string
-	audit bool
+	// ignored are the files that git ignores, and that are reviewed only because they were named.
+	ignored text.Set
+	audit   bool
 	// forReader means that the change is built with what a reader needs.
 	forReader bool
 	// guessed means that the user did not say what to compare.
@@ -270,7 +273,11 @@ func (t *Target) addFromDisk(name string) error {
 	folder := snapshot.OpenFolder(t.Root)
 	files, err := filesAt(folder, []string{name})
 	edits := map[string]snapshot.Mode{}
+	if t.ignored == nil {
+		t.ignored = text.Set{}
+	}
 	for _, file := range files {
+		t.ignored[file] = true
 		edits[file], _ = snapshot.Stat(folder, file) // just listed
 	}
 	t.Head = snapshot.NewOverlay(t.Head, edits, folder.Read)

@@ -21,6 +21,8 @@ type Comparison struct {
 	// the top. A rename gives both names. In the working tree, a file that was only
 	// touched can be among them.
 	Paths []string
+	// Untracked are those of the paths that are in the working tree, and that git has not been told of.
+	Untracked map[string]bool
 	// BaseName and HeadName are for people: "main", "a1b2c3d", "working tree" or
 	// "index". The empty tree has no name.
 	BaseName, HeadName string

@@ -118,8 +118,12 @@ func (r *Repo) toWorkingTree(c *Comparison) (*Comparison, error) {
 			e.stored[d.path] = d.now.id // outside a sparse checkout
 		}
 	}
+	c.Untracked = map[string]bool{}
 	for _, record := range records(listing) {
 		tag, path, _ := strings.Cut(record, " ")
+		if tag == "?" {
+			c.Untracked[path] = true
+		}
 		e.addUnwatched(c.Base, disk, tag, path)
 	}
 	return r.withEdits(c, "working tree", e, disk), nil

@@ -20,7 +20,7 @@ type Change struct {
 	Config *config.Config
 	// Found is what the policies found, which a reader need not repeat.
 	Found []finding.Finding
-	// TextOf returns any file of the head that a reader may look at, with secrets masked. It is nil where the files are not at hand.
+	// TextOf returns any file that a reader may look at, with secrets masked. It is nil where the files are not at hand.
 	TextOf func(path string) string
 }
 

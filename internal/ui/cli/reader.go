@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,8 @@ func addModelFlags(cmd *cobra.Command) *readerFlags {
 	flags.StringVar(&f.Command, "model-command", "", "have this `command` read; it gets each prompt on standard input")
 	flags.StringVar(&f.BaseURL, "model-url", "", "reach the model at this `URL`")
 	flags.IntVar(&f.Concurrency, "model-calls", 0, "make at most this `many` calls at once")
+	flags.IntVar(&f.AnswerTokens, "answer-tokens", reader.DefaultAnswerTokens, "allow one answer this `many` tokens, reasoning included")
+	flags.StringVar(&f.Effort, "effort", reader.DefaultEffort, "have the model reason at this `level`, such as low, medium or high")
 	flags.IntVar(&f.Budget.Tokens, "budget-tokens", reader.DefaultBudget.Tokens, "spend at most this `many` tokens on the model")
 	flags.Float64Var(&f.Budget.Cents, "budget-cents", reader.DefaultBudget.Cents,
 		"spend at most this `many` US cents, where the price is known")
@@ -53,6 +56,9 @@ func (f *readerFlags) isAsked() bool { return f.hasModel() || f.packetFile+f.ans
 func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options, err error) {
 	r = f.Options
 	r.Prepare = f.packetFile != "" || dryRun && f.hasModel()
+	if isTerminal(os.Stderr) {
+		r.Progress = showReading
+	}
 	if f.answersFile == "" {
 		return r, nil
 	}
@@ -72,6 +78,14 @@ func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options,
 	}
 	r.Answers, err = reader.ReadAnswers(name, reply)
 	return r, err
+}
+
+// showReading keeps one line up to date on a terminal, and erases it at the end.
+func showReading(p reader.Progress) {
+	fmt.Fprint(os.Stderr, "\r\x1b[K")
+	if p.Done < p.Packets {
+		fmt.Fprint(os.Stderr, report.ReadingProgress(p))
+	}
 }
 
 // isOnlyOutput reports whether packets are shown in place of the report.

@@ -52,6 +52,8 @@ func tighten(name string, s *jsonschema.Schema) {
 		s.MaxLength = new(pageSize / 2)
 	case "answers":
 		s.MinItems = new(1)
+	case "side":
+		s.Enum = choices("head", "base")
 	case "category":
 		s.Enum = choices(lessonfile.Categories...)
 	case "severity":

@@ -26,6 +26,7 @@ func (s *server) addTools() {
 	add(s, readOnlyTool("get_packets", "Get packets to read",
 		`Get a change or some conversations as packets: a task, rubrics and the material, to judge for what rules cannot see.
 		Give either change or logs. Read every page, then answer with submit_findings.`), s.getPackets)
+	s.addLookUps()
 	add(s, additiveTool("submit_findings", "Submit findings",
 		`Submit answers to the packets from get_packets, with the same change or logs argument.
 		Septet keeps the findings whose quotes are really there, and says why it dropped the others.

@@ -43,10 +43,10 @@ func Estimate(w io.Writer, o *reader.Outbox, options Options) error {
 		}
 		t.printf("  %s %14s  %s", pad(p.Reviewer, columns), size, t.fit(p.About, t.Width-columns-19))
 	}
-	estimate := fmt.Sprintf("%s, with about %s in and at most %s out",
+	estimate := fmt.Sprintf("%s, with about %s in and %s out",
 		text.Count(calls, "call"), text.Count(o.Estimate.InputTokens, "token"), number(o.Estimate.OutputTokens))
 	if o.Estimate.Cents != nil {
-		estimate += ": at most " + cents(*o.Estimate.Cents)
+		estimate += ": about " + cents(*o.Estimate.Cents) + ", before caching and look-ups"
 	}
 	t.labelled(bold, "estimate:", "%s", estimate)
 	t.labelled(bold, "budget:", "%s, %s and %v", text.Count(o.Budget.Tokens, "token"), cents(o.Budget.Cents), o.Budget.Time)
@@ -152,13 +152,30 @@ func readingSummary(r *reader.Reading) string {
 		packets += fmt.Sprintf(" (%d from the ledger)", r.Recorded)
 	}
 	parts := []string{packets, text.Count(r.Kept, "finding")}
-	if r.InputTokens > 0 {
-		parts = append(parts, text.Count(r.InputTokens+r.OutputTokens, "token"))
+	if r.LookUps > 0 {
+		parts = append(parts, text.Count(r.LookUps, "look-up"))
 	}
-	if r.Cents != nil {
-		parts = append(parts, cents(*r.Cents))
+	return strings.Join(append(parts, usageParts(r.Usage)...), ", ")
+}
+
+// ReadingProgress says in one line how far a model has read, and what that has cost.
+func ReadingProgress(p reader.Progress) string {
+	packets := fmt.Sprintf("reading: %d of %s", p.Done, text.Count(p.Packets, "packet"))
+	return strings.Join(append([]string{packets}, usageParts(p.Usage)...), ", ")
+}
+
+func usageParts(u reader.Usage) (parts []string) {
+	if u.InputTokens > 0 {
+		tokens := text.Count(u.InputTokens+u.OutputTokens, "token")
+		if u.CachedTokens > 0 {
+			tokens += " (" + number(u.CachedTokens) + " cached)"
+		}
+		parts = append(parts, tokens)
 	}
-	return strings.Join(parts, ", ")
+	if u.Cents != nil {
+		parts = append(parts, cents(*u.Cents))
+	}
+	return parts
 }
 
 // printThemes writes what a reader found in conversations.
