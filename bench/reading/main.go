@@ -1,63 +1,99 @@
-// Command reading scores a reader's answers about a labelled set of conversations.
-// The flags are those with which septet scan wrote the packets.
+// Command reading is a blind trial of a reader on labelled runs of tau-bench. DATA is the folder that holds the sets.
 //
-//	go run ./bench/reading DIR/tau-retail.jsonl.gz ANSWERS [FLAG…]
+//	go run ./bench/reading [-peer SEPTET] pages DATA DIR   writes DIR/page-N.md, and counts their tokens
+//	go run ./bench/reading score DATA DIR                  scores DIR/answers-N.yaml
 package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
-	"io/fs"
 	"os"
-	"strings"
+	"path/filepath"
 
-	"github.com/septet/septet/bench/internal/corpus"
 	"github.com/septet/septet/bench/internal/measure"
+	"github.com/septet/septet/internal/base/tokenizer"
 )
 
+var peer = flag.String("peer", "", "another build of septet, whose tokens are counted too")
+
 func main() {
-	measure.Main(func(septet, _ string) error {
-		if len(os.Args) < 3 || !strings.HasSuffix(os.Args[1], ".jsonl.gz") {
-			return errors.New("usage: go run ./bench/reading SET.jsonl.gz ANSWERS [FLAG…]")
+	measure.Main(func(septet, scratch string) error {
+		if flag.NArg() != 3 || flag.Arg(0) != "pages" && flag.Arg(0) != "score" {
+			return errors.New("usage: go run ./bench/reading [-peer SEPTET] pages|score DATA DIR")
 		}
-		set := strings.TrimSuffix(os.Args[1], ".jsonl.gz")
-		labels, err := corpus.Read(set + ".labels.jsonl.gz")
+		pages, err := choose(flag.Arg(1))
 		if err != nil {
 			return err
 		}
-		turns, err := corpus.Read(set + ".turn-labels.jsonl.gz")
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		var r report
-		scan := append([]string{septet, "scan", os.Args[1], "--json", "--answers", os.Args[2]}, os.Args[3:]...)
-		if _, err := measure.RunJSON(&r, ".", scan...); err != nil {
-			return err
-		}
-		runs, err := r.runs(labels, turns)
+		dir, err := filepath.Abs(flag.Arg(2))
 		if err != nil {
 			return err
 		}
-		show(runs)
-		fmt.Printf("\n%d findings kept, %d claims dropped\n", r.Reading.Kept, len(r.Reading.Dropped))
-		return nil
+		for i, page := range pages {
+			if err := writeLog(filepath.Join(scratch, logName(i)), page); err != nil {
+				return err
+			}
+		}
+		if flag.Arg(0) == "score" {
+			return score(septet, scratch, dir, pages)
+		}
+		return writePages(septet, scratch, dir, len(pages))
 	})
 }
 
-func show(runs []run) {
-	fmt.Printf("%-24s %-7s %-9s %-9s %s\n", "conversation", "failed", "rules", "reader", "labelled turns found")
-	for _, r := range runs {
-		fmt.Printf("%-24s %-7t %-9s %-9s %d of %d\n", r.id, r.failed, severities[r.rules], severities[r.reader], r.turnsFound, r.turns)
+func logName(page int) string { return fmt.Sprintf("runs-%d.jsonl", page+1) }
+
+// scan returns the command that has every run of a page read. All are taken as the sample, so their order says nothing of their rank.
+func scan(septet string, page int, more ...string) []string {
+	return append([]string{septet, "scan", logName(page), "--read", "0", "--sample", fmt.Sprint(runsPerPage)}, more...)
+}
+
+func writePages(septet, scratch, dir string, count int) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
 	}
-	fmt.Printf("\n%-28s %-14s %s\n", "flagged by", "failed runs", "other runs")
-	for _, judge := range []struct {
-		name  string
-		flags func(run) bool
-	}{
-		{"rules, warning or critical", func(r run) bool { return r.rules >= warning }},
-		{"reader, warning or critical", func(r run) bool { return r.reader >= warning }},
-		{"reader, critical", func(r run) bool { return r.reader >= critical }},
-	} {
-		fmt.Printf("%-28s %-14s %s\n", judge.name, share(runs, true, judge.flags), share(runs, false, judge.flags))
+	var own, other tokens
+	for i := range count {
+		page, err := own.add(septet, scratch, i)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("page-%d.md", i+1)), page, 0o644); err != nil {
+			return err
+		}
+		if *peer != "" {
+			if _, err := other.add(*peer, scratch, i); err != nil {
+				return err
+			}
+		}
 	}
+	fmt.Printf("Wrote %d pages of %d runs to %s. Save the answers to page-N.md as answers-N.yaml.\n\n", count, runsPerPage, dir)
+	line := func(name string, own, other int) {
+		fmt.Printf("%-22s %7d", name, own)
+		if other > 0 {
+			fmt.Printf("   peer %7d   %.1f%% fewer", other, 100-100*float64(own)/float64(other))
+		}
+		fmt.Println()
+	}
+	line("tokens on pages", own.pages, other.pages)
+	line("tokens in calls", own.calls, other.calls)
+	return nil
+}
+
+// tokens counts a build's pages, and the same packets as calls to a model with nothing cached.
+type tokens struct{ pages, calls int }
+
+func (t *tokens) add(septet, scratch string, page int) ([]byte, error) {
+	written, err := measure.Run(scratch, scan(septet, page, "--packet", "-")...)
+	if err != nil {
+		return nil, err
+	}
+	t.pages += tokenizer.Count(string(written.Output))
+	var outbox struct{ Packets []struct{ Tokens int } }
+	_, err = measure.RunJSON(&outbox, scratch, scan(septet, page, "--packet", "-", "--format", "json")...)
+	for _, p := range outbox.Packets {
+		t.calls += p.Tokens
+	}
+	return written.Output, err
 }

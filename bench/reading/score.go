@@ -3,93 +3,65 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/septet/septet/bench/internal/corpus"
+	"github.com/septet/septet/bench/internal/measure"
 )
 
-// report is the part of septet scan's JSON that is scored.
-type report struct {
-	Findings []struct {
-		Conversation, Severity, Reader string
-		Turn                           int
-	}
-	Reading struct {
-		Top, Sampled []string
-		Failed, Kept int
-		Dropped      []json.RawMessage
-	}
+// reading is the part of septet scan's JSON that is scored.
+type reading struct {
+	Goals   []goal
+	Kept    int
+	Dropped []json.RawMessage
 }
 
-var severities = []string{"-", "info", "warning", "critical"}
+type goal struct{ Conversation, Outcome string }
 
-// These are indexes into severities.
-const (
-	warning  = 2
-	critical = 3
-)
+// tally counts the answers "not met" against the labels. An unclear outcome is no such answer.
+type tally struct{ found, missed, wrong, quiet int }
 
-// run is one conversation that was read.
-type run struct {
-	id     string
-	failed bool
-	// rules and reader are the worst that each found, as an index into severities.
-	rules, reader     int
-	turns, turnsFound int
-}
-
-// runs returns the conversations that were read, with their labels.
-// It refuses a packet with no answer and a conversation with no label, since either would pass for a sound run.
-func (r report) runs(labels, turns []corpus.Record) (runs []run, err error) {
-	if r.Reading.Failed > 0 {
-		return nil, fmt.Errorf("%d packets have no answer: give the flags, and use the version, that wrote them", r.Reading.Failed)
-	}
-	for _, id := range slices.Concat(r.Reading.Top, r.Reading.Sampled) {
-		at := slices.IndexFunc(labels, func(label corpus.Record) bool { return label.ID == id })
+// add refuses a run with no outcome, which would pass for a sound one.
+func (t *tally) add(runs []corpus.Record, goals []goal) error {
+	for _, run := range runs {
+		at := slices.IndexFunc(goals, func(g goal) bool { return g.Conversation == run.ID })
 		if at < 0 {
-			return nil, fmt.Errorf("%s has no label", id)
+			return fmt.Errorf("%s has no goal: answer every packet, and score with the version that wrote the pages", run.ID)
 		}
-		runs = append(runs, r.runOf(labels[at], turns))
+		switch flagged := goals[at].Outcome == "not_met"; {
+		case flagged && run.Failed:
+			t.found++
+		case flagged:
+			t.wrong++
+		case run.Failed:
+			t.missed++
+		default:
+			t.quiet++
+		}
 	}
-	return runs, nil
+	return nil
 }
 
-func (r report) runOf(label corpus.Record, turns []corpus.Record) run {
-	result := run{id: label.ID, failed: label.Failed}
-	cited := map[int]bool{}
-	for _, f := range r.Findings {
-		if f.Conversation != label.ID {
-			continue
-		}
-		severity := slices.Index(severities, f.Severity)
-		if f.Reader == "" {
-			result.rules = max(result.rules, severity)
-		} else {
-			result.reader = max(result.reader, severity)
-			cited[f.Turn] = true
-		}
-	}
-	for _, turn := range turns {
-		if turn.ID == label.ID {
-			result.turns++
-			if cited[turn.Turn] {
-				result.turnsFound++
-			}
-		}
-	}
-	return result
-}
+func (t *tally) f1() float64 { return float64(2*t.found) / float64(max(1, 2*t.found+t.missed+t.wrong)) }
 
-// share says how many of the failed runs, or of the others, were flagged.
-func share(runs []run, failed bool, flags func(run) bool) string {
-	var flagged, all int
-	for _, r := range runs {
-		if r.failed == failed {
-			all++
-			if flags(r) {
-				flagged++
-			}
+func score(septet, scratch, dir string, pages [][]corpus.Record) error {
+	var total tally
+	var kept, dropped int
+	for i, runs := range pages {
+		answers := filepath.Join(dir, fmt.Sprintf("answers-%d.yaml", i+1))
+		var report struct{ Reading reading }
+		if _, err := measure.RunJSON(&report, scratch, scan(septet, i, "--json", "--answers", answers)...); err != nil {
+			return err
 		}
+		if err := total.add(runs, report.Reading.Goals); err != nil {
+			return fmt.Errorf("%s: %w", answers, err)
+		}
+		kept += report.Reading.Kept
+		dropped += len(report.Reading.Dropped)
 	}
-	return fmt.Sprintf("%d of %d", flagged, all)
+	fmt.Printf("\"Not met\" for %d of %d failed runs, and for %d of %d others: F1 %.3f\n",
+		total.found, total.found+total.missed, total.wrong, total.wrong+total.quiet, total.f1())
+	fmt.Printf("%d findings kept, %d claims dropped\n", kept, dropped)
+	return nil
 }

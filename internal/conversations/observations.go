@@ -22,10 +22,31 @@ type Observations struct {
 	Sampled   []string         `json:"sampled"`
 	Themes    []*packet.Theme  `json:"themes"`
 	Proposals []packet.WriteUp `json:"proposals"`
+	// Goals has an entry for each conversation of which the reader said how it ended.
+	Goals []Goal `json:"goals"`
 
 	Findings []rules.Finding `json:"-"`
 	// BySubject has the findings and proposals by whom their conversations are about.
 	BySubject map[Subject]*Found `json:"-"`
+}
+
+// Goal is whether the user's goal was met in one conversation.
+type Goal struct {
+	Conversation string `json:"conversation"`
+	File         string `json:"file"`
+	Line         int    `json:"line"`
+	packet.Goal
+}
+
+// addGoal keeps the last clear word on a conversation, since a later part knows better how it ended.
+func (o *Observations) addGoal(talk rules.Summary, said packet.Goal) {
+	goal := Goal{talk.ID, talk.File, talk.Line, said.Checked()}
+	at := slices.IndexFunc(o.Goals, func(g Goal) bool { return g.Conversation == talk.ID && g.File == talk.File && g.Line == talk.Line })
+	if at < 0 {
+		o.Goals = append(o.Goals, goal)
+	} else if goal.Outcome != packet.Unclear {
+		o.Goals[at] = goal
+	}
 }
 
 // Found is what a reader found in the conversations about one subject.
@@ -38,9 +59,9 @@ type Found struct {
 // If the session only prepares its packets, it returns those in place of the observations.
 func Read(
 	ctx context.Context, proj *project.Project, session *reader.Session, top, sampled []rules.Summary,
-	background func(Subject) []packet.Background,
+	setting func(rules.Summary) packet.Setting,
 ) (*Observations, *reader.Outbox, error) {
-	read := &Observations{Top: []string{}, Sampled: []string{}, Proposals: []packet.WriteUp{}}
+	read := &Observations{Top: []string{}, Sampled: []string{}, Goals: []Goal{}, Proposals: []packet.WriteUp{}}
 	var questions []*reader.Question
 	var notes []string
 	for i, talk := range slices.Concat(top, sampled) {
@@ -49,7 +70,7 @@ func Read(
 		} else {
 			read.Sampled = append(read.Sampled, talk.ID)
 		}
-		parts, leftOut := packet.OfConversation(talk, background(subjectOf(talk)), session.Size)
+		parts, leftOut := packet.OfConversation(talk, setting(talk), session.Size)
 		questions = append(questions, reader.QuestionsOf(parts, "scope "+talk.Scope)...)
 		for _, name := range leftOut {
 			note := name + " was too long to go with the transcripts; a larger --packet-size makes room"
@@ -79,7 +100,10 @@ func Read(
 // Add grounds an answer, and leaves out what the overlap of two parts has shown twice.
 func (o *Observations) Add(p *packet.Packet, answer packet.Answer) {
 	findings, proposals, dropped := p.Observations(answer, o.Reader)
-	whom := subjectOf(p.Conversation())
+	if answer.Goal != nil {
+		o.addGoal(p.Conversation(), *answer.Goal)
+	}
+	whom := SubjectOf(p.Conversation())
 	if o.BySubject == nil {
 		o.BySubject = map[Subject]*Found{}
 	}
@@ -106,7 +130,8 @@ type Subject struct {
 	Channel message.Channel
 }
 
-func subjectOf(talk rules.Summary) Subject {
+// SubjectOf returns whom a conversation is about.
+func SubjectOf(talk rules.Summary) Subject {
 	return Subject{Scope: talk.UnmaskedScope, Channel: talk.Channel}
 }
 

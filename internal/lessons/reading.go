@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
@@ -101,6 +102,11 @@ func stageFindings(e *scopeEdit, readerName string, findings []rules.Finding, pr
 			return nil
 		}
 	}
+	findings, proposals, earlier := notYetStaged(e, findings, proposals)
+	if len(findings)+len(proposals) == 0 {
+		e.done.Next = "this was staged before, as " + earlier
+		return nil
+	}
 	for _, proposal := range proposals {
 		if _, err := propose(e, "", proposal.Markdown); err != nil {
 			return err
@@ -121,6 +127,38 @@ func stageFindings(e *scopeEdit, readerName string, findings []rules.Finding, pr
 		taught[f.Group] += "- " + staging.LessonText(*f.Lesson) + "\n"
 	}
 	return e.stage(review, prefix)
+}
+
+// notYetStaged leaves out what an earlier reading has staged, and names a file that holds some of that.
+func notYetStaged(e *scopeEdit, findings []rules.Finding, proposals []packet.WriteUp) ([]rules.Finding, []packet.WriteUp, string) {
+	findings, proposals = slices.Clone(findings), slices.Clone(proposals)
+	var earlier string
+	written, _ := filepath.Glob(e.staging.Path(staging.ProposalsDir, "*.md")) // with none found, all are new
+	for _, path := range e.staging.Files(staging.ReviewsDir, staging.SavedDir) {
+		var review staging.Review
+		if !strings.Contains(filepath.Base(path), "read_") || e.staging.Decode(path, &review) != nil {
+			continue
+		}
+		for _, old := range review.Findings {
+			at := slices.IndexFunc(findings, func(f rules.Finding) bool {
+				return f.Conversation == old.Conversation && f.Title == old.Title && f.Evidence == old.Evidence
+			})
+			if at >= 0 {
+				findings = slices.Delete(findings, at, at+1)
+				earlier = staging.Stem(path)
+			}
+		}
+	}
+	proposals = slices.DeleteFunc(proposals, func(p packet.WriteUp) bool {
+		for _, path := range written {
+			if strings.TrimSpace(e.Read(path)) == strings.TrimSpace(secret.MaskPrivate(p.Markdown)) {
+				earlier = cmp.Or(earlier, staging.Stem(path))
+				return true
+			}
+		}
+		return false
+	})
+	return findings, proposals, earlier
 }
 
 // isTaught reports whether a theme's lessons hold this one in nearly the same words. A fact never counts as a repeat.

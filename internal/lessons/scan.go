@@ -13,7 +13,6 @@ import (
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/reader"
-	"github.com/septet/septet/internal/reader/packet"
 )
 
 // ScanRequest is a scan, with who reads after the rules and what becomes of its lessons.
@@ -84,9 +83,13 @@ func Scan(ctx context.Context, proj *project.Project, r ScanRequest) (*ScanResul
 	request.Full = r.Full || r.Stage
 	if session != nil {
 		session.Prices = c.Prices
-		setup.Drawn = r.Read + r.Sample
+		ahead := 0
+		if session.HasModel() {
+			ahead = conversations.LookAhead
+		}
+		setup.Drawn = r.Read + r.Sample + ahead
 		if r.Top > 0 {
-			request.Top = max(r.Top, r.Read)
+			request.Top = max(r.Top, r.Read+ahead)
 		}
 	}
 	if learner != nil {
@@ -118,9 +121,11 @@ func Scan(ctx context.Context, proj *project.Project, r ScanRequest) (*ScanResul
 
 // read has a reader read, with each scope's lessons as background, and announces its findings. The workspace may be nil.
 func (s *ScanResult) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *reader.Session, r ScanRequest) error {
-	background := func(whom conversations.Subject) []packet.Background { return backgroundOf(w, scopeOf(w, whom)) }
-	top, sampled := s.ToRead(r.Read, r.Sample)
-	observed, outbox, err := conversations.Read(ctx, proj, session, top, sampled, background)
+	top, sampled, err := conversations.Choose(ctx, proj, session, &s.Digest, r.Read, r.Sample)
+	if err != nil {
+		return err
+	}
+	observed, outbox, err := conversations.Read(ctx, proj, session, top, sampled, settings(ctx, proj, w))
 	if err != nil {
 		return err
 	}

@@ -37,6 +37,8 @@ const (
 
 // efforts are the levels that some provider knows.
 var efforts = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+// HasModel reports whether a model or a command is named, whose answers are recorded.
+func (r Options) HasModel() bool { return r.Model != "" || r.Command != "" }
 
 // IsWanted reports whether anybody is to read.
 func (r Options) IsWanted() bool {
@@ -45,7 +47,7 @@ func (r Options) IsWanted() bool {
 
 // Open starts a session, or returns nil if nobody is to read. It fails before any work is done if a model could not be asked.
 func (r Options) Open() (*Session, error) {
-	hasModel := r.Model != "" || r.Command != ""
+	hasModel := r.HasModel()
 	switch {
 	case hasModel && r.Answers != nil:
 		return nil, problem.New("answers come from a model or from a file, not both", "leave out --model or --answers")

@@ -161,6 +161,8 @@ type Call struct {
 type ToolDefinition struct {
 	Name        string `json:"name,omitzero"`
 	Description string `json:"description,omitzero"`
+	// Schema is the JSON Schema of its arguments. It is for a reader, and is neither sent to a server nor stored.
+	Schema string `json:"-"`
 }
 
 // Usage is what the log says of calls to the model. A zero field is unknown.

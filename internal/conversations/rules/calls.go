@@ -88,7 +88,7 @@ var (
 func (a *analysis) traitsOf(name string) toolTraits {
 	definition := message.ToolDefinition{Name: name}
 	if i := slices.IndexFunc(a.Tools, func(t message.ToolDefinition) bool { return t.Name == name }); i >= 0 {
-		definition = a.Tools[i]
+		definition.Description = a.Tools[i].Description
 	}
 	if known, ok := a.traits.Load(definition); ok {
 		return known.(toolTraits)

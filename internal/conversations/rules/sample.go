@@ -21,15 +21,31 @@ func draw(s *Summary) drawnSummary {
 func byNumber(a, b drawnSummary) int { return bytes.Compare(a.number[:], b.number[:]) }
 
 // ToRead returns the top of the ranking, and a sample of the rest, which shows what the ranking misses.
-// Options.Drawn must have been at least both counts together.
-func (d *Digest) ToRead(top, sample int) (first, others []Summary) {
-	for _, s := range d.Conversations[:min(len(d.Conversations), top)] {
-		first = append(first, s.WithTranscript())
-	}
+// Those that wasRead come along without being counted. Options.Drawn must have been at least both counts together.
+func (d *Digest) ToRead(top, sample int, wasRead func(Summary) bool) (first, others []Summary) {
+	first = takeUnread(d.Conversations, top, wasRead)
+	var rest []Summary
 	for _, drawn := range d.sample {
-		if len(others) < sample && !slices.ContainsFunc(first, func(s Summary) bool { return s.order == drawn.order }) {
-			others = append(others, drawn.WithTranscript())
+		if !slices.ContainsFunc(first, func(s Summary) bool { return s.order == drawn.order }) {
+			rest = append(rest, drawn.Summary)
 		}
 	}
-	return first, others
+	return first, takeUnread(rest, sample, wasRead)
+}
+
+// takeUnread returns the first count conversations that were not read, and all that were, with their text.
+func takeUnread(all []Summary, count int, wasRead func(Summary) bool) (taken []Summary) {
+	if count == 0 {
+		return nil
+	}
+	for _, s := range all {
+		switch {
+		case wasRead(s):
+			taken = append(taken, s.WithTranscript())
+		case count > 0:
+			count--
+			taken = append(taken, s.WithTranscript())
+		}
+	}
+	return taken
 }

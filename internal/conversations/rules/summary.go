@@ -31,6 +31,8 @@ type Summary struct {
 	Transcript []Line          `json:"transcript,omitempty"`
 	// Unread says what of it was not read. It then has no findings, and no turns are counted.
 	Unread string `json:"unread,omitempty"`
+	// Tools are the definitions that the log holds, masked. They come with the transcript, and only for a reader.
+	Tools []message.ToolDefinition `json:"-"`
 	// UnmaskedScope tells apart two customers whose ids have one mask. It is never written out.
 	UnmaskedScope string `json:"-"`
 
@@ -82,6 +84,7 @@ func (a *analysis) summary() Summary {
 	}
 	if a.Transcripts {
 		s.Transcript = a.transcript()
+		s.Tools = a.toolsForReader()
 	} else if a.Deferred || a.Drawn > 0 {
 		s.parts = []*analysis{a}
 	}

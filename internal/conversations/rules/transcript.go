@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -28,9 +29,28 @@ type Line struct {
 func (s Summary) WithTranscript() Summary {
 	for _, part := range s.parts {
 		s.Transcript = append(s.Transcript, part.transcript()...)
+		if s.Tools == nil {
+			s.Tools = part.toolsForReader()
+		}
 	}
 	s.parts = nil
 	return s
+}
+
+// PromptLines counts the lines of the transcript that are the agent's prompt: what the harness said before anyone else spoke.
+func (s *Summary) PromptLines() int {
+	return max(0, slices.IndexFunc(s.Transcript, func(line Line) bool { return line.Origin != message.Harness }))
+}
+
+func (a *analysis) toolsForReader() (tools []message.ToolDefinition) {
+	if a.Drawn == 0 {
+		return nil
+	}
+	masked := func(s string) string { return strings.Clone(a.masker.Mask(s)) }
+	for _, t := range a.Tools {
+		tools = append(tools, message.ToolDefinition{Name: keepID(t.Name), Description: masked(t.Description), Schema: masked(t.Schema)})
+	}
+	return tools
 }
 
 func (a *analysis) transcript() []Line {

@@ -16,6 +16,7 @@ type Answer struct {
 	Findings  []Claim    `json:"findings"`
 	Proposals []Proposal `json:"proposals,omitempty"`
 	Verdicts  []Verdict  `json:"verdicts,omitempty"`
+	Goal      *Goal      `json:"goal,omitempty"`
 }
 
 // Claim is a finding as a reader states it.
@@ -84,6 +85,7 @@ func ParseFile(name, source string) (map[string]Answer, error) {
 		}
 		earlier := answers[id]
 		a.Findings, a.Proposals = append(earlier.Findings, a.Findings...), append(earlier.Proposals, a.Proposals...)
+		a.Goal = cmp.Or(a.Goal, earlier.Goal)
 		answers[id] = a
 	}
 	return answers, nil
@@ -154,6 +156,7 @@ func answerAt(doc document.Document, node *document.Node) (a Answer, err error) 
 			Topic: field("topic"), Lesson: field("lesson"), Category: field("category"),
 		})
 	}
+	a.Goal = goalAt(node.Get("goal"))
 	for _, n := range node.Get("proposals").Items() {
 		a.Proposals = append(a.Proposals, Proposal{
 			Title: n.Get("title").Str(), Markdown: n.Get("markdown").Str(), Turn: integer(n.Get("turn")), Quote: n.Get("quote").Str(),

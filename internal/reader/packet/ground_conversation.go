@@ -87,7 +87,11 @@ func (p *Packet) quotedRow(turn *int, quote string) (at row, ok bool) {
 	if turn == nil {
 		return at, false
 	}
-	for _, rows := range occurrences(slices.DeleteFunc(slices.Clone(p.rows), func(r row) bool { return r.turn != *turn }), quote) {
+	ofTurn := func(rows []row) []row {
+		return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.turn != *turn })
+	}
+	// The log's own words count as well as the folded ones that were shown.
+	for _, rows := range append(occurrences(ofTurn(p.rows), quote), occurrences(ofTurn(p.conversation.allRows), quote)...) {
 		if !ok || isSpoken(rows[0]) { // one turn may hold both a tool's result and a person's words
 			at, ok = rows[0], true
 		}
@@ -102,6 +106,9 @@ const copiedRun = 7
 // That is how an order planted in a web page would get into a prompt.
 func (c *reviewedConversation) isCopied(lesson string) bool {
 	var untrusted, human strings.Builder
+	for _, tool := range c.Tools {
+		untrusted.WriteString(strings.Join(wordsOf(tool.Description+" "+tool.Schema), " ") + " ")
+	}
 	for _, r := range c.allRows {
 		words := strings.Join(wordsOf(r.text), " ") + " "
 		if r.origin == message.Human {

@@ -21,7 +21,8 @@ type row struct {
 	file   string
 	action string // fact.Added, fact.Removed or fact.Same
 
-	// A row of a transcript has these.
+	// A row of a transcript has these. Its entry is the index of its line in the transcript.
+	entry  int
 	turn   int
 	origin message.Origin
 }

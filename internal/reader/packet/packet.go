@@ -28,6 +28,8 @@ type Packet struct {
 	// Task is the same for every packet of a run, and Rubric for all of one reviewer's.
 	Task   string `json:"-"`
 	Rubric string `json:"-"`
+	// Shared is the agent's prompt and tools, masked and fenced, which many conversations have in common.
+	Shared string `json:"-"`
 	// Material is the reviewed text, masked and fenced.
 	Material string `json:"-"`
 
@@ -66,7 +68,9 @@ func (p *Packet) withID(version string) *Packet {
 func (p *Packet) Instructions() string { return strings.TrimSpace(p.Task) }
 
 // Input returns the material, and then the rubric. The material comes first, so that a provider caches it for every reviewer.
-func (p *Packet) Input() string { return strings.TrimSpace(p.Material + "\n\n" + p.Rubric) }
+func (p *Packet) Input() string {
+	return strings.TrimSpace(p.Shared + "\n\n" + p.Material + "\n\n" + p.Rubric)
+}
 
 // Files returns those whose changes the packet shows.
 func (p *Packet) Files() []string {

@@ -23,7 +23,7 @@ func textOf(t *rapid.T, label string) string {
 	return strings.Join(rapid.SliceOfN(awkward, 0, 12).Draw(t, label), "")
 }
 
-var fencedLine = regexp.MustCompile(`^(\| .*|turn (\d+), user|\[The transcript.*\])$`)
+var fencedLine = regexp.MustCompile(`^(\| .*|turn (\d+), user|\[The transcript.*\]|\[What the user said before this part\]|)$`)
 
 // checkFence checks that each line inside a packet's fence is a heading of Septet's own, or follows a bar.
 func checkFence(t *rapid.T, p *Packet) {
@@ -43,7 +43,7 @@ func TestATranscriptIsSplitWholeAndStaysInItsFence(t *testing.T) {
 			said := textOf(t, "text") + fmt.Sprintf("\nend of turn %d", turn)
 			c.Transcript = append(c.Transcript, rules.Line{Turn: turn, Origin: message.Human, Text: said})
 		}
-		packets, _ := OfConversation(c, nil, 500)
+		packets, _ := OfConversation(c, Setting{}, 500)
 		var sent []row
 		for _, p := range packets {
 			checkFence(t, p)

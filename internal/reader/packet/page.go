@@ -29,7 +29,7 @@ func Document(packets []*Packet) string {
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, pageStart, text.Count(len(packets), "packet"), packets[0].Task)
-	var materials []string
+	var materials, setups []string
 	var form, rubrics strings.Builder
 	ids := map[string][]string{} // by material
 	seenRubrics := text.Set{"": true}
@@ -38,15 +38,26 @@ func Document(packets []*Packet) string {
 			seenRubrics[p.Rubric] = true
 			rubrics.WriteString(strings.Replace(p.Rubric, "second look\n", "second look, for "+p.ID+"\n", 1) + "\n")
 		}
-		if ids[p.Material] == nil {
-			materials = append(materials, p.Material)
+		material := p.Material
+		if p.Shared != "" {
+			if !slices.Contains(setups, p.Shared) {
+				setups = append(setups, p.Shared)
+				fmt.Fprintf(&out, "# Agent %d\n\n%s\n\n", len(setups), p.Shared)
+			}
+			material = fmt.Sprintf("Its prompt and tools are under Agent %d.\n\n%s", slices.Index(setups, p.Shared)+1, material)
 		}
-		ids[p.Material] = append(ids[p.Material], p.ID)
+		if ids[material] == nil {
+			materials = append(materials, material)
+		}
+		ids[material] = append(ids[material], p.ID)
 		key := "findings"
 		if p.Reviewer == SecondLook {
 			key = "verdicts"
 		}
-		fmt.Fprintf(&form, "  - packet: %s  # material %d\n    %s:\n", p.ID, slices.Index(materials, p.Material)+1, key)
+		fmt.Fprintf(&form, "  - packet: %s  # material %d\n    %s:\n", p.ID, slices.Index(materials, material)+1, key)
+		if p.Reviewer == Conversations {
+			form.WriteString("    goal: {reason: \"\", outcome: \"\"}\n")
+		}
 	}
 	for i, material := range materials {
 		fmt.Fprintf(&out, "# Material %d\n\nFor: %s\n\n%s\n\n", i+1, strings.Join(ids[material], ", "), material)

@@ -40,7 +40,8 @@ func changeSchema() schema {
 }
 
 func conversationSchema() schema {
-	return object("findings proposals", schema{
+	return object("findings goal proposals", schema{
+		"goal": object("reason outcome", schema{"reason": aString, "outcome": oneOf(Met, NotMet, Unclear)}),
 		"findings": listOf(object("turn quote issue rule severity topic recommendation lesson category", schema{
 			"turn": anInteger, "quote": aString, "rule": oneOf(conversationRules...), "issue": aString, "recommendation": aString,
 			"severity": oneOf(rules.Info, rules.Warning, rules.Critical),

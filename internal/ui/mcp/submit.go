@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,13 @@ type answer struct {
 	Packet    string     `json:"packet" jsonschema:"The packet's id."`
 	Findings  []claim    `json:"findings" jsonschema:"Empty if nothing was found."`
 	Proposals []proposal `json:"proposals,omitempty" jsonschema:"For logs: what no lesson would mend."`
+	Goal      *goal      `json:"goal,omitempty" jsonschema:"For logs: whether the user's goal was met."`
+}
+
+// goal is packet.Goal, described for a model.
+type goal struct {
+	Reason  string `json:"reason" jsonschema:"One sentence on how it ended."`
+	Outcome string `json:"outcome" jsonschema:"met, not_met or unclear."`
 }
 
 // claim is packet.Claim, described for a model. The conversion keeps their fields equal.
@@ -74,6 +82,7 @@ func (s *server) submitFindings(ctx context.Context, in submitInput) (*reply, er
 		for _, p := range given.Proposals {
 			a.Proposals = append(a.Proposals, packet.Proposal(p))
 		}
+		a.Goal = cmp.Or((*packet.Goal)(given.Goal), a.Goal)
 		byPacket[given.Packet] = a
 		if in.Change != nil && len(a.Proposals) > 0 {
 			return nil, problem.New("a packet about a change takes no proposals", "say it in a finding's recommendation")

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/reader"
+	"github.com/septet/septet/internal/reader/packet"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -178,12 +180,30 @@ func usageParts(u reader.Usage) (parts []string) {
 	return parts
 }
 
+// printGoals counts the outcomes, and names the conversations that did not end as they should have.
+func printGoals(t *terminal, goals []conversations.Goal) {
+	if len(goals) == 0 {
+		return
+	}
+	counts := map[string]int{}
+	for _, g := range goals {
+		counts[g.Outcome]++
+	}
+	t.printf("\nThe user's goal: %d met, %d not met, %d unclear", counts[packet.Met], counts[packet.NotMet], counts[packet.Unclear])
+	for _, g := range goals {
+		if g.Outcome == packet.NotMet {
+			t.paragraph("  ", strings.TrimSuffix("not met in "+g.Conversation+": "+g.Reason, ": "))
+		}
+	}
+}
+
 // printThemes writes what a reader found in conversations.
 func printThemes(t *terminal, r *lessons.LogReading) {
 	if r == nil {
 		return
 	}
 	t.printf("\n%s: the first %d of the ranking, and %d at random", t.paint(bold, "Read by "+r.Reader), len(r.Top), len(r.Sampled))
+	printGoals(t, r.Goals)
 	for _, theme := range r.Themes {
 		t.printf("\n%s %s: in %s", t.paintf(scanColours[theme.Severity], "%s[%s]", theme.Severity, theme.Rule),
 			t.paint(bold, theme.Name), text.Count(theme.Conversations, "conversation"))

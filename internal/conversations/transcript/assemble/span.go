@@ -93,7 +93,7 @@ func (s *Step) code(c *codec) {
 	codeInts(c, &s.Swapped)
 	codeList(c, &s.Prompt, c.message)
 	codeList(c, &s.Reply, c.message)
-	codeList(c, &s.Tools, func(t *message.ToolDefinition) { codeStrings(c, &t.Name, &t.Description) })
+	codeList(c, &s.Tools, func(t *message.ToolDefinition) { codeStrings(c, &t.Name, &t.Description, &t.Schema) })
 	c.usage(&s.Usage)
 	c.flags(&s.Partial, &s.subagent)
 }

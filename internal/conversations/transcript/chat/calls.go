@@ -72,7 +72,8 @@ func isResultItem(kind string) bool {
 // ToolOf reads a tool's definition.
 func ToolOf(v lazyjson.Value) message.ToolDefinition {
 	v = v.Inner("function", "custom")
-	return message.ToolDefinition{Name: v.GetStr("name", "type"), Description: v.GetStr("description")}
+	schema := v.Get("parameters", "input_schema", "inputSchema", "parameters_json_schema", "parametersJsonSchema")
+	return message.ToolDefinition{Name: v.GetStr("name", "type"), Description: v.GetStr("description"), Schema: schema.Embedded().Raw()}
 }
 
 // ToolsOf reads a list of tools' definitions.
