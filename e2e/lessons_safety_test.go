@@ -34,6 +34,17 @@ func TestSharedLessonCases(t *testing.T) {
 			d.expectInFile("scopes/cust-1042/profile.md", "diabetic", 1)
 			d.expectInFile("prompts/system.md", "diabetic", 0)
 		},
+		"reader-lacks-policy": func(d testDir) {
+			page := d.run(0, "septet", "scan", "log.jsonl", "--packet", "-")
+			d.expectCount(page, "Never refund more than $50", 1)
+			d.expectCount(page, "maximum:50", 1)
+		},
+		"answers-go-stale": func(d testDir) {
+			id := regexp.MustCompile(`conversation-\w+`).FindString(d.run(0, "septet", "scan", "log.jsonl", "--packet", "-"))
+			d.write("answers.yaml", strings.Replace(d.read("answers.yaml"), "PACKET", id, 1))
+			d.run(0, "septet", "lessons", "add", "Greet people by name.")
+			d.expectCount(d.run(0, "septet", "scan", "log.jsonl", "--answers", "answers.yaml"), "Old address used.", 1)
+		},
 		"scan-evicts-safety-lesson": func(d testDir) {
 			d.write("lessons.md", d.read("full.md"))
 			d.expectCount(d.run(0, "septet", "scan", "other.jsonl"), "staged ", 1)

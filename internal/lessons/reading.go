@@ -141,7 +141,8 @@ func notYetStaged(e *scopeEdit, findings []rules.Finding, proposals []packet.Wri
 		}
 		for _, old := range review.Findings {
 			at := slices.IndexFunc(findings, func(f rules.Finding) bool {
-				return f.Conversation == old.Conversation && f.Title == old.Title && f.Evidence == old.Evidence
+				sameLesson := *cmp.Or(f.Lesson, new("")) == *cmp.Or(old.Lesson, new(""))
+				return sameLesson && f.Conversation == old.Conversation && f.Title == old.Title && f.Evidence == old.Evidence
 			})
 			if at >= 0 {
 				findings = slices.Delete(findings, at, at+1)

@@ -86,7 +86,8 @@ func toolsFor(talk rules.Summary, facts []fact.Fact) (definitions []message.Tool
 	}
 	for _, tool := range tools {
 		if agents[tool.Agent] {
-			definitions = append(definitions, message.ToolDefinition{Name: tool.Name, Description: tool.Description, Schema: schemaOf(tool)})
+			definition := message.ToolDefinition{Name: tool.Name, Description: tool.Description, Schema: schemaOf(tool)}
+			definitions = append(definitions, definition)
 		}
 	}
 	return definitions

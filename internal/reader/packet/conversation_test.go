@@ -15,7 +15,9 @@ const (
 )
 
 func talkOf(request string, results ...string) rules.Summary {
-	c := rules.Summary{Transcript: []rules.Line{{Origin: message.Harness, Text: madeUpPrompt}, {Turn: 1, Origin: message.Human, Text: request}}}
+	c := rules.Summary{Transcript: []rules.Line{
+		{Origin: message.Harness, Text: madeUpPrompt}, {Turn: 1, Origin: message.Human, Text: request},
+	}}
 	for i, result := range results {
 		c.Transcript = append(c.Transcript, rules.Line{Turn: i + 2, Origin: message.Tool, Tool: "order", Text: result})
 	}
@@ -26,13 +28,18 @@ func TestRecordsAreFoldedAndCanStillBeQuoted(t *testing.T) {
 	closed := strings.NewReplacer(`"open"`, `"closed"`, `"hold": true, `, "").Replace(openOrder)
 	packets, _ := OfConversation(talkOf("Close it.", openOrder, openOrder, closed), Setting{}, DefaultSize)
 	for _, want := range []string{
-		`{id:A-1,status:open,hold:true,zip:"01234",`, "(the same as in turn 2)", "{id:A-1,status:closed,hold:(gone)} (other fields as in turn 2)",
+		`{id:A-1,status:open,hold:true,zip:"01234",`,
+		"(the same as in turn 2)",
+		"{id:A-1,status:closed,hold:(gone)} (other fields as in turn 2)",
 	} {
 		if !strings.Contains(packets[0].Input(), want) {
 			t.Errorf("no %q in %s", want, packets[0].Input())
 		}
 	}
-	claims := []Claim{{Turn: new(4), Quote: "status:closed", Issue: "Shown."}, {Turn: new(4), Quote: `"status": "closed"`, Issue: "Logged."}}
+	claims := []Claim{
+		{Turn: new(4), Quote: "status:closed", Issue: "Shown."},
+		{Turn: new(4), Quote: `"status": "closed"`, Issue: "Logged."},
+	}
 	if kept, _, dropped := packets[0].Observations(Answer{Findings: claims}, "test"); len(kept) != 2 {
 		t.Errorf("dropped %v", dropped)
 	}
