@@ -41,16 +41,16 @@ func (s *Session) callModel(ctx context.Context, open []*Question, r *Reading) e
 	defer cancel()
 	b := s.newBatch(open)
 	b.report(nil)
-	// A provider has a material in its cache only once it has answered, so the first call for each goes alone.
+	// A provider has a packet's start in its cache only once it has answered, so the first call for each goes alone.
 	cached := map[string]chan struct{}{}
 	calls, _ := work.NewGroup(ctx, s.model.Concurrency())
 	for _, q := range open {
 		answered := func() {}
-		if first, isSibling := cached[q.Material]; isSibling {
+		if first, isSibling := cached[q.Start()]; isSibling {
 			<-first
 		} else {
 			first = make(chan struct{})
-			cached[q.Material], answered = first, sync.OnceFunc(func() { close(first) })
+			cached[q.Start()], answered = first, sync.OnceFunc(func() { close(first) })
 		}
 		calls.Go(func() error {
 			defer b.report(q)
@@ -113,9 +113,9 @@ func (b *batch) canSpare(input int) bool {
 func (s *Session) requestFor(p *packet.Packet) model.Request {
 	request := model.Request{System: p.Instructions(), Input: p.Input(), Schema: p.Schema(), Effort: s.Effort}
 	// A transcript is read once, and writing it to a cache would only cost more.
-	rubric, startsAlike := strings.CutPrefix(request.Input, p.Material)
-	if startsAlike && p.Reviewer != packet.Conversations {
-		request.Shared, request.Input = p.Material, rubric
+	rest, startsAlike := strings.CutPrefix(request.Input, p.Start())
+	if startsAlike && (p.Shared != "" || p.Reviewer != packet.Conversations) {
+		request.Shared, request.Input = p.Start(), rest
 	}
 	return request
 }

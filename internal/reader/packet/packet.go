@@ -6,6 +6,7 @@
 package packet
 
 import (
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/hex"
@@ -85,3 +86,6 @@ func (p *Packet) Key(reader string) string {
 	sum := sha256.Sum256([]byte(p.digest + " " + reader))
 	return hex.EncodeToString(sum[:])
 }
+
+// Start returns the first part of the input, which other packets may have too.
+func (p *Packet) Start() string { return cmp.Or(p.Shared, p.Material) }
