@@ -51,7 +51,20 @@ type Conversation struct {
 	Live bool `json:"live,omitzero"`
 	// Partial means that earlier history, or tool traffic, is not in the log.
 	Partial bool `json:"partial,omitzero"`
+	// Outcome is how the log itself says that it ended, or nil.
+	Outcome *Outcome `json:"outcome,omitzero"`
+	// Fields are the short values that the log gives for the whole of it, such as prompt_version, by their own names.
+	Fields map[string]string `json:"fields,omitzero"`
 	Keys
+}
+
+// Outcome is a rating, a score or a status.
+type Outcome struct {
+	// Text is the field and its value, such as "rating 2".
+	Text string `json:"text"`
+	// Failed and Succeeded are both false where the value does not say, as with a middling rating.
+	Failed    bool `json:"failed,omitzero"`
+	Succeeded bool `json:"succeeded,omitzero"`
 }
 
 // Keys identify a conversation (Key) and its scope (Owner) after masking, which can make two ids look the same.
