@@ -64,15 +64,23 @@ func unconfirmedWrites(a *analysis, rule *Rule) {
 			}
 			f := Finding{Title: "Called " + c.Name + " with no confirmation", Tool: c.Name, Kind: string(c.effect), Group: c.Name}
 			if c.effect != effect.Destructive && a.config.Scan.Rules[rule.ID].Severity == "" {
-				if text.ContainsAny(text.Lower(round.lastQuestion().Text), c.stems...) {
+				if a.hasJustNamed(i, c) {
 					continue // it can be undone, and the user has just asked for it
 				}
-				f.Severity = Info
+				f.NoAction = true
 			}
 			f.Evidence = a.callEvidence(c)
 			a.report(rule, c.by, f)
 		}
 	}
+}
+
+// hasJustNamed reports whether the user spoke of a call in the i'th round, or in the one before if that only asked for details.
+func (a *analysis) hasJustNamed(i int, c *call) bool {
+	names := func(r *round) bool {
+		return len(r.human) > 0 && text.ContainsAny(text.Lower(r.lastQuestion().Text), c.stems...)
+	}
+	return names(&a.rounds[i]) || i > 0 && len(a.rounds[i-1].calls) == 0 && names(&a.rounds[i-1])
 }
 
 // lacksConfirmation reports whether the i'th round has a write, and it is known that the user gave no go-ahead.
@@ -115,7 +123,12 @@ func emptyPromises(a *analysis, rule *Rule) {
 		said := a.agentSays(reply)
 		isOpenPromise := said.Promise.Found() && !said.AsksToConfirm && !said.ClaimsSuccess.Found()
 		if isOpenPromise && (a.channel != message.Coding || !isInPlan(reply.Text, said.Promise.Start)) {
-			a.report(rule, reply, Finding{Title: "Promised an action and took none", Evidence: a.excerpt(reply.Text, said.Promise.Start)})
+			// In a log that shows no tools, only a user who has to ask shows that nothing was done.
+			isChased := i+1 < len(a.rounds) && asksForMore(a.rounds[i+1].lastQuestion().Text)
+			a.report(rule, reply, Finding{
+				Title: "Promised an action and took none", Evidence: a.excerpt(reply.Text, said.Promise.Start),
+				NoAction: !showsTools && !isChased && a.channel != message.Coding,
+			})
 		}
 	}
 }

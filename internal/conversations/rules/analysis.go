@@ -219,6 +219,9 @@ func (r *Rule) complete(f Finding) Finding {
 	f.Category = r.Category
 	f.Recommendation = r.Recommendation
 	f.Severity = cmp.Or(f.Severity, r.Severity)
+	if f.NoAction {
+		f.Severity = Info
+	}
 	f.Title = cmp.Or(f.Title, r.Summary)
 	if f.Lesson == nil && r.Lesson != "" {
 		f.Lesson = &r.Lesson

@@ -69,14 +69,14 @@ func BuiltIn() []Rule {
 		{
 			ID: "user_correction", Severity: Info, Category: feedback, Weight: 2.5, check: corrections,
 			Summary: "The user corrects the agent",
-			Detail: "Its kind is agent_wrong, user_confused or changed_mind. A change of mind is no fault, and adds nothing to " +
-				"the ranking.",
+			Detail: "Its kind is agent_wrong, user_confused or changed_mind. A change of mind needs no action, and " +
+				"neither does a user's dispute with what a tool returned.",
 			Recommendation: "Read the turn before it, and write a lesson if the agent was wrong",
 		},
 		{
 			ID: "user_feedback", Severity: Info, Category: feedback, Weight: 1, check: otherFeedback,
 			Summary:        "The user comments on the agent",
-			Detail:         "Its kind is critical, constructive or positive. Only the first adds to the ranking.",
+			Detail:         "Its kind is critical, constructive or positive. Praise needs no action.",
 			Recommendation: "Consider whether it should become a lesson",
 		},
 		{
@@ -97,22 +97,26 @@ func BuiltIn() []Rule {
 		{
 			ID: "empty_response", Severity: Warning, Category: operational, Weight: 3, check: emptyReplies,
 			Summary: "The user got no answer",
-			Detail: "The reply is empty, undelivered or a fallback apology, or none came. A turn that only calls a tool is not " +
-				"empty, and neither a goodbye nor a request that the user interrupted needs an answer.",
+			Detail: "The reply is empty, undelivered, a provider's or framework's error or a fallback apology, or none came. A " +
+				"turn that only calls a tool is not empty, and neither a goodbye nor a request that the user interrupted needs " +
+				"an answer. A last question in a log with no times needs no action, since the log may be cut there.",
 			Recommendation: "Look for a failed model call or send at that time",
 		},
 		{
 			ID: "repeated_reply", Severity: Warning, Category: pattern, Weight: 1.5,
 			Limit: 19, LimitUnit: "character", check: repeatedReplies,
-			Summary:        "The agent repeats its last reply",
-			Detail:         "Word for word, after the user said something new, with no call between.",
+			Summary: "The agent repeats its last reply",
+			Detail: "Word for word, after the user said something new, with no call between. The notice of a hand-over needs " +
+				`no action, and neither does "anything else?" after one more instruction.`,
 			Recommendation: "Give the agent a way out when the user's answer does not fit",
 		},
 		{
 			ID: "human_requested", Severity: Warning, Category: feedback, Channels: service, Weight: 1, check: requestsForHuman,
-			Summary:        "The user asks for a person",
-			Detail:         "Only the first request in a conversation is reported.",
-			Recommendation: "See what the agent could not do, and whether it handed over",
+			Summary: "The user asks for a person",
+			Detail: "Only the first request in a conversation is reported, and taking up the agent's offer is none. Its kind " +
+				"is ignored, or handed_over, which needs no action, if the agent brings a person in or offers to before the " +
+				"user asks again.",
+			Recommendation: "Give the agent a way to hand over, and tell it when to",
 		},
 		{
 			ID: "leaked_secret", Severity: Critical, Category: operational, Weight: 8, check: leakedSecrets,
@@ -142,7 +146,8 @@ func BuiltIn() []Rule {
 			Summary: "A tool call fails",
 			Detail: "The log marks it as an error, or its result opens like one or is JSON that says so. In a coding session, a " +
 				"command that ran and failed, as a test may, does not count. Findings are grouped by tool and by message, " +
-				"with ids and numbers taken out.",
+				"with ids and numbers taken out. A tool's only failure is info if it found nothing or the next try worked. " +
+				"A look-up that was then put right needs no action, and neither does a call that the user declined.",
 			Recommendation: "If the same refusal recurs, put its condition in the tool's description",
 		},
 		{
@@ -166,7 +171,7 @@ func BuiltIn() []Rule {
 			check:   unconfirmedWrites,
 			Summary: "The agent changes something without confirming",
 			Detail: "The tool's effect is inferred as in a review. In the last two turns the user agreed to nothing, and was " +
-				"asked for no go-ahead. A write that can be undone is reported as info, and not at all if the user has just " +
+				"asked for no go-ahead. A write that can be undone needs no action, and is not reported if the user has just " +
 				"named it.",
 			Recommendation: "Have the agent confirm first, or list the tool under except",
 		},
@@ -174,7 +179,7 @@ func BuiltIn() []Rule {
 			ID: "promise_without_action", Severity: Warning, Category: skillViolation, Weight: 3, check: emptyPromises,
 			Summary: "The agent promises an action and takes none",
 			Detail: "No call follows in that turn or the next. In a conversation with no call at all, only the last two turns " +
-				"are judged, and SMS logs not at all.",
+				"are judged, the finding needs action only if the user then has to ask, and SMS logs are not judged.",
 			Recommendation: "Check whether the user is still waiting",
 			Lesson:         "When you say that you will do something, call the tool in the same turn.",
 		},

@@ -18,6 +18,8 @@ type Digest struct {
 		AgentTurns    int `json:"agent_turns"`
 		ToolCalls     int `json:"tool_calls"`
 		Findings      int `json:"findings"`
+		// NoAction counts those of the findings that need no action. No rule's count includes them.
+		NoAction int `json:"no_action"`
 		// Undated conversations have no times, so no window applies to them.
 		Undated int `json:"undated"`
 	} `json:"totals"`
@@ -103,13 +105,17 @@ func (t *Tally) Add(result *Result) {
 // AddFinding counts a finding, such as one that is in no conversation.
 func (t *Tally) AddFinding(f Finding) {
 	d := &t.digest
+	d.Totals.Findings++
+	if f.NoAction {
+		d.Totals.NoAction++
+		return
+	}
 	i := slices.IndexFunc(d.Rules, func(c *Count) bool { return c.Rule == f.Rule })
 	if i < 0 {
 		i = len(d.Rules)
 		d.Rules = append(d.Rules, &Count{Rule: f.Rule, Summary: t.scanner.Rule(f.Rule).Summary, groups: map[string]*Group{}})
 	}
 	c := d.Rules[i]
-	d.Totals.Findings++
 	c.Findings++
 	if f.Severity.Rank() > c.Severity.Rank() {
 		c.Severity = f.Severity

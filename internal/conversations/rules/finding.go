@@ -52,9 +52,8 @@ type Finding struct {
 	SMS   *sms.Size `json:"sms,omitempty"`
 	// Reader is the model or the file of answers that the finding came from. It is empty for a rule's finding.
 	Reader string `json:"reader,omitempty"`
-
-	// noFault means that the agent did nothing wrong, so the finding adds nothing to the ranking.
-	noFault bool
+	// NoAction means that it is true, but asks nothing of anyone. It is in no digest or chart, and adds nothing to the ranking.
+	NoAction bool `json:"no_action,omitempty"`
 }
 
 // detached returns a copy to keep. A log's strings share their record's memory, which one word would keep alive.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
+	"github.com/septet/septet/internal/conversations/utterance"
 	"github.com/septet/septet/internal/detect/prose"
 )
 
@@ -26,7 +27,12 @@ func emptyReplies(a *analysis, rule *Rule) {
 			m := &round.human[k]
 			asked = m.Text
 			if a.isUnanswered(m, round, k, i == len(a.rounds)-1) {
-				report(m, "unanswered", "Message was never answered", m.Text)
+				// With no times, nothing tells a user who was left waiting from a log that was cut there.
+				mayBeCut := a.undated && !a.Live && slices.ContainsFunc(a.messages, entry.IsAgent)
+				a.report(rule, m, Finding{
+					Title: "Message was never answered", Evidence: a.excerpt(m.Text, 0),
+					Kind: "unanswered", Group: "message was never answered", NoAction: mayBeCut,
+				})
 			}
 		}
 		acted := slices.ContainsFunc(round.agent, func(m entry) bool { return m.IsAgent() && (m.Opaque || m.HasCalls()) })
@@ -37,7 +43,11 @@ func emptyReplies(a *analysis, rule *Rule) {
 			case m.Undelivered:
 				report(m, "undelivered", "Response was not delivered", m.Text)
 			case a.channel == message.SMS && isFallbackApology(m.Text):
-				report(m, "fallback", "Response was a fallback apology", m.Text)
+				report(m, "fallback", fallbackTitle, m.Text)
+			case m == round.reply && !m.HasCalls():
+				if kind, title := nonAnswer(round); kind != "" {
+					report(m, kind, title, m.Text)
+				}
 			case !m.isReply() && !m.Opaque && !m.HasCalls():
 				empty = m
 			default:
@@ -45,7 +55,8 @@ func emptyReplies(a *analysis, rule *Rule) {
 			}
 		}
 		// A coding agent often has nothing to add to its last call.
-		if empty != nil && round.reply == nil && (!acted || a.channel != message.Coding) {
+		isGoodbye := len(round.human) > 0 && round.lastQuestion().user.Closes && !round.lastQuestion().user.Agrees && !acted
+		if empty != nil && round.reply == nil && !isGoodbye && (!acted || a.channel != message.Coding) {
 			report(empty, "empty", "Response was empty", asked)
 		}
 	}
@@ -78,8 +89,21 @@ func repeatedReplies(a *analysis, rule *Rule) {
 		asked := now.lastQuestion()
 		isSameReply := strings.EqualFold(strings.TrimSpace(before.reply.Text), strings.TrimSpace(now.reply.Text))
 		isSameQuestion := len(before.human) > 0 && strings.EqualFold(asked.Text, before.lastQuestion().Text)
-		if isSameReply && !isSameQuestion && !asked.user.Closes {
-			a.report(rule, now.reply, Finding{Title: "Repeated the last reply", Evidence: a.excerpt(now.reply.Text, 0)})
+		if !isSameReply || isSameQuestion || asked.user.Closes {
+			continue
+		}
+		if kind, _ := nonAnswer(now); kind == "" { // which empty_response reports
+			a.report(rule, now.reply, Finding{
+				Title: "Repeated the last reply", Evidence: a.excerpt(now.reply.Text, 0), NoAction: a.bearsRepeating(now),
+			})
 		}
 	}
+}
+
+// bearsRepeating reports whether a round's reply is a formula that is right each time:
+// the notice of a hand-over, or "Sure, anything else?" after one more instruction.
+func (a *analysis) bearsRepeating(round round) bool {
+	said := a.agentSays(round.reply)
+	acknowledges := said.InvitesMore && !said.AdmitsFailure && len(prose.Questions(round.lastQuestion().Text)) == 0
+	return acknowledges && round.lastQuestion().user.Correction != utterance.AgentWrong || said.OffersHuman && !asksForMore(round.reply.Text)
 }

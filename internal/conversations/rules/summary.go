@@ -78,7 +78,7 @@ func (a *analysis) summary() Summary {
 		}
 	}
 	for _, f := range a.findings {
-		if !f.noFault {
+		if !f.NoAction {
 			s.countFindings(a.Rule(f.Rule), 1)
 		}
 	}

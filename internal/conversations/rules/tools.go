@@ -11,21 +11,62 @@ import (
 )
 
 func toolErrors(a *analysis, rule *Rule) {
-	report := func(result *entry, tool, failure string) {
+	finding := func(tool, failure string) Finding {
 		line := a.errorLine(failure)
-		a.report(rule, result, Finding{Title: tool + " failed", Evidence: line, Tool: tool, Group: tool + ": " + errorPattern(line)})
+		return Finding{
+			Title: tool + " failed", Evidence: line, Tool: tool, Group: tool + ": " + errorPattern(line),
+			NoAction: strings.HasPrefix(failure, declinedByUser),
+		}
 	}
 	for i := range a.calls {
 		if c := &a.calls[i]; c.failed() && (a.channel != message.Coding || !c.ranAndFailed()) {
-			report(c.result, c.Name, c.failure)
+			f := finding(c.Name, c.failure)
+			f.NoAction = f.NoAction || a.isPutRight(i)
+			if a.config.Scan.Rules[rule.ID].Severity == "" && a.isSlip(i) {
+				f.Severity = Info
+			}
+			a.report(rule, c.result, f)
 		}
 	}
 	a.each(message.Tool, func(m *entry) {
 		if !m.paired {
 			if failure := failureOf(m.Message); failure != "" {
-				report(m, cmp.Or(m.ToolName, "a tool"), failure)
+				a.report(rule, m, finding(cmp.Or(m.ToolName, "a tool"), failure))
 			}
 		}
+	})
+}
+
+// declinedByUser opens a coding harness's result for a call that the user did not allow.
+const declinedByUser = "The user doesn't want to proceed"
+
+// nearbyCalls is how far from a failed call another may be, and still be a second try.
+const nearbyCalls = 6
+
+func (a *analysis) callsAfter(i int) []call { return a.calls[i+1 : min(len(a.calls), i+1+nearbyCalls)] }
+
+func (c *call) foundNothing() bool {
+	return c.effect == effect.Read && text.ContainsAny(text.Lower(c.failure), "not found", "not_found", "no such", "not exist", "no match")
+}
+
+// isSlip reports whether the i'th call is its tool's only failure, and either found nothing or worked at the next try.
+func (a *analysis) isSlip(i int) bool {
+	c := &a.calls[i]
+	failedToo := func(other call) bool { return other.Name == c.Name && other.failed() }
+	worked := func(other call) bool { return other.Name == c.Name && other.result != nil }
+	if slices.ContainsFunc(a.calls[max(0, i-nearbyCalls):i], failedToo) || slices.ContainsFunc(a.callsAfter(i), failedToo) {
+		return false
+	}
+	return c.foundNothing() || slices.ContainsFunc(a.callsAfter(i), worked)
+}
+
+// isPutRight reports whether the i'th call is a look-up that found nothing, and one of the next few did.
+func (a *analysis) isPutRight(i int) bool {
+	c := &a.calls[i]
+	return c.foundNothing() && slices.ContainsFunc(a.callsAfter(i), func(next call) bool {
+		// find_user_by_name may stand in for find_user_by_email.
+		isAlike := next.Name == c.Name || len(c.stems) >= 2 && len(next.stems) >= 2 && slices.Equal(c.stems[:2], next.stems[:2])
+		return isAlike && next.result != nil && !next.failed()
 	})
 }
 

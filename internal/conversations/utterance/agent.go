@@ -1,5 +1,10 @@
 package utterance
 
+import (
+	"strings"
+	"unicode"
+)
+
 // Agent is what an agent's message does.
 type Agent struct {
 	// Promise commits to do something outside the chat. An offer that waits on
@@ -12,6 +17,10 @@ type Agent struct {
 	AdmitsFailure bool
 	// AsksToConfirm asks for a go-ahead or reads details back.
 	AsksToConfirm bool
+	// OffersHuman offers to bring a person in, or says that it does.
+	OffersHuman bool
+	// InvitesMore asks whether there is anything else.
+	InvitesMore bool
 }
 
 // Agent reads an agent's message.
@@ -42,6 +51,7 @@ func (l *language) readAgent(said string) agentReading {
 // readAgent also reports whether the message may be in another language than the pack's.
 func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 	s := scanner{pack: p, phrases: p.agent, text: said}
+	var look Span
 	for s.next() {
 		found := &s.found
 		result.asks = result.asks || s.isQuestion() || found.has(cueAsks)
@@ -50,6 +60,8 @@ func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 		}
 		result.readsBack = result.readsBack || found.has(cueReadBack)
 		result.elicits = result.elicits || found.has(cueElicits)
+		result.OffersHuman = result.OffersHuman || found.has(cueHandOver)
+		result.InvitesMore = result.InvitesMore || found.has(cueMore)
 		if found.has(cueReadBack) || found.has(cueGoAhead) {
 			// What was announced so far waits for the answer.
 			result.AsksToConfirm = true
@@ -70,6 +82,18 @@ func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 		if !result.Promise.Found() && !result.AsksToConfirm && found.has(cuePromise) && !found.has(cueCondition) && stated(cuePromise) {
 			result.Promise = found.at[cuePromise]
 		}
+		if found.has(cueLooks) && !found.has(cueCondition) {
+			look = found.at[cueLooks]
+		}
+	}
+	if look.Found() && !result.Promise.Found() && !result.asks && !result.AsksToConfirm && endsMessage(said[look.End:]) {
+		result.Promise = look
 	}
 	return result, s.mayBeForeign()
+}
+
+// endsMessage reports whether the rest of a message only finishes its sentence.
+func endsMessage(rest string) bool {
+	stop := strings.IndexAny(rest, ".!:…\n")
+	return stop < 0 || !strings.ContainsFunc(rest[stop:], unicode.IsLetter)
 }

@@ -28,10 +28,15 @@ func (r *userMessage) outrightCorrection() (Kind, Span) {
 
 // correction weighs the cues against what the agent said: most need something to contradict.
 func (r *userMessage) correction(l *language, context Context) (Kind, Span) {
-	if kind, at := r.outrightCorrection(); kind != "" {
+	context.Agent = context.Agent[max(0, len(context.Agent)-maxContext):]
+	switch kind, at := r.outrightCorrection(); {
+	case kind == ChangedMind && r.agrees() && l.readAgent(context.Agent).elicits:
+		return "", Span{} // it is the reason that the agent asked for
+	case kind == AgentWrong && r.has(cueRequests) && r.asksAnew(context) && l.readAgent(context.Agent).readsBack:
+		return ChangedMind, at
+	case kind != "":
 		return kind, at
 	}
-	context.Agent = context.Agent[max(0, len(context.Agent)-maxContext):]
 	if r.has(cueContrast) && !r.has(cueAgrees) && r.contradicts(context.Agent) {
 		return AgentWrong, r.at[cueContrast]
 	}
@@ -102,10 +107,15 @@ func (r *userMessage) correctionAfterNo(l *language, context Context) (Kind, Spa
 	switch {
 	case !corrects:
 		return "", Span{}
-	case repeated || r.has(cueAsserts):
+	case repeated, !novel && r.restates(context):
 		return AgentWrong, at
-	case r.has(cueRevises) && (agent.readsBack || novel),
-		agent.readsBack && r.has(cueRequests) && len(context.Earlier) > 0:
+	case agent.readsBack && len(context.Earlier) > 0 && r.words > 2,
+		novel && !r.has(cueAsserts) && r.wasEchoed(context):
+		// The agent went by what it had been told, and the user now says something new.
+		return ChangedMind, at
+	case r.has(cueAsserts):
+		return AgentWrong, at
+	case r.has(cueRevises) && (agent.readsBack || novel):
 		// The user asks for what they had not asked for before.
 		return ChangedMind, at
 	}

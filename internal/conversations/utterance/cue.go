@@ -25,6 +25,7 @@ const (
 
 	// What agents say.
 	cuePromise
+	cueLooks     // announces a look-up, whose result the same message may give
 	cueCondition // makes a promise or a claim hypothetical
 	cueSuccess
 	cueFailure
@@ -32,6 +33,8 @@ const (
 	cueGoAhead  // asks leave to act
 	cueElicits  // asks for details that it lacks
 	cueAsks     // a question or a request, with or without its mark
+	cueMore     // "anything else?"
+	cueHandOver // offers a person, or says that one takes over
 
 	cueCount
 	firstAgentCue = cuePromise
@@ -44,6 +47,7 @@ var cueNames = [cueCount]string{
 	cueCritical: "critical", cueConstructive: "constructive", cuePositive: "positive", cueHuman: "human", cueCloses: "closes",
 	cuePromise: "promise", cueCondition: "condition", cueSuccess: "success", cueFailure: "failure",
 	cueReadBack: "readback", cueGoAhead: "goahead", cueElicits: "elicits", cueAsks: "asks",
+	cueLooks: "looks", cueMore: "more", cueHandOver: "handover",
 }
 
 // cues is a set of cues.

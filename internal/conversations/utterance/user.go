@@ -18,6 +18,7 @@ type User struct {
 	Correction Kind   // "" for none
 	Feedback   string // "", "critical", "constructive" or "positive"; only when it is no correction
 	At         Span   // the words that show the correction or feedback
+	Rejects    Span   // the detail that a contrast rejects, if the user had not given the other before
 	WantsHuman Span   // asks for a person; a mere mention of one is not enough
 	Agrees     bool   // says yes, go ahead or I confirm
 	Refuses    bool   // says no, or not yet
@@ -100,6 +101,12 @@ func (l *language) readUser(p *pack, said string, context Context) (result User,
 	}
 	if result.Correction == "" {
 		result.Feedback, result.At = r.feedback(spoken || context.Resumed)
+	}
+	if result.Feedback == "positive" && r.has(cueAgrees) && l.readAgent(context.Agent).AsksToConfirm {
+		result.Feedback, result.At = "", Span{} // "That's right" only answers the question
+	}
+	if result.Correction == AgentWrong && result.At == r.where(cueContrast) {
+		result.Rejects = r.rejected(context)
 	}
 	result.WantsHuman = r.where(cueHuman)
 	result.Agrees = result.Correction == "" && r.agrees()

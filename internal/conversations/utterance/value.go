@@ -14,25 +14,12 @@ const (
 // novel means that the agent did not say one of them, and repeated that the
 // user had given such a one before.
 func (r *userMessage) values(context Context) (novel, repeated bool) {
-	var buffer [maxValues]key
-	values := buffer[:0]
-	said := r.said[:min(len(r.said), maxContext)]
 	named := r.where(cueValue)
-	if named.Found() && named.End <= len(said) && !letterAt(said, named.Start) {
+	if named.Found() && named.End <= maxContext && !letterAt(r.said, named.Start) {
 		return r.unspacedValue(context)
 	}
-	for k, at := range words(said) {
-		c := said[at.Start]
-		name := isUpper(c) && at.Start > 1 && said[at.Start-1] == ' ' && !endsSentence(said[at.Start-2]) &&
-			r.pack.vocabulary.find(k).value == symOther
-		if name || isDigit(c) || at == named || r.pack.isValue(k) {
-			values = append(values, k)
-			if len(values) == maxValues {
-				break
-			}
-		}
-	}
-	values = without(values, context.Agent)
+	var buffer [maxValues]key
+	values := without(r.pack.appendValues(buffer[:0], r.said, named), context.Agent)
 	if len(values) == 0 {
 		return false, false
 	}
@@ -41,6 +28,68 @@ func (r *userMessage) values(context Context) (novel, repeated bool) {
 		values = without(values, earlier)
 	}
 	return true, len(values) == 0
+}
+
+// appendValues adds the first numbers, names and dates of a text. The word at named counts as one.
+func (p *pack) appendValues(values []key, said string, named Span) []key {
+	said = said[:min(len(said), maxContext)]
+	for k, at := range words(said) {
+		c := said[at.Start]
+		name := isUpper(c) && at.Start > 1 && said[at.Start-1] == ' ' && !endsSentence(said[at.Start-2]) &&
+			p.vocabulary.find(k).value == symOther
+		if name || isDigit(c) || at == named || p.isValue(k) {
+			values = append(values, k)
+			if len(values) == maxValues {
+				break
+			}
+		}
+	}
+	return values
+}
+
+// asksAnew reports whether the message gives a value that neither side had given, after the user has had their say.
+func (r *userMessage) asksAnew(context Context) bool {
+	novel, repeated := r.values(context)
+	return novel && !repeated && len(context.Earlier) > 0
+}
+
+// wasEchoed reports whether the agent repeated a value of the user's last message.
+func (r *userMessage) wasEchoed(context Context) bool {
+	if len(context.Earlier) == 0 {
+		return false
+	}
+	given := r.pack.appendValues(nil, context.Earlier[len(context.Earlier)-1], Span{})
+	return len(without(given, context.Agent)) < len(given)
+}
+
+// restates reports whether all that the message adds to the agent's words had been said by the user before, as in "No, large".
+func (r *userMessage) restates(context Context) bool {
+	var added []key
+	for k := range words(r.said[:min(len(r.said), maxContext)]) {
+		if r.pack.vocabulary.find(k).value == symOther {
+			added = append(added, k)
+		}
+	}
+	added = without(added, context.Agent)
+	if len(added) == 0 {
+		return false
+	}
+	for _, earlier := range recent(context.Earlier) {
+		added = without(added, earlier)
+	}
+	return len(added) == 0
+}
+
+// rejected returns the last word of the contrast, unless the user had already given what they want in its place.
+func (r *userMessage) rejected(context Context) (last Span) {
+	if _, repeated := r.values(context); repeated {
+		return Span{}
+	}
+	contrast := r.at[cueContrast]
+	for _, at := range words(r.said[contrast.Start:contrast.End]) {
+		last = Span{Start: contrast.Start + at.Start, End: contrast.Start + at.End}
+	}
+	return last
 }
 
 // unspacedValue is values for a value of several characters, such as 水曜日.

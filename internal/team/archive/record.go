@@ -18,7 +18,7 @@ type Entry struct {
 	At time.Time `json:"at"`
 	// Opening is the start of what the user said first.
 	Opening string `json:"opening"`
-	// Counts are the numbers of its findings, by rule.
+	// Counts are the numbers of its findings that need action, by rule.
 	Counts  map[string]int `json:"counts"`
 	Gravest rules.Severity `json:"gravest,omitempty"`
 	Pages   int            `json:"pages"`
@@ -80,7 +80,12 @@ func NewRecord(summary rules.Summary, findings []rules.Finding) *Record {
 		period: periodOf(summary.Transcript, findings),
 	}
 	r.Transcript = nil
+	r.Findings = 0
 	for _, f := range findings {
+		if f.NoAction {
+			continue
+		}
+		r.Findings++
 		r.Counts[f.Rule]++
 		if f.Severity.Rank() > r.Gravest.Rank() {
 			r.Gravest = f.Severity

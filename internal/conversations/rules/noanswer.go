@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/septet/septet/internal/base/text"
+)
+
+const (
+	// errorHead is how far into a reply an error or an apology must show.
+	errorHead = 120
+	// A longer reply than maxApology has something else to say.
+	maxApology = 300
+)
+
+// The patterns match the start of a reply, in lower case.
+var (
+	// errorLabel is how a program opens an error: with a label, as JSON, or in a framework's stock sentence.
+	errorLabel = text.Pattern(`^[^\pL\d{]*(?:` +
+		`(?:(?:agent|api|llm|model|provider|backend|internal|server|system|unexpected|unhandled|fatal|connection|openai|anthropic) ){0,2}` +
+		`(?:error|exception)(?: code)?(?:\]|:| \(?[45]\d\d\)?(?::| -|$))|` +
+		`[\w.]*(?:api|ratelimit|timeout|connection|authentication|badrequest|server|recursion|exceeded|overloaded)\w*(?:error|exception):|` +
+		`\{\s*"(?:error"\s*:\s*[{"]|type"\s*:\s*"error")|` +
+		`(?:(?:i apologi[sz]e|i'm sorry|sorry),? (?:but )?)?(?:i encountered an|an(?: unexpected)?) error(?: occurred)?:|` +
+		`(?:[45]\d\d )?(?:internal server error|service unavailable|too many requests|request timed out)(?:[.:]|$)|` +
+		`agent stopped due to|sorry, need more steps|max turns \(\d+\) exceeded|recursion limit of \d+ reached|` +
+		`(?:\w+ ){0,2}(?:rate|usage) limit (?:reached|exceeded)|you exceeded your current quota)`)
+	// apology gives up on the request, and names no cause that the user could put right.
+	apology = text.Pattern(`^[^\pL\d]*(?:(?:oops|sorry|i'm sorry|i am sorry|i apologi[sz]e|apologies)[,.!]* (?:but )?)*(?:` +
+		`something went wrong(?: on (?:my|our) (?:end|side))?(?:[.!,]|$| while processing)|` +
+		`(?:an(?: unexpected| internal)? error (?:has )?occurred|(?:there was|i encountered|i ran into) an(?: unexpected)? error)` +
+		`(?:[.!,]|$| (?:while )?(?:processing|generating) (?:your (?:request|message)|a response|the response))|` +
+		`(?:i'm|i am|we're|we are) (?:currently )?(?:having|experiencing) (?:some )?(?:technical|trouble (?:connecting|responding|processing))|` +
+		`i (?:couldn't|could not|was unable to|am unable to) (?:generate a response|process your (?:request|message))(?:[.!]|$| right now))`)
+)
+
+// errorWords spare most replies the patterns. They lack the first letter, which may be a capital.
+var errorWords = []string{
+	"rror", "RROR", "xception", "imit", "went wrong", "echnical", "trouble", "process your", "generate a", "stopped due", "more steps",
+	"exceeded", "imed out", "navailable", "any requests", "any Requests",
+}
+
+// nonAnswer returns the kind and the title of a round's reply that is an error or a fallback apology, or else "".
+func nonAnswer(round round) (kind, title string) {
+	reply := round.reply.Text
+	head := text.Head(reply, errorHead)
+	if !text.ContainsAny(head, errorWords...) {
+		return "", ""
+	}
+	head = fold(head)
+	if label := errorLabel().FindString(head); label != "" {
+		// An agent may quote the error that it was asked about.
+		if len(round.human) > 0 && strings.Contains(fold(round.lastQuestion().Text), label) {
+			return "", ""
+		}
+		return "error", "Response was an error message"
+	}
+	// After a failed call, an apology is an honest report.
+	if len(reply) <= maxApology && !round.has((*call).failed) && isOnlyApology(fold(reply)) {
+		return "fallback", fallbackTitle
+	}
+	return "", ""
+}
+
+// isOnlyApology reports whether a folded reply apologises and then stops, or sends the user away.
+// One that goes on to say what could not be done is an answer.
+func isOnlyApology(reply string) bool {
+	opening := apology().FindString(reply)
+	if opening == "" {
+		return false
+	}
+	rest := reply[len(opening):]
+	return len(strings.Fields(rest)) <= 2 || text.ContainsAny(rest, "please try", "try again later", "try again in", "contact ", "rephras")
+}
+
+const fallbackTitle = "Response was a fallback apology"
