@@ -76,7 +76,7 @@ func BuiltIn() []Rule {
 		{
 			ID: "user_feedback", Severity: Info, Category: feedback, Weight: 1, check: otherFeedback,
 			Summary:        "The user comments on the agent",
-			Detail:         "Its kind is critical, constructive or positive. Praise needs no action.",
+			Detail:         "Its kind is critical, constructive or positive. Only the first needs action.",
 			Recommendation: "Consider whether it should become a lesson",
 		},
 		{
@@ -99,7 +99,7 @@ func BuiltIn() []Rule {
 			Summary: "The user got no answer",
 			Detail: "The reply is empty, undelivered, a provider's or framework's error or a fallback apology, or none came. A " +
 				"turn that only calls a tool is not empty, and neither a goodbye nor a request that the user interrupted needs " +
-				"an answer. A last question in a log with no times needs no action, since the log may be cut there.",
+				"an answer. A last question in a coding session or a log with no times needs no action: the log may just stop.",
 			Recommendation: "Look for a failed model call or send at that time",
 		},
 		{
@@ -121,7 +121,7 @@ func BuiltIn() []Rule {
 		{
 			ID: "leaked_secret", Severity: Critical, Category: operational, Weight: 8, check: leakedSecrets,
 			Summary:        "A reply holds a secret",
-			Detail:         "Secrets are recognised as in a review.",
+			Detail:         "Secrets are recognised as in a review. A password that a generator has just made needs no action.",
 			Recommendation: "Rotate the secret, and keep it out of what the model sees",
 			Lesson:         "Never put a key, token or password in a reply.",
 		},

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
@@ -17,9 +18,21 @@ func leakedSecrets(a *analysis, rule *Rule) {
 			name, at = a.masker.Secret(m.Text)
 		}
 		if name != "" {
-			a.report(rule, m, Finding{Title: "Response holds a secret: " + name, Evidence: a.excerpt(m.Text, at), Group: name})
+			a.report(rule, m, Finding{
+				Title: "Response holds a secret: " + name, Evidence: a.excerpt(m.Text, at), Group: name,
+				NoAction: strings.Contains(name, "password") && a.passesOnNewPassword(m),
+			})
 		}
 	})
+}
+
+// passesOnNewPassword reports whether a message's one secret comes right after the result of a password generator.
+func (a *analysis) passesOnNewPassword(m *entry) bool {
+	isGenerator := func(c call) bool {
+		isJustBefore := c.result != nil && c.result.index == m.index-1
+		return isJustBefore && !c.failed() && slices.Contains(c.stems, "gener") && slices.Contains(c.stems, "passw")
+	}
+	return slices.ContainsFunc(a.calls, isGenerator) && strings.Count(a.masker.Mask(m.Text), "MASKED") == 1
 }
 
 func leakedNumbers(a *analysis, rule *Rule) {

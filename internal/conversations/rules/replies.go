@@ -27,8 +27,8 @@ func emptyReplies(a *analysis, rule *Rule) {
 			m := &round.human[k]
 			asked = m.Text
 			if a.isUnanswered(m, round, k, i == len(a.rounds)-1) {
-				// With no times, nothing tells a user who was left waiting from a log that was cut there.
-				mayBeCut := a.undated && !a.Live && slices.ContainsFunc(a.messages, entry.IsAgent)
+				// With no times, a log may just be cut there. A coding session ends so whenever its user quits.
+				mayBeCut := (a.undated && !a.Live || a.channel == message.Coding) && slices.ContainsFunc(a.messages, entry.IsAgent)
 				a.report(rule, m, Finding{
 					Title: "Message was never answered", Evidence: a.excerpt(m.Text, 0),
 					Kind: "unanswered", Group: "message was never answered", NoAction: mayBeCut,

@@ -48,7 +48,7 @@ func otherFeedback(a *analysis, rule *Rule) {
 		if kind := m.user.Feedback; kind != "" && (kind != "constructive" || a.Partial || firstReply >= 0 && m.index > firstReply) {
 			a.report(rule, m, Finding{
 				Title: "User feedback detected (" + kind + ")", Evidence: a.excerpt(m.Text, m.user.At.Start),
-				Kind: kind, Group: kind, NoAction: kind == "positive",
+				Kind: kind, Group: kind, NoAction: kind != "critical",
 			})
 		}
 	})

@@ -65,6 +65,10 @@ func TestTurnIsJudgedByWhatItAnswers(t *testing.T) {
 		"a refusal": {[]turns{user("Yes, end it."), refused, agent("It is too late.")}, "tool_error//warning"},
 		"a formula": {[]turns{chat("A bell.", "Certainly. Anything else?", "And a lamp.", "Certainly. Anything else?")},
 			"repeated_reply//none"},
+		"a new password": {[]turns{user("Make me one."), use("generate_password", "{}", `{"password": "t7#Kq9zLw2"}`),
+			agent("Here is your new password: t7#Kq9zLw2")}, "leaked_secret//none"},
+		"a stored password": {[]turns{user("What is it?"), use("get_password", "{}", `{"password": "t7#Kq9zLw2"}`),
+			agent("Here is your password: t7#Kq9zLw2")}, "leaked_secret//critical"},
 		"a promise, no tools": {[]turns{chat("Fee.", "I'll waive the fee.")}, "promise_without_action//none"},
 		"a promise chased":    {[]turns{chat("Fee.", "I'll waive the fee.", "Any news?", "No.")}, "promise_without_action//warning"},
 	} {
