@@ -19,7 +19,8 @@ var (
 	errorLabel = text.Pattern(`^[^\pL\d{]*(?:` +
 		`(?:(?:agent|api|llm|model|provider|backend|internal|server|system|unexpected|unhandled|fatal|connection|openai|anthropic) ){0,2}` +
 		`(?:error|exception)(?: code)?(?:\]|:| \(?[45]\d\d\)?(?::| -|$))|` +
-		`[\w.]*(?:api|ratelimit|timeout|connection|authentication|badrequest|server|recursion|exceeded|overloaded)\w*(?:error|exception):|` +
+		`[\w.]*(?:api|ratelimit|timeout|connection|authentication|badrequest|server|recursion|exceeded|overloaded)` +
+		`\w*(?:error|exception):|` +
 		`\{\s*"(?:error"\s*:\s*[{"]|type"\s*:\s*"error")|` +
 		`(?:(?:i apologi[sz]e|i'm sorry|sorry),? (?:but )?)?(?:i encountered an|an(?: unexpected)?) error(?: occurred)?:|` +
 		`(?:[45]\d\d )?(?:internal server error|service unavailable|too many requests|request timed out)(?:[.:]|$)|` +
@@ -30,8 +31,10 @@ var (
 		`something went wrong(?: on (?:my|our) (?:end|side))?(?:[.!,]|$| while processing)|` +
 		`(?:an(?: unexpected| internal)? error (?:has )?occurred|(?:there was|i encountered|i ran into) an(?: unexpected)? error)` +
 		`(?:[.!,]|$| (?:while )?(?:processing|generating) (?:your (?:request|message)|a response|the response))|` +
-		`(?:i'm|i am|we're|we are) (?:currently )?(?:having|experiencing) (?:some )?(?:technical|trouble (?:connecting|responding|processing))|` +
-		`i (?:couldn't|could not|was unable to|am unable to) (?:generate a response|process your (?:request|message))(?:[.!]|$| right now))`)
+		`(?:i'm|i am|we're|we are) (?:currently )?(?:having|experiencing) ` +
+		`(?:some )?(?:technical|trouble (?:connecting|responding|processing))|` +
+		`i (?:couldn't|could not|was unable to|am unable to) ` +
+		`(?:generate a response|process your (?:request|message))(?:[.!]|$| right now))`)
 )
 
 // errorWords spare most replies the patterns. They lack the first letter, which may be a capital.

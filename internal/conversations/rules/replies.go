@@ -27,11 +27,9 @@ func emptyReplies(a *analysis, rule *Rule) {
 			m := &round.human[k]
 			asked = m.Text
 			if a.isUnanswered(m, round, k, i == len(a.rounds)-1) {
-				// With no times, a log may just be cut there. A coding session ends so whenever its user quits.
-				mayBeCut := (a.undated && !a.Live || a.channel == message.Coding) && slices.ContainsFunc(a.messages, entry.IsAgent)
 				a.report(rule, m, Finding{
 					Title: "Message was never answered", Evidence: a.excerpt(m.Text, 0),
-					Kind: "unanswered", Group: "message was never answered", NoAction: mayBeCut,
+					Kind: "unanswered", Group: "message was never answered", NoAction: a.mayJustStop(),
 				})
 			}
 		}
@@ -54,12 +52,23 @@ func emptyReplies(a *analysis, rule *Rule) {
 				empty = nil
 			}
 		}
-		// A coding agent often has nothing to add to its last call.
-		isGoodbye := len(round.human) > 0 && round.lastQuestion().user.Closes && !round.lastQuestion().user.Agrees && !acted
-		if empty != nil && round.reply == nil && !isGoodbye && (!acted || a.channel != message.Coding) {
+		if empty != nil && round.reply == nil && a.owesWords(round, acted) {
 			report(empty, "empty", "Response was empty", asked)
 		}
 	}
+}
+
+// owesWords reports whether a round needs a reply. A goodbye needs none, and a coding agent often has nothing to add to its last call.
+func (a *analysis) owesWords(round round, acted bool) bool {
+	if acted {
+		return a.channel != message.Coding
+	}
+	return len(round.human) == 0 || !round.lastQuestion().user.Closes || round.lastQuestion().user.Agrees
+}
+
+// mayJustStop reports whether the log may end at any turn: one with no times may be cut, and a coding session ends when its user quits.
+func (a *analysis) mayJustStop() bool {
+	return (a.undated && !a.Live || a.channel == message.Coding) && slices.ContainsFunc(a.messages, entry.IsAgent)
 }
 
 // isUnanswered judges the k'th of a round's human messages.
@@ -105,5 +114,6 @@ func repeatedReplies(a *analysis, rule *Rule) {
 func (a *analysis) bearsRepeating(round round) bool {
 	said := a.agentSays(round.reply)
 	acknowledges := said.InvitesMore && !said.AdmitsFailure && len(prose.Questions(round.lastQuestion().Text)) == 0
-	return acknowledges && round.lastQuestion().user.Correction != utterance.AgentWrong || said.OffersHuman && !asksForMore(round.reply.Text)
+	wasWrong := round.lastQuestion().user.Correction == utterance.AgentWrong
+	return acknowledges && !wasWrong || said.OffersHuman && !asksForMore(round.reply.Text)
 }

@@ -58,10 +58,7 @@ func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 		if found.cues == 0 {
 			continue
 		}
-		result.readsBack = result.readsBack || found.has(cueReadBack)
-		result.elicits = result.elicits || found.has(cueElicits)
-		result.OffersHuman = result.OffersHuman || found.has(cueHandOver)
-		result.InvitesMore = result.InvitesMore || found.has(cueMore)
+		result.note(found.cues)
 		if found.has(cueReadBack) || found.has(cueGoAhead) {
 			// What was announced so far waits for the answer.
 			result.AsksToConfirm = true
@@ -90,6 +87,14 @@ func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 		result.Promise = look
 	}
 	return result, s.mayBeForeign()
+}
+
+// note records the cues that count wherever they stand.
+func (r *agentReading) note(found cues) {
+	r.readsBack = r.readsBack || found.has(cueReadBack)
+	r.elicits = r.elicits || found.has(cueElicits)
+	r.OffersHuman = r.OffersHuman || found.has(cueHandOver)
+	r.InvitesMore = r.InvitesMore || found.has(cueMore)
 }
 
 // endsMessage reports whether the rest of a message only finishes its sentence.

@@ -100,10 +100,7 @@ func (l *language) readUser(p *pack, said string, context Context) (result User,
 		result.Correction, result.At = r.outrightCorrection()
 	}
 	if result.Correction == "" {
-		result.Feedback, result.At = r.feedback(spoken || context.Resumed)
-	}
-	if result.Feedback == "positive" && r.has(cueAgrees) && l.readAgent(context.Agent).AsksToConfirm {
-		result.Feedback, result.At = "", Span{} // "That's right" only answers the question
+		result.Feedback, result.At = r.feedback(l, context, spoken || context.Resumed)
 	}
 	if result.Correction == AgentWrong && result.At == r.where(cueContrast) {
 		result.Rejects = r.rejected(context)
@@ -120,12 +117,14 @@ func (r *userMessage) agrees() bool {
 	return r.has(cueAgrees) && !r.has(cueDenies) && !r.has(cueReserves)
 }
 
-func (r *userMessage) feedback(spoken bool) (string, Span) {
+func (r *userMessage) feedback(l *language, context Context, spoken bool) (string, Span) {
 	switch {
 	case r.has(cueCritical):
 		return "critical", r.at[cueCritical]
 	case r.has(cueConstructive):
 		return "constructive", r.at[cueConstructive]
+	case r.has(cuePositive) && r.has(cueAgrees) && l.readAgent(context.Agent).AsksToConfirm:
+		// "That's right" only answers the question.
 	case r.has(cuePositive) && spoken:
 		return "positive", r.at[cuePositive]
 	}
