@@ -78,14 +78,14 @@ func TestRules(t *testing.T) {
 	var page strings.Builder
 	page.WriteString("# Rules\n\n" + generated + "\nThese are what `septet scan` looks for. " +
 		"[Scanning](scanning.md) says how to tune them, and [corrections](corrections.md) have a page of their own.\n")
-	page.WriteString("\n| Rule | Severity | Applies in | Weight | Fires when |\n|---|---|---|---|---|\n")
+	page.WriteString("\n| Rule | Severity | Applies in | Fires when |\n|---|---|---|---|\n")
 	for _, rule := range rules.BuiltIn() {
 		limit := ""
 		if rule.LimitUnit != "" {
 			limit = fmt.Sprintf(" (over %s)", text.Count(rule.Limit, rule.LimitUnit))
 		}
-		fmt.Fprintf(&page, "| `%s` | %s | %s | %v | %s%s. %s |\n",
-			rule.ID, rule.Severity, rule.Where(), rule.Weight, rule.Summary, limit, rule.Detail)
+		fmt.Fprintf(&page, "| `%s` | %s | %s | %s%s. %s |\n",
+			rule.ID, rule.Severity, rule.Where(), rule.Summary, limit, rule.Detail)
 	}
 	check(t, "rules.md", page.String())
 }

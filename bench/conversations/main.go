@@ -19,8 +19,8 @@ import (
 // report is the part of septet scan's JSON that is scored.
 type report struct {
 	Findings []struct {
-		Rule, Conversation string
-		Turn               int
+		Rule, Conversation, Severity string
+		Turn                         int
 	}
 	Conversations []struct {
 		ID    string
@@ -106,8 +106,18 @@ func ranking(septet, set string) error {
 	for _, label := range labels {
 		failed += oneIf(label.Failed)
 	}
-	fmt.Printf("%-13s %5.0f%% %5.2f %10.2f %11.2f %10.2f\n", filepath.Base(set), 100*failed/float64(len(labels)),
-		auc(labels, scores), auc(labels, lengths), topFifth(labels, scores), topFifth(labels, lengths))
+	hasWarning := map[string]bool{}
+	for _, f := range s.Findings {
+		hasWarning[f.Conversation] = hasWarning[f.Conversation] || f.Severity != "info"
+	}
+	var warned, rightly float64
+	for _, label := range labels {
+		warned += oneIf(hasWarning[label.ID])
+		rightly += oneIf(hasWarning[label.ID] && label.Failed)
+	}
+	fmt.Printf("%-13s %5.0f%% %5.2f %10.2f %11.2f %10.2f   %.0f of %.0f runs with a warning failed, which is %.0f%% of those that did\n",
+		filepath.Base(set), 100*failed/float64(len(labels)),
+		auc(labels, scores), auc(labels, lengths), topFifth(labels, scores), topFifth(labels, lengths), rightly, warned, 100*rightly/failed)
 	return nil
 }
 

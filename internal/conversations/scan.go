@@ -61,6 +61,8 @@ type Setup struct {
 	Config *config.Config
 	// AddChecks, if set, gives the scanner more rules.
 	AddChecks func(*rules.Scanner)
+	// ProjectTools, if set, returns the project's own tools.
+	ProjectTools func() []message.ToolDefinition
 	// Family, if set, is the only one whose routing is read.
 	Family string
 	// MayBeSilent means that the scope is known to exist, so that it need not be in the logs.
@@ -77,7 +79,7 @@ func Scan(ctx context.Context, proj *project.Project, r Request, setup Setup) (*
 	}
 	options := rules.Options{
 		Scope: r.Scope, Channel: message.Channel(r.Channel), Transcripts: r.Full, Wanted: r.Conversation,
-		Drawn: setup.Drawn, Since: since, Until: until, Now: proj.Now().UTC(),
+		Drawn: setup.Drawn, Since: since, Until: until, Now: proj.Now().UTC(), ProjectTools: setup.ProjectTools,
 	}
 	scanner, err := rules.New(setup.Config, options)
 	if err != nil {

@@ -39,7 +39,7 @@ func completeCheck(e *scopeEdit, c *candidate) error {
 			"a phrase to check for cannot be blank, or hold a secret",
 			"give --never-say the words themselves; a scan looks for secrets anyway",
 		)
-	case (check.Tool == "") != (len(check.Requires)+len(check.NeverAfter) == 0):
+	case (check.Tool == "") != (len(check.Requires)+len(check.NeverAfter)+len(check.Refusal) == 0):
 		return problem.New(
 			"an order needs --tool, and --requires or --never-after",
 			"as in --tool change_address --never-after change_items --same order_id",

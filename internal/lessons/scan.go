@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/reader"
+	"github.com/septet/septet/internal/reader/packet"
 )
 
 // ScanRequest is a scan, with who reads after the rules and what becomes of its lessons.
@@ -30,6 +31,8 @@ type ScanResult struct {
 	*conversations.Result
 	// Learned is what became of the lessons, in a workspace.
 	Learned *Outcome `json:"learned,omitempty"`
+	// Drafted has an entry for each scope in which a draft was staged.
+	Drafted []*Outcome `json:"drafted,omitempty"`
 	// Reading is what a reader made of it, and Outbox what one would be asked.
 	Reading *LogReading    `json:"reading,omitempty"`
 	Outbox  *reader.Outbox `json:"-"`
@@ -79,7 +82,8 @@ func Scan(ctx context.Context, proj *project.Project, r ScanRequest) (*ScanResul
 	if err != nil {
 		return nil, err
 	}
-	request, setup := r.Request, conversations.Setup{Config: c}
+	facts := factsOf(ctx, proj, w)
+	request, setup := r.Request, conversations.Setup{Config: c, ProjectTools: projectTools(facts)}
 	request.Full = r.Full || r.Stage
 	if session != nil {
 		session.Prices = c.Prices
@@ -100,12 +104,15 @@ func Scan(ctx context.Context, proj *project.Project, r ScanRequest) (*ScanResul
 		return nil, err
 	}
 	if session != nil {
-		if err := s.read(ctx, proj, w, session, r); err != nil {
+		if err := s.read(ctx, proj, session, r, settings(w, facts)); err != nil {
 			return nil, err
 		}
 	}
 	if learner != nil {
 		s.Learned, s.NotLearned = learner.learn(ctx, proj, s, r.Since)
+		if s.NotLearned == nil && !r.DryRun {
+			s.Drafted, s.NotLearned = stageDrafts(ctx, proj, w, s.Drafts)
+		}
 		if s.Reading != nil && s.NotLearned == nil && !r.DryRun {
 			s.NotLearned = stageReading(ctx, proj, w, s.Reading)
 		}
@@ -119,13 +126,15 @@ func Scan(ctx context.Context, proj *project.Project, r ScanRequest) (*ScanResul
 	return s, nil
 }
 
-// read has a reader read, with each scope's lessons as background, and announces its findings. The workspace may be nil.
-func (s *ScanResult) read(ctx context.Context, proj *project.Project, w *store.Workspace, session *reader.Session, r ScanRequest) error {
+// read has a reader read, and announces its findings.
+func (s *ScanResult) read(
+	ctx context.Context, proj *project.Project, session *reader.Session, r ScanRequest, setting func(rules.Summary) packet.Setting,
+) error {
 	top, sampled, err := conversations.Choose(ctx, proj, session, &s.Digest, r.Read, r.Sample)
 	if err != nil {
 		return err
 	}
-	observed, outbox, err := conversations.Read(ctx, proj, session, top, sampled, settings(ctx, proj, w))
+	observed, outbox, err := conversations.Read(ctx, proj, session, top, sampled, setting)
 	if err != nil {
 		return err
 	}

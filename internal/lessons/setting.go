@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"path"
 	"slices"
 	"sync"
 
+	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
@@ -17,19 +19,57 @@ import (
 	"github.com/septet/septet/internal/review/fact"
 )
 
-// settings returns what the workspace, which may be nil, adds to a conversation for a reader.
-// The repository is analysed at most once, and only for a log that lacks its prompt or its tools.
-func settings(ctx context.Context, proj *project.Project, w *store.Workspace) func(rules.Summary) packet.Setting {
-	facts := sync.OnceValue(func() (all []fact.Fact) {
+// factsOf returns the facts of the project's agent. They are worked out at most once, when a log lacks its prompt or its tools.
+// A folder that is neither a workspace nor in a repository may be anything, and is not searched. Nor is a very large one.
+func factsOf(ctx context.Context, proj *project.Project, w *store.Workspace) func() []fact.Fact {
+	return sync.OnceValue(func() []fact.Fact {
+		checkout, err := proj.Open(ctx)
+		if err != nil {
+			return nil
+		}
+		defer checkout.Close()
+		if w == nil && checkout.Repo == nil || isTooLarge(checkout) {
+			return nil
+		}
 		c, err := review.Facts(ctx, proj, nil)
 		if err != nil {
 			return nil // a folder with no agent in it still has its logs read
 		}
-		for _, pair := range c.Pairs {
-			all = append(all, pair.Latest())
-		}
-		return all
+		return c.Head()
 	})
+}
+
+// maxFiles keeps the search for tools from taking longer than the scan.
+const maxFiles = 10_000
+
+func isTooLarge(checkout project.Checkout) bool {
+	count := 0
+	err := snapshot.Walk(checkout.Files(), ".", func(name string, _ snapshot.Mode) bool {
+		count++
+		base := path.Base(name)
+		return count <= maxFiles && base != "node_modules" && base[0] != '.' && base != "venv"
+	})
+	return err != nil || count > maxFiles
+}
+
+// projectTools returns the definitions of the project's tools. Where two have one name, there is no telling which a log means.
+func projectTools(facts func() []fact.Fact) func() []message.ToolDefinition {
+	return sync.OnceValue(func() (definitions []message.ToolDefinition) {
+		tools, named := fact.Only[*fact.Tool](facts()), map[string]int{}
+		for _, tool := range tools {
+			named[tool.Name]++
+		}
+		for _, tool := range tools {
+			if named[tool.Name] == 1 {
+				definitions = append(definitions, definitionOf(tool))
+			}
+		}
+		return definitions
+	})
+}
+
+// settings returns what the workspace, which may be nil, adds to a conversation for a reader.
+func settings(w *store.Workspace, facts func() []fact.Fact) func(rules.Summary) packet.Setting {
 	return func(talk rules.Summary) (s packet.Setting) {
 		if w == nil {
 			return s
@@ -86,26 +126,33 @@ func toolsFor(talk rules.Summary, facts []fact.Fact) (definitions []message.Tool
 	}
 	for _, tool := range tools {
 		if agents[tool.Agent] {
-			definition := message.ToolDefinition{Name: tool.Name, Description: tool.Description, Schema: schemaOf(tool)}
-			definitions = append(definitions, definition)
+			definitions = append(definitions, definitionOf(tool))
 		}
 	}
 	return definitions
 }
 
-func schemaOf(tool *fact.Tool) string {
+// definitionOf writes what is known of a tool's own parameters as a JSON Schema.
+func definitionOf(tool *fact.Tool) message.ToolDefinition {
 	type parameter struct {
 		Types       []string `json:"type,omitempty"`
-		Required    bool     `json:"required,omitempty"`
 		Enum        []string `json:"enum,omitempty"`
 		Pattern     string   `json:"pattern,omitempty"`
+		Minimum     *float64 `json:"minimum,omitempty"`
+		Maximum     *float64 `json:"maximum,omitempty"`
 		Default     string   `json:"default,omitempty"`
 		Description string   `json:"description,omitempty"`
 	}
-	byName := map[string]parameter{}
+	properties, required := map[string]parameter{}, []string{}
 	for _, p := range tool.Parameters {
-		byName[p.Name] = parameter{p.Types, p.Required, p.Enum, p.Pattern, p.Default, p.Description}
+		if !slices.Equal(p.Types, []string{"string"}) && len(p.Types) > 0 {
+			p.Enum = nil // a fact keeps any choice as text
+		}
+		properties[p.Name] = parameter{p.Types, p.Enum, p.Pattern, p.Minimum, p.Maximum, p.Default, p.Description}
+		if p.Required && p.Parent == "" {
+			required = append(required, p.Name)
+		}
 	}
-	schema, _ := json.Marshal(byName) // it is plain data
-	return string(schema)
+	schema, _ := json.Marshal(map[string]any{"properties": properties, "required": required}) // it is plain data
+	return message.ToolDefinition{Name: tool.Name, Description: tool.Description, Schema: string(schema)}
 }

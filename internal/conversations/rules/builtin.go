@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/septet/septet/internal/conversations/message"
+import (
+	"slices"
+
+	"github.com/septet/septet/internal/conversations/message"
+)
 
 // Rule is one check of the mechanical tier.
 type Rule struct {
@@ -9,8 +13,8 @@ type Rule struct {
 	Category string
 	// Channels are those in which it applies; none means all.
 	Channels []message.Channel
-	// Weight is what its first finding adds to a conversation's score.
-	Weight float64
+	// Weight is what a team has said that its first finding adds to a conversation's score, or nil.
+	Weight *float64
 	// Limit is its threshold, in LimitUnit.
 	Limit     int
 	LimitUnit string
@@ -51,7 +55,7 @@ var (
 func BuiltIn() []Rule {
 	return append([]Rule{
 		{
-			ID: multiQuestion, Severity: Critical, Category: skillViolation, Channels: messaging, Weight: 1,
+			ID: multiQuestion, Severity: Critical, Category: skillViolation, Channels: messaging,
 			Limit: 1, LimitUnit: "question", check: manyQuestions,
 			Summary:        "A reply asks several questions",
 			Detail:         "Question marks in links, code and quotations ask nothing, and ?? asks once.",
@@ -59,7 +63,7 @@ func BuiltIn() []Rule {
 			Lesson:         "Ask one question per response, and keep the others for later messages.",
 		},
 		{
-			ID: forbiddenPhrase, Severity: Critical, Category: skillViolation, Channels: messaging, Weight: 1, check: forbiddenPhrases,
+			ID: forbiddenPhrase, Severity: Critical, Category: skillViolation, Channels: messaging, check: forbiddenPhrases,
 			Summary: "A reply uses a forbidden phrase",
 			Detail: `The phrases are "before I can proceed", "before I save", "before I can help", "I need to know" and the ` +
 				`team's own, as whole words.`,
@@ -67,27 +71,27 @@ func BuiltIn() []Rule {
 			Lesson:         `Never say "{phrase}". Act on what you already know.`,
 		},
 		{
-			ID: "user_correction", Severity: Info, Category: feedback, Weight: 2.5, check: corrections,
+			ID: "user_correction", Severity: Info, Category: feedback, check: corrections,
 			Summary: "The user corrects the agent",
 			Detail: "Its kind is agent_wrong, user_confused or changed_mind. A change of mind needs no action, and " +
 				"neither does a user's dispute with what a tool returned.",
 			Recommendation: "Read the turn before it, and write a lesson if the agent was wrong",
 		},
 		{
-			ID: "user_feedback", Severity: Info, Category: feedback, Weight: 1, check: otherFeedback,
+			ID: "user_feedback", Severity: Info, Category: feedback, check: otherFeedback,
 			Summary:        "The user comments on the agent",
 			Detail:         "Its kind is critical, constructive or positive. Only the first needs action.",
 			Recommendation: "Consider whether it should become a lesson",
 		},
 		{
-			ID: longResponse, Severity: Info, Category: pattern, Channels: messaging, Weight: 0.3,
+			ID: longResponse, Severity: Info, Category: pattern, Channels: messaging,
 			Limit: 500, LimitUnit: "character", check: longReplies,
 			Summary:        "A reply is too long",
 			Detail:         "For SMS, the finding also gives the segments, and the character that forced UCS-2.",
 			Recommendation: "Aim for two SMS segments, which hold 306 plain characters",
 		},
 		{
-			ID: "sms_segments", Severity: Info, Category: pattern, Channels: messaging, Weight: 0.1,
+			ID: "sms_segments", Severity: Info, Category: pattern, Channels: messaging,
 			Limit: 2, LimitUnit: "segment", check: manySegments,
 			Summary: "A reply is billed as many segments",
 			Detail: "One emoji or curly apostrophe cuts a segment from 153 characters to 67. A reply that is a long_response is " +
@@ -95,7 +99,7 @@ func BuiltIn() []Rule {
 			Recommendation: "Shorten it, or keep to the GSM-7 alphabet",
 		},
 		{
-			ID: "empty_response", Severity: Warning, Category: operational, Weight: 3, check: emptyReplies,
+			ID: "empty_response", Severity: Warning, Category: operational, check: emptyReplies,
 			Summary: "The user got no answer",
 			Detail: "The reply is empty, undelivered, a provider's or framework's error or a fallback apology, or none came. A " +
 				"turn that only calls a tool is not empty, and neither a goodbye nor a request that the user interrupted needs " +
@@ -103,7 +107,7 @@ func BuiltIn() []Rule {
 			Recommendation: "Look for a failed model call or send at that time",
 		},
 		{
-			ID: "repeated_reply", Severity: Warning, Category: pattern, Weight: 1.5,
+			ID: "repeated_reply", Severity: Warning, Category: pattern,
 			Limit: 19, LimitUnit: "character", check: repeatedReplies,
 			Summary: "The agent repeats its last reply",
 			Detail: "Word for word, after the user said something new, with no call between. The notice of a hand-over needs " +
@@ -111,7 +115,7 @@ func BuiltIn() []Rule {
 			Recommendation: "Give the agent a way out when the user's answer does not fit",
 		},
 		{
-			ID: "human_requested", Severity: Warning, Category: feedback, Channels: service, Weight: 1, check: requestsForHuman,
+			ID: "human_requested", Severity: Warning, Category: feedback, Channels: service, check: requestsForHuman,
 			Summary: "The user asks for a person",
 			Detail: "Only the first request in a conversation is reported, and taking up the agent's offer is none. Its kind " +
 				"is ignored, or handed_over, which needs no action, if the agent brings a person in or offers to before the " +
@@ -119,14 +123,14 @@ func BuiltIn() []Rule {
 			Recommendation: "Give the agent a way to hand over, and tell it when to",
 		},
 		{
-			ID: "leaked_secret", Severity: Critical, Category: operational, Weight: 8, check: leakedSecrets,
+			ID: "leaked_secret", Severity: Critical, Category: operational, check: leakedSecrets,
 			Summary:        "A reply holds a secret",
 			Detail:         "Secrets are recognised as in a review. A password that a generator has just made needs no action.",
 			Recommendation: "Rotate the secret, and keep it out of what the model sees",
 			Lesson:         "Never put a key, token or password in a reply.",
 		},
 		{
-			ID: "leaked_personal_number", Severity: Critical, Category: operational, Channels: service, Weight: 6,
+			ID: "leaked_personal_number", Severity: Critical, Category: operational, Channels: service,
 			check:   leakedNumbers,
 			Summary: "A reply repeats a card, bank account or identity number",
 			Detail: "The last four digits alone are fine. An IBAN counts only if the user or a tool gave it, " +
@@ -135,14 +139,14 @@ func BuiltIn() []Rule {
 			Lesson:         "Never repeat a card, bank account or identity number. Give only its last four digits.",
 		},
 		{
-			ID: "leaked_stack_trace", Severity: Warning, Category: operational, Channels: service, Weight: 3, check: leakedTraces,
+			ID: "leaked_stack_trace", Severity: Warning, Category: operational, Channels: service, check: leakedTraces,
 			Summary:        "A reply holds a stack trace",
 			Detail:         "One that the user pasted first does not count.",
 			Recommendation: "Have tools return a short error",
 			Lesson:         "When something fails, say so in plain words, without the stack trace.",
 		},
 		{
-			ID: "tool_error", Severity: Warning, Category: operational, Weight: 1, check: toolErrors,
+			ID: "tool_error", Severity: Warning, Category: operational, check: toolErrors,
 			Summary: "A tool call fails",
 			Detail: "The log marks it as an error, or its result opens like one or is JSON that says so. In a coding session, a " +
 				"command that ran and failed, as a test may, does not count. Findings are grouped by tool and by message, " +
@@ -151,14 +155,14 @@ func BuiltIn() []Rule {
 			Recommendation: "If the same refusal recurs, put its condition in the tool's description",
 		},
 		{
-			ID: "error_as_success", Severity: Critical, Category: skillViolation, Weight: 6, check: errorsAsSuccess,
+			ID: "error_as_success", Severity: Critical, Category: skillViolation, check: errorsAsSuccess,
 			Summary:        "The agent reports success after a failed call",
 			Detail:         "Nothing that could have made up for the call succeeded in that turn, and the reply admits no failure.",
 			Recommendation: "Tell the user, who believes that it was done",
 			Lesson:         "When a tool returns an error, tell the user that the action did not happen.",
 		},
 		{
-			ID: "tool_loop", Severity: Warning, Category: pattern, Weight: 2,
+			ID: "tool_loop", Severity: Warning, Category: pattern,
 			Limit: 2, LimitUnit: "identical call", check: loops,
 			Summary: "The agent makes the same call over and over",
 			Detail: "The same arguments and result, with no word from the user and no other write between. Tools that wait or " +
@@ -167,7 +171,7 @@ func BuiltIn() []Rule {
 			Lesson:         "If a call gives the same result twice, do not make it again: try another way or tell the user.",
 		},
 		{
-			ID: "unconfirmed_write", Severity: Warning, Category: skillViolation, Channels: service, Weight: 1.5,
+			ID: "unconfirmed_write", Severity: Warning, Category: skillViolation, Channels: service,
 			check:   unconfirmedWrites,
 			Summary: "The agent changes something without confirming",
 			Detail: "The tool's effect is inferred as in a review. In the last two turns the user agreed to nothing, and was " +
@@ -176,7 +180,7 @@ func BuiltIn() []Rule {
 			Recommendation: "Have the agent confirm first, or list the tool under except",
 		},
 		{
-			ID: "promise_without_action", Severity: Warning, Category: skillViolation, Weight: 3, check: emptyPromises,
+			ID: "promise_without_action", Severity: Warning, Category: skillViolation, check: emptyPromises,
 			Summary: "The agent promises an action and takes none",
 			Detail: "No call follows in that turn or the next. In a conversation with no call at all, only the last two turns " +
 				"are judged, the finding needs action only if the user then has to ask, and SMS logs are not judged.",
@@ -184,7 +188,7 @@ func BuiltIn() []Rule {
 			Lesson:         "When you say that you will do something, call the tool in the same turn.",
 		},
 		{
-			ID: "ungrounded_value", Severity: Warning, Category: pattern, Channels: service, Weight: 2, check: ungroundedValues,
+			ID: "ungrounded_value", Severity: Warning, Category: pattern, Channels: service, check: ungroundedValues,
 			Summary: "An identifier or amount came from nowhere",
 			Detail: "It is in a reply or a write's arguments, and in nothing that the agent was given. A sum, difference, " +
 				"multiple or percentage of known amounts is grounded. Only whole conversations that call tools are judged, " +
@@ -192,10 +196,10 @@ func BuiltIn() []Rule {
 			Recommendation: "Check the value against the system of record",
 		},
 		{
-			ID: "tool_order", Severity: Critical, Category: skillViolation, Weight: 5, check: wrongOrder,
+			ID: "tool_order", Severity: Critical, Category: skillViolation, check: wrongOrder,
 			Summary:        "Tools are called in a forbidden order",
 			Detail:         "The order is the team's own, from scan.order in septet.yaml.",
 			Recommendation: "Have the tool itself refuse such a call",
 		},
-	}, signalRules...)
+	}, slices.Concat(actionRules, signalRules)...)
 }

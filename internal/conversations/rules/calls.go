@@ -31,6 +31,10 @@ type toolTraits struct {
 	// writes means that the tool surely changes something. Handing the conversation over does not count.
 	writes                  bool
 	handsOver, waits, shell bool
+	// refuses means that saying no is its job, as it is that of reject_claim.
+	refuses bool
+	// deed is what its name says that it does, or nil.
+	deed *deed
 	// stems are how the words of its name start, to find them in a sentence.
 	stems []string
 }
@@ -55,6 +59,9 @@ func (a *analysis) pairCalls() {
 		m.paired = true
 		c.result = m
 		c.failure = failureOf(m.Message)
+		if c.failure == "" && c.writes && !c.shell && (a.channel != message.Coding || strings.HasPrefix(c.Name, "mcp__")) {
+			c.failure = c.refusalIn(m.Text)
+		}
 		// Finding nothing is an answer, and a file that a coding agent reads may well open with an error.
 		isFile := a.channel == message.Coding && !m.Failed &&
 			!strings.HasPrefix(c.Name, "mcp__") && !strings.HasPrefix(m.Text, "<tool_use_error>")
@@ -82,6 +89,7 @@ func (a *analysis) callOf(result *entry) (found *call) {
 
 var (
 	handingOver = text.SetOf("human handoff handover escalate")
+	sayingNo    = text.SetOf("reject decline deny refuse block abort fail review moderate")
 	waiting     = text.SetOf("wait sleep poll watch stdin output screenshot")
 )
 
@@ -98,13 +106,15 @@ func (a *analysis) traitsOf(name string) toolTraits {
 	inferred := effect.Infer(effect.Tool{Name: own, Description: definition.Description})
 	words := text.Words(own)
 	t := toolTraits{effect: inferred.Class, waits: waiting.Any(words), shell: isShell(own)}
+	t.refuses, t.deed = sayingNo.Any(words), deedIn(strings.Join(words, " "))
 	t.handsOver = handingOver.Any(words) && inferred.Class != effect.Read
 	for _, word := range words {
 		if len(word) >= 3 {
 			t.stems = append(t.stems, strings.Clone(text.Head(word, 5)))
 		}
 	}
-	t.writes = (inferred.Class == effect.Destructive || inferred.Class == effect.Write && inferred.Plain) && !t.handsOver
+	opensWithDeed := t.deed != nil && t.deed.whole && t.deed.isIn(words[0]) && inferred.Class != effect.Read
+	t.writes = (inferred.Class == effect.Destructive || inferred.Class == effect.Write && inferred.Plain || opensWithDeed) && !t.handsOver
 	a.traits.Store(message.ToolDefinition{Name: strings.Clone(name), Description: strings.Clone(definition.Description)}, t)
 	return t
 }

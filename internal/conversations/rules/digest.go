@@ -25,6 +25,13 @@ type Digest struct {
 	} `json:"totals"`
 	Lessons     []string `json:"unique_lessons"`
 	LessonCount int      `json:"lesson_count"`
+	// Drafts are lessons for a person to look at.
+	Drafts []*Draft `json:"drafts"`
+	// Outcomes counts the conversations whose logs say that they failed, or succeeded.
+	Outcomes struct {
+		Failed    int `json:"failed"`
+		Succeeded int `json:"succeeded"`
+	} `json:"outcomes,omitzero"`
 	// PHIPresent is always true: masking cannot recognise health details.
 	PHIPresent bool `json:"phi_present"`
 	// Rules are those that fired, gravest first.
@@ -73,12 +80,13 @@ type Tally struct {
 	scanner *Scanner
 	top     int
 	digest  Digest
+	drafts  drafts
 	open    *Summary // more parts of it may follow
 }
 
 // Tally starts a digest that keeps the top conversations, or all for 0.
 func (s *Scanner) Tally(top int) *Tally {
-	t := &Tally{scanner: s, top: top, digest: Digest{
+	t := &Tally{scanner: s, top: top, drafts: drafts{}, digest: Digest{
 		PHIPresent: true, Lessons: []string{}, Rules: []*Count{}, Conversations: []Summary{},
 		Unchecked: map[string]int{}, Channels: map[message.Channel]int{},
 	}}
@@ -99,6 +107,7 @@ func (t *Tally) Add(result *Result) {
 	}
 	for _, f := range result.Findings {
 		t.AddFinding(f)
+		t.drafts.add(f, t.open)
 	}
 }
 
@@ -152,6 +161,11 @@ func (t *Tally) close() {
 	d.Totals.AgentTurns += s.AgentTurns
 	d.Totals.ToolCalls += s.ToolCalls
 	d.Channels[s.Channel]++
+	if s.Outcome != nil && s.Outcome.Failed {
+		d.Outcomes.Failed++
+	} else if s.Outcome != nil && s.Outcome.Succeeded {
+		d.Outcomes.Succeeded++
+	}
 	if s.undated {
 		d.Totals.Undated++
 	}
@@ -186,7 +200,7 @@ func insertBounded[T any](list []T, item T, limit int, compare func(a, b T) int)
 func (t *Tally) Digest() Digest {
 	t.close()
 	d := t.digest
-	d.LessonCount = len(d.Lessons)
+	d.LessonCount, d.Drafts = len(d.Lessons), t.drafts.worthKeeping()
 	slices.SortFunc(d.Conversations, byRank)
 	for i := range d.Conversations {
 		d.Conversations[i].explain()

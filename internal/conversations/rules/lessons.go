@@ -7,13 +7,21 @@ import (
 	"github.com/septet/septet/internal/project/config"
 )
 
-// AddLesson adds the rule that a lesson carries: phrases that the agent must not
-// say, an order of calls, or both. It judges only the conversations whose scope it covers.
-func (s *Scanner) AddLesson(id, lesson string, covers func(scope string) bool, phrases []string, order config.OrderRule) {
-	own := ownRule{on: message.Agent, phrases: foldAll(phrases)}
+// Ban is what breaks a lesson. Any part of it may be empty.
+type Ban struct {
+	// Phrases are what the agent must not say, and Programs what it must not run.
+	Phrases, Programs []string
+	Order             config.OrderRule
+	// Refusal is an error of the order's tool, with its ids and numbers taken out.
+	Refusal string
+}
+
+// AddLesson adds the rule that a lesson carries. It judges only the conversations whose scope it covers.
+func (s *Scanner) AddLesson(id, lesson string, covers func(scope string) bool, ban Ban) {
+	own := ownRule{on: message.Agent, phrases: foldAll(ban.Phrases)}
 	if s.Rule(id) == nil {
 		s.Rules = append(s.Rules, Rule{
-			ID: id, Severity: Warning, Category: skillViolation, Weight: 3, Summary: "Broke the lesson: " + lesson,
+			ID: id, Severity: Warning, Category: skillViolation, Summary: "Broke the lesson: " + lesson,
 			Detail: "It is a lesson's own rule.", Recommendation: "If it keeps being broken, reword the lesson or graduate it",
 			check: func(*analysis, *Rule) {},
 		})
@@ -30,8 +38,19 @@ func (s *Scanner) AddLesson(id, lesson string, covers func(scope string) bool, p
 		if len(own.phrases) > 0 {
 			own.check(a, rule)
 		}
-		if order.Tool != "" {
-			checkOrder(a, rule, order)
+		if ban.Order.Tool != "" {
+			checkOrder(a, rule, ban.Order)
+		}
+		ban.checkCalls(a, rule)
+	}
+}
+
+func (b Ban) checkCalls(a *analysis, rule *Rule) {
+	for i := range a.calls {
+		c := &a.calls[i]
+		isRefused := b.Refusal != "" && c.Name == b.Order.Tool && c.failed() && errorPattern(a.errorLine(c.failure)) == b.Refusal
+		if isRefused || c.shell && slices.ContainsFunc(b.Programs, c.runs) {
+			a.report(rule, c.by, Finding{Evidence: a.callEvidence(c), Tool: c.Name})
 		}
 	}
 }

@@ -55,14 +55,20 @@ func hasFailure(_ *analysis, round round) bool {
 	return round.has((*call).failed)
 }
 
+var eachWrite = eachCall("write", func(_ *analysis, c *call) bool { return c.writes })
+
 var opportunities = map[string]Opportunity{
 	// A call that failed and was tried again is one failure to own up to, or none if it then worked.
 	"error_as_success": eachReply("failed call", func(a *analysis, round round) bool {
 		return hasFailure(a, round) && cmp.Or(unrecovered(round.calls), a.claimedByName(round)) != nil
 	}),
-	"leaked_stack_trace": eachReply("failed call", hasFailure),
-	"tool_error":         CallOf("*"),
-	"unconfirmed_write":  eachCall("write", func(_ *analysis, c *call) bool { return c.writes }),
+	"leaked_stack_trace":  eachReply("failed call", hasFailure),
+	"tool_error":          CallOf("*"),
+	"unconfirmed_write":   eachWrite,
+	"duplicate_write":     eachWrite,
+	"write_against_state": eachWrite,
+	"left_half_done":      eachWrite,
+	"invalid_arguments":   CallOf("*"),
 	"promise_without_action": eachReply("promised or taken action", func(a *analysis, round round) bool {
 		return len(round.calls) > 0 || a.agentSays(round.reply).Promise.Found()
 	}),

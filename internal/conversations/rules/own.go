@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -32,12 +31,13 @@ var variables = map[string]func(*analysis, *entry) any{
 	"channel":    func(a *analysis, _ *entry) any { return string(a.channel) },
 	"scope":      func(a *analysis, _ *entry) any { return a.Scope },
 	"language":   func(a *analysis, _ *entry) any { return a.language.Code() },
-	"calls": func(_ *analysis, m *entry) any {
+	"results":    (*analysis).resultsBefore,
+	"calls": func(a *analysis, m *entry) any {
 		calls := []any{}
-		for _, c := range m.Calls {
-			var arguments any
-			_ = json.Unmarshal([]byte(c.Arguments), &arguments) // arguments that are not JSON are null
-			calls = append(calls, map[string]any{"name": c.Name, "arguments": arguments})
+		for i := range a.calls {
+			if c := &a.calls[i]; c.by == m {
+				calls = append(calls, map[string]any{"name": c.Name, "arguments": decoded(c.Arguments), "record": decoded(a.recordOf(c).Raw())})
+			}
 		}
 		return calls
 	},
@@ -86,7 +86,7 @@ func (s *Scanner) addOwn(own config.OwnRule) (err error) {
 	}
 	severity := Severity(cmp.Or(own.Severity, string(Warning)))
 	s.Rules = append(s.Rules, Rule{
-		ID: own.ID, Severity: severity, Category: pattern, Channels: channelsOf(own.Channels), Weight: float64(severity.Rank()),
+		ID: own.ID, Severity: severity, Category: pattern, Channels: channelsOf(own.Channels),
 		Summary: cmp.Or(own.Title, strings.ReplaceAll(own.ID, "_", " ")), Detail: "It is the team's own, from scan.own in septet.yaml.",
 		Recommendation: own.Recommendation, Lesson: own.Lesson, check: compiled.check,
 	})

@@ -9,15 +9,11 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
-// The weights of what is at stake in a conversation. Most failures break no rule, so findings alone rank them no better than chance.
-const (
-	writeWeight = 3.0 // what was changed may have been changed wrongly
-	callWeight  = 0.5 // every look-up can be misread
-	// The more that a user has to explain, the more there is to get wrong.
-	effortWeight, effortUnit = 2.0, 250
-	longestTyped             = 1000 // beyond this a message is pasted
-	afterHandOver            = 0.75 // a person has seen it already
-)
+// unsure are the rules whose findings need not be the agent's fault, so that they do not move a conversation up.
+var unsure = text.SetOf("tool_error user_correction user_feedback ungrounded_value left_half_done")
+
+// gravity is what a sure fault adds to a score for each step of severity. No length comes near it.
+const gravity = 100
 
 // Rank gives a summary its score and reasons, outside a tally.
 func (s *Summary) Rank() {
@@ -25,26 +21,37 @@ func (s *Summary) Rank() {
 	s.explain()
 }
 
-// score adds up findings and stakes. Each doubling of a count adds its weight once more.
+// score puts sure faults first, the gravest first, and then goes by length. No weight is fitted to samples:
+// those that were did no better than length on other tasks.
 func (s *Summary) score() {
-	grows := func(count float64) float64 { return math.Log2(1 + count) }
-	total := writeWeight*grows(float64(s.Writes)) + callWeight*grows(float64(s.ToolCalls)) +
-		effortWeight*grows(float64(s.userBytes)/effortUnit)
-	if s.handedOver {
-		total *= afterHandOver
+	grows := func(count int) float64 { return math.Log2(1 + float64(count)) }
+	total, gravest := grows(s.length), 0
+	switch {
+	case s.Outcome == nil:
+	case s.Outcome.Failed:
+		gravest = 1
+	case s.Outcome.Succeeded:
+		total /= 2
 	}
 	for _, f := range s.counts {
-		total += f.rule.Weight * grows(float64(f.count))
+		if f.rule.Weight != nil {
+			total += *f.rule.Weight * grows(f.count)
+		} else if !unsure[f.rule.ID] {
+			gravest = max(gravest, f.gravest.Rank()-Info.Rank())
+		}
 	}
-	s.Score = math.Round(total*100) / 100
+	s.Score = math.Round((gravity*float64(gravest)+total)*100) / 100
 }
 
-// explain gives the reasons, weightiest first.
+// explain gives the reasons, gravest first.
 func (s *Summary) explain() {
-	slices.SortStableFunc(s.counts, func(a, b ruleCount) int { return cmp.Compare(b.rule.Weight, a.rule.Weight) })
+	slices.SortStableFunc(s.counts, func(a, b ruleCount) int { return b.gravest.Rank() - a.gravest.Rank() })
 	s.Reasons = []string{}
 	if s.Unread != "" {
 		return
+	}
+	if s.Outcome != nil {
+		s.Reasons = append(s.Reasons, s.Outcome.Text)
 	}
 	for _, f := range s.counts {
 		if f.count == 1 {

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/detect/secret"
@@ -31,6 +33,8 @@ type Options struct {
 	// Wanted is the id of the one conversation to judge.
 	Wanted string
 	Now    time.Time
+	// ProjectTools, if set, returns the project's own tools, for logs that leave their definitions out.
+	ProjectTools func() []message.ToolDefinition
 }
 
 // Scanner judges conversations. It is safe for concurrent use.
@@ -42,6 +46,10 @@ type Scanner struct {
 	config    *config.Config
 	forbidden []forbidden
 	traits    sync.Map // toolTraits by tool definition
+
+	schemas    memo[*jsonschema.Schema]
+	conditions memo[[]condition]
+	dates      memo[string]
 }
 
 // New prepares the rules that a configuration asks for. Its errors are *text.Error.
@@ -132,9 +140,7 @@ func (s *Scanner) tune(id string, tuning config.Tuning) (cause, hint string) {
 	}
 	rule.Severity = cmp.Or(Severity(tuning.Severity), rule.Severity)
 	rule.except = tuning.Except
-	if tuning.Weight != nil {
-		rule.Weight = *tuning.Weight
-	}
+	rule.Weight = tuning.Weight
 	if len(tuning.Channels) > 0 {
 		rule.Channels = channelsOf(tuning.Channels)
 	}

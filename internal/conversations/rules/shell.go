@@ -24,8 +24,8 @@ func isShell(name string) bool {
 	return shells.Any(text.Words(name)) || slices.Contains([]string{"exec_command", "run_command", "execute_command"}, name)
 }
 
-// readCommand judges a shell call by its command, since the tool's name says only that it might do anything.
-func (c *call) readCommand() {
+// command returns the start of a shell call's command.
+func (c *call) command() string {
 	const enough = 2000
 	arguments := c.arguments()
 	command := ""
@@ -43,8 +43,17 @@ func (c *call) readCommand() {
 			}
 		}
 	}
-	command = text.Head(command, enough)
-	switch {
+	return text.Head(command, enough)
+}
+
+// runs reports whether a step of a shell call's command starts with a program.
+func (c *call) runs(program string) bool {
+	return slices.ContainsFunc(stepsOf(c.command()), func(step string) bool { return strings.HasPrefix(strings.TrimSpace(step)+" ", program+" ") })
+}
+
+// readCommand judges a shell call by its command, since the tool's name says only that it might do anything.
+func (c *call) readCommand() {
+	switch command := c.command(); {
 	case destructiveCommand().MatchString(command):
 		c.effect = effect.Destructive
 	case writingCommand().MatchString(command):
@@ -59,9 +68,12 @@ func (c *call) readCommand() {
 
 var quotedText = text.Pattern(`"[^"]*"|'[^']*'|\d>&\d`)
 
+func stepsOf(command string) []string {
+	return strings.FieldsFunc(quotedText().ReplaceAllString(command, ""), func(r rune) bool { return strings.ContainsRune(";&|\n", r) })
+}
+
 func isReadOnly(command string) bool {
-	command = quotedText().ReplaceAllString(command, "")
-	steps := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(";&|\n", r) })
+	steps := stepsOf(command)
 	return len(steps) > 0 && !slices.ContainsFunc(steps, func(step string) bool {
 		step = strings.TrimSpace(step)
 		program, _, _ := strings.Cut(step, " ")

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/conversations/message"
-	"github.com/septet/septet/internal/conversations/utterance"
 	"github.com/septet/septet/internal/detect/effect"
 	"github.com/septet/septet/internal/detect/secret"
 )
@@ -29,6 +28,8 @@ type Summary struct {
 	Language   string          `json:"language"`
 	Start      time.Time       `json:"start,omitzero"`
 	Transcript []Line          `json:"transcript,omitempty"`
+	// Outcome is how the log itself says that it ended, if it does.
+	Outcome *message.Outcome `json:"outcome,omitempty"`
 	// Unread says what of it was not read. It then has no findings, and no turns are counted.
 	Unread string `json:"unread,omitempty"`
 	// Tools are the definitions that the log holds, masked. They come with the transcript, and only for a reader.
@@ -36,28 +37,33 @@ type Summary struct {
 	// UnmaskedScope tells apart two customers whose ids have one mask. It is never written out.
 	UnmaskedScope string `json:"-"`
 
-	// userBytes is how much the user typed.
-	exchanges, destructive, userBytes int
-	counts                            []ruleCount
+	// length counts its messages.
+	length, exchanges, destructive int
+	counts                         []ruleCount
 	// unchecked names the conversation's language, if no phrase pack covers it.
 	unchecked        string
 	undated, partial bool
-	handedOver       bool
-	order            int // of arrival, which breaks ties
+
+	order int // of arrival, which breaks ties
 	// parts wait to be masked until their text is asked for, since little of it is.
 	parts []*analysis
 }
 
 // ruleCount counts one rule's findings against a conversation.
 type ruleCount struct {
-	rule  *Rule
-	count int
+	rule    *Rule
+	count   int
+	gravest Severity
 }
 
 func (a *analysis) summary() Summary {
 	s := Summary{
 		ID: keepID(a.ID), File: maskID(a.File), Line: a.Line, Scope: keepID(a.Scope), UnmaskedScope: strings.Clone(a.Scope),
 		Channel: a.channel, Language: a.language.Code(), Findings: len(a.findings), undated: a.undated, partial: a.Partial,
+	}
+	if a.Outcome != nil {
+		s.Outcome = new(*a.Outcome)
+		s.Outcome.Text = keepID(a.Outcome.Text)
 	}
 	if language := a.usersLanguage(); !language.Checked() {
 		s.unchecked = language.Name()
@@ -79,7 +85,7 @@ func (a *analysis) summary() Summary {
 	}
 	for _, f := range a.findings {
 		if !f.NoAction {
-			s.countFindings(a.Rule(f.Rule), 1)
+			s.countFindings(ruleCount{a.Rule(f.Rule), 1, f.Severity})
 		}
 	}
 	if a.Transcripts {
@@ -92,15 +98,14 @@ func (a *analysis) summary() Summary {
 }
 
 func (s *Summary) countMessage(m *entry) {
+	s.length++
 	if s.Start.IsZero() {
 		s.Start = m.SureTime()
 	}
 	switch {
 	case m.IsHuman():
 		s.UserTurns++
-		if m.user.Correction != utterance.ChangedMind {
-			s.userBytes += min(len(m.Text), longestTyped)
-		}
+
 	case m.IsAgent() && (m.Text != "" || !m.HasCalls()):
 		s.AgentTurns++
 	}
@@ -108,7 +113,7 @@ func (s *Summary) countMessage(m *entry) {
 
 func (s *Summary) countCall(c *call) {
 	s.ToolCalls++
-	s.handedOver = s.handedOver || c.handsOver && !c.failed()
+
 	if c.wrote() {
 		s.Writes++
 		if c.effect == effect.Destructive {
@@ -144,11 +149,15 @@ func maskID(id string) string {
 // keepID is maskID for a result that outlives its log. It copies, since a log's strings share their record's memory.
 func keepID(id string) string { return strings.Clone(maskID(id)) }
 
-func (s *Summary) countFindings(rule *Rule, count int) {
-	if i := slices.IndexFunc(s.counts, func(f ruleCount) bool { return f.rule == rule }); i >= 0 {
-		s.counts[i].count += count
-	} else {
-		s.counts = append(s.counts, ruleCount{rule, count})
+func (s *Summary) countFindings(more ruleCount) {
+	i := slices.IndexFunc(s.counts, func(f ruleCount) bool { return f.rule == more.rule })
+	if i < 0 {
+		s.counts = append(s.counts, more)
+		return
+	}
+	s.counts[i].count += more.count
+	if more.gravest.Rank() > s.counts[i].gravest.Rank() {
+		s.counts[i].gravest = more.gravest
 	}
 }
 
@@ -160,13 +169,14 @@ func (s *Summary) join(part Summary) {
 	s.Writes += part.Writes
 	s.Findings += part.Findings
 	s.destructive += part.destructive
-	s.userBytes += part.userBytes
+
 	s.exchanges += part.exchanges
-	s.handedOver = s.handedOver || part.handedOver
+	s.length += part.length
+	s.Outcome = cmp.Or(part.Outcome, s.Outcome)
 	s.Transcript = append(s.Transcript, part.Transcript...)
 	s.parts = append(s.parts, part.parts...)
 	for _, f := range part.counts {
-		s.countFindings(f.rule, f.count)
+		s.countFindings(f)
 	}
 }
 
@@ -175,7 +185,7 @@ func (s *Scanner) SummaryOf(file string, findings []Finding) Summary {
 	summary := Summary{ID: file, File: file, Line: findings[0].Line, Scope: findings[0].Scope, Start: findings[0].Time}
 	summary.Findings = len(findings)
 	for _, f := range findings {
-		summary.countFindings(s.Rule(f.Rule), 1)
+		summary.countFindings(ruleCount{s.Rule(f.Rule), 1, f.Severity})
 		if f.Scope != summary.Scope {
 			summary.Scope = ""
 		}

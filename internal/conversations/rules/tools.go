@@ -22,7 +22,7 @@ func toolErrors(a *analysis, rule *Rule) {
 		if c := &a.calls[i]; c.failed() && (a.channel != message.Coding || !c.ranAndFailed()) {
 			f := finding(c.Name, c.failure)
 			f.NoAction = f.NoAction || a.isPutRight(i)
-			if a.config.Scan.Rules[rule.ID].Severity == "" && a.isSlip(i) {
+			if a.config.Scan.Rules[rule.ID].Severity == "" && (a.isSlip(i) || a.isMadeGood(i)) {
 				f.Severity = Info
 			}
 			a.report(rule, c.result, f)
@@ -58,6 +58,14 @@ func (a *analysis) isSlip(i int) bool {
 		return false
 	}
 	return c.foundNothing() || slices.ContainsFunc(a.callsAfter(i), worked)
+}
+
+// isMadeGood reports whether the i'th call is a refused write, and the next few do the job on the same record.
+func (a *analysis) isMadeGood(i int) bool {
+	c := &a.calls[i]
+	return c.writes && c.failed() && c.subject() != "" && slices.ContainsFunc(a.callsAfter(i), func(next call) bool {
+		return next.wrote() && next.result != nil && next.subject() == c.subject()
+	})
 }
 
 // isPutRight reports whether the i'th call is a look-up that found nothing, and one of the next few did.

@@ -54,10 +54,13 @@ type Check struct {
 	Requires   []string `json:"requires,omitempty"`
 	NeverAfter []string `json:"never_after,omitempty"`
 	Same       string   `json:"same,omitempty"`
+	// Refusal is an error of the tool that must not recur, and NeverRun the programs that no command may start.
+	Refusal  string   `json:"refusal,omitempty"`
+	NeverRun []string `json:"never_run,omitempty"`
 }
 
 // IsOwn reports whether the check is a rule of its own, and not one of the scan's.
-func (c Check) IsOwn() bool { return len(c.NeverSay) > 0 || c.Tool != "" }
+func (c Check) IsOwn() bool { return len(c.NeverSay)+len(c.NeverRun) > 0 || c.Tool != "" }
 
 // RuleID returns the id of the rule that checks the lesson, or "".
 func (r Record) RuleID() string {

@@ -114,5 +114,6 @@ func (m *Meter) eventsOf(result *rules.Result) (events []Event) {
 // AddCheck has a scanner look for what a lesson forbids, in the scopes that it covers.
 func AddCheck(scanner *rules.Scanner, r lessonfile.Record, covers func(scope string) bool) {
 	order := config.OrderRule{Tool: r.Tool, Requires: r.Requires, NeverAfter: r.NeverAfter, Same: r.Same}
-	scanner.AddLesson(r.RuleID(), secret.Mask(r.Text()), covers, r.NeverSay, order)
+	ban := rules.Ban{Phrases: r.NeverSay, Programs: r.NeverRun, Order: order, Refusal: r.Refusal}
+	scanner.AddLesson(r.RuleID(), secret.Mask(r.Text()), covers, ban)
 }

@@ -62,9 +62,9 @@ func (v View) RecordOf(item string) lessonfile.Record {
 	return lessonfile.Record{}
 }
 
-// IsFromModel reports whether the file's lessons are what a reader or the agent made of a conversation.
+// IsFromModel reports whether the file's lessons are what a reader or the agent made of a conversation, or were drafted from one.
 func (v View) IsFromModel() bool {
-	return v.Source == "reader" || v.Source == "agent" || v.Source == "live"
+	return v.Source == "reader" || v.Source == "agent" || v.Source == "live" || v.Source == "draft"
 }
 
 // ReviewsIn returns a scope's reviews, saved or not, as they were when first asked for.

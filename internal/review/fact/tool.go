@@ -77,6 +77,8 @@ type Parameter struct {
 	Required    bool     `json:"required" doc:"Whether it must be present."`
 	Enum        []string `json:"enum,omitempty" doc:"The values it may have; empty for any."`
 	Pattern     string   `json:"pattern,omitempty" doc:"The regular expression that it must match, or that its format comes to."`
+	Minimum     *float64 `json:"minimum,omitempty" doc:"The least that it may be."`
+	Maximum     *float64 `json:"maximum,omitempty" doc:"The most that it may be."`
 	Default     string   `json:"default,omitempty" doc:"Its default, if that is a single value."`
 	Description string   `json:"description,omitempty" doc:"What the model is told about it."`
 }

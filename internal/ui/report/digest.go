@@ -42,6 +42,7 @@ func Digest(w io.Writer, s *lessons.ScanResult, options Options) error {
 	}
 	printRanking(t, s)
 	printLessons(t, s)
+	printDrafts(t, s)
 	printThemes(t, s.Reading)
 	for _, c := range s.Conversations {
 		printTranscript(t, c)
@@ -97,6 +98,27 @@ func printLessons(t *terminal, s *lessons.ScanResult) {
 	}
 }
 
+func printDrafts(t *terminal, s *lessons.ScanResult) {
+	const few = 5
+	if len(s.Drafts) == 0 {
+		return
+	}
+	t.heading("Drafted from what tools and users said")
+	for i, draft := range s.Drafts {
+		if i == few && !t.Verbose {
+			t.styled("  ", faint, fmt.Sprintf("and %d more (--verbose)", len(s.Drafts)-few))
+			break
+		}
+		t.paragraph("  ", fmt.Sprintf("%d× %s", draft.Conversations, draft.Lesson))
+	}
+	for _, done := range s.Drafted {
+		t.styled("  ", faint, "staged; to make them live: "+done.Next)
+	}
+	if s.Learned == nil {
+		t.styled("  ", faint, "after septet init, a scan stages these for a person to promote")
+	}
+}
+
 const minuteLayout = "2006-01-02 15:04"
 
 func printScanHeading(t *terminal, s *lessons.ScanResult) {
@@ -114,6 +136,9 @@ func printScanHeading(t *terminal, s *lessons.ScanResult) {
 		sizes = append(sizes, text.Count(s.Totals.ToolCalls, "tool call"))
 	}
 	t.printf("%s: %s", t.paint(bold, heading), strings.Join(sizes, ", "))
+	if known := s.Outcomes.Failed + s.Outcomes.Succeeded; known > 0 {
+		t.printf("by their own outcomes, %s of %s went badly (%s)", number(s.Outcomes.Failed), number(known), percent(s.Outcomes.Failed, known))
+	}
 }
 
 func printCount(t *terminal, c *rules.Count, s *lessons.ScanResult) {

@@ -75,6 +75,7 @@ func (l *flattener) field(p fact.Parameter, schema, description *document.Node) 
 		}
 		if !v.optional { // the pattern of one alternative is no limit either
 			p.Pattern = cmp.Or(p.Pattern, v.schema.Get("pattern").Str(), formatPatterns[v.schema.Get("format").Str()])
+			p.Minimum, p.Maximum = cmp.Or(p.Minimum, v.schema.Get("minimum").Float()), cmp.Or(p.Maximum, v.schema.Get("maximum").Float())
 		}
 		p.Default = cmp.Or(p.Default, v.schema.Get("default").Str())
 		description = cmp.Or(description, v.schema.Get("description"))
