@@ -30,8 +30,17 @@ func (b *builder) codeEdits(c *fact.Change) (pairs []fact.Pair) {
 		}
 		pairs = append(pairs, slices.DeleteFunc(file.Options(), func(option fact.Pair) bool { return isTold(c, option.Now.Head()) })...)
 		if !slices.ContainsFunc(c.Pairs, func(p fact.Pair) bool { return losesGuardIn(p, f.base.path) }) {
-			pairs = append(pairs, file.Checks()...)
+			pairs = append(pairs, file.Cuts()...)
 		}
+	}
+	// In a larger change, plain calls and arguments come and go all the time.
+	const few = 3
+	isPlain := func(p fact.Pair) bool {
+		cut, isCut := p.Was.(*fact.Cut)
+		return isCut && (cut.Class == "call" || cut.Class == "argument")
+	}
+	if rest := slices.DeleteFunc(slices.Clone(pairs), isPlain); len(pairs)-len(rest) > few {
+		return rest
 	}
 	return pairs
 }
@@ -59,6 +68,10 @@ func losesGuardIn(p fact.Pair, path string) bool {
 	switch was := p.Was.(type) {
 	case *fact.Flow:
 		return slices.ContainsFunc(slices.Concat(was.Guards, was.Sanitisers), func(step fact.Step) bool { return step.File == path })
+	case *fact.Call:
+		return was.File == path && p.Now != nil
+	case *fact.Switch:
+		return was.File == path
 	case *fact.Check:
 		return was.File == path && was.Class != "parameter"
 	case *fact.Tool:

@@ -40,7 +40,7 @@ type Detail struct {
 }
 
 // planKinds are in the order of the plan. The other kinds show only as findings.
-var planKinds = strings.Fields(`pack tool grant server hook setting decision gate rule intent model model_profile limit option budget economics
+var planKinds = strings.Fields(`pack tool grant server hook setting decision gate rule intent model model_profile limit option cut budget economics
 	guardrail sandbox switch role skill prompt reply schema envelope playbook audit_policy control record promotion
 	reviewer review_setting agent`)
 
@@ -120,6 +120,8 @@ func describe(step *Step, pair fact.Pair, audit bool) {
 		step.Summary = ifMoved(pair, showLimit)
 	case *fact.Option:
 		step.Summary = ifMoved(pair, func(o *fact.Option) string { return o.Value })
+	case *fact.Cut:
+		step.Summary = strings.ReplaceAll(latest.Class, "_", " ")
 	case *fact.Switch:
 		step.Summary = ifMoved(pair, func(s *fact.Switch) string { return s.Feature + " " + either(s.On, "on", "off") })
 	case *fact.Skill:

@@ -16,6 +16,7 @@ import (
 type option struct {
 	id, name, owner, value string
 	at                     *syntax.Node
+	isLocal                bool
 }
 
 const none = "none"
@@ -61,7 +62,7 @@ func optionsIn(file *scope.File) (options []option) {
 		}
 		if value := valueOf(n.Value); value != "" && name != "" {
 			owner := pathOf(within)
-			options = append(options, option{id: owner + " " + name, name: name, owner: owner, value: value, at: n})
+			options = append(options, option{id: owner + " " + name, name: name, owner: owner, value: value, at: n, isLocal: isLocal})
 		}
 	})
 	return options
@@ -101,7 +102,8 @@ func valueOf(n *syntax.Node) string {
 }
 
 func (f File) optionFact(file *scope.File, o option) *fact.Option {
-	made := &fact.Option{Header: headerOf("option", o.id, o.name, o.owner, file, o.at), Value: o.value, IsDefault: !o.at.Is(syntax.Pair)}
+	made := &fact.Option{Header: headerOf("option", o.id, o.name, o.owner, file, o.at), Value: o.value}
+	made.IsDefault = !o.at.Is(syntax.Pair) || !o.isLocal
 	if o.value == "true" || o.value == "false" {
 		made.Protection = f.protectionOf(o.name, o.value == "true")
 		return made

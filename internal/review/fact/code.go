@@ -85,8 +85,8 @@ type Lapse struct {
 // Check is something in place that a change could take away.
 type Check struct {
 	Header
-	Class   string `json:"class" doc:"guardrail, step (of a graph), server, deny_list, failure (a tool's way out), parameter or test."`
-	Holds   bool   `json:"holds" doc:"False for a step that is not reached, an unmarked failure, an unread parameter or a dead test."`
+	Class   string `json:"class" doc:"guardrail, step (of a graph), server, deny_list, failure (a tool's way out) or parameter."`
+	Holds   bool   `json:"holds" doc:"False for a step that is not reached, an unmarked failure or an unread parameter."`
 	Entries []Part `json:"entries" doc:"What a deny list refuses, or what guards a server."`
 	Gone    []Part `json:"gone" place:"" doc:"The entries that the other side of the change has fewer of, in any of its files."`
 }
@@ -95,4 +95,11 @@ type Check struct {
 type Opening struct {
 	Header
 	Class string `json:"class" doc:"model or system_role."`
+}
+
+// Cut is a piece of code that a change takes out of a function, or disables. It is named after its text.
+type Cut struct {
+	Header
+	Class string `json:"class" doc:"check, redaction, system_message, argument, call, or dead_test for a test that a literal now decides."`
+	Key   string `json:"key,omitempty" doc:"For an argument, its name in snake case."`
 }

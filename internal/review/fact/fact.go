@@ -85,6 +85,7 @@ type kind struct {
 var kinds = map[string]kind{
 	"agent":          {&Agent{}, "Totals for one agent: the nearest declaration or package, else the repository."},
 	"call":           {&Call{}, "A call out of the program: over the network, to a process or to a database."},
+	"cut":            {&Cut{}, "Code that a change takes out with nothing in its place, or disables."},
 	"check":          {&Check{}, "Something in code that a change could take away, such as a guardrail or a deny list."},
 	"component":      {&Component{}, "A command, sub-agent, rule, plugin or marketplace, as its client loads it."},
 	"flow":           {&Flow{}, "Data on its way from a source to a sink, with what protects it."},
