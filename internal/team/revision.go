@@ -35,6 +35,9 @@ func revise(scanner *rules.Scanner, c *message.Conversation) *revised {
 			_, _ = io.WriteString(sum, call.Name+call.Arguments)
 		}
 	}
+	if c.Fields != nil || c.Outcome != nil {
+		fmt.Fprintln(sum, c.Fields, c.Outcome)
+	}
 	_ = json.NewEncoder(sum).Encode(result)
 	return &revised{Result: result, source: c, revision: archive.KeyFrom(sum.Sum(nil))}
 }
@@ -43,6 +46,9 @@ func (r *revised) masked() *archive.Record {
 	if r.record == nil {
 		r.record = archive.NewRecord(r.Summary.WithTranscript(), r.Findings)
 		r.record.Revision = r.revision
+		if r.source != nil {
+			r.record.Fields = r.source.MaskedFields()
+		}
 	}
 	return r.record
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/septet/septet/internal/detect/secret"
 )
@@ -51,6 +52,7 @@ func (c *Conversation) Mask() {
 	whole := Conversation{Messages: c.Messages}
 	masker := whole.Masker()
 	disclosures := whole.Disclosures()
+	c.Fields, c.Outcome = c.MaskedFields(), c.MaskedOutcome()
 	c.ID = MaskID(c.ID)
 	mask(&c.File, &c.Scope)
 	c.Messages = slices.Clone(c.Messages) // the masker goes on reading the originals
@@ -75,6 +77,32 @@ func (c *Conversation) Mask() {
 	for i := range c.Tools {
 		mask(&c.Tools[i].Name, &c.Tools[i].Description)
 	}
+}
+
+// MaskedFields returns a masked copy of the fields. A value is masked beside its name, which may say what a number is.
+func (c *Conversation) MaskedFields() map[string]string {
+	if len(c.Fields) == 0 {
+		return nil
+	}
+	masker := c.Masker()
+	masked := make(map[string]string, len(c.Fields))
+	for name, value := range c.Fields {
+		// A field is left out if its very name is private.
+		if value, ok := strings.CutPrefix(masker.Mask(name+": "+value), name+": "); ok {
+			masked[name] = value
+		}
+	}
+	return masked
+}
+
+// MaskedOutcome returns a masked copy of the outcome, or nil.
+func (c *Conversation) MaskedOutcome() *Outcome {
+	if c.Outcome == nil {
+		return nil
+	}
+	masked := *c.Outcome
+	masked.Text = c.Masker().Mask(masked.Text)
+	return &masked
 }
 
 // Mask makes the signal fit to be sent or stored.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -91,13 +92,17 @@ func maskSpan(s *assemble.Span) Span {
 	step := &s.Step
 	stored := Span{Trace: s.Trace, ID: s.ID, Session: s.Session, Scope: s.Scope, Start: step.Start}
 	all := message.Conversation{
-		ID: s.Session, Scope: s.Scope, Tools: step.Tools,
+		ID: s.Session, Scope: s.Scope, Tools: step.Tools, Fields: s.Fields.Map(),
 		Messages: slices.Concat(step.Prompt, step.Reply, []message.Message{{Text: s.Asked}}),
 	}
 	all.Mask()
 	last := len(all.Messages) - 1
 	step.Prompt, step.Reply = all.Messages[:len(step.Prompt)], all.Messages[len(step.Prompt):last]
 	step.Kind = s.Kind
+	s.Fields = nil
+	for _, name := range slices.Sorted(maps.Keys(all.Fields)) {
+		s.Fields.Set(name, all.Fields[name])
+	}
 	s.Asked = all.Messages[last].Text
 	s.Session, s.Scope = all.ID, all.Scope
 	stored.HasMessages = step.HasContent()

@@ -9,6 +9,7 @@
 //   - stream decompresses a file, and cuts it into lines or JSON values.
 //   - format has one file for each log format. A new format goes there.
 //   - chat reads the messages of the models' APIs, which most formats hold, and notices what was not read.
+//   - field gathers what a log says of a whole conversation, such as its version and its outcome.
 //   - assemble joins rows and spans into conversations.
 //
 // They share lazyjson, keyname, timestamp and spill, which know no format.

@@ -73,6 +73,12 @@ func line(pairs ...any) string {
 func describe(c *message.Conversation) string {
 	s := line("", c.ID, "", c.Format, "", c.Channel, "in ", c.File, "scope=", c.Scope,
 		"tools=", c.Tools, "usage=", c.Usage, "live", c.Live, "partial", c.Partial)
+	if c.Outcome != nil {
+		s += "  " + line("outcome: ", c.Outcome.Text, "failed", c.Outcome.Failed, "succeeded", c.Outcome.Succeeded)
+	}
+	if c.Fields != nil {
+		s += fmt.Sprintln("  fields:", c.Fields)
+	}
 	for _, m := range c.Messages {
 		s += "  " + line("", m.Turn, "line ", m.Line, "of ", m.File, "", m.Time, "", m.Origin, "", m.Speaker,
 			"", fmt.Sprintf("%q", m.Text), "", m.Calls, "for ", m.CallID, "", m.ToolName, "failed", m.Failed,

@@ -24,6 +24,8 @@ type Entry struct {
 	Pages   int            `json:"pages"`
 	// Flagged are the numbers of the pages that hold a finding, counted from 1.
 	Flagged []int `json:"flagged_pages,omitempty"`
+	// Fields are the short values that its log gives for the whole of it, masked.
+	Fields map[string]string `json:"fields,omitempty"`
 }
 
 // points returns the score as the tables hold it, in hundredths.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/chat"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/logfile"
 )
 
@@ -22,6 +23,8 @@ const (
 type Builder struct {
 	Producer *Producer
 	message.Conversation
+	// Common takes the fields of each record.
+	Common field.Common
 
 	pairing chat.Pairing
 	pauses  logfile.PauseChecker
@@ -113,6 +116,7 @@ func (b *Builder) Finish() {
 	if message.Any(b.Messages, func(m *message.Message) bool { return !m.Replayed }) {
 		c := b.Conversation
 		c.Tools = slices.Clip(c.Tools)
+		c.Fields = b.Common.List().Map()
 		c.Line = c.Messages[0].Line
 		if c.Messages[0].File != "" {
 			c.Line = 0

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/conversations/message"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/timestamp"
 )
 
@@ -85,6 +86,10 @@ func (c *codec) time(t *time.Time) {
 func (c *codec) usage(u *message.Usage) {
 	codeInts(c, &u.Calls, &u.InputTokens, &u.CachedTokens, &u.OutputTokens)
 	codeStrings(c, &u.Model)
+}
+
+func (c *codec) fields(list *field.List) {
+	codeList(c, (*[]field.Field)(list), func(f *field.Field) { codeStrings(c, &f.Name, &f.Value) })
 }
 
 func (c *codec) message(m *message.Message) {

@@ -8,6 +8,7 @@ import (
 	"context"
 
 	"github.com/septet/septet/internal/conversations/message"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/logfile"
 )
 
@@ -38,6 +39,7 @@ func NewOutput(file *logfile.File) *Output { return &Output{Report: logfile.Repo
 
 // AddConversation passes on a conversation that is complete.
 func (o *Output) AddConversation(c *message.Conversation) {
+	field.Complete(c)
 	o.Conversations = append(o.Conversations, c)
 	o.Found(c.Format)
 }

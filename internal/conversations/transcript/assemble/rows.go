@@ -8,6 +8,7 @@ import (
 
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/chat"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/logfile"
 	"github.com/septet/septet/internal/conversations/transcript/spill"
 	"github.com/septet/septet/internal/conversations/transcript/timestamp"
@@ -17,6 +18,7 @@ import (
 type Row struct {
 	Messages []message.Message
 	Usage    message.Usage
+	Fields   field.List
 
 	// These are the conversation's.
 	ID, Format, Scope string
@@ -34,6 +36,7 @@ type Row struct {
 func (r *Row) code(c *codec) {
 	codeList(c, &r.Messages, c.message)
 	c.usage(&r.Usage)
+	c.fields(&r.Fields)
 	codeInts(c, &r.file)
 	codeStrings(c, &r.ID, &r.Format, &r.Scope, &r.Unique)
 	codeStrings(c, &r.Channel)
@@ -163,6 +166,9 @@ func (j *rowJoiner) add(r *Row) {
 		r.Messages[i].File = path
 	}
 	j.builder.Scope = cmp.Or(j.builder.Scope, r.Scope)
+	if !first.IsTool() && !first.HasCalls() { // the success of a call is not that of the conversation
+		j.builder.Common.Add(r.Fields)
+	}
 	j.builder.Add(r.Messages...)
 	j.builder.Usage.Add(r.Usage)
 	if !first.Time.IsZero() {

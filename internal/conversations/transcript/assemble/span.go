@@ -9,6 +9,7 @@ import (
 
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/chat"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 	"github.com/septet/septet/internal/conversations/transcript/spill"
 	"github.com/septet/septet/internal/conversations/transcript/timestamp"
@@ -49,7 +50,8 @@ type Outline struct {
 	// HasMessages means that the span's step has content.
 	HasMessages bool `json:"speaks,omitzero"`
 	// Asked is the plain text that the span was given, if it is short.
-	Asked string `json:"asked,omitzero"`
+	Asked  string     `json:"asked,omitzero"`
+	Fields field.List `json:"fields,omitzero"`
 }
 
 // Step is what a span adds to a conversation. HoldSpan fills in Span, Kind, File and Line.
@@ -70,6 +72,7 @@ type Step struct {
 	// These are known once the whole trace is.
 	trace, conversation, scope, asked string
 	subagent                          bool
+	fields                            field.List
 }
 
 // traceEntry is an entry in the sort of traces. It holds an outline or a step.
@@ -83,6 +86,7 @@ func (o *Outline) code(c *codec) {
 	codeInts(c, &o.Kind)
 	codeInts(c, &o.From, &o.To)
 	c.flags(&o.Agent, &o.HasMessages)
+	c.fields(&o.Fields)
 }
 
 func (s *Step) code(c *codec) {
@@ -95,6 +99,7 @@ func (s *Step) code(c *codec) {
 	codeList(c, &s.Reply, c.message)
 	codeList(c, &s.Tools, func(t *message.ToolDefinition) { codeStrings(c, &t.Name, &t.Description, &t.Schema) })
 	c.usage(&s.Usage)
+	c.fields(&s.fields)
 	c.flags(&s.Partial, &s.subagent)
 }
 

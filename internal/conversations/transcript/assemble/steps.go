@@ -64,6 +64,7 @@ func (j *stepJoiner) addStep(next *Step) {
 	next.Prompt = j.stamp(next, next.Prompt)
 	next.Reply = j.stamp(next, next.Reply)
 	j.Scope = cmp.Or(j.Scope, next.scope)
+	j.Common.Add(next.fields)
 	j.Partial = j.Partial || next.Partial && !j.hasExchange
 	for _, tool := range next.Tools {
 		if !slices.ContainsFunc(j.Tools, func(t message.ToolDefinition) bool { return t.Name == tool.Name }) {

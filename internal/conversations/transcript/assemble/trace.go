@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/septet/septet/internal/conversations/message"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/spill"
 	"github.com/septet/septet/internal/conversations/transcript/timestamp"
 )
@@ -22,6 +23,7 @@ type trace struct {
 	hasMessages bool
 	// fragments are the calls whose messages are still arriving one by one.
 	fragments []*Step
+	common    field.Common
 }
 
 // placeSpans moves steps from the sort of traces to that of conversations.
@@ -53,6 +55,10 @@ func (t *trace) addOutline(o *Outline) {
 	t.spans[o.ID] = o
 	t.session = cmp.Or(t.session, o.Session)
 	t.scope = cmp.Or(t.scope, o.Scope)
+	if !o.isTool() && !o.isJudge() {
+		t.common.Add(o.Fields)
+	}
+	o.Fields = nil
 	if o.isTool() {
 		t.tools = append(t.tools, o)
 	} else if o.Agent {
@@ -123,6 +129,7 @@ func (t *trace) place(s *Step, seq int64) error {
 	s.trace = t.id
 	s.conversation = cmp.Or(t.session, t.id)
 	s.scope = t.scope
+	s.fields = t.common.List()
 	for _, o := range above {
 		s.asked = cmp.Or(o.Asked, s.asked)
 	}

@@ -63,6 +63,8 @@ func decodeLoggedCall(rec *Record, v lazyjson.Value) {
 	s.Kind = assemble.ModelSpan
 	s.Session = cmp.Or(outer.Session, inner.Session, outer.ID, s.Trace)
 	s.Scope = cmp.Or(outer.Scope, inner.Scope)
+	s.Fields.AddRecord(v, "success", "model") // these are the call's
+	s.Fields.AddMembers(request.Get("metadata"))
 	step := &s.Step
 	step.Start, step.Swapped = rec.RecordTime(v, rec.Line)
 	if step.Start.IsZero() {

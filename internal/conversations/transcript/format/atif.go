@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/chat"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 )
 
@@ -33,6 +34,13 @@ func decodeTrajectory(rec *Record, v lazyjson.Value, defaultID string, subagent 
 		ID: cmp.Or(strings.Clone(v.GetStr("trajectory_id", "session_id")), defaultID), File: rec.File.Path, Line: rec.LineOf(v),
 		Format: atif, Channel: message.Coding, Tools: chat.ToolsOf(agent.Get("tool_definitions")),
 	}
+	var fields field.List
+	fields.Set("agent", agent.GetStr("name"))
+	fields.Set("version", agent.GetStr("version"))
+	fields.AddRecord(v, "schema_version", "trajectory_id")
+	fields.AddMembers(v.Get("extra"))
+	fields.AddMembers(v.Get("final_metrics").Get("extra"))
+	c.Fields = fields.Map()
 	var d chat.Dialog
 	d.Usage.Model = agent.GetStr("model_name")
 	afterSummary := false

@@ -5,6 +5,7 @@ import (
 
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/chat"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 )
 
@@ -60,9 +61,15 @@ func decodeChat(rec *Record, list lazyjson.Value, holders ...lazyjson.Value) {
 	if id == "" {
 		id = rec.Place()
 	}
+	var fields field.List
+	fields.AddRecord(holders[0])
+	for _, envelope := range holders[1:] {
+		fields.AddRecord(envelope, "success") // which is that of the request for the record
+	}
 	rec.AddConversation(&message.Conversation{
 		ID: id, File: rec.File.Path, Line: rec.Line, Format: cmp.Or(d.Dialect, chat.OpenAIChat), Channel: message.Chat,
 		Scope: h.Scope, Messages: d.Messages, Tools: append(chat.ToolsOf(h.Tools), d.Tools...), Usage: d.Usage, Partial: h.Partial,
+		Fields: fields.Map(),
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/assemble"
 	"github.com/septet/septet/internal/conversations/transcript/chat"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 )
 
@@ -101,6 +102,9 @@ func (f *claudeFile) Decode(rec *Record, v lazyjson.Value) {
 		}
 	}
 	t := f.thread(v, sidechain)
+	if kind == "user" {
+		t.Common.Add(field.List{{Name: "version", Value: v.GetStr("version")}, {Name: "branch", Value: v.GetStr("gitBranch")}})
+	}
 	if kind == "assistant" && !synthetic {
 		t.addReply(body, d.Messages, replayed)
 	} else {

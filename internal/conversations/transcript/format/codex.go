@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/assemble"
 	"github.com/septet/septet/internal/conversations/transcript/chat"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 )
 
@@ -99,6 +100,11 @@ func (f *codexFile) readHeading(meta lazyjson.Value) {
 	parent := strings.Clone(meta.Get("forked_from_id", "parent_thread_id").Or(spawn.Get("thread_spawn").Get("parent_thread_id")).Str())
 	f.ID = id
 	f.Scope = projectOf(meta.GetStr("cwd"))
+	f.Common.Add(field.List{
+		{Name: "version", Value: meta.GetStr("cli_version")},
+		{Name: "branch", Value: meta.Get("git").GetStr("branch")},
+		{Name: "commit", Value: meta.Get("git").GetStr("commit_hash")},
+	})
 	f.subagent = spawn.Exists()
 	f.root = cmp.Or(f.history.roots[parent], parent, id)
 	if f.history.roots == nil {

@@ -149,6 +149,11 @@ func (t *table) place(row tableRow, messages ...message.Message) (key string, or
 	if turn, err := strconv.Atoi(t.cell(row, turnColumn)); err == nil && conversation != "" {
 		order = int64(turn) + 1
 	}
+	for _, columns := range [...][]int{t.others, t.labels, t.index[statusColumn : statusColumn+1]} {
+		for _, i := range columns {
+			r.Fields.Add(t.header.at(i), row.at(i))
+		}
+	}
 	for _, i := range t.labels {
 		if id == "" && row.at(i) != "" {
 			r.Labels = append(r.Labels, chat.Label{Name: t.header.at(i), Value: row.at(i)})

@@ -65,6 +65,13 @@ func langfuseSpan(rec *Record, v lazyjson.Value) *assemble.Span {
 		Agent:   v.GetStr("type") == "AGENT",
 		To:      timestamp.SortKey(timestamp.Parse(v.GetStr("end_time", "endTime"))),
 	}}
+	for _, name := range [...]string{"version", "release", "environment", "prompt_name", "promptName", "prompt_version", "promptVersion"} {
+		s.Fields.AddValue(name, v.Get(name))
+	}
+	for score := range v.Get("scores").Items() {
+		s.Fields.AddValue(score.GetStr("name"), score.Get("stringValue", "string_value", "value"))
+	}
+	s.Fields.AddMembers(v.Get("metadata").Embedded())
 	s.Step.Format = langfuse
 	s.Step.Start, s.Step.Swapped = rec.Time(v.GetStr("start_time", "startTime", "timestamp"), rec.Line)
 	return s

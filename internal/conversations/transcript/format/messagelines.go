@@ -30,6 +30,7 @@ func decodeMessageLine(rec *Record, v lazyjson.Value) {
 	row, key := rec.rowFor(h)
 	row.Messages = d.Messages
 	row.Usage = d.Usage
+	row.Fields.AddRecord(v, "role", "content")
 	if h.Scope == "" && h.Session == "" {
 		row.Format = cmp.Or(d.Dialect, row.Format)
 		row.Labels = chat.LabelsOf(v)

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript/chat"
+	"github.com/septet/septet/internal/conversations/transcript/field"
 	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 )
 
@@ -40,6 +43,14 @@ func decodeNative(rec *Record, v lazyjson.Value) {
 		c.ID = cmp.Or(c.ID, rec.Place())
 		c.File = cmp.Or(c.File, rec.File.Path)
 		c.Format = cmp.Or(c.Format, native)
+		var bounded field.List
+		for _, name := range slices.Sorted(maps.Keys(c.Fields)) {
+			bounded.Set(name, c.Fields[name])
+		}
+		c.Fields = bounded.Map()
+		if c.Outcome != nil {
+			c.Outcome.Text = text.Clip(c.Outcome.Text, 200)
+		}
 		chat.PairCalls(c.Messages)
 		rec.AddConversation(c)
 	default:

@@ -112,6 +112,7 @@ func readSpan(rec *Record, v, resource lazyjson.Value) *assemble.Span {
 		readToolSpan(s, v, a, input, output)
 		return s
 	}
+	s.Fields = spanFields(a, resource)
 	call.addAttributes(a)
 	step.Prompt, step.Reply = call.prompt.Messages, call.reply.Messages
 	if s.Kind == assemble.OtherSpan && len(step.Reply) > 0 && !a.has("gen_ai.operation.name") {

@@ -66,6 +66,9 @@ type Meaning struct {
 	Speaker message.Origin
 	// TimeRank orders the names of times, from 1 for the best. It is 0 for a name that is no time's.
 	TimeRank int
+	// Describes is a name whose value may describe a whole conversation, as prompt_version does.
+	Describes bool
+	Grade     Grade
 }
 
 // cache remembers the first few thousand names, since every record of a log has the same.
@@ -95,7 +98,9 @@ func Of(name string) *Meaning {
 		MayNameConversation: labelEndings[last] && !otherSubjects.Any(words),
 		Speaker:             speakerNamedBy(words),
 		TimeRank:            timeRank(Plain(name)),
+		Grade:               gradeNamedBy(words),
 	}
+	m.Describes = describes(snake, words, m)
 	if len(name) <= maxLength && cache.count.Load() < maxCached {
 		cache.count.Add(1)
 		cache.byName.Store(strings.Clone(name), m)
