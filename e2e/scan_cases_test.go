@@ -35,7 +35,11 @@ func scanOf(t *testing.T, paths ...string) (s dryScan) {
 
 func TestSharedLogsAreReadWholeOrNotJudged(t *testing.T) {
 	// These have their numbers of conversations and findings. The other logs are in formats that are not read.
-	whole := map[string][2]int{"0-reference-openai.json": {1, 4}, "langsmith-run.jsonl": {1, 4}, "calls.csv": {3, 1}}
+	whole := map[string][2]int{
+		"0-reference-openai.json": {1, 4}, "langsmith-run.jsonl": {1, 4}, "calls.csv": {3, 1},
+		"vapi-call.json": {1, 4}, "vercel-ui-v5.json": {1, 4}, "intercom.json": {1, 2}, "adk.json": {1, 1}, "chatwoot.json": {1, 2},
+		"zendesk-sunshine.json": {1, 2},
+	}
 	for _, name := range []string{"cursor-text-dropped", "tool-calls-dropped", "agent-taken-for-harness", "wrong-list-picked"} {
 		logs, _ := filepath.Glob(filepath.Join(unpackCase(t, "logs/"+name), "*"))
 		for _, log := range logs {

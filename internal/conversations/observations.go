@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/reader/packet"
 )
@@ -136,11 +137,12 @@ func SubjectOf(talk rules.Summary) Subject {
 }
 
 // SubjectAt looks up the conversation at a line of a log. A log that has gone, or that has no such line, is about nobody.
-func SubjectAt(ctx context.Context, file string, line int) (found Subject) {
+func SubjectAt(ctx context.Context, c *config.Config, file string, line int) (found Subject) {
 	if !project.Exists(file) {
 		return found
 	}
-	source := transcript.Source{Paths: []string{file}, Dates: AnyDates("")}
+	source := SourceOf(c, file)
+	source.Dates = AnyDates("")
 	_, _ = transcript.Read(ctx, source, func(batch transcript.Batch) (here []Subject) {
 		for _, c := range batch.Conversations {
 			if c.Line == line || slices.ContainsFunc(c.Messages, func(m message.Message) bool { return m.Line == line }) {

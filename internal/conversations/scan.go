@@ -108,8 +108,10 @@ func Scan(ctx context.Context, proj *project.Project, r Request, setup Setup) (*
 
 // Source says what to read. The request's order of dates outranks the configuration's.
 func (r Request) Source(c *config.Config) transcript.Source {
-	dates := transcript.Dates{Order: transcript.DateOrder(cmp.Or(r.DateOrder, c.Scan.DateOrder))}
-	return transcript.Source{Paths: r.Paths, Stdin: r.Stdin, Dates: dates, Progress: r.Progress}
+	source := SourceOf(c, r.Paths...)
+	source.Dates.Order = cmp.Or(transcript.DateOrder(r.DateOrder), source.Dates.Order)
+	source.Stdin, source.Progress = r.Stdin, r.Progress
+	return source
 }
 
 // read also returns the scopes that it met, if one was asked for.
@@ -234,9 +236,10 @@ func likelyLogs(home string) string {
 	return "logs/"
 }
 
-// DatesOf says how to read dates for work that depends on every time.
-func DatesOf(c *config.Config) transcript.Dates {
-	return transcript.Dates{Order: transcript.DateOrder(c.Scan.DateOrder)}
+// SourceOf says how a team's logs are read, for work that depends on every time.
+func SourceOf(c *config.Config, paths ...string) transcript.Source {
+	dates := transcript.Dates{Order: transcript.DateOrder(c.Scan.DateOrder)}
+	return transcript.Source{Paths: paths, Dates: dates, Mappings: c.Scan.Mappings}
 }
 
 // AnyDates reads logs for a purpose that no date changes.

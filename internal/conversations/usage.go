@@ -11,6 +11,7 @@ import (
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/change"
 )
 
@@ -27,9 +28,10 @@ type traffic struct {
 }
 
 // MeasureUsage measures the mean conversation in some logs, and says how.
-func MeasureUsage(ctx context.Context, logs []string, order transcript.DateOrder) (*change.Observed, string, error) {
+func MeasureUsage(ctx context.Context, c *config.Config, logs []string) (*change.Observed, string, error) {
 	total := traffic{models: map[string]int{}}
-	source := transcript.Source{Paths: logs, Dates: AnyDates(order)}
+	source := SourceOf(c, logs...)
+	source.Dates = AnyDates(source.Dates.Order)
 	coverage, err := transcript.Read(ctx, source, trafficOf, func(t traffic) error {
 		total.unread += t.unread
 		total.conversations += t.conversations

@@ -29,7 +29,7 @@ func ScopesFor(ctx context.Context, proj *project.Project, talk rules.Summary) (
 	}
 	whom := conversations.Subject{Scope: talk.Scope, Channel: talk.Channel}
 	if strings.Contains(talk.Scope, "*") || strings.Contains(talk.Scope, "MASKED") { // two customers may share one mask
-		whom.Scope = cmp.Or(conversations.SubjectAt(ctx, talk.File, talk.Line).Scope, talk.Scope+" "+talk.ID)
+		whom.Scope = cmp.Or(conversations.SubjectAt(ctx, w.Config, talk.File, talk.Line).Scope, talk.Scope+" "+talk.ID)
 	}
 	return slices.Compact([]string{scopeOf(w, whom), store.Global}), nil
 }
@@ -43,7 +43,7 @@ func scopeOfCorrections(ctx context.Context, proj *project.Project, a AddRequest
 	whom := conversations.Subject{Scope: scopeNamedIn(a.Reply)}
 	if place := placeInLog().FindStringSubmatch(a.From); whom.Scope == "" && place != nil {
 		from, _ := originAt(a.From) // the pattern has matched
-		whom = conversations.SubjectAt(ctx, place[1], from.Line)
+		whom = conversations.SubjectAt(ctx, w.Config, place[1], from.Line)
 	}
 	if id := scopeOf(w, whom); id != store.Global {
 		return id

@@ -117,7 +117,7 @@ func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*ass
 	t.noteJudges(c)
 	t.noteUnseenAgent(c)
 	if len(r.Observed) > 0 {
-		observed, note, err := conversations.MeasureUsage(ctx, r.Observed, conversations.DatesOf(j.Config).Order)
+		observed, note, err := conversations.MeasureUsage(ctx, j.Config, r.Observed)
 		if err != nil {
 			return nil, err
 		}

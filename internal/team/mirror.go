@@ -148,9 +148,10 @@ func (m *Mirror) Sync(ctx context.Context) (coverage transcript.Coverage, err er
 		return coverage, err
 	}
 	p := &pass{Mirror: m, keys: keys, signals: map[string][]rules.Finding{}}
-	source := transcript.Source{Paths: m.Status().Paths, Dates: conversations.DatesOf(scanner.Config()), Progress: func(done, total int64) {
+	source := conversations.SourceOf(scanner.Config(), m.Status().Paths...)
+	source.Progress = func(done, total int64) {
 		m.note(func(s *LogStatus) { s.Percent = int(100 * done / max(total, 1)) })
-	}}
+	}
 	judge := func(batch transcript.Batch) judgedBatch { return p.judge(scanner, batch) }
 	coverage, err = transcript.Read(ctx, source, judge, func(b judgedBatch) error {
 		for _, f := range b.signals {

@@ -92,7 +92,8 @@ func (session *Session) Upload(ctx context.Context, name string, log []byte) (*R
 	}
 	receipt := &Receipt{Repository: session.Name}
 	var all parcels
-	source := transcript.Source{Paths: []string{"-"}, Name: name, Stdin: bytes.NewReader(log), Dates: conversations.DatesOf(rules)}
+	source := conversations.SourceOf(rules, "-")
+	source.Name, source.Stdin = name, bytes.NewReader(log)
 	coverage, err := transcript.Read(ctx, source, func(batch transcript.Batch) maskedBatch {
 		return maskedBatch{nativeLines(batch), batch}
 	}, func(s maskedBatch) error {

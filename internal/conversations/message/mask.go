@@ -52,7 +52,7 @@ func (c *Conversation) Mask() {
 	whole := Conversation{Messages: c.Messages}
 	masker := whole.Masker()
 	disclosures := whole.Disclosures()
-	c.Fields, c.Outcome = c.MaskedFields(), c.MaskedOutcome()
+	c.Fields, c.Outcome = c.MaskedFields(), c.maskedOutcome()
 	c.ID = MaskID(c.ID)
 	mask(&c.File, &c.Scope)
 	c.Messages = slices.Clone(c.Messages) // the masker goes on reading the originals
@@ -95,8 +95,8 @@ func (c *Conversation) MaskedFields() map[string]string {
 	return masked
 }
 
-// MaskedOutcome returns a masked copy of the outcome, or nil.
-func (c *Conversation) MaskedOutcome() *Outcome {
+// maskedOutcome returns a masked copy of the outcome, or nil.
+func (c *Conversation) maskedOutcome() *Outcome {
 	if c.Outcome == nil {
 		return nil
 	}

@@ -32,7 +32,7 @@ type Skip struct{ Path, Reason string }
 const (
 	maxFaults     = 200
 	emptyFile     = "the file is empty"
-	unknownFormat = "no conversation in any known format"
+	unknownFormat = format.NoKnownFormat
 )
 
 // coverageCounter adds up the reports of outputs, which come in the order of the input.
@@ -69,14 +69,16 @@ func (c *coverageCounter) add(out *assemble.Output) error {
 	default:
 		failure := whyNoLog(&report)
 		c.Skipped = append(c.Skipped, Skip{Path: file.Path, Reason: failure.Cause})
-		if report.Format != "" || strings.HasPrefix(failure.Hint, format.ExportHint) {
+		if report.Format != "" || strings.HasPrefix(failure.Hint, format.ExportHint) || strings.Contains(failure.Hint, format.MappingHint) {
 			c.firstFailure = cmp.Or(c.firstFailure, failure)
 		}
 	}
 	return nil
 }
 
-func formatsTried() string { return "formats tried: " + strings.Join(format.Names(), ", ") }
+func formatsTried() string {
+	return "formats tried: " + strings.Join(format.Names(), ", ") + "; describe any other under scan.mappings in septet.yaml"
+}
 
 // whyNoLog explains a file that gave nothing.
 func whyNoLog(report *logfile.Report) *text.Error {
@@ -90,7 +92,9 @@ func whyNoLog(report *logfile.Report) *text.Error {
 	case report.Format != "":
 		why.Cause = "no conversation: these " + report.Format + " records hold no messages"
 	}
-	why.Hint = strings.TrimPrefix(why.Hint+"; "+formatsTried(), "; ")
+	if !strings.Contains(why.Hint, format.MappingHint) { // a mapping ends the line, to be copied
+		why.Hint = strings.TrimPrefix(why.Hint+"; "+formatsTried(), "; ")
+	}
 	return &why
 }
 

@@ -109,6 +109,7 @@ func (p *pipeline) surveyDates(file *logfile.File, content io.Reader) *logfile.S
 		}
 	}
 	reader := format.Reader{Producer: &assemble.Producer{Context: p.Context, Limits: p.Limits, Out: out, Submit: decodeOnly}}
+	reader.SetMappings(p.source.Mappings)
 	s := stream.Open(content, p.Limits.Record)
 	defer s.Close()
 	reader.Read(s)

@@ -86,7 +86,7 @@ func TestCutOffGzipKeepsWhatCameBefore(t *testing.T) {
 
 func TestNothingReadIsAnErrorThatSaysWhy(t *testing.T) {
 	for input, want := range map[string]string{
-		"Dear diary":             "formats tried: anthropic, api-log",
+		"Dear diary":             "formats tried: adk, ",
 		`{"a":1}`:                "no conversation in any known format",
 		`{"messages":[{"ro`:      "stdin:1: no conversation could be read: the JSON is cut off",
 		"PAR1\x00\x00":           "JSON Lines",

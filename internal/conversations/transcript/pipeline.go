@@ -82,6 +82,7 @@ func (p *pipeline) produce() error {
 	defer close(p.toWorkers)
 	defer close(p.toCollector)
 	reader := &format.Reader{Producer: p.Producer, OnlyScope: p.source.Family}
+	reader.SetMappings(p.source.Mappings)
 	for _, file := range p.Files {
 		p.Out = assemble.NewOutput(file)
 		p.readFile(reader, file)

@@ -28,6 +28,7 @@ import (
 	"github.com/septet/septet/internal/conversations/transcript/logfile"
 	"github.com/septet/septet/internal/conversations/transcript/stream"
 	"github.com/septet/septet/internal/conversations/transcript/timestamp"
+	"github.com/septet/septet/internal/project/config"
 )
 
 // Source says what to read.
@@ -40,6 +41,8 @@ type Source struct {
 	// Family, if set, is the only scope that the caller wants. A format may then spare itself looking up the others.
 	Family string
 	Dates  Dates
+	// Mappings are a team's own formats.
+	Mappings []config.Mapping
 	// Progress, if set, is told how many of the bytes on disk have been read, from one goroutine at a time.
 	Progress func(done, total int64)
 }
@@ -54,7 +57,7 @@ type (
 )
 
 // GapHint is the next step for a conversation that was only partly read.
-const GapHint = "convert the log to a format that is read, such as OpenAI's chat messages with a conversation_id"
+const GapHint = "say where the log keeps its messages and calls, under scan.mappings in septet.yaml"
 
 // Batch is a share of the input. A message's strings may share memory with its
 // whole record, so clone those that outlive the batch.

@@ -67,6 +67,7 @@ func New(files *store.ScopeFiles, ownLogs []string, records []lessonfile.Record)
 // Read gives count each event of some logs.
 func (m *Meter) Read(ctx context.Context, logs []string, count func(Event)) error {
 	source := transcript.Source{Paths: logs, Dates: transcript.Dates{Order: transcript.DateOrder(m.Config.Scan.DateOrder)}}
+	source.Mappings = m.Config.Scan.Mappings
 	if m.KeepsLogs && m.Scope.ID != store.Global && slices.Equal(logs, m.ownLogs) {
 		source.Family = m.Scope.ID // no other's routing need be read
 	}

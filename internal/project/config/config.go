@@ -108,7 +108,7 @@ func Parse(source string) (*Config, error) {
 				"use blocker, must-fix, should-fix, nit or off")
 		}
 	}
-	return c, cmp.Or(c.checkDomains(), c.checkGate(), c.checkLessons())
+	return c, cmp.Or(c.checkDomains(), c.checkGate(), c.checkLessons(), c.checkMappings())
 }
 
 // Standard is what a reviewer says about one of its policies, before any override.

@@ -6,6 +6,7 @@ import "github.com/septet/septet/internal/base/document"
 type Scan struct {
 	Channel   string            `json:"channel" enum:"sms chat coding" doc:"The channel of every log, whatever its format suggests."`
 	DateOrder string            `json:"date_order" enum:"day-first month-first" doc:"How to read 03/04/2031 if no other date shows it."`
+	Mappings  []Mapping         `json:"mappings" doc:"How to read logs of a team's own shape."`
 	Rules     map[string]Tuning `json:"rules" doc:"Changes to the built-in rules, by id."`
 	Own       []OwnRule         `json:"own" doc:"The team's own rules."`
 	Order     []OrderRule       `json:"order" doc:"The order in which tools may be called."`

@@ -21,6 +21,9 @@ func fill(v reflect.Value) {
 	case kind == reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fill(v.Index(0))
+	case kind == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem())
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
 			fill(v.Field(i))

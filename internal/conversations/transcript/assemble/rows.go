@@ -19,6 +19,7 @@ type Row struct {
 	Messages []message.Message
 	Usage    message.Usage
 	Fields   field.List
+	Outcome  *message.Outcome
 
 	// These are the conversation's.
 	ID, Format, Scope string
@@ -37,6 +38,13 @@ func (r *Row) code(c *codec) {
 	codeList(c, &r.Messages, c.message)
 	c.usage(&r.Usage)
 	c.fields(&r.Fields)
+	hasOutcome := r.Outcome != nil
+	c.flags(&hasOutcome)
+	if hasOutcome {
+		r.Outcome = cmp.Or(r.Outcome, new(message.Outcome))
+		codeStrings(c, &r.Outcome.Text)
+		c.flags(&r.Outcome.Failed, &r.Outcome.Succeeded)
+	}
 	codeInts(c, &r.file)
 	codeStrings(c, &r.ID, &r.Format, &r.Scope, &r.Unique)
 	codeStrings(c, &r.Channel)
@@ -169,6 +177,7 @@ func (j *rowJoiner) add(r *Row) {
 	if !first.IsTool() && !first.HasCalls() { // the success of a call is not that of the conversation
 		j.builder.Common.Add(r.Fields)
 	}
+	j.builder.Outcome = cmp.Or(r.Outcome, j.builder.Outcome)
 	j.builder.Add(r.Messages...)
 	j.builder.Usage.Add(r.Usage)
 	if !first.Time.IsZero() {

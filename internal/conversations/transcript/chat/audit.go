@@ -22,7 +22,8 @@ type audit struct {
 	// calls says what was read of each call, by its id and by its name.
 	calls map[string]callParts
 	// taken is the part of the present leftover that was read.
-	taken lazyjson.Value
+	taken  lazyjson.Value
+	mapped []lazyjson.Value
 }
 
 type callParts struct{ name, arguments, result bool }
@@ -36,7 +37,7 @@ func NotRead(what, key string) string {
 }
 
 func (a *audit) check(l Leftover) string {
-	a.taken = l.Taken
+	a.taken, a.mapped = l.Taken, l.Mapped
 	if !l.WasRead {
 		return a.checkValue(l.Key, l.Value, l.Words)
 	}
@@ -51,6 +52,9 @@ func (a *audit) check(l Leftover) string {
 }
 
 func (a *audit) checkValue(key string, v lazyjson.Value, words Words) string {
+	if slices.Contains(a.mapped, v) {
+		return ""
+	}
 	if v.IsString() && opensJSON(v) {
 		v = v.Embedded()
 	}

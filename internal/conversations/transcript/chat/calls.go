@@ -8,36 +8,13 @@ import (
 	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 )
 
-// AddCalls gives m the call that v is, or the list of them.
+// AddCalls gives m the call that v is, or the list of them. Any results that they hold are left over.
 func (d *Dialog) AddCalls(m *message.Message, v lazyjson.Value) {
-	switch {
-	case v.IsArray():
-		for call := range v.Items() {
-			m.Calls = append(m.Calls, d.readCall(call.Embedded()))
-		}
-	case v.IsObject():
-		m.Calls = append(m.Calls, d.readCall(v))
-	case v.Exists():
-		m.Calls = append(m.Calls, message.Call{Arguments: v.Text()})
-	}
-}
-
-// readCall reads a call. It is also left over if it may be spelled in another way, or hold its own result.
-func (d *Dialog) readCall(v lazyjson.Value) message.Call {
-	call := callOf(v)
-	if call.Name == "" || call.Arguments == "" || v.Has("result", "output", "response", "error") {
+	var c content
+	d.addUses(&c, v)
+	m.Calls = append(m.Calls, c.calls...)
+	if c.results != nil {
 		d.Leave(Leftover{Key: "tool_calls", Value: v})
-	}
-	return call
-}
-
-func callOf(v lazyjson.Value) message.Call {
-	v = v.Inner("tool_call")
-	function := v.Inner("function", "custom")
-	return message.Call{
-		ID:        v.GetStr("call_id", "tool_call_id", "toolCallId", "toolUseId", "id"),
-		Name:      function.Inner("name", "function_name", "toolName", "tool_name").Str(),
-		Arguments: function.Get("arguments", "input", "args", "action", "parameters").Or(v.Get("arguments")).Text(),
 	}
 }
 
@@ -48,7 +25,7 @@ func (d *Dialog) addItem(v lazyjson.Value, f *Fields) bool {
 	case isResultItem(f.kind):
 		d.AddResult(f.CallID, f.name, v.Get("output", "result", "content", "tools"), f.failed)
 	case isCallItem(f.kind):
-		call := callOf(v)
+		call := ToolUseOf(v).call()
 		call.Name = cmp.Or(call.Name, strings.TrimSuffix(f.kind, "_call"))
 		d.Append(message.Agent, "").Calls = []message.Call{call}
 		if outcome := v.Get("error", "output"); outcome.Exists() { // a hosted tool's call holds its result

@@ -18,7 +18,9 @@ type content struct {
 	calls []message.Call
 	// results are those of this message's own calls, which a server ran. They go after the message.
 	results []message.Message
-	opaque  bool
+	// after is the text that follows those results.
+	after  string
+	opaque bool
 	// hasOther means that there were results or reasoning, so the message was not empty.
 	hasOther bool
 }
@@ -44,7 +46,11 @@ func (d *Dialog) readContent(c *content, v lazyjson.Value) {
 	}
 	var texts []string
 	for part := range v.Items() {
-		if said := d.readPart(c, part); said != "" {
+		switch said := d.readPart(c, part); {
+		case said == "":
+		case c.results != nil:
+			c.after = strings.TrimPrefix(c.after+"\n"+said, "\n")
+		default:
 			texts = append(texts, said)
 		}
 	}
@@ -53,8 +59,8 @@ func (d *Dialog) readContent(c *content, v lazyjson.Value) {
 
 // Gemini and Bedrock name a part by its key.
 var (
-	callPartKeys   = []string{"functionCall", "function_call", "toolUse"}
-	resultPartKeys = []string{"functionResponse", "function_response", "toolResult"}
+	callPartKeys   = []string{"functionCall", "function_call", "toolUse", "tool_use", "toolCall", "tool_call"}
+	resultPartKeys = []string{"functionResponse", "function_response", "toolResult", "tool_result"}
 )
 
 // readPart returns a part's text, and notes in c whatever else it is.
@@ -79,7 +85,9 @@ func (d *Dialog) readPart(c *content, v lazyjson.Value) string {
 		d.Dialect = cmp.Or(d.Dialect, Anthropic)
 		fallthrough
 	case kind == "tool_call" || kind == "tool-call" || kind == "function_call":
-		c.calls = append(c.calls, d.readCall(v))
+		d.addUses(c, v)
+	case kind == "step-start":
+		d.Dialect = cmp.Or(d.Dialect, VercelAI)
 	case isResultPart(kind):
 		if v.Has("tool_use_id") {
 			d.Dialect = cmp.Or(d.Dialect, Anthropic)
@@ -88,10 +96,9 @@ func (d *Dialog) readPart(c *content, v lazyjson.Value) string {
 	case v.Get("transcript").IsString():
 		return v.GetStr("transcript")
 	case kind != "":
-		c.opaque = true
-		d.Leave(Leftover{Key: kind, Value: v, Words: SpokenStrings})
+		d.readOtherPart(c, kind, v)
 	case v.Has(callPartKeys...):
-		c.calls = append(c.calls, d.readCall(v.Get(callPartKeys...)))
+		d.addUses(c, v.Get(callPartKeys...))
 	case v.Has(resultPartKeys...):
 		d.readResultPart(c, v.Get(resultPartKeys...))
 	case v.Get("parts").IsArray():
@@ -106,19 +113,29 @@ func (d *Dialog) readPart(c *content, v lazyjson.Value) string {
 	return ""
 }
 
+func (d *Dialog) readOtherPart(c *content, kind string, v lazyjson.Value) {
+	switch use, isCall, isResult := useIn(kind, v); {
+	case isCall:
+		d.addUse(c, use)
+	case isResult:
+		d.addResultTo(c, use)
+	default:
+		c.opaque = true
+		d.Leave(Leftover{Key: kind, Value: v, Words: SpokenStrings})
+	}
+}
+
 func isResultPart(kind string) bool {
 	return strings.HasSuffix(kind, "tool_result") || kind == "tool_call_response" || kind == "tool-result"
 }
 
 func (d *Dialog) readResultPart(c *content, v lazyjson.Value) {
-	c.hasOther = true
-	id := v.GetStr("tool_use_id", "tool_call_id", "toolCallId", "toolUseId", "id")
-	failed := v.Get("is_error", "isError").True() || v.GetStr("status") == "error"
-	m := d.AddResult(id, v.GetStr("name", "toolName"), v.Get("content", "response", "result", "output", "text"), failed)
-	if len(c.calls) > 0 { // the call is in this very message, which has yet to be added
-		c.results = append(c.results, *m)
-		d.truncate(len(d.Messages) - 1)
-	}
+	d.addResultTo(c, ToolUse{
+		ID:     v.GetStr("tool_use_id", "tool_call_id", "toolCallId", "toolUseId", "id"),
+		Name:   v.GetStr("name", "toolName"),
+		Result: v.Get("content", "response", "result", "output", "text"),
+		Failed: saysFailed(v) || strings.HasPrefix(v.Get("output").GetStr("type"), "error-"),
+	})
 }
 
 // truncate keeps the first n messages. It zeroes the rest, as Append counts on.

@@ -17,6 +17,8 @@ const (
 	OpenAIResponses = "openai-responses"
 	Anthropic       = "anthropic"
 	ShareGPT        = "sharegpt"
+	PydanticAI      = "pydantic-ai"
+	VercelAI        = "vercel-ai"
 )
 
 // Dialog turns the messages of any dialect into Messages. Logs mix the dialects, even within a record, so there is one
@@ -46,12 +48,14 @@ func (d *Dialog) Add(v lazyjson.Value, defaultRole string) {
 	}
 	var f Fields
 	d.readFields(v, &f)
-	if f.hasMore && d.Report != nil {
-		if at, swapped := d.Report.TimeIn(v, d.Stamp.Line); !at.IsZero() {
-			d.Stamp.Time, d.Stamp.Swapped = at, swapped
-		}
+	if f.hasMore {
+		d.stampFrom(v)
 	}
 	if !f.isPlain && f.role == "" {
+		if isPydantic(v) {
+			d.addPydantic(v)
+			return
+		}
 		if inner := unwrapped(v); inner != v {
 			d.Add(inner, defaultRole)
 			return
@@ -59,11 +63,21 @@ func (d *Dialog) Add(v lazyjson.Value, defaultRole string) {
 		if d.addItem(v, &f) {
 			return
 		}
-		if OriginOf(f.kind) != "" {
+		if OriginOf(f.kind) != "" || isToolItem(v, f.kind) {
 			f.role = f.kind
 		}
 	}
 	d.addAs(cmp.Or(f.role, defaultRole), v, &f)
+}
+
+// stampFrom takes the time of the next messages from v, if it has one.
+func (d *Dialog) stampFrom(v lazyjson.Value) {
+	if d.Report == nil {
+		return
+	}
+	if at, swapped := d.Report.TimeIn(v, d.Stamp.Line); !at.IsZero() {
+		d.Stamp.Time, d.Stamp.Swapped = at, swapped
+	}
 }
 
 // addPlain is a short cut for a message that is only a role and a text, as most are. It reports whether v is one.
@@ -86,17 +100,24 @@ func (d *Dialog) addPlain(v lazyjson.Value) bool {
 // addAs adds the message v, whose fields have been read and whose role is settled.
 func (d *Dialog) addAs(role string, v lazyjson.Value, f *Fields) {
 	origin := OriginOf(role)
+	isCall := role == "function_call" || role == "tool_call"
+	if origin == "" {
+		origin = toolRole(role)
+		isCall = origin == message.Agent
+	}
 	first := len(d.Messages)
 	switch {
-	case origin == "" && (f.Content.Exists() || f.Calls.Exists()):
+	case origin == "" && (f.Content.Exists() || f.Calls.Exists() || f.uses != nil):
 		d.NoteGap(UnknownRole(cmp.Or(role, f.kind)))
 		return
 	case role == "":
 		d.Leave(Leftover{Value: v, Words: SpokenStrings})
 		return
 	case origin == "":
-	case role == "function_call" || role == "tool_call":
-		d.AddCalls(d.Append(message.Agent, ""), f.Content.Embedded())
+	case isCall:
+		d.addCallMessage(v, f)
+	case origin == message.Tool && f.uses != nil:
+		d.addToolRow(f)
 	case origin == message.Tool:
 		d.AddToolMessage(f)
 	default:
@@ -105,11 +126,11 @@ func (d *Dialog) addAs(role string, v lazyjson.Value, f *Fields) {
 		}
 		d.AddSpoken(origin, f)
 	}
-	if f.isPlain || origin == message.Harness && !f.Calls.Exists() {
+	if f.isPlain || f.complete || origin == message.Harness && !f.Calls.Exists() {
 		return
 	}
 	// There may be more to the message than what was read.
-	l := Leftover{Value: v, Taken: f.Content, WasRead: true, IsMessage: true, Unanswered: origin == message.Human}
+	l := Leftover{Value: v, Taken: f.Content, Mapped: f.mapped, WasRead: true, IsMessage: true, Unanswered: origin == message.Human}
 	if !message.Any(d.Messages[first:], func(m *message.Message) bool { return m.Text != "" || m.HasCalls() }) {
 		l.Words = AllSentences
 	} else if !f.hasMore || origin == message.Tool {
@@ -157,7 +178,7 @@ func (d *Dialog) AddSpoken(origin message.Origin, f *Fields) {
 		said.text = ""
 	}
 	calls := f.Calls.Or(f.extra.Get("tool_calls", "function_call"))
-	hasCalls := len(said.calls) > 0 || calls.Exists()
+	hasCalls := len(said.calls) > 0 || calls.Exists() || f.uses != nil
 	switch {
 	case said.hasOther && said.text == "" && !said.opaque && !hasCalls: // only results or reasoning
 	case origin == message.Human:
@@ -168,17 +189,41 @@ func (d *Dialog) AddSpoken(origin message.Origin, f *Fields) {
 			d.NoteGap("a tool call in the user's message was not read")
 		}
 	default:
+		if len(said.calls) == 0 {
+			d.addCallsBeside(&said, calls, f.uses)
+		} else if calls.Exists() { // as a rule, the same calls again
+			d.Leave(Leftover{Key: "tool_calls", Value: calls})
+		}
 		m := d.Append(origin, said.text)
 		m.Calls = said.calls
 		m.Opaque = said.opaque
 		m.Interim = f.interim
-		if !m.HasCalls() {
-			d.AddCalls(m, calls)
-		} else if calls.Exists() { // as a rule, the same calls again
-			d.Leave(Leftover{Key: "tool_calls", Value: calls})
-		}
 	}
 	d.Messages = append(d.Messages, said.results...)
+	if said.after != "" {
+		d.Append(origin, said.after)
+	}
+}
+
+// addCallsBeside adds the calls that stand beside a text. If they hold their results, the text was written after them.
+func (d *Dialog) addCallsBeside(said *content, calls lazyjson.Value, uses []ToolUse) {
+	d.addUses(said, calls)
+	for _, use := range uses {
+		d.addUse(said, use)
+	}
+	if said.results != nil {
+		said.text, said.after = "", said.text
+	}
+}
+
+// addToolRow adds a tool's message that a mapping has read. One that has arguments records the call too.
+func (d *Dialog) addToolRow(f *Fields) {
+	for _, use := range f.uses {
+		if use.Arguments.Exists() {
+			d.Append(message.Agent, "").Calls = []message.Call{use.call()}
+		}
+		d.AddResult(cmp.Or(use.ID, f.CallID), cmp.Or(use.Name, f.name), use.Result.Or(f.Content), use.Failed || f.failed)
+	}
 }
 
 // AddHuman adds a text that stands in the user's place. It returns the part that a person wrote, or nil if there is none.

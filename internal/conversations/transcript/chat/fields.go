@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/septet/septet/internal/conversations/message"
+	"github.com/septet/septet/internal/conversations/transcript/keyname"
 	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 )
 
@@ -20,6 +22,10 @@ type Fields struct {
 	isPlain bool
 	// hasMore means that there is a member which may hold more than was read.
 	hasMore bool
+	// uses, mapped and complete are as a Mapped has them.
+	uses     []ToolUse
+	mapped   []lazyjson.Value
+	complete bool
 }
 
 func (f *Fields) lacksContent() bool { return !f.Content.Exists() || f.Content.Raw() == `""` }
@@ -55,7 +61,8 @@ func (d *Dialog) readField(key string, v lazyjson.Value, f *Fields) {
 	case "type":
 		f.kind = v.Str()
 	case "value", "text", "parts", "contents", "message", "utterance", "body", "refusal":
-		if f.lacksContent() {
+		if f.lacksContent() || key == "parts" && v.First().Has("type") && f.Content.IsString() { // the text is then a copy of the parts'
+			f.hasMore = f.hasMore || !f.lacksContent()
 			f.Content = v
 		} else {
 			f.hasMore = true
@@ -63,7 +70,7 @@ func (d *Dialog) readField(key string, v lazyjson.Value, f *Fields) {
 	case "result", "output", "response":
 		f.result = v
 		f.hasMore = true
-	case "tool_calls", "toolCalls", "function_call":
+	case "tool_calls", "toolCalls", "function_call", "toolInvocations":
 		if v.Raw() != "[]" {
 			f.Calls = v.Embedded()
 		}
@@ -76,6 +83,8 @@ func (d *Dialog) readField(key string, v lazyjson.Value, f *Fields) {
 		if f.failed && !v.True() {
 			f.result = f.result.Or(v)
 		}
+	case "success", "successful":
+		f.failed = f.failed || v.Raw() == "false"
 	case "status":
 		f.failed = f.failed || v.Str() == "error" || v.Str() == "failed"
 	case "phase", "channel":
@@ -95,6 +104,10 @@ func (d *Dialog) readField(key string, v lazyjson.Value, f *Fields) {
 	case "id":
 	default:
 		f.hasMore = true
+		if v.Kind() > lazyjson.String && !f.Calls.Exists() && toolRole(key) == message.Agent && ToolUseOf(v.First().Or(v)).Name != "" &&
+			!keyname.Of(key).Ancillary && !strings.HasPrefix(key, "invalid") {
+			f.Calls = v
+		}
 	}
 }
 
@@ -113,14 +126,23 @@ func unwrapped(v lazyjson.Value) lazyjson.Value {
 func IsMessage(v lazyjson.Value) bool {
 	v = unwrapped(v)
 	if role := v.Get("role"); role.Exists() {
-		return v.Has("content", "parts") || OriginOf(role.Str()) != ""
+		return v.Has("content", "parts") || OriginOf(role.Str()) != "" || toolRole(role.Str()) != ""
 	}
 	kind := v.GetStr("type")
-	if isCallItem(kind) || isResultItem(kind) || kind == "reasoning" {
+	if isCallItem(kind) || isResultItem(kind) || kind == "reasoning" || isToolItem(v, kind) || isPydantic(v) {
 		return true
 	}
 	role := roleIn(v.Get("from", "speaker", "sender", "author", "type"))
 	return OriginOf(role) != "" && v.Has("content", "value", "text", "message", "utterance", "body", "tool_calls")
+}
+
+// isToolItem reports whether v, which has a type and no role, is a call or a result.
+func isToolItem(v lazyjson.Value, kind string) bool {
+	if kind == "" || toolRole(kind) == "" {
+		return false
+	}
+	_, isCall, isResult := useIn(kind, v)
+	return isCall || isResult
 }
 
 // IsMessageList reports whether v is a list with a message among its first three items.

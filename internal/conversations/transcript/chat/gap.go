@@ -19,6 +19,8 @@ type Leftover struct {
 	Line  int
 	// Taken is the member that was read.
 	Taken lazyjson.Value
+	// Mapped are the other values, at any depth, that a mapping has read.
+	Mapped []lazyjson.Value
 	// Words says which of the value's strings would be words of the conversation.
 	Words Words
 	// WasRead means that the value is a record or a message that was read, so only its other members can be a loss.

@@ -17,6 +17,9 @@ const MaxLabels = 8
 
 // LabelsOf returns the labels of a message and of its metadata.
 func LabelsOf(v lazyjson.Value) (labels []Label) {
+	if isPydantic(v) { // its run_id changes with each question
+		return nil
+	}
 	for _, object := range [...]lazyjson.Value{v, v.Get("metadata")} {
 		for key, member := range object.Members() {
 			if key != "role" && key != "content" && len(labels) < MaxLabels && keyname.Of(key).MayNameConversation && member.Str() != "" {

@@ -76,7 +76,11 @@ func (d *Dialog) AddList(list lazyjson.Value, lineOf func(lazyjson.Value) int, m
 		}
 		d.Stamp.Turn++
 	}
-	messages := d.Messages[first:]
+	d.EndList(d.Messages[first:])
+}
+
+// EndList puts the dialog's last messages, which are those of one list, in order, and notes if they were misread.
+func (d *Dialog) EndList(messages []message.Message) {
 	if !d.Stamp.Time.IsZero() {
 		var pauses logfile.PauseChecker
 		for i := range messages {

@@ -78,7 +78,7 @@ func (l *List) AddMembers(v lazyjson.Value, except ...string) {
 func (l *List) AddRecord(v lazyjson.Value, except ...string) {
 	l.AddMembers(v.Get("feedback"))
 	l.AddMembers(v, except...)
-	l.AddMembers(v.Get("metadata", "meta").Embedded())
+	l.AddMembers(v.Get("metadata", "meta").Embedded(), except...)
 }
 
 // Map returns a copy of the fields by name, or nil if there are none.

@@ -15,8 +15,8 @@ import (
 var (
 	goodWords = text.SetOf(`true yes good great positive up thumbsup upvote like liked helpful satisfied verysatisfied
 		resolved solved confirmedresolution success succeeded successful pass passed`)
-	badWords = text.SetOf(`false no bad poor negative down thumbsdown downvote dislike disliked unhelpful nothelpful unsatisfied dissatisfied
-		verydissatisfied unresolved notresolved unsolved failure failed fail unsuccessful`)
+	badWords = text.SetOf(`false no bad poor negative down thumbsdown downvote dislike disliked unhelpful nothelpful unsatisfied
+		dissatisfied verydissatisfied unresolved notresolved unsolved failure failed fail unsuccessful`)
 	// A status says more often how a request went, or whether a ticket is open.
 	statusWords = text.SetOf("resolved solved unresolved unsolved")
 )

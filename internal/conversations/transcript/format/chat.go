@@ -12,7 +12,7 @@ import (
 // A record holds a whole conversation, as a list of messages in any dialect.
 func init() {
 	Register(Format{
-		Names:    []string{chat.OpenAIChat, chat.OpenAIResponses, chat.Anthropic, chat.ShareGPT},
+		Names:    []string{chat.OpenAIChat, chat.OpenAIResponses, chat.Anthropic, chat.ShareGPT, chat.PydanticAI, chat.VercelAI},
 		Evidence: Likely,
 		Claims:   func(v lazyjson.Value) bool { return chat.MessagesOf(v).Exists() },
 		Decode:   func(rec *Record, v lazyjson.Value) { decodeChat(rec, chat.MessagesOf(v), v) },

@@ -80,24 +80,34 @@ func headLines(head string, limit int) iter.Seq2[int, string] {
 	}
 }
 
-// layoutOf finds the header, which may be below a title or a "sep=" line, or returns nil.
-func layoutOf(head string) *layout {
+// possibleHeaders yields each way to read one of the first lines as a header, which may be below a title or a "sep=" line.
+func possibleHeaders(head string) iter.Seq[*layout] {
 	const titleLines = 30
-	for number, line := range headLines(head, titleLines) {
-		if number > 1 && strings.HasPrefix(line, "```") || len(line) > 1<<14 {
-			break
-		}
-		for _, separator := range []byte(",;\t|") {
-			if separator == '|' && strings.HasPrefix(line, "|") { // Markdown
-				continue
+	return func(yield func(*layout) bool) {
+		for number, line := range headLines(head, titleLines) {
+			if number > 1 && strings.HasPrefix(line, "```") || len(line) > 1<<14 {
+				return
 			}
-			for row := range tableRows(headLines(line, 1), separator) {
-				if l := headerOf(row.cells); l != nil && l.has(textColumn) && l.has(speakerColumn) {
-					l.separator = separator
-					l.headerLine = number
-					return l
+			for _, separator := range []byte(",;\t|") {
+				if separator == '|' && strings.HasPrefix(line, "|") { // Markdown
+					continue
+				}
+				for row := range tableRows(headLines(line, 1), separator) {
+					if len(row.cells) > 1 && !yield(&layout{separator: separator, headerLine: number, header: row}) {
+						return
+					}
 				}
 			}
+		}
+	}
+}
+
+// layoutOf finds a header that has a speaker and a text column, or returns nil.
+func layoutOf(head string) *layout {
+	for possible := range possibleHeaders(head) {
+		if l := headerOf(possible.header.cells); l.has(textColumn) && l.has(speakerColumn) {
+			l.separator, l.headerLine = possible.separator, possible.headerLine
+			return l
 		}
 	}
 	return nil

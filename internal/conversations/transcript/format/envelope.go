@@ -16,7 +16,7 @@ const maxEnvelopes = 3
 // unwrap reads a conversation or a list of records, bare or in an envelope such as {"data": […]}.
 // It reports whether it found any.
 func (rec *Record) unwrap(v lazyjson.Value, depth int) (found bool) {
-	if only, ok := onlyChatIn(v, depth); ok {
+	if only, ok := onlyChatIn(v, depth); ok && !rec.isMapped(only) {
 		rec.formatKnown = true
 		rec.Records++
 		rec.Line = rec.LineOf(v)
@@ -52,8 +52,20 @@ func (rec *Record) unwrap(v lazyjson.Value, depth int) (found bool) {
 	return found
 }
 
+// isMapped reports whether a team's mapping is for a list's first message, or for an object around it.
+func (rec *Record) isMapped(c wrappedChat) bool {
+	return slices.ContainsFunc(rec.own, func(f *Format) bool {
+		return f.Claims(c.list.First()) || slices.ContainsFunc(c.holders, f.Claims)
+	})
+}
+
 // reportUnknown reports a record that no format claims.
 func (rec *Record) reportUnknown(v lazyjson.Value, line int) {
+	if !rec.formatKnown && !rec.isPastFirst {
+		if draft := draftMapping(v); draft != "" {
+			rec.Explain(NoKnownFormat, MappingHint+draft)
+		}
+	}
 	rec.Fault(line, UnknownRecord, repairHint)
 	rec.checkUnclaimed(chat.Leftover{Value: v})
 }

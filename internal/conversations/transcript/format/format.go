@@ -1,6 +1,7 @@
 // Package format has one file for each log format, and tells a file's format from its content.
 //
-// To add a format, add a file that calls Register; atif.go is a short one to follow. Files that share a prefix are one
+// A format that is only a renaming is a mapping in products.go.
+// For any other, add a file that calls Register; atif.go is a short one to follow. Files that share a prefix are one
 // format, and one product's several logs get a folder. Only format.go, reader.go, record.go and envelope.go are common to all.
 package format
 
@@ -71,8 +72,13 @@ func Names() []string {
 	return slices.Compact(names)
 }
 
-// formatOf returns the first format that claims a JSON record, or nil.
-func formatOf(v lazyjson.Value) *Format {
+// formatOf returns the first format that claims a JSON record, or nil. A team's own formats are asked first.
+func formatOf(v lazyjson.Value, own ...*Format) *Format {
+	for _, f := range own {
+		if f.Claims(v) {
+			return f
+		}
+	}
 	for _, f := range formats {
 		if f.Claims != nil && f.Claims(v) {
 			return f

@@ -15,7 +15,10 @@ type Reader struct {
 	// OnlyScope, if set, is the one scope that the run is about. A format may use it to spare itself work.
 	OnlyScope string
 
-	state map[any]any
+	// mappings are a team's, and own has their formats.
+	mappings []*mapping
+	own      []*Format
+	state    map[any]any
 }
 
 // State returns the one value of type T in which a format keeps what it learns from file to file. It starts as zero.
@@ -65,6 +68,12 @@ func (r *Reader) Read(s *stream.Stream) {
 	case strings.Contains(head, "\x00"): // reading goes on, since a crash may have padded a log
 		r.Out.Explain(cannotRead+text.ErrBinary.Error(), text.EncodingHint)
 	}
+	for _, m := range r.mappings {
+		if l := m.layoutIn(s.Head); l != nil {
+			m.readTable(r, s, l)
+			return
+		}
+	}
 	for _, f := range formats {
 		if head[0] != '{' && f.Opens != nil && f.Opens(s.Head) {
 			f.Read(r, s)
@@ -75,12 +84,19 @@ func (r *Reader) Read(s *stream.Stream) {
 		r.readJSON(pieces)
 		return
 	}
+	offer := draftTableMapping(s.Head)
+	if offer != "" {
+		offer = MappingHint + offer
+	}
 	for _, f := range formats {
 		if f.NearMiss != nil {
 			if cause, hint := f.NearMiss(head); cause != "" {
-				r.Out.Explain(cause, hint)
+				r.Out.Explain(cause, strings.TrimSuffix(hint+", or "+offer, ", or "))
 			}
 		}
+	}
+	if offer != "" {
+		r.Out.Explain(NoKnownFormat, offer)
 	}
 }
 
@@ -93,7 +109,7 @@ func (r *Reader) readJSON(pieces iter.Seq[stream.Piece]) {
 	const maxUnknown = 5000 // records, before a file that nobody named is given up
 	var chunk []stream.Piece
 	var size, unknown int
-	rec := &Record{reader: r}
+	rec := &Record{reader: r, own: r.own}
 	for p := range pieces {
 		if rec.formatKnown && rec.follower == nil {
 			chunk = append(chunk, p)
@@ -111,6 +127,7 @@ func (r *Reader) readJSON(pieces iter.Seq[stream.Piece]) {
 		}
 		rec.Output = r.Out
 		rec.read(p)
+		rec.isPastFirst = true
 		r.Out.Size += len(p.Text)
 		if !rec.formatKnown {
 			unknown++
@@ -132,7 +149,7 @@ func (r *Reader) readJSON(pieces iter.Seq[stream.Piece]) {
 
 func (r *Reader) submit(chunk []stream.Piece, size int) {
 	r.Submit(assemble.NewOutput(r.Out.File), size, func(out *assemble.Output) {
-		rec := &Record{Output: out, formatKnown: true}
+		rec := &Record{Output: out, formatKnown: true, own: r.own}
 		for _, p := range chunk {
 			rec.read(p)
 		}

@@ -32,6 +32,10 @@ type Record struct {
 	multiline          bool
 	offset, offsetLine int
 
+	// own are the formats of a team's mappings.
+	own []*Format
+	// isPastFirst means that the file's first record has been read. A mapping is drafted only from that.
+	isPastFirst bool
 	// formatKnown means that some record of the file has been claimed.
 	formatKnown bool
 	// reader is set only on the producer's goroutine, where a follower can be started.
@@ -71,7 +75,7 @@ func (rec *Record) read(p stream.Piece) {
 
 // dispatch gives v to the format that claims it, or else looks for records inside it. It reports whether it found any.
 func (rec *Record) dispatch(v lazyjson.Value, depth int) bool {
-	f := formatOf(v)
+	f := formatOf(v, rec.own...)
 	// A session holds many types of bookkeeping, and each release adds more.
 	if rec.follower != nil && (f == nil || f.Evidence == Weak) && v.Has("type") {
 		f = rec.followed
