@@ -109,6 +109,11 @@ var operations = []operation{
 		query:   "repository", in: traces, out: otlp.Response{},
 	},
 	{
+		route: "POST /v1/logs", id: "exportLogs", needs: "the role sender",
+		summary: "Takes log records as OTLP/HTTP, and joins those that hold messages with their traces",
+		query:   "repository", in: traces, out: otlp.Response{},
+	},
+	{
 		route: "POST /api/v1/conversations", id: "uploadLog", needs: "the role sender",
 		summary: "Takes a log in any format that a scan reads, to be scanned",
 		query:   "repository name", in: object{"*/*": object{}}, out: team.Receipt{},
@@ -302,7 +307,7 @@ func (c components) describe(o operation) object {
 	for status := range strings.FieldsSeq(statuses) {
 		responses[status] = object{"$ref": "#/components/responses/" + status}
 	}
-	if o.id == "exportTraces" { // the protocol has bodies of its own, in the request's encoding
+	if o.id == "exportTraces" || o.id == "exportLogs" { // the protocol has bodies of its own, in the request's encoding
 		for status := range strings.FieldsSeq(statuses) {
 			responses[status] = c.refusal(status, otlp.Status{})
 		}

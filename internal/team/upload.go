@@ -122,9 +122,9 @@ func (session *Session) Upload(ctx context.Context, name string, log []byte) (*R
 // maxParcels bounds the memory for a log of tiny records, each of which grows when it is written out.
 const maxParcels = 32
 
-// Export stores the spans in OTLP's JSON, to be joined with the rest of their traces and scanned.
-func (session *Session) Export(ctx context.Context, document []byte) (rejected int, warning string, err error) {
-	export, err := transcript.ReadExport(string(document))
+// Export stores the spans or the logged messages in OTLP's JSON, to be joined with the rest of their traces and scanned.
+func (session *Session) Export(ctx context.Context, document []byte, kind transcript.ExportKind) (rejected int, warning string, err error) {
+	export, err := transcript.ReadExport(string(document), kind)
 	if err != nil {
 		return 0, "", problem.WithCode(problem.Unreadable, secret.MaskError(err))
 	}
@@ -135,7 +135,7 @@ func (session *Session) Export(ctx context.Context, document []byte) (rejected i
 	}
 	warning = export.Warning
 	if export.WithoutIDs > 0 {
-		warning = text.Count(export.WithoutIDs, "span") + " had no trace id or no span id"
+		warning = text.Count(export.WithoutIDs, kind.Item) + " had no trace id or no span id"
 	}
 	return export.WithoutIDs, warning, session.receive(ctx, all)
 }

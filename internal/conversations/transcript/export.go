@@ -3,7 +3,9 @@ package transcript
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"iter"
 	"maps"
 	"math"
@@ -45,9 +47,22 @@ type Export struct {
 	Warning string
 }
 
-// ReadExport reads OTLP's JSON. Its errors are *text.Error.
-func ReadExport(document string) (*Export, error) {
-	const hint = "send one ExportTraceServiceRequest, which has the field resourceSpans"
+// ExportKind is what a request of OTLP holds.
+type ExportKind struct {
+	// Name is as in the route, and Item is what one of its records is called.
+	Name, Item                 string
+	request, field, protoField string
+}
+
+// The kinds of export that are read.
+var (
+	Traces = ExportKind{"traces", "span", "ExportTraceServiceRequest", "resourceSpans", "resource_spans"}
+	Logs   = ExportKind{"logs", "log record", "ExportLogsServiceRequest", "resourceLogs", "resource_logs"}
+)
+
+// ReadExport reads OTLP's JSON. Of log records it keeps only those with messages. Its errors are *text.Error.
+func ReadExport(document string, kind ExportKind) (*Export, error) {
+	hint := "send one " + kind.request + ", which has the field " + kind.field
 	document, _ = text.DecodePart(document) // OTLP is UTF-8, and a text that was cut inside a character must not cost its request
 	v, rest, err := new(lazyjson.Parser).Parse(document)
 	if err != nil {
@@ -55,24 +70,32 @@ func ReadExport(document string) (*Export, error) {
 	}
 	isEmpty := v.IsObject()
 	for key, member := range v.Members() {
-		isEmpty = isEmpty && key == "resourceSpans" && !member.Exists()
+		isEmpty = isEmpty && key == kind.field && !member.Exists()
 	}
 	export := &Export{}
 	switch {
-	case rest != "" || !isEmpty && !v.Get("resourceSpans", "resource_spans").IsArray():
-		return nil, problem.New("this is no export of traces", hint)
+	case rest != "" || !isEmpty && !v.Get(kind.field, kind.protoField).IsArray():
+		return nil, problem.New("this is no export of "+kind.Name, hint)
 	case isEmpty:
 		return export, nil
 	}
 	var hasCalls, hasMessages bool
+	latest := map[string]time.Time{} // of each span's log records
 	format.EachSpan(v, func(s *assemble.Span) {
 		if s.Trace == "" || s.ID == "" {
 			export.WithoutIDs++
 			return
 		}
+		if s.Kind == assemble.FragmentSpan {
+			// Once they are stored, only their times keep a call's messages in order, and some clocks count milliseconds.
+			if before, ok := latest[s.ID]; ok && s.Step.Start.Truncate(time.Millisecond).Equal(before.Truncate(time.Millisecond)) {
+				s.Step.Start = before.Add(time.Nanosecond)
+			}
+			latest[s.ID] = s.Step.Start
+		}
 		export.Spans = append(export.Spans, maskSpan(s))
 		hasMessages = hasMessages || s.Step.HasContent()
-		if s.Kind == assemble.ModelSpan {
+		if s.Kind == assemble.ModelSpan || s.Kind == assemble.FragmentSpan {
 			hasCalls = true
 			call := message.Conversation{Messages: slices.Concat(s.Step.Prompt, s.Step.Reply)}
 			if gap := call.Gap(); gap != nil {
@@ -107,7 +130,10 @@ func maskSpan(s *assemble.Span) Span {
 	s.Session, s.Scope = all.ID, all.Scope
 	stored.HasMessages = step.HasContent()
 	stored.Answer = step.Answer()
-	stored.Data, _ = json.Marshal(s) // it is plain data
+	stored.Data, _ = json.Marshal(s)     // it is plain data
+	if s.Kind == assemble.FragmentSpan { // it shares its id with its span, and with that call's other messages
+		stored.ID += fmt.Sprintf("/%x", sha256.Sum256(stored.Data))
+	}
 	return stored
 }
 

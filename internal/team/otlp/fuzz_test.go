@@ -27,14 +27,14 @@ func FuzzOTLP(f *testing.F) {
 	request, _ := proto.Marshal(&seed)
 	f.Add(request)
 	f.Fuzz(func(t *testing.T, request []byte) {
-		document, err := otlp.ToJSON(request, 1<<20)
+		document, err := otlp.TracesToJSON(request, 1<<20)
 		if err != nil {
 			return
 		}
 		if !json.Valid(document) {
 			t.Fatalf("no JSON: %s", document)
 		}
-		export, err := transcript.ReadExport(string(document))
+		export, err := transcript.ReadExport(string(document), transcript.Traces)
 		if err != nil {
 			return
 		}

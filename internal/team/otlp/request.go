@@ -1,5 +1,5 @@
-// Package otlp translates the protobuf bodies of OTLP/HTTP for a receiver of traces. ToJSON turns a request into the
-// JSON that package transcript reads, and Response and Status are the answers.
+// Package otlp translates the protobuf bodies of OTLP/HTTP for a receiver of traces and logs. TracesToJSON and LogsToJSON
+// turn a request into the JSON that package transcript reads, and Response and Status are the answers.
 //
 // It uses OTLP's slim module, which has the same messages as the full one and does not import gRPC.
 package otlp
@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"errors"
 
+	logs "go.opentelemetry.io/proto/slim/otlp/collector/logs/v1"
 	collector "go.opentelemetry.io/proto/slim/otlp/collector/trace/v1"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -30,15 +31,11 @@ var ErrTooLarge = errors.New("it is too large")
 // quotedInteger matches how protojson writes an integer attribute. Left in quotes, it would read as text in a tool's arguments.
 var quotedInteger = text.Pattern(`"intValue":\s*"(-?\d+)"`)
 
-// ToJSON rewrites an ExportTraceServiceRequest as OTLP's JSON, of at most limit bytes.
-func ToJSON(body []byte, limit int) ([]byte, error) {
+// TracesToJSON rewrites an ExportTraceServiceRequest as OTLP's JSON, of at most limit bytes.
+func TracesToJSON(body []byte, limit int) ([]byte, error) {
 	var request collector.ExportTraceServiceRequest
-	if countFields(body, request.ProtoReflect().Descriptor(), maxDepth) > maxFields {
-		return nil, ErrTooLarge
-	}
-	options := proto.UnmarshalOptions{RecursionLimit: maxDepth, DiscardUnknown: true}
-	if options.Unmarshal(body, &request) != nil {
-		return nil, errors.New("it is no protobuf, or is cut off, is nested too deeply, or has a string that is not UTF-8")
+	if err := unmarshal(body, &request); err != nil {
+		return nil, err
 	}
 	for _, resource := range request.ResourceSpans {
 		for _, scope := range resource.ScopeSpans {
@@ -49,7 +46,39 @@ func ToJSON(body []byte, limit int) ([]byte, error) {
 			}
 		}
 	}
-	document, err := protojson.MarshalOptions{UseEnumNumbers: true}.Marshal(&request)
+	return toJSON(&request, limit)
+}
+
+// LogsToJSON rewrites an ExportLogsServiceRequest as OTLP's JSON, of at most limit bytes.
+func LogsToJSON(body []byte, limit int) ([]byte, error) {
+	var request logs.ExportLogsServiceRequest
+	if err := unmarshal(body, &request); err != nil {
+		return nil, err
+	}
+	for _, resource := range request.ResourceLogs {
+		for _, scope := range resource.ScopeLogs {
+			for _, record := range scope.LogRecords {
+				record.TraceId = shownAsHex(record.TraceId)
+				record.SpanId = shownAsHex(record.SpanId)
+			}
+		}
+	}
+	return toJSON(&request, limit)
+}
+
+func unmarshal(body []byte, request proto.Message) error {
+	if countFields(body, request.ProtoReflect().Descriptor(), maxDepth) > maxFields {
+		return ErrTooLarge
+	}
+	options := proto.UnmarshalOptions{RecursionLimit: maxDepth, DiscardUnknown: true}
+	if options.Unmarshal(body, request) != nil {
+		return errors.New("it is no protobuf, or is cut off, is nested too deeply, or has a string that is not UTF-8")
+	}
+	return nil
+}
+
+func toJSON(request proto.Message, limit int) ([]byte, error) {
+	document, err := protojson.MarshalOptions{UseEnumNumbers: true}.Marshal(request)
 	if len(document) > limit {
 		return nil, ErrTooLarge
 	}

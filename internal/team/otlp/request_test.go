@@ -17,7 +17,7 @@ func requestOf(span *trace.Span) []byte {
 }
 
 func TestToJSONSpellsIdsCodesAndIntegersAsTheReaderExpects(t *testing.T) {
-	document, err := ToJSON(requestOf(&trace.Span{
+	document, err := TracesToJSON(requestOf(&trace.Span{
 		SpanId:     []byte{0, 1, 2, 3, 0xfc, 0xfd, 0xfe, 0xff},
 		Name:       `{"intValue":"7"}`,
 		Status:     &trace.Status{Code: trace.Status_STATUS_CODE_ERROR},
@@ -36,10 +36,10 @@ func TestToJSONSpellsIdsCodesAndIntegersAsTheReaderExpects(t *testing.T) {
 
 func TestToJSONRefusesWhatIsTooLarge(t *testing.T) {
 	const emptyResource = "\x0a\x00"
-	if _, err := ToJSON([]byte(strings.Repeat(emptyResource, maxFields+1)), 1<<30); !errors.Is(err, ErrTooLarge) {
+	if _, err := TracesToJSON([]byte(strings.Repeat(emptyResource, maxFields+1)), 1<<30); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("too many fields: got %v", err)
 	}
-	if _, err := ToJSON(requestOf(&trace.Span{Name: strings.Repeat("x", 100)}), 100); !errors.Is(err, ErrTooLarge) {
+	if _, err := TracesToJSON(requestOf(&trace.Span{Name: strings.Repeat("x", 100)}), 100); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("too much JSON: got %v", err)
 	}
 }

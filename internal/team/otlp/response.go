@@ -6,23 +6,25 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// Response is the body of an accepted export. Its JSON is that of an ExportTraceServiceResponse.
+// Response is the body of an accepted export. Its JSON is that of an ExportTraceServiceResponse or an ExportLogsServiceResponse.
 type Response struct {
 	Partial Partial `json:"partialSuccess,omitzero"`
 }
 
-// Partial counts the spans that were rejected. If none was, its message is a warning.
+// Partial counts the spans or the log records that were rejected. If none was, its message is a warning.
 type Partial struct {
-	Rejected int    `json:"rejectedSpans,omitzero"`
-	Message  string `json:"errorMessage"`
+	Spans   int    `json:"rejectedSpans,omitzero"`
+	Records int    `json:"rejectedLogRecords,omitzero"`
+	Message string `json:"errorMessage"`
 }
 
-// Protobuf encodes r as an ExportTraceServiceResponse.
+// Protobuf encodes r as an ExportTraceServiceResponse. That for logs has the same numbers for its fields.
 func (r Response) Protobuf() []byte {
 	if r.Partial == (Partial{}) {
 		return nil
 	}
-	partial := &collector.ExportTracePartialSuccess{RejectedSpans: int64(r.Partial.Rejected), ErrorMessage: r.Partial.Message}
+	rejected := int64(r.Partial.Spans + r.Partial.Records)
+	partial := &collector.ExportTracePartialSuccess{RejectedSpans: rejected, ErrorMessage: r.Partial.Message}
 	return marshal(&collector.ExportTraceServiceResponse{PartialSuccess: partial})
 }
 

@@ -33,7 +33,7 @@ func (t transport) writeJSON(status int, value any) {
 	_ = report.JSONLine(t.w, value) // the reader may have left
 }
 
-// Fault is the body with which the API refuses a request. The route for traces has its protocol's own.
+// Fault is the body with which the API refuses a request. The routes of OTLP have their protocol's own.
 type Fault struct {
 	Error struct {
 		Cause string `json:"cause"`
@@ -42,7 +42,7 @@ type Fault struct {
 }
 
 func (t transport) writeFault(status int, cause, hint string) {
-	if t.r.URL.Path == tracesPath {
+	if t.r.URL.Path == tracesPath || t.r.URL.Path == logsPath {
 		t.writeOTLP(status, otlp.Status{Message: strings.TrimSuffix(cause+"; "+hint, "; ")})
 		return
 	}

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/conversations/transcript/stream"
 	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/otlp"
@@ -35,20 +37,25 @@ var gzipMagic = []byte{0x1f, 0x8b}
 
 const (
 	tracesPath = "/v1/traces"
+	logsPath   = "/v1/logs"
 	protobuf   = "application/x-protobuf"
 )
 
-func postTraces(c *call) error {
-	if kind := c.mediaType(); kind != protobuf && kind != "application/json" {
-		return refusal(http.StatusUnsupportedMediaType, "traces are read as "+protobuf+" or application/json",
-			"set OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf")
+func postTraces(c *call) error { return postExport(c, transcript.Traces, otlp.TracesToJSON) }
+
+func postLogs(c *call) error { return postExport(c, transcript.Logs, otlp.LogsToJSON) }
+
+func postExport(c *call, kind transcript.ExportKind, toJSON func(body []byte, limit int) ([]byte, error)) error {
+	if media := c.mediaType(); media != protobuf && media != "application/json" {
+		return refusal(http.StatusUnsupportedMediaType, kind.Name+" are read as "+protobuf+" or application/json",
+			"set OTEL_EXPORTER_OTLP_"+strings.ToUpper(kind.Name)+"_PROTOCOL=http/protobuf")
 	}
 	document, err := c.content()
 	if err != nil {
 		return err
 	}
 	if c.mediaType() == protobuf {
-		document, err = otlp.ToJSON(document, 2*team.MaxUpload)
+		document, err = toJSON(document, 2*team.MaxUpload)
 		if errors.Is(err, otlp.ErrTooLarge) {
 			return errTooManyParts
 		} else if err != nil {
@@ -58,12 +65,16 @@ func postTraces(c *call) error {
 	if err := checkValues(document); err != nil {
 		return err
 	}
-	var response otlp.Response
-	response.Partial.Rejected, response.Partial.Message, err = c.session.Export(c.ctx, document)
-	if err == nil {
-		c.writeOTLP(http.StatusOK, response)
+	rejected, warning, err := c.session.Export(c.ctx, document, kind)
+	if err != nil {
+		return err
 	}
-	return err
+	partial := otlp.Partial{Spans: rejected, Message: warning}
+	if kind == transcript.Logs {
+		partial = otlp.Partial{Records: rejected, Message: warning}
+	}
+	c.writeOTLP(http.StatusOK, otlp.Response{Partial: partial})
+	return nil
 }
 
 // writeOTLP answers in the request's encoding, as the protocol asks.

@@ -32,7 +32,7 @@ var allowed = map[string]string{
 	"GET /api/v1/proposals": viewers, "GET /api/v1/proposals/{id}": viewers, "GET /api/v1/proposals/{id}/check": viewers,
 	"GET /api/v1/reviewers": viewers, "GET /api/v1/ledger": viewers, "GET /api/v1/trend": viewers,
 
-	"POST /api/v1/reviews": "submitter", "POST /api/v1/conversations": senders, "POST /v1/traces": senders,
+	"POST /api/v1/reviews": "submitter", "POST /api/v1/conversations": senders, "POST /v1/traces": senders, "POST /v1/logs": senders,
 	"POST /proposals/{id}": "approver", "POST /api/v1/proposals/{id}/decisions": "approver",
 
 	"GET /conversations": "transcripts", "GET /conversations/{key}": "transcripts", "POST /conversations/{key}/label": "transcripts",
@@ -75,6 +75,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 		bodies := map[string]string{
 			"POST /api/v1/reviews": c.submission(), "POST /api/v1/conversations": chat("second-of-many", "", "Hi", "Hello"),
 			"POST /v1/traces":                       "{}",
+			"POST /v1/logs":                         "{}",
 			"POST /api/v1/proposals/{id}/decisions": `{"action": "approve"}`, "POST /api/v1/team/repositories": `{"name": "third"}`,
 			"POST /api/v1/team/people": `{"email": "new@example.invalid", "roles": {"*": ["viewer"]}}`,
 			"POST /api/v1/team/tokens": `{"name": "new", "email": "` + approver + `"}`,

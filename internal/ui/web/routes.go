@@ -78,6 +78,7 @@ func (s *Server) table() (routes []*route) {
 	add("GET /api/v1/ledger", roster.Viewer, withProposals(getVerification))
 
 	add("POST "+tracesPath, roster.Sender, postTraces).maxBody = team.MaxUpload
+	add("POST "+logsPath, roster.Sender, postLogs).maxBody = team.MaxUpload
 	add("POST /api/v1/conversations", roster.Sender, postConversations).maxBody = team.MaxUpload
 	add("DELETE /api/v1/conversations", roster.Admin, eraseScope)
 	add("GET /api/v1/conversations", roster.Transcripts, getConversations)

@@ -19,6 +19,9 @@ import (
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
+	common "go.opentelemetry.io/proto/slim/otlp/common/v1"
+	logs "go.opentelemetry.io/proto/slim/otlp/logs/v1"
+	"google.golang.org/protobuf/proto"
 )
 
 type object = map[string]any
@@ -129,6 +132,47 @@ func TestTheOfficialExporterNeedsOnlyAnAddressAndAToken(t *testing.T) {
 			p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/conversations/"+one.Key, ""),
 				`\"please\"\n`, "☕", "too late", "!"+madeUpKey)
 		}
+	})
+}
+
+func TestMessagesInLogRecordsJoinTheirTrace(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, db string) {
+		p := newProject(t)
+		c := newTeamServer(p, db)
+		const traceID = "sixteen byte id."
+		at := time.Now().Add(-time.Minute).Truncate(time.Second)
+		record := func(event, body string) *logs.LogRecord {
+			return &logs.LogRecord{
+				TraceId: []byte(traceID), SpanId: []byte("the call"), TimeUnixNano: uint64(at.UnixNano()), EventName: event,
+				Body: &common.AnyValue{Value: &common.AnyValue_StringValue{StringValue: body}},
+			}
+		}
+		request, err := proto.Marshal(&logs.LogsData{ResourceLogs: []*logs.ResourceLogs{{ScopeLogs: []*logs.ScopeLogs{{
+			LogRecords: []*logs.LogRecord{
+				record("gen_ai.user.message", `{"content": "Refund order 7. My key is `+madeUpKey+`"}`),
+				record("gen_ai.assistant.message", `{"tool_calls": [{"id": "c1", "name": "refund_order", "arguments": "{}"}]}`),
+				record("", "The cache is warm."),
+				record("gen_ai.tool.message", `{"id": "c1", "content": "Error: card declined"}`),
+				record("gen_ai.choice", `{"index": 0, "message": {"content": "Your order has been refunded."}}`),
+			},
+		}}}}})
+		p.check(err)
+		for range 2 { // as an exporter does when it gets no answer
+			c.call(http.StatusOK, c.sender, http.MethodPost, "/v1/logs", string(request), "Content-Type", "application/x-protobuf")
+		}
+		attributes := map[string]string{"gen_ai.operation.name": "chat", "session.id": "logged"}
+		c.export(span{traceID, fmt.Sprintf("%x", "the call"), "", at, attributes})
+		all := c.scanned()
+		if len(all) != 1 {
+			t.Fatalf("want 1: %v", all)
+		}
+		p.says(fmt.Sprint(all[0]), "logged", "error_as_success:1", "tool_error:1")
+		p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/conversations/"+all[0].Key, ""),
+			"Refund order 7", "!"+madeUpKey, "!cache is warm")
+
+		const withoutIDs = `{"resourceLogs": [{"scopeLogs": [{"logRecords": [{"eventName": "gen_ai.user.message"}, {"body": {}}]}]}]}`
+		p.says(c.call(http.StatusOK, c.sender, http.MethodPost, "/v1/logs", withoutIDs), "rejectedLogRecords", "1 log record had")
+		p.says(c.call(http.StatusBadRequest, c.sender, http.MethodPost, "/v1/logs", `{"resourceSpans": []}`), "no export of logs")
 	})
 }
 

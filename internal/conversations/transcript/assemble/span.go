@@ -25,7 +25,7 @@ const (
 	ToolSpan
 	// JudgeSpan is an evaluator or a guardrail, under which nothing is part of the conversation.
 	JudgeSpan
-	// FragmentSpan is one message of a call, logged as an event of its own.
+	// FragmentSpan is one message of a call, or all of them, logged as an event. It has the id of the call's span.
 	FragmentSpan
 )
 
@@ -119,8 +119,9 @@ func (t *traceEntry) code(c *codec) {
 // What to tell a user whose spans hold no messages.
 const (
 	NoContent     = "no conversation: the trace holds no message content, so content capture is off"
-	NoContentHint = "turn it on where the trace is made, as with OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true, " +
-		"and export inputs and outputs"
+	NoContentHint = "where the trace is made, set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY and " +
+		"OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental, or the SDK's own option to record inputs and outputs; " +
+		"if the messages are in log records, export those too"
 )
 
 func hasContent(m *message.Message) bool {
@@ -144,9 +145,8 @@ func (o *Output) HoldSpan(key string, line int, s *Span) {
 	} else {
 		o.Explain(NoContent, NoContentHint)
 	}
-	if s.Kind != FragmentSpan { // outlines sort before all steps
-		o.hold(heldEntry{sort: traceSort, Entry: spill.Entry{Key: key, Order: math.MinInt64}}, &traceEntry{outline: &s.Outline})
-	}
+	// Outlines sort before all steps.
+	o.hold(heldEntry{sort: traceSort, Entry: spill.Entry{Key: key, Order: math.MinInt64}}, &traceEntry{outline: &s.Outline})
 	if s.HasMessages || s.Kind == ModelSpan || s.Kind == ToolSpan {
 		o.hold(heldEntry{sort: traceSort, Entry: spill.Entry{Key: key, Order: s.From}, answer: step.Answer()}, &traceEntry{step: step})
 	}

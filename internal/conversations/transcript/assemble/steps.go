@@ -219,12 +219,19 @@ func (j *stepJoiner) addOutput(m message.Message) {
 	j.Add(m)
 }
 
-// completeResult gives a result's text to an earlier copy whose span recorded none.
+// completeResult gives an earlier copy of a result what it lacks: the text, or the mark of a failure.
 func (j *stepJoiner) completeResult(result message.Message) {
-	for i := len(j.Messages) - 1; i >= 0 && j.Messages[i].IsTool(); i-- {
-		if m := &j.Messages[i]; m.CallID == result.CallID && m.Text == "" {
+	const reach = 64 // messages
+	for i := len(j.Messages) - 1; i >= max(0, len(j.Messages)-reach); i-- {
+		m := &j.Messages[i]
+		if !m.IsTool() || m.CallID != result.CallID {
+			continue
+		}
+		if m.Text == "" {
 			m.Text, m.Opaque = result.Text, result.Opaque
 		}
+		m.Failed = m.Failed || result.Failed
+		return
 	}
 }
 
@@ -239,6 +246,7 @@ func (j *stepJoiner) addToolUse(use, result message.Message) {
 	}
 	switch {
 	case j.answered[call.ID]:
+		j.completeResult(result)
 		return
 	case i >= 0:
 		result.CallID = j.pairing.Open[i].ID

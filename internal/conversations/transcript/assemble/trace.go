@@ -19,6 +19,8 @@ type trace struct {
 	spans              map[string]*Outline
 	// wrappers has the ids of the spans with a call to the model below them, and whether such a call has its messages.
 	wrappers map[string]bool
+	// lastTool has, for the id of each span with tools below it, when the last of them started.
+	lastTool map[string]int64
 	// hasMessages means that some call to the model has its messages.
 	hasMessages bool
 	// fragments are the calls whose messages are still arriving one by one.
@@ -52,7 +54,11 @@ func (a *Assembler) placeSpans() error {
 }
 
 func (t *trace) addOutline(o *Outline) {
-	t.spans[o.ID] = o
+	if o.Kind == FragmentSpan {
+		t.hasMessages = t.hasMessages || o.HasMessages
+	} else {
+		t.spans[o.ID] = o
+	}
 	t.session = cmp.Or(t.session, o.Session)
 	t.scope = cmp.Or(t.scope, o.Scope)
 	if !o.isTool() && !o.isJudge() {
@@ -113,11 +119,24 @@ func (t *trace) findWrappers() {
 	}
 }
 
+func (t *trace) findLastTools() {
+	t.lastTool = map[string]int64{}
+	for _, tool := range t.tools {
+		for _, above := range t.ancestors(tool.ID) {
+			t.lastTool[above.ID] = max(t.lastTool[above.ID], tool.From)
+		}
+		if t.spans[""] != nil { // Langfuse's row for the trace
+			t.lastTool[""] = max(t.lastTool[""], tool.From)
+		}
+	}
+}
+
 // place gives a step to its conversation, unless it is no part of one.
 func (t *trace) place(s *Step, seq int64) error {
 	if t.wrappers == nil { // this is the first step, so every outline is known
 		t.nestAgents()
 		t.findWrappers()
+		t.findLastTools()
 	}
 	above := t.ancestors(s.Span)
 	if root := t.spans[""]; root != nil && s.Span != "" { // Langfuse's row for the trace
@@ -140,8 +159,22 @@ func (t *trace) place(s *Step, seq int64) error {
 		s.conversation += "/" + above[i].ID
 		s.subagent = true
 	}
-	entry := spill.Entry{Key: s.conversation, Order: timestamp.SortKey(s.Start), Seq: seq, Data: encode(s)}
-	return t.assembler.sorters[sessionSort].Add(entry)
+	start := timestamp.SortKey(s.Start)
+	last := len(s.Reply) - 1
+	endsWithAnswer := last >= 0 && s.Reply[last].IsAgent() && !s.Reply[last].HasCalls()
+	if t.lastTool[s.Span] == 0 || !endsWithAnswer || message.Any(s.Reply, (*message.Message).IsTool) {
+		return t.addStep(s, start, seq)
+	}
+	// The span's answer came after the tools below it, whose results only their own spans hold.
+	answer := *s
+	answer.Prompt, answer.Reply = nil, s.Reply[last:]
+	answer.Usage = message.Usage{}
+	s.Reply = s.Reply[:last]
+	return cmp.Or(t.addStep(s, start, seq), t.addStep(&answer, max(start, t.lastTool[s.Span])+1, seq))
+}
+
+func (t *trace) addStep(s *Step, order, seq int64) error {
+	return t.assembler.sorters[sessionSort].Add(spill.Entry{Key: s.conversation, Order: order, Seq: seq, Data: encode(s)})
 }
 
 // isRedundant reports whether another span tells better what s does. Each layer of instrumentation records the same call.
@@ -165,7 +198,6 @@ func (t *trace) addFragment(part *Step, seq int64) error {
 	if i < 0 {
 		i = len(t.fragments)
 		t.fragments = append(t.fragments, part)
-		t.hasMessages = true
 	} else {
 		t.fragments[i].Prompt = append(t.fragments[i].Prompt, part.Prompt...)
 		t.fragments[i].Reply = part.Reply

@@ -18,12 +18,13 @@ const (
 	openInference = "openinference"
 )
 
-// A record is an OTLP export or one flat span, by OpenTelemetry's conventions for generative AI or by OpenInference's.
+// A record is an OTLP export or one flat span, by OpenTelemetry's conventions for generative AI, by OpenInference's,
+// or as the SDKs of Vercel and Langfuse write it.
 func init() {
 	Register(Format{Names: []string{genAI, openInference}, Claims: isTelemetry, Decode: decodeTelemetry})
 }
 
-// EachSpan reads the spans of an OTLP export, and calls visit for each.
+// EachSpan reads the spans of an OTLP export, or its log records that hold messages, and calls visit for each.
 func EachSpan(export lazyjson.Value, visit func(*assemble.Span)) {
 	decodeTelemetry(&Record{Output: assemble.NewOutput(new(logfile.File)), takeSpan: visit}, export)
 }
@@ -41,7 +42,7 @@ func isTelemetry(v lazyjson.Value) bool {
 	}
 	for key := range v.Members() {
 		name := strings.TrimPrefix(key, "attributes.")
-		if text.HasAnyPrefix(name, "gen_ai.", "llm.") || name == "openinference.span.kind" {
+		if text.HasAnyPrefix(name, "gen_ai.", "llm.", "ai.operationId", "langfuse.observation.") || name == "openinference.span.kind" {
 			return true
 		}
 	}
@@ -54,13 +55,35 @@ func decodeTelemetry(rec *Record, v lazyjson.Value) {
 	}
 	for resource := range resourcesOf(v).Items() {
 		for scope := range resource.Get("scopeSpans", "scopeLogs", "scope_spans", "scope_logs", "instrumentationLibrarySpans").Items() {
+			areLogs := !scope.Has("spans")
 			for item := range scope.Get("spans", "logRecords", "log_records").Items() {
 				rec.Line = rec.LineOf(item)
-				rec.AddSpan(readSpan(rec, item, resource.Get("resource")))
+				s := readSpan(rec, item, resource.Get("resource"))
+				if areLogs && s.Kind == assemble.ModelSpan {
+					// This is the event with a call's details. The span of the same id has its place and its usage.
+					s.Kind = assemble.FragmentSpan
+					s.Step.Usage = message.Usage{}
+				}
+				if !areLogs || s.Kind == assemble.FragmentSpan {
+					rec.AddSpan(s)
+				}
 			}
 		}
 	}
 }
+
+// The attributes that name a span's conversation and its user. The Vercel AI SDK leaves the last part of the name to the program.
+var (
+	sessionAttributes = []string{
+		"gen_ai.conversation.id", "session.id", "langfuse.session.id", "traceloop.association.properties.session_id",
+		"ai.telemetry.metadata.sessionId", "ai.telemetry.metadata.conversationId", "ai.telemetry.metadata.threadId",
+		"ai.telemetry.metadata.chatId", "ai.settings.context.sessionId",
+	}
+	userAttributes = []string{
+		"user.id", "enduser.id", "langfuse.user.id", "traceloop.association.properties.user_id",
+		"ai.telemetry.metadata.userId", "ai.settings.context.userId",
+	}
+)
 
 // readSpan reads a span, or a log record that holds one message.
 func readSpan(rec *Record, v, resource lazyjson.Value) *assemble.Span {
@@ -75,8 +98,8 @@ func readSpan(rec *Record, v, resource lazyjson.Value) *assemble.Span {
 	s := &assemble.Span{Trace: ids.GetStr("traceId", "trace_id", "context.trace_id"), Outline: assemble.Outline{
 		ID:      ids.GetStr("spanId", "span_id", "context.span_id"),
 		Parent:  v.GetStr("parentSpanId", "parent_span_id", "parent_id", "parentId"),
-		Session: a.text("gen_ai.conversation.id", "session.id", "langfuse.session.id", "traceloop.association.properties.session_id"),
-		Scope:   a.text("user.id", "enduser.id", "langfuse.user.id", "traceloop.association.properties.user_id"),
+		Session: a.text(sessionAttributes...),
+		Scope:   a.text(userAttributes...),
 		To:      timestamp.SortKey(timestamp.Parse(v.GetStr("endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime"))),
 	}}
 	if s.Session == "" {
@@ -106,8 +129,8 @@ func readSpan(rec *Record, v, resource lazyjson.Value) *assemble.Span {
 		}
 	}
 	s.Kind = kindOfSpan(v, a)
-	input := a.get("input.value", "traceloop.entity.input")
-	output := a.get("output.value", "traceloop.entity.output")
+	input := a.get("input.value", "traceloop.entity.input", "langfuse.observation.input", "langfuse.trace.input", "ai.prompt")
+	output := a.get("output.value", "traceloop.entity.output", "langfuse.observation.output", "langfuse.trace.output")
 	if s.Kind == assemble.ToolSpan {
 		readToolSpan(s, v, a, input, output)
 		return s
@@ -115,10 +138,11 @@ func readSpan(rec *Record, v, resource lazyjson.Value) *assemble.Span {
 	s.Fields = spanFields(a, resource)
 	call.addAttributes(a)
 	step.Prompt, step.Reply = call.prompt.Messages, call.reply.Messages
-	if s.Kind == assemble.OtherSpan && len(step.Reply) > 0 && !a.has("gen_ai.operation.name") {
+	if s.Kind == assemble.OtherSpan && len(step.Reply) > 0 && !a.has("gen_ai.operation.name", "ai.operationId") {
 		s.Kind = assemble.ModelSpan
 	}
-	s.Agent = a.text("gen_ai.operation.name") == "invoke_agent" || a.text("openinference.span.kind") == "AGENT"
+	s.Agent = a.text("gen_ai.operation.name") == "invoke_agent" ||
+		strings.EqualFold(a.text("openinference.span.kind", "langfuse.observation.type"), "agent")
 	s.ReadExchange(input, output)
 	if s.Kind == assemble.ModelSpan {
 		step.Tools = append(step.Tools, definedTools(a)...)
@@ -128,9 +152,13 @@ func readSpan(rec *Record, v, resource lazyjson.Value) *assemble.Span {
 }
 
 func kindOfSpan(v lazyjson.Value, a attributes) assemble.SpanKind {
-	kind := a.get("openinference.span.kind", "gen_ai.operation.name", "llm.request.type", "traceloop.span.kind").Or(v.Get("span_kind"))
-	switch strings.ToLower(kind.Str()) {
-	case "llm", "chat", "text_completion", "generate_content", "completion", "responses":
+	if operation := a.text("ai.operationId"); operation != "" {
+		return kindOfVercelSpan(operation)
+	}
+	kind := a.get("openinference.span.kind", "gen_ai.operation.name", "llm.request.type", "traceloop.span.kind",
+		"langfuse.observation.type")
+	switch strings.ToLower(kind.Or(v.Get("span_kind")).Str()) {
+	case "generation", "llm", "chat", "text_completion", "generate_content", "completion", "responses":
 		return assemble.ModelSpan
 	case "tool", "execute_tool":
 		return assemble.ToolSpan
@@ -146,23 +174,26 @@ func kindOfSpan(v lazyjson.Value, a attributes) assemble.SpanKind {
 }
 
 func readToolSpan(s *assemble.Span, v lazyjson.Value, a attributes, input, output lazyjson.Value) {
+	arguments := a.get("gen_ai.tool.call.arguments", "tool_arguments", "gcp.vertex.agent.tool_call_args", "ai.toolCall.args")
 	call := message.Call{
-		ID:        a.text("gen_ai.tool.call.id", "tool_call.id", "tool.id"),
-		Name:      a.get("gen_ai.tool.name", "tool.name").Or(v.Get("name")).Str(),
-		Arguments: a.get("gen_ai.tool.call.arguments", "tool_arguments", "gcp.vertex.agent.tool_call_args").Or(input).Text(),
+		ID:        a.text("gen_ai.tool.call.id", "tool_call.id", "tool.id", "ai.toolCall.id"),
+		Name:      a.get("gen_ai.tool.name", "tool.name", "ai.toolCall.name").Or(v.Get("name")).Str(),
+		Arguments: arguments.Or(input).Text(),
 	}
 	if description := a.text("gen_ai.tool.description", "tool.description"); description != "" {
 		s.Step.Tools = []message.ToolDefinition{{Name: call.Name, Description: description}}
 	}
 	status := v.Get("status")
 	code := status.Get("code", "status_code").Or(v.Get("status_code")).Str()
-	failed := code == "2" || strings.HasSuffix(strings.ToUpper(code), "ERROR") || a.has("error.type")
-	failure := status.Get("message", "description").Or(a.get("exception.message")).Str()
-	s.SetToolUse(call, a.get("gen_ai.tool.call.result", "tool_response").Or(output), failed, failure)
+	failed := code == "2" || strings.HasSuffix(strings.ToUpper(code), "ERROR") || a.has("error.type") ||
+		a.text("langfuse.observation.level") == "ERROR"
+	failure := status.Get("message", "description").Or(a.get("exception.message", "langfuse.observation.status_message")).Str()
+	result := a.get("gen_ai.tool.call.result", "tool_response", "gcp.vertex.agent.tool_response", "ai.toolCall.result")
+	s.SetToolUse(call, result.Or(output), failed, failure)
 }
 
 func definedTools(a attributes) []message.ToolDefinition {
-	tools := chat.ToolsOf(a.get("gen_ai.tool.definitions").Or(a.list("llm.request.functions")))
+	tools := chat.ToolsOf(a.get("gen_ai.tool.definitions", "ai.prompt.tools").Or(a.list("llm.request.functions")))
 	for item := range a.list("llm.tools").Items() {
 		tools = append(tools, chat.ToolOf(item.Get("tool").Get("json_schema").Or(item.Get("tool.json_schema")).Embedded()))
 	}
@@ -170,12 +201,15 @@ func definedTools(a attributes) []message.ToolDefinition {
 }
 
 func spanUsage(a attributes) message.Usage {
+	if details := a.get("langfuse.observation.usage_details").Embedded(); details.IsObject() {
+		return chat.UsageOf(details, a.text("langfuse.observation.model.name"))
+	}
 	return message.Usage{
 		Calls:        1,
 		InputTokens:  a.get("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt").Int(),
 		OutputTokens: a.get("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion").Int(),
 		CachedTokens: a.get("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens",
-			"llm.token_count.prompt_details.cache_read").Int(),
-		Model: a.text("gen_ai.response.model", "gen_ai.request.model", "llm.model_name"),
+			"llm.token_count.prompt_details.cache_read", "ai.usage.cachedInputTokens").Int(),
+		Model: a.text("gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "langfuse.observation.model.name"),
 	}
 }

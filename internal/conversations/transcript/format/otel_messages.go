@@ -41,7 +41,7 @@ func addEventMessage(d *chat.Dialog, v lazyjson.Value, role string) {
 	if parts := f.Content.Embedded(); parts.First().IsObject() && role != "tool" {
 		f.Content = parts
 	}
-	if f.Content.IsObject() && f.Calls.Exists() {
+	if f.Content.IsObject() && (f.Calls.Exists() || isBare(v)) {
 		f.Content = lazyjson.Value{}
 	}
 	if role == "tool" {
@@ -51,15 +51,29 @@ func addEventMessage(d *chat.Dialog, v lazyjson.Value, role string) {
 	}
 }
 
+// isBare reports whether an event's message has only what is written with content capture off.
+func isBare(v lazyjson.Value) bool {
+	for key := range v.Members() {
+		if key != "role" && key != "id" {
+			return false
+		}
+	}
+	return v.IsObject()
+}
+
 // addAttributes reads each side that no event has given, and finishes both.
 func (c *modelCall) addAttributes(a attributes) {
 	if len(c.prompt.Messages) == 0 {
 		c.prompt.AddSystem(a.get("gen_ai.system_instructions").Embedded())
-		c.prompt.AddRequest(a.list("gen_ai.input.messages").Or(a.list("llm.input_messages")).Or(a.list("gen_ai.prompt")))
+		request := a.list("gen_ai.input.messages").Or(a.list("llm.input_messages")).Or(a.list("gen_ai.prompt"))
+		c.prompt.AddRequest(request.Or(a.get("ai.prompt.messages")))
 	}
 	if len(c.reply.Messages) == 0 {
 		candidates := a.list("gen_ai.output.messages").Or(a.list("gen_ai.completion"))
 		c.reply.AddResponse(firstCandidate(candidates).Or(a.list("llm.output_messages")))
+	}
+	if len(c.reply.Messages) == 0 && a.has("ai.prompt.messages") {
+		addVercelReply(&c.reply, a)
 	}
 	c.prompt.Finish()
 	c.reply.Finish(c.prompt.Messages...)
