@@ -26,6 +26,8 @@ type Row struct {
 	Channel           message.Channel
 	// Endless means that ID names two parties, whose conversations are told apart by silences.
 	Endless bool
+	// Partial means that the log leaves out what tools returned.
+	Partial bool
 	// Unique is the row's own id, by which exports that overlap count it once.
 	Unique string
 	// Labels are set if nothing is known to name the row's conversation.
@@ -48,7 +50,7 @@ func (r *Row) code(c *codec) {
 	codeInts(c, &r.file)
 	codeStrings(c, &r.ID, &r.Format, &r.Scope, &r.Unique)
 	codeStrings(c, &r.Channel)
-	c.flags(&r.Endless)
+	c.flags(&r.Endless, &r.Partial)
 	codeList(c, &r.Labels, func(l *chat.Label) { codeStrings(c, &l.Name, &l.Value) })
 }
 
@@ -158,7 +160,7 @@ func (j *rowJoiner) add(r *Row) {
 	}
 	if j.builder == nil {
 		isSMS := r.Channel == message.SMS
-		c := message.Conversation{ID: r.ID, File: path, Format: r.Format, Channel: r.Channel, Live: isSMS, Partial: isSMS}
+		c := message.Conversation{ID: r.ID, File: path, Format: r.Format, Channel: r.Channel, Live: isSMS, Partial: isSMS || r.Partial}
 		if r.Endless && first.Swapped != 0 {
 			c.ID += ":" + strconv.Itoa(first.Line)
 		} else if r.Endless && !first.Time.IsZero() {

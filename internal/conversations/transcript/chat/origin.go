@@ -33,7 +33,7 @@ var injectedTags = text.SetOf(`
 	local-command-stdout local-command-stderr local-command-caveat bash-input bash-stdout bash-stderr bash-notification
 	ide_opened_file ide_selection ide_diagnostics user-prompt-submit-hook session-start-hook post-tool-use-hook
 	teammate-message user-memory-input environment_context environment_details user_instructions recommended_plugins
-	turn_aborted skill subagent_notification user_shell_command user_action permissions collaboration_mode goal_context`)
+	session_context turn_aborted skill subagent_notification user_shell_command user_action permissions collaboration_mode goal_context`)
 
 // injectedOpenings start a whole message that no person wrote.
 var injectedOpenings = []string{

@@ -26,6 +26,8 @@ type Format struct {
 	Decode func(*Record, lazyjson.Value)
 	// Follow starts on a file whose records must be read in order.
 	Follow func(*Reader) Follower
+	// LaterKey is the key by which the later records of a followed file are known, if that is not "type".
+	LaterKey string
 
 	// Opens recognises a text that is not JSON by its start.
 	Opens func(head string) bool

@@ -77,7 +77,7 @@ func (rec *Record) read(p stream.Piece) {
 func (rec *Record) dispatch(v lazyjson.Value, depth int) bool {
 	f := formatOf(v, rec.own...)
 	// A session holds many types of bookkeeping, and each release adds more.
-	if rec.follower != nil && (f == nil || f.Evidence == Weak) && v.Has("type") {
+	if rec.follower != nil && (f == nil || f.Evidence == Weak) && v.Has(cmp.Or(rec.followed.LaterKey, "type")) {
 		f = rec.followed
 	}
 	if f == nil {
