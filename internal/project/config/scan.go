@@ -16,7 +16,7 @@ type Scan struct {
 type Tuning struct {
 	Severity string         `json:"severity" enum:"critical warning info off" doc:"Its severity, or off."`
 	Channels []string       `json:"channels" enum:"sms chat coding" doc:"The channels in which it applies."`
-	Weight   *float64       `json:"weight" doc:"What its first finding adds to a conversation's score, in place of its severity's 100 or 200."`
+	Weight   *float64       `json:"weight" doc:"What its first finding adds to a score, in place of 100 or 200."`
 	Limit    *int           `json:"limit" doc:"Its threshold, if it has one."`
 	Except   []string       `json:"except" doc:"Tools that it leaves alone. * stands for any text."`
 	Node     *document.Node `json:"-"`
