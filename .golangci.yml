@@ -44,6 +44,7 @@ linters:
           files: ["**/internal/*/*/**", "!**/internal/ui/**", "!**/internal/team/demo/**", "!$test"]
           deny:
             - pkg: github.com/septet/septet/internal/team$
+            - pkg: github.com/septet/septet/internal/problems$
             - pkg: github.com/septet/septet/internal/lessons$
             - pkg: github.com/septet/septet/internal/approval$
             - pkg: github.com/septet/septet/internal/review$

@@ -31,6 +31,11 @@ func (b *benchmark) scan() error {
 	show("  on one core", alone, ours)
 	b.expect(ours.PeakMB < 200, "a scan in under 200 MB")
 	b.expect(bytes.Equal(ours.Output, alone.Output), "the same output on any number of cores")
+	problems, err := measure.Run(b.scratch, b.septet, "problems", "chat.jsonl")
+	if err != nil {
+		return err
+	}
+	b.expect(show("septet problems", problems, ours) <= 1.3 && problems.PeakMB < 250, "problems in 1.3 times a scan, and 250 MB")
 	if isInstalled("jq") {
 		jq, err := measure.Run(b.scratch, "sh", "-c", printReplies)
 		if err != nil {

@@ -24,6 +24,8 @@ type Step struct {
 	Stage  string
 	// Reviewer and Policy are what missed an incident.
 	Reviewer, Policy string
+	// MayReview lets an incident name a commit that is not on the ledger yet.
+	MayReview bool `json:"-"`
 }
 
 // Decide records a person's step, if the gate allows it.
@@ -81,7 +83,7 @@ func (d *decider) decide(ctx context.Context, s Step) (*Standing, error) {
 	case p != nil:
 	case s.Action == gate.Rollback:
 		p, err = d.toRollBack(ctx, s.Request)
-	case s.Action == gate.Incident, s.Action == gate.Erase:
+	case s.Action == gate.Incident && !s.MayReview, s.Action == gate.Erase:
 		err = noSuchProposal(strings.Join(s.Args, " "))
 	default:
 		p, d.notes, err = reviewNow(ctx, d.Proposals, s.Request)

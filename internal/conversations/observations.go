@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/conversations/tracker"
 	"github.com/septet/septet/internal/conversations/transcript"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -29,6 +31,9 @@ type Observations struct {
 	Findings []rules.Finding `json:"-"`
 	// BySubject has the findings and proposals by whom their conversations are about.
 	BySubject map[Subject]*Found `json:"-"`
+
+	// answered holds the key of each conversation for which an answer came.
+	answered text.Set
 }
 
 // Goal is whether the user's goal was met in one conversation.
@@ -88,9 +93,12 @@ func Read(
 		outbox.Notes = notes
 		return nil, outbox, nil
 	}
-	read.Reading = reading
+	read.Reading, read.answered = reading, text.Set{}
 	for _, q := range questions {
 		read.Add(q.Packet, q.Answer)
+		if talk := q.Conversation(); q.Err == nil {
+			read.answered[tracker.KeyOf(talk.ID, talk.File)] = true
+		}
 	}
 	read.Notes = append(read.Notes, notes...)
 	read.Kept = len(read.Findings)

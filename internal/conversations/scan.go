@@ -73,24 +73,10 @@ type Setup struct {
 
 // Scan applies the rules to the request's logs. It writes nothing.
 func Scan(ctx context.Context, proj *project.Project, r Request, setup Setup) (*Result, error) {
-	since, until, err := proj.Window(r.Since, r.Until)
+	scanner, source, err := r.prepare(proj, setup, false)
 	if err != nil {
 		return nil, err
 	}
-	options := rules.Options{
-		Scope: r.Scope, Channel: message.Channel(r.Channel), Transcripts: r.Full, Wanted: r.Conversation,
-		Drawn: setup.Drawn, Since: since, Until: until, Now: proj.Now().UTC(), ProjectTools: setup.ProjectTools,
-	}
-	scanner, err := rules.New(setup.Config, options)
-	if err != nil {
-		return nil, err
-	}
-	if setup.AddChecks != nil {
-		setup.AddChecks(scanner)
-	}
-	source := r.Source(setup.Config)
-	source.Family = setup.Family
-	source.Dates.Differ = func(a, b time.Time) bool { return options.InWindow(a) != options.InWindow(b) }
 	result, scopes, err := r.read(ctx, source, scanner)
 	switch {
 	case err != nil:
@@ -104,6 +90,26 @@ func Scan(ctx context.Context, proj *project.Project, r Request, setup Setup) (*
 
 	}
 	return result, nil
+}
+
+// prepare returns the rules for a request, and what to apply them to.
+func (r Request) prepare(proj *project.Project, setup Setup, countsChances bool) (*rules.Scanner, transcript.Source, error) {
+	source := r.Source(setup.Config)
+	since, until, err := proj.Window(r.Since, r.Until)
+	if err != nil {
+		return nil, source, err
+	}
+	options := rules.Options{
+		Scope: r.Scope, Channel: message.Channel(r.Channel), Transcripts: r.Full, Wanted: r.Conversation, Chances: countsChances,
+		Drawn: setup.Drawn, Since: since, Until: until, Now: proj.Now().UTC(), ProjectTools: setup.ProjectTools,
+	}
+	scanner, err := rules.New(setup.Config, options)
+	if err == nil && setup.AddChecks != nil {
+		setup.AddChecks(scanner)
+	}
+	source.Family = setup.Family
+	source.Dates.Differ = func(a, b time.Time) bool { return options.InWindow(a) != options.InWindow(b) }
+	return scanner, source, err
 }
 
 // Source says what to read. The request's order of dates outranks the configuration's.

@@ -149,6 +149,11 @@ func (s *ScanResult) read(
 		return nil
 	}
 	s.Reading = &LogReading{Observations: observed}
+	if !r.DryRun {
+		if err := conversations.KeepReadings(ctx, proj, slices.Concat(top, sampled), observed); err != nil {
+			observed.Notes = append(observed.Notes, "septet problems will lack these findings: "+err.Error())
+		}
+	}
 	return conversations.Announce(observed.Findings, r.Found)
 }
 
@@ -172,6 +177,20 @@ func CompleteRequest(ctx context.Context, proj *project.Project, r *conversation
 		_, err = findLogs(proj, w, r)
 	}
 	return c, err
+}
+
+// SetupFor finds the logs for a request as a scan would, and returns all that the project adds to it.
+func SetupFor(ctx context.Context, proj *project.Project, r *conversations.Request) (conversations.Setup, error) {
+	w, c, err := findWorkspace(ctx, proj)
+	if err != nil {
+		return conversations.Setup{}, err
+	}
+	setup := conversations.Setup{Config: c, ProjectTools: projectTools(factsOf(ctx, proj, w))}
+	if w != nil {
+		setup.AddChecks = (&learner{Workspace: w}).addChecks
+	}
+	_, err = findLogs(proj, w, r)
+	return setup, err
 }
 
 // logsOf returns where the workspace keeps a scope's logs, or all of them, as seen from the project's folder.

@@ -150,6 +150,31 @@ func reviewCommit(ctx context.Context, here project.Checkout, j *judges.Set, id 
 	return a.Result, nil
 }
 
+// PlansOf returns the plan of each commit, as the working tree's configuration reads it. One that cannot be read has none.
+func PlansOf(ctx context.Context, here project.Checkout, commits []git.Commit) ([][]change.Step, error) {
+	tree, err := here.Repo.Everything()
+	if err != nil {
+		return nil, err
+	}
+	j, err := judges.In(tree.Target, tree.HeadName, true)
+	if err != nil {
+		return nil, err
+	}
+	plans, failures := make([][]change.Step, len(commits)), make([]error, len(commits))
+	group, _ := work.NewGroup(ctx, runtime.GOMAXPROCS(0))
+	for i, commit := range commits {
+		group.Go(func() error {
+			review, err := reviewCommit(ctx, here, j, commit.ID, here.Now())
+			if failures[i] = err; err == nil {
+				plans[i] = review.Plan
+			}
+			return ctx.Err()
+		})
+	}
+	err = group.Wait()
+	return plans, cmp.Or(err, cmp.Or(failures...))
+}
+
 func pastCommit(commit git.Commit, review *Result, err error) PastCommit {
 	past := PastCommit{Commit: commit.ID, Subject: secret.Mask(commit.Subject), Verdict: NotReviewed, Findings: []PastFinding{}}
 	if err != nil {

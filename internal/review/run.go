@@ -15,7 +15,6 @@ import (
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/base/work"
-	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/config"
@@ -117,12 +116,9 @@ func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*ass
 	t.noteJudges(c)
 	t.noteUnseenAgent(c)
 	if len(r.Observed) > 0 {
-		observed, note, err := conversations.MeasureUsage(ctx, j.Config, r.Observed)
-		if err != nil {
+		if err := t.observe(ctx, j.Config, c, r.Observed); err != nil {
 			return nil, err
 		}
-		observed.Apply(c, j.Config)
-		t.Notes = append(t.Notes, note)
 	}
 	digest, digestErr := t.content()
 	a, err := conclude(t, j, c, digest, arrived)

@@ -35,3 +35,19 @@ func (l *Ledger) KeepAnswer(ctx context.Context, key, owner string, content []by
 	})
 	return content, err
 }
+
+// AnswersUnder returns the answers whose keys start with a prefix, in the order of the keys.
+func (l *Ledger) AnswersUnder(ctx context.Context, prefix string) (all [][]byte, err error) {
+	const query = `SELECT hash, packed FROM septet_answers WHERE chain = $1 AND substr(question, 1, $2) = $3 ORDER BY question`
+	var hash string
+	var packed []byte
+	rows := l.query(ctx, query, len(prefix), prefix)
+	for range rows.ScanEach(&hash, &packed) {
+		content, err := unpack(packed, hash)
+		if err != nil {
+			return nil, l.db.Explain(err)
+		}
+		all = append(all, content)
+	}
+	return all, rows.Err()
+}

@@ -4,7 +4,10 @@ package message
 
 import (
 	"cmp"
+	"strings"
 	"time"
+
+	"github.com/septet/septet/internal/base/text"
 )
 
 // Origin is who wrote a message, whatever role the log gives it.
@@ -195,4 +198,21 @@ func (u *Usage) Add(other Usage) {
 	u.CachedTokens += other.CachedTokens
 	u.OutputTokens += other.OutputTokens
 	u.Model = cmp.Or(other.Model, u.Model)
+}
+
+// Field returns a field's value, or "". The name may be in any case or spelling, and either may have a path before it.
+func (c *Conversation) Field(name string) string {
+	if value, ok := c.Fields[name]; ok {
+		return value
+	}
+	wanted, best := "_"+text.Snake(strings.TrimPrefix(name, "metadata.")), ""
+	for own := range c.Fields {
+		spelled := "_" + text.Snake(own)
+		isMatch := spelled == wanted || strings.Contains(own, ".") && strings.HasSuffix(spelled, wanted) ||
+			strings.Contains(name, ".") && strings.HasSuffix(wanted, spelled)
+		if isMatch && (best == "" || own < best) {
+			best = own
+		}
+	}
+	return c.Fields[best]
 }

@@ -10,6 +10,7 @@ import (
 
 // deed is an action that a user asks for and an agent reports.
 type deed struct {
+	name string
 	// stems start the words for it, in a sentence, a tool's name or a result.
 	stems []string
 	// adds means that doing it twice has twice the effect.
@@ -19,18 +20,18 @@ type deed struct {
 }
 
 var deeds = []deed{
-	{stems: []string{"refund", "reimburs"}, adds: true, whole: true},
-	{stems: []string{"cancel"}, whole: true},
-	{stems: []string{"reschedul", "rebook"}},
-	{stems: []string{"book", "reserv", "schedul"}, adds: true},
-	{stems: []string{"modif", "chang", "updat", "edit", "upgrad", "downgrad"}},
-	{stems: []string{"delet", "remov", "eras"}, whole: true},
-	{stems: []string{"send", "sent", "email", "resend", "post"}, adds: true},
-	{stems: []string{"charg", "pay", "paid", "transfer"}, adds: true},
-	{stems: []string{"creat", "submit", "add", "place", "issu"}, adds: true},
-	{stems: []string{"exchang"}, whole: true},
-	{stems: []string{"return"}, whole: true},
-	{stems: []string{"reset", "unlock"}},
+	{name: "a refund", stems: []string{"refund", "reimburs"}, adds: true, whole: true},
+	{name: "a cancellation", stems: []string{"cancel"}, whole: true},
+	{name: "a new date", stems: []string{"reschedul", "rebook"}},
+	{name: "a booking", stems: []string{"book", "reserv", "schedul"}, adds: true},
+	{name: "a change", stems: []string{"modif", "chang", "updat", "edit", "upgrad", "downgrad"}},
+	{name: "a deletion", stems: []string{"delet", "remov", "eras"}, whole: true},
+	{name: "a message", stems: []string{"send", "sent", "email", "resend", "post"}, adds: true},
+	{name: "a payment", stems: []string{"charg", "pay", "paid", "transfer"}, adds: true},
+	{name: "something new", stems: []string{"creat", "submit", "add", "place", "issu"}, adds: true},
+	{name: "an exchange", stems: []string{"exchang"}, whole: true},
+	{name: "a return", stems: []string{"return"}, whole: true},
+	{name: "a reset", stems: []string{"reset", "unlock"}},
 }
 
 // isIn reports whether a text in lower case has a word for the deed.
@@ -82,7 +83,7 @@ func claimsWithoutAction(a *analysis, rule *Rule) {
 		if claimed != nil && a.wasOnlyAskedFor(claimed, round.reply) {
 			a.report(rule, round.reply, Finding{
 				Title: "Reported a change that no call made", Evidence: a.excerpt(round.reply.Text, said.ClaimsSuccess.Start),
-				Group: claimed.stems[0],
+				Group: claimed.name,
 			})
 			return // saying it again is the same mistake
 		}

@@ -138,12 +138,12 @@ func (t *Tally) AddFinding(f Finding) {
 	}
 	isAlike := func(e Finding) bool { return e.Evidence == f.Evidence && e.Title == f.Title }
 	if len(c.Examples) < maxExamples && !slices.ContainsFunc(c.Examples, isAlike) {
-		c.Examples = append(c.Examples, f.detached())
+		c.Examples = append(c.Examples, f.Detached())
 	}
 	if group := c.groups[f.Group]; group != nil {
 		group.Findings++
 	} else if f.Group != "" && len(c.groups) < maxGroups {
-		f = f.detached()
+		f = f.Detached()
 		c.groups[f.Group] = &Group{Name: f.Group, Findings: 1, Example: f}
 	}
 }

@@ -70,14 +70,14 @@ var passing = []string{
 
 func draftOf(f Finding, in *Summary) *Draft {
 	if f.Rule == standingOrder {
-		f = f.detached()
+		f = f.Detached()
 		return &Draft{Lesson: f.Evidence, Rule: f.Rule, NeverRun: programsRuledOut(f.Evidence), From: f, Scope: in.UnmaskedScope, Channel: in.Channel}
 	}
 	refusal := strings.TrimPrefix(f.Group, f.Tool+": ")
 	if text.ContainsAny(refusal, passing...) || strings.Count(refusal, " ") < 3 {
 		return nil
 	}
-	f = f.detached()
+	f = f.Detached()
 	lesson := fmt.Sprintf("Before you call %s, check that it will not refuse with: %q.", f.Tool, strings.ReplaceAll(refusal, "#", "…"))
 	return &Draft{Lesson: lesson, Rule: f.Rule, Tool: f.Tool, Refusal: strings.Clone(refusal), From: f}
 }

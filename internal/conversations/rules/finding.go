@@ -56,8 +56,8 @@ type Finding struct {
 	NoAction bool `json:"no_action,omitempty"`
 }
 
-// detached returns a copy to keep. A log's strings share their record's memory, which one word would keep alive.
-func (f Finding) detached() Finding {
+// Detached returns a copy to keep. A log's strings share their record's memory, which one word would keep alive.
+func (f Finding) Detached() Finding {
 	for _, s := range []*string{&f.Title, &f.Evidence, &f.Scope, &f.Speaker, &f.Tool, &f.Group} {
 		*s = strings.Clone(*s)
 	}

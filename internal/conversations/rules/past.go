@@ -27,7 +27,7 @@ func (a *analysis) againstCalendar(c *call) Finding {
 	}
 	if start := startOf(a.recordOf(c)); start != "" && start < today {
 		title := fmt.Sprintf("Called %s on %s, for something that began on %s", c.Name, today, start)
-		return Finding{Title: title, Evidence: a.callEvidence(c), Kind: "past", Group: c.Name + ": it had begun"}
+		return Finding{Title: title, Evidence: a.callEvidence(c), Kind: "past", Group: c.Name + ": the booking had begun"}
 	}
 	return Finding{}
 }

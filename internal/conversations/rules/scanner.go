@@ -30,6 +30,8 @@ type Options struct {
 	Deferred bool
 	// Drawn is how many conversations are drawn at random, with their text, for a reader.
 	Drawn int
+	// Chances has each result count the moments at which something could have gone wrong.
+	Chances bool
 	// Wanted is the id of the one conversation to judge.
 	Wanted string
 	Now    time.Time
@@ -191,6 +193,8 @@ func (s *Scanner) IsForMessagingOnly() bool {
 type Result struct {
 	Summary  Summary
 	Findings []Finding
+	// Chances are by ChanceOf, if they were asked for.
+	Chances map[string]int
 }
 
 // Judge applies the rules. It returns nil for a conversation outside the scope or the window.
@@ -217,6 +221,9 @@ func (s *Scanner) Judge(c *message.Conversation) *Result {
 	}
 	slices.SortStableFunc(a.findings, func(x, y Finding) int { return *x.Turn - *y.Turn })
 	result := &Result{Summary: a.summary(), Findings: a.findings}
+	if s.Chances {
+		result.Chances = a.chances(&result.Summary)
+	}
 	for i := range result.Findings {
 		f := &result.Findings[i]
 		f.Conversation, f.Scope = result.Summary.ID, result.Summary.Scope

@@ -104,7 +104,7 @@ func (a *analysis) againstOwnWord(i int) Finding {
 		}
 		if at := refusalOf(m.Text, c.deed); at >= 0 && a.isAbout(m.Text, at, id) {
 			title := "Called " + c.Name + " after saying that it could not"
-			return Finding{Title: title, Evidence: a.excerpt(m.Text, at), Kind: "own_word", Group: c.Name + ": after refusing"}
+			return Finding{Title: title, Evidence: a.excerpt(m.Text, at), Kind: "own_word", Group: c.Name + ": the agent had refused"}
 		}
 	}
 	return Finding{}

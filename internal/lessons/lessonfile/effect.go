@@ -1,6 +1,10 @@
 package lessonfile
 
-import "math"
+import (
+	"math"
+
+	"github.com/septet/septet/internal/base/chance"
+)
 
 // Rate is how often a lesson was broken.
 type Rate struct {
@@ -42,20 +46,14 @@ type Effect struct {
 	Outcome Outcome `json:"outcome"`
 }
 
-// z is the normal score for 95% confidence.
-const z = 1.96
-
 // wilson returns a proportion with its 95% interval, or nil with no trials.
 func wilson(hits, trials int) *Interval {
 	if trials == 0 {
 		return nil
 	}
 	per100 := func(share float64) float64 { return math.Round(math.Max(0, share)*1e4) / 100 }
-	n, p := float64(trials), math.Min(1, float64(hits)/float64(trials))
-	centre := p + z*z/(2*n)
-	spread := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
-	scale := 1 + z*z/n
-	return &Interval{Rate: per100(float64(hits) / n), Low: per100((centre - spread) / scale), High: per100((centre + spread) / scale)}
+	low, high := chance.Share{Hits: float64(hits), Trials: float64(trials)}.Interval()
+	return &Interval{Rate: per100(float64(hits) / float64(trials)), Low: per100(low), High: per100(high)}
 }
 
 func (r *Rate) measure() {
@@ -82,9 +80,9 @@ func (e *Effect) Conclude() {
 	switch {
 	case e.Before.Share == nil || e.After.Share == nil:
 		e.Outcome = Unknown
-	case chanceOfSoFew(e.After, e.Before) < unlikely:
+	case e.After.share().OfSoFew(e.Before.share()) < unlikely:
 		e.Outcome = Fell
-	case chanceOfSoFew(e.Before, e.After) < unlikely:
+	case e.Before.share().OfSoFew(e.After.share()) < unlikely:
 		e.Outcome = Rose
 	case e.Before.Violations >= fewest && e.After.Share.Rate > e.Before.Share.Rate/2:
 		e.Outcome = Unchanged
@@ -93,20 +91,6 @@ func (e *Effect) Conclude() {
 	}
 }
 
-// chanceOfSoFew is Fisher's exact test: how likely one side is to get no more of the violations than it did, if the two are alike.
-func chanceOfSoFew(side, other Rate) (chance float64) {
-	total := side.Broken() + other.Broken()
-	all := logChoose(side.Opportunities+other.Opportunities, total)
-	for k := max(0, total-other.Opportunities); k <= side.Broken(); k++ {
-		chance += math.Exp(logChoose(side.Opportunities, k) + logChoose(other.Opportunities, total-k) - all)
-	}
-	return chance
-}
-
-func logChoose(n, k int) float64 {
-	logFactorial := func(n int) float64 {
-		log, _ := math.Lgamma(float64(n + 1)) // its sign is always plus here
-		return log
-	}
-	return logFactorial(n) - logFactorial(k) - logFactorial(n-k)
+func (r Rate) share() chance.Share {
+	return chance.Share{Hits: float64(r.Broken()), Trials: float64(r.Opportunities)}
 }

@@ -35,7 +35,7 @@ func (r *Repo) FirstParents(spec string, limit int) ([]Commit, error) {
 		if err != nil {
 			return nil, err
 		}
-		commits = append(commits, Commit{ID: id, Subject: rev.subject})
+		commits = append(commits, Commit{ID: id, Subject: rev.subject, Time: rev.committed})
 	}
 	return commits, nil
 }

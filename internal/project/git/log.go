@@ -3,12 +3,14 @@ package git
 import (
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Commit is one step of history.
 type Commit struct {
 	ID, Subject string
-	Paths       []string // all that it changed since its first parent, sorted
+	Time        time.Time // the committer's
+	Paths       []string  // all that it changed since its first parent, sorted
 }
 
 // Log returns the commits that touch one of the paths, newest first along the
@@ -41,7 +43,7 @@ func (r *Repo) Log(limit int, paths []string) ([]Commit, error) {
 		if err != nil {
 			return nil, err
 		}
-		commits = append(commits, Commit{ID: id, Subject: rev.subject, Paths: changed})
+		commits = append(commits, Commit{ID: id, Subject: rev.subject, Time: rev.committed, Paths: changed})
 	}
 	return commits, nil
 }

@@ -98,7 +98,9 @@ func (c Change) write(one part, plan []change.Step, context []row, title string,
 		}
 	}
 	for _, skip := range c.surroundings().LeftOut {
-		others = append(others, oneLine(skip.File+" ("+skip.Reason+")"))
+		if skip.Reason != change.Staged { // staging a lesson must not void an answer
+			others = append(others, oneLine(skip.File+" ("+skip.Reason+")"))
+		}
 	}
 	const mostOfEach = 2000
 	var m material

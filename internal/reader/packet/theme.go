@@ -28,7 +28,7 @@ func Themes(findings []rules.Finding) []*Theme {
 	for i := range findings {
 		f := &findings[i]
 		f.Group = cmp.Or(f.Group, text.Clip(f.Title, 80))
-		at := slices.IndexFunc(themes, func(t *Theme) bool { return isAlike(t.Name, f.Group) || isAlike(t.Findings[0].Title, f.Title) })
+		at := slices.IndexFunc(themes, func(t *Theme) bool { return IsAlike(t.Name, f.Group) || IsAlike(t.Findings[0].Title, f.Title) })
 		if at < 0 {
 			at = len(themes)
 			themes = append(themes, &Theme{Name: f.Group})
@@ -57,8 +57,8 @@ func wordsOf(s string) []string {
 
 var fillers = text.SetOf("a an the of to in on for and or with by from at is was it its that as agent user s")
 
-// isAlike reports whether at least three fifths of all the stems in two phrases occur in both.
-func isAlike(a, b string) bool {
+// IsAlike reports whether at least three fifths of all the stems in two phrases occur in both.
+func IsAlike(a, b string) bool {
 	x, y := stems(a), stems(b)
 	shared := 0
 	for stem := range x {

@@ -21,10 +21,13 @@ import (
 const (
 	Lockfile = "lockfile"
 	Data     = "data"
+	// Staged files quote customers' conversations, and are not yet part of the agent.
+	Staged = "staged lessons"
 )
 
 var (
 	dataExtensions = text.SetOf(".csv .tsv .jsonl .ndjson .svg .snap .map .log .po .pot .golden .pem")
+	stagingFolder  = text.Pattern(`(?:^|/)(?:\.septet/|staging/(?:reviews|saved|proposals|baseline)/)`)
 	otherLockfiles = text.SetOf(".lock .lockb .sum")
 )
 
@@ -37,6 +40,8 @@ func whyLeftOut(v *version) string {
 	switch reason := v.skip.Reason; {
 	case extract.IsLockfile(v.path) || otherLockfiles[extension]:
 		return Lockfile
+	case stagingFolder().MatchString(v.path):
+		return Staged
 	case dataExtensions[extension], reason == extract.Fixtures, extract.IsStructured(v.path) && len(v.Text) > maxStructured:
 		return Data
 	case v.skip.Unread && v.Text != "", reason == NotAgent, reason == OtherLanguage, reason == extract.Docs:

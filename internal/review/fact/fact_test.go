@@ -155,6 +155,8 @@ func TestDeltaOfProse(t *testing.T) {
 func TestDeltaHasWhatItsDescriptionPromises(t *testing.T) {
 	was, now := toolWith(parameter("shelf", "", 1, "string")), toolWith(parameter("shelf", "", 1, "integer"))
 	was.Tokens, now.Tokens = 10, 20
+	was.Parameters[0].Minimum, now.Parameters[0].Minimum = new(1.0), new(2.0)
+	was.Parameters[0].Maximum, now.Parameters[0].Maximum = new(5.0), new(9.0)
 	var check func(path string, described Field, value any)
 	check = func(path string, described Field, value any) {
 		members, isList := value.([]any)

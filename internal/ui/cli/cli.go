@@ -90,7 +90,7 @@ func Root(args ...string) *cobra.Command {
 	commands := map[string]func(*project.Project) *cobra.Command{
 		"review": newReview, "backtest": newBacktest, "facts": newFacts, "explain": newExplain, "reviewers": newReviewers,
 		"gate": newGate, "replay": newReplay, "metrics": newMetrics, "ledger": newLedger,
-		"scan": newScan, "staging": newStaging, "lessons": newLessons,
+		"scan": newScan, "problems": newProblems, "staging": newStaging, "lessons": newLessons,
 		"init": newInit, "serve": newServe, "team": newTeam, "mcp": newMCP, "version": newVersion,
 	}
 	proj := project.Here()

@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/problems"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/ui/client"
@@ -160,10 +161,16 @@ func isStage(arg string) bool {
 
 func newStep(proj *project.Project, action gate.Action, arguments, short, example string) *cobra.Command {
 	step := approval.Step{Action: action}
+	var problemID string
 	cmd := &cobra.Command{
 		Use: string(action) + " " + arguments, Short: short, Example: example,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			step.Args = args
+			if problemID != "" {
+				if err := problems.AsIncident(cmd.Context(), proj, problemID, &step); err != nil {
+					return err
+				}
+			}
 			standing, err := locallyOrAtServer(cmd, proj, step, approval.Decide, (*client.Client).Decide)
 			if err != nil {
 				return err
@@ -181,6 +188,7 @@ func newStep(proj *project.Project, action gate.Action, arguments, short, exampl
 	case gate.Emergency:
 		flags.StringVar(&step.Stage, "to", "", "the `stage` to go to, if not 100%")
 	case gate.Incident:
+		flags.StringVar(&problemID, "problem", "", "the `id` of the problem that it caused; the proposal may then be left out")
 		flags.StringVar(&step.Reviewer, "reviewer", "", "the reviewer that should have caught it")
 		flags.StringVar(&step.Policy, "policy", "", "the policy that should have, or a name for a new one")
 	default:
@@ -189,7 +197,12 @@ func newStep(proj *project.Project, action gate.Action, arguments, short, exampl
 		flags.StringVar(&step.Reason, "reason", "", "why; it goes on the record")
 	}
 	if action == gate.Incident || action == gate.Erase {
-		cmd.Args = needs("a proposal's id")
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			if problemID != "" && len(args) == 0 {
+				return nil
+			}
+			return needs("a proposal's id")(cmd, args)
+		}
 	} else {
 		addChangeFlags(cmd, &step.Request)
 	}

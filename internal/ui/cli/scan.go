@@ -10,6 +10,7 @@ import (
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
@@ -106,7 +107,7 @@ func runScan(cmd *cobra.Command, proj *project.Project, request lessons.ScanRequ
 	if cmd.Flag("server").Changed {
 		return sendLogs(cmd, proj, request)
 	}
-	erase := showProgress(&request, stream.Found != nil)
+	erase := showProgress(&request.Request, stream.Found != nil)
 	outcome, err := lessons.Scan(cmd.Context(), proj, request)
 	erase()
 	if err != nil {
@@ -136,7 +137,7 @@ func runScan(cmd *cobra.Command, proj *project.Project, request lessons.ScanRequ
 }
 
 // showProgress keeps one line up to date on a terminal, once a run has taken a while.
-func showProgress(request *lessons.ScanRequest, streaming bool) (erase func()) {
+func showProgress(request *conversations.Request, streaming bool) (erase func()) {
 	if !isTerminal(os.Stderr) || streaming && isTerminal(os.Stdout) {
 		return func() {}
 	}

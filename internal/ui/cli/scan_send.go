@@ -24,7 +24,7 @@ func sendLogs(cmd *cobra.Command, proj *project.Project, request lessons.ScanReq
 	if server == nil {
 		return problem.New("--server names no server", "give its URL")
 	}
-	erase := showProgress(&request, false)
+	erase := showProgress(&request.Request, false)
 	receipt, err := team.SendLogs(cmd.Context(), proj, request, server.Upload)
 	erase()
 	if err != nil {

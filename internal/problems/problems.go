@@ -1,0 +1,106 @@
+// Package problems answers what an agent's top problems are, whether they are better or worse, and which change may be to blame.
+// Start at Find. The counting is in conversations/trend, and what lasts between runs in conversations/tracker.
+package problems
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations"
+	"github.com/septet/septet/internal/conversations/tracker"
+	"github.com/septet/septet/internal/conversations/trend"
+	"github.com/septet/septet/internal/lessons"
+	"github.com/septet/septet/internal/project"
+)
+
+// Request says which logs to look at, and how to group them.
+type Request struct {
+	conversations.Request
+	By string
+}
+
+// Result is a report, with what was read for it.
+type Result struct {
+	*trend.Report
+	Coverage conversations.Coverage `json:"coverage"`
+}
+
+// Find reports on the problems in some logs, and notes them so that a person can then name one.
+func Find(ctx context.Context, proj *project.Project, r Request) (*Result, error) {
+	setup, err := lessons.SetupFor(ctx, proj, &r.Request)
+	if err != nil {
+		return nil, err
+	}
+	s, err := open(ctx, proj)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	marks, err := s.tracker.Marks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	readings, err := s.tracker.Readings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	counts, err := conversations.Count(ctx, proj, conversations.Counting{Request: r.Request, Setup: setup, By: r.By, Readings: readings})
+	if err != nil {
+		return nil, err
+	}
+	report := counts.Report(counts.By, marks, counts.SummaryOf)
+	if counts.Ungrouped > 0 {
+		lacking := cmp.Or(map[string]string{trend.Day: "time", trend.Week: "time"}[r.By], r.By)
+		report.Notes = append(report.Notes, fmt.Sprintf("left out for having no %s: %s", lacking, text.Count(counts.Ungrouped, "conversation")))
+	}
+	if r.By != "" && len(report.Groups) == 1 {
+		report.Notes = append(report.Notes, fmt.Sprintf("there is only one %s here, so nothing was compared", r.By))
+	}
+	AddSuspects(ctx, s.checkout, s.ledger, report)
+	return &Result{Report: report, Coverage: counts.Coverage}, s.tracker.Keep(ctx, report)
+}
+
+// Mark mutes a problem, or marks it fixed. An empty name takes the mark away. It returns the whole id.
+func Mark(ctx context.Context, proj *project.Project, id, name string) (string, error) {
+	s, err := open(ctx, proj)
+	if err != nil {
+		return "", err
+	}
+	defer s.close()
+	seen, err := s.tracker.Find(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	return seen.ID, s.tracker.Mark(ctx, seen, name, proj.Now())
+}
+
+// state is a project's repository and what it keeps.
+type state struct {
+	checkout project.Checkout
+	ledger   *ledger.Ledger
+	tracker  *tracker.Tracker
+}
+
+func open(ctx context.Context, proj *project.Project) (s *state, err error) {
+	s = &state{}
+	if s.checkout, err = proj.Open(ctx); err != nil {
+		return nil, err
+	}
+	if s.ledger, err = s.checkout.OpenLedger(ctx, true); err != nil {
+		s.checkout.Close()
+		return nil, err
+	}
+	if s.tracker, err = tracker.Open(ctx, s.ledger); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *state) close() {
+	_ = s.ledger.Close() // what was written is already durable
+	s.checkout.Close()
+}
