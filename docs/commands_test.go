@@ -56,7 +56,8 @@ func checkCommandExists(t *testing.T, page, command string) {
 	root := cli.Root()
 	root.InitDefaultCompletionCmd()
 	cmd, rest, err := root.Find(strings.Fields(command))
-	if err != nil || cmd.HasSubCommands() && len(rest) > 0 && rest[0] != "--help" {
+	takesPaths := strings.Contains(cmd.Use, "PATH")
+	if err != nil || cmd.HasSubCommands() && !takesPaths && len(rest) > 0 && rest[0] != "--help" {
 		t.Errorf("%s: there is no septet %s", page, command)
 		return
 	}
