@@ -36,6 +36,7 @@ func TestScripts(t *testing.T) {
 			"ciscripts": ciScripts,
 			"commit":    commit,
 			"exits":     exits,
+			"fakeagent": fakeAgent,
 			"fakemodel": fakeModel,
 			"repeat":    repeat,
 			"replace":   replace,

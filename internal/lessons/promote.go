@@ -8,8 +8,10 @@ import (
 
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/evals"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/staging"
+	"github.com/septet/septet/internal/lessons/store"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review/judges"
 )
@@ -58,7 +60,12 @@ func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 		if err := tryOnLogs(ctx, e, candidates, p.Try); err != nil {
 			return err
 		}
-		return admission{e, p.Settlement, lessonfile.ByPromote}.admitReviewed(ctx, candidates, "promote")
+		before := e.Read(e.Scope.Lessons)
+		err = admission{e, p.Settlement, lessonfile.ByPromote}.admitReviewed(ctx, candidates, "promote")
+		e.done.promoted = evals.LessonChange{
+			Before: before, After: e.Read(e.Scope.Lessons), IsGlobal: e.Scope.ID == store.Global, From: turnsOf(candidates),
+		}
+		return err
 	})
 }
 

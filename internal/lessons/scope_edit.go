@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/evals"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/lookup"
 	"github.com/septet/septet/internal/lessons/staging"
@@ -52,8 +53,14 @@ type Outcome struct {
 	// Operation is its number for undo, if it changed anything.
 	Operation int    `json:"operation,omitempty"`
 	Next      string `json:"next,omitempty"`
+	// Offers are commands that save an eval from the turn of a staged lesson.
+	Offers []string `json:"eval_offers,omitempty"`
+	// Evals is given if a model has tried the lessons on their evals.
+	Evals *evals.Report `json:"evals,omitempty"`
 	// Seen is given by a preview.
 	Seen Seen `json:"-"`
+
+	promoted evals.LessonChange
 }
 
 // Act is one thing that happened to a lesson or a file.

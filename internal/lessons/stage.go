@@ -24,6 +24,7 @@ func (e *scopeEdit) stage(review staging.Review, prefix string) error {
 		e.act(Act{Action: "staged", Item: &i, Lesson: content})
 	}
 	e.act(Act{Action: "wrote", File: path})
+	e.offerEvals(review.Records)
 	if len(review.Lessons) > 0 {
 		e.done.Next = "septet staging promote" + e.ScopeFlag() + " --review " + staging.Stem(path)
 	}

@@ -34,9 +34,7 @@ func (s *Session) callModel(ctx context.Context, open []*Question, r *Reading) e
 	if err := s.model.Ready(); err != nil {
 		return err
 	}
-	if s.spent == nil {
-		s.spent, s.until = newSpending(s.Budget, s.model.Name, s.price()), time.Now().Add(s.Budget.Time)
-	}
+	s.startSpending()
 	inTime, cancel := context.WithDeadline(ctx, s.until)
 	defer cancel()
 	b := s.newBatch(open)
@@ -69,6 +67,13 @@ func (s *Session) callModel(ctx context.Context, open []*Question, r *Reading) e
 	err := calls.Wait()
 	r.Usage = s.spent.total()
 	return cmp.Or(err, ctx.Err())
+}
+
+// startSpending starts the budget and its clock, at the session's first call.
+func (s *Session) startSpending() {
+	if s.spent == nil {
+		s.spent, s.until = newSpending(s.Budget, s.model.Name, s.price()), time.Now().Add(s.Budget.Time)
+	}
 }
 
 func (s *Session) newBatch(open []*Question) *batch {

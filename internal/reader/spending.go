@@ -34,13 +34,19 @@ type reservation struct {
 }
 
 func newSpending(b Budget, modelName string, price *tokenizer.Price) *spending {
-	s := &spending{Budget: b, price: price, settled: sync.NewCond(&sync.Mutex{}), held: map[*reservation]Usage{}}
+	s := &spending{Budget: b, settled: sync.NewCond(&sync.Mutex{}), held: map[*reservation]Usage{}}
+	s.priceAs(modelName, price)
+	return s
+}
+
+// priceAs sets what the calls from now on cost. None may be under way.
+func (s *spending) priceAs(modelName string, price *tokenizer.Price) {
+	s.price = price
 	// The table of prices has none for the cache. Older models and other providers take off at least half.
 	s.cachedRate = 0.5
 	if strings.Contains(modelName, "claude") || strings.Contains(modelName, "gpt-5") || strings.Contains(modelName, "gpt-6") {
 		s.cachedRate = 0.1
 	}
-	return s
 }
 
 // reserve sets aside a call's input and its longest answer. If that is over the budget, it waits for the calls under way.

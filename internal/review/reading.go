@@ -44,6 +44,12 @@ func (a *assessment) read(ctx context.Context, session *reader.Session) error {
 	if err != nil {
 		return err
 	}
+	found = slices.DeleteFunc(found, func(f finding.Finding) bool { return f.Policy == evalRule }) // only a trial can show that
+	broken, err := a.tryEvals(ctx, session, reading)
+	if err != nil {
+		return err
+	}
+	found = append(found, broken...)
 	if a.change.Surroundings != nil {
 		reading.LeftOut = a.change.Surroundings.LeftOut
 	}
@@ -96,6 +102,7 @@ func (a *assessment) include(reading *reader.Reading, found []finding.Finding) e
 	again.Inventory = a.Inventory
 	again.Warnings = a.Warnings
 	again.Outbox = a.Outbox
+	again.Evals = a.Evals
 	again.Reading = reading
 	a.Result = again.Result
 	a.judgements = again.judgements

@@ -13,6 +13,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/evals"
 	"github.com/septet/septet/internal/reader"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
@@ -48,6 +49,8 @@ type Result struct {
 	// Reading is given if a reader has read this content, and Outbox is what one would be asked.
 	Reading *reader.Reading `json:"reading,omitempty"`
 	Outbox  *reader.Outbox  `json:"-"`
+	// Evals is given if a model has tried the change on the target's evals.
+	Evals *evals.Report `json:"evals,omitempty"`
 
 	// Findings are those of all reviews, gravest first.
 	Findings []finding.Finding `json:"-"`

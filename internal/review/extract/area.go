@@ -8,6 +8,7 @@ import (
 
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/evals/evalfile"
 	"github.com/septet/septet/internal/project/config"
 )
 
@@ -61,7 +62,7 @@ type Areas struct {
 // A file that is only named like a test is one here; see NamedLikeTest.
 func (a *Areas) Of(name string) string {
 	c := a.Config
-	if c.Include.Match(name) || c.Prompts.Match(name) || c.Replies.Match(name) {
+	if c.Include.Match(name) || c.Prompts.Match(name) || c.Replies.Match(name) || evalfile.Is(name) {
 		return ""
 	}
 	if area := folderArea(name, a.confirms); area != "" {

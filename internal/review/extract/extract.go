@@ -16,6 +16,7 @@ import (
 	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/detect/prose"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/evals/evalfile"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/extract/code"
 	"github.com/septet/septet/internal/review/extract/component"
@@ -155,7 +156,7 @@ func readOrExplain(f source.File, imported bool, settings Settings) (isAgent boo
 	if IsStructured(f.Path) && isTemplate(f.Text) && hasAgentKeys(f.Text) && !strings.Contains(f.Text, modelNode) {
 		fault = templateFault(fault.Line)
 	}
-	return component.IsManifest(f.Path) || LooksLikeAgent(f.Path, f.Text, f.Config), fault
+	return component.IsManifest(f.Path) || evalfile.Is(f.Path) || LooksLikeAgent(f.Path, f.Text, f.Config), fault
 }
 
 // IsAgentCode is false for the facts that any program yields.
@@ -189,6 +190,9 @@ func read(f source.File, imported bool, settings Settings) (isAgent bool, err er
 	}
 	if strings.HasPrefix(f.Path, config.ReviewersDir+"/") {
 		return true, nil // a reviewer is read as a whole, by whoever loads it
+	}
+	if evalfile.Is(f.Path) {
+		return true, readEval(f)
 	}
 	if IsModel(f.Path) {
 		return true, readModel(f)

@@ -102,7 +102,7 @@ var kinds = map[string]kind{
 	"option":         {&Option{}, "A default, a constant or an argument in code. Only those whose value a change alters are listed."},
 	"prompt":         {&Prompt{}, "Text written for a model."},
 	"reply":          {&Reply{}, "A template for what the end user is told."},
-	"review_setting": {&ReviewSetting{}, "An entry of septet.yaml, or of a team's model, that decides how strict reviews are."},
+	"review_setting": {&ReviewSetting{}, "An entry of septet.yaml, of a team's model or of an eval, that decides how strict reviews are."},
 	"schema":         {&Schema{}, "The shape of an agent's output or of an event."},
 	"secret":         {&Secret{}, "A credential written out in a file. Its value is never kept."},
 	"server":         {&Server{}, "An MCP server or remote API that the agent is connected to."},

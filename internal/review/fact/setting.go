@@ -128,11 +128,11 @@ type Secret struct {
 	Area     string `json:"area" doc:"Where its file lies: tests, fixtures, docs, vendored, or empty."`
 }
 
-// ReviewSetting is an entry of septet.yaml, or of a team's model, that decides how strict reviews are.
+// ReviewSetting is an entry of septet.yaml, of a team's model or of an eval, that decides how strict reviews are.
 // It is named by its policy, glob, fingerprint, key or function.
 type ReviewSetting struct {
 	Header
-	Class   string  `json:"class" doc:"policy, exclusion, inclusion, ignore, threshold or approval; in a model, trusted or followed."`
+	Class   string  `json:"class" doc:"policy, exclusion, inclusion, ignore, threshold, approval or eval; in a model, trusted or followed."`
 	Value   string  `json:"value" doc:"The value as written."`
 	Level   float64 `json:"level" doc:"A policy's severity, from 0 for off to 4 for blocker, or a threshold's number."`
 	Default float64 `json:"default" doc:"The policy's highest built-in severity, on the same scale."`

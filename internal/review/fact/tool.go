@@ -43,6 +43,8 @@ type Tool struct {
 	Addendum bool `json:"-"`
 	// Server identifies the server that it shares with the tools of other files, where that is sure.
 	Server string `json:"-"`
+	// Input is the whole JSON Schema of its arguments, or "" if it has none.
+	Input string `json:"-"`
 	// ListsAll means that it is known to take nothing but its Parameters.
 	ListsAll bool `json:"-"`
 	// PackFile is the file of the pack that registers the tool.

@@ -92,6 +92,7 @@ func Root(args ...string) *cobra.Command {
 		"gate": newGate, "replay": newReplay, "metrics": newMetrics, "ledger": newLedger,
 		"scan": newScan, "problems": newProblems, "staging": newStaging, "lessons": newLessons,
 		"init": newInit, "serve": newServe, "team": newTeam, "mcp": newMCP, "version": newVersion,
+		"evals": newEvals,
 	}
 	proj := project.Here()
 	for name, command := range commands {

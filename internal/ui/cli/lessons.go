@@ -15,7 +15,7 @@ import (
 )
 
 func newLessons(proj *project.Project) *cobra.Command {
-	return group("lessons", "Keep, graduate and measure what the agent has learned", newLessonsList(proj), newAdd(proj),
+	return group("lessons", "Keep, graduate and measure what the agent has learned", newLessonsList(proj), newAdd(proj), newPromote(proj),
 		newScopeCommand(proj, "graduate", "Propose a permanent place for each lesson", lessons.Graduate),
 		newMerge(proj), newUndo(proj), newHistory(proj), newEffect(proj), newExportTraining(proj))
 }

@@ -124,8 +124,17 @@ func newPromote(proj *project.Project) *cobra.Command {
 	addItems(cmd, &pick)
 	addSettlement(cmd, &pick.Settlement)
 	cmd.Flags().StringArrayVar(&pick.Try, "try", nil, "first count how often these `logs` break each lesson")
+	model := addEvalModelFlags(cmd)
+	addDB(cmd, proj)
 	return withSelection(cmd, "review", &pick, func(ctx context.Context) (*lessons.Outcome, error) {
-		return lessons.Promote(ctx, proj, pick)
+		if !model.hasModel() {
+			return lessons.Promote(ctx, proj, pick)
+		}
+		options, err := model.reader(cmd, false)
+		if err != nil {
+			return nil, err
+		}
+		return lessons.PromoteAndTry(ctx, proj, pick, options)
 	})
 }
 

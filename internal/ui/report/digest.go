@@ -113,6 +113,7 @@ func printDrafts(t *terminal, s *lessons.ScanResult) {
 	}
 	for _, done := range s.Drafted {
 		t.styled("  ", faint, "staged; to make them live: "+done.Next)
+		printOffers(t, done, "  ")
 	}
 	if s.Learned == nil {
 		t.styled("  ", faint, "after septet init, a scan stages these for a person to promote")

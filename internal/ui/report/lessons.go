@@ -49,6 +49,8 @@ func printOutcome(t *terminal, d *lessons.Outcome, indent string) {
 	if d.Review != nil {
 		printLessonReview(t, d)
 	}
+	printEvalsOfLesson(t, d.Evals)
+	printOffers(t, d, indent)
 	switch {
 	case d.DryRun:
 		t.styled(indent, bold, "dry run: nothing was written")
@@ -56,6 +58,12 @@ func printOutcome(t *terminal, d *lessons.Outcome, indent string) {
 		t.printf("%s%s %s", indent, t.paint(bold, "stopped:"), d.Next)
 	case d.Next != "":
 		t.printf("%s%s %s", indent, t.paint(bold, "next:"), d.Next)
+	}
+}
+
+func printOffers(t *terminal, d *lessons.Outcome, indent string) {
+	for _, offer := range d.Offers {
+		t.printf("%s%s %s", indent, t.paint(bold, "to keep it fixed:"), offer)
 	}
 }
 

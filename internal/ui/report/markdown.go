@@ -268,6 +268,7 @@ func (p *page) coverage() {
 		printNotRun(t, p.Result)
 		printNotShown(t, p.Result)
 		printReading(t, p.Reading)
+		printEvalsOfChange(t, p.Evals)
 	})
 	summary := linesOf(Options{}, func(t *terminal) { printCoverage(t, p.Coverage) })[0]
 	if _, skipped, ok := strings.Cut(summary, ": "); ok {

@@ -64,6 +64,7 @@ func printReview(t *terminal, r *review.Result) {
 	printCoverage(t, r.Coverage)
 	printNotShown(t, r)
 	printReading(t, r.Reading)
+	printEvalsOfChange(t, r.Evals)
 }
 
 func printUnread(t *terminal, coverage fact.Coverage) {

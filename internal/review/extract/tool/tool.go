@@ -30,6 +30,7 @@ func add(f source.File, d definition, repeated bool) *fact.Tool {
 	}
 	inputs := flatten(f, cmp.Or(d.root, d.input), d.input, d.arguments)
 	t.Parameters = inputs.fields
+	t.Input = inputSchema(d)
 	t.Outputs = flatten(f, cmp.Or(d.root, d.output), d.output, nil).fields
 	f.MarkKey(t, "description", d.description)
 	f.MarkKey(t, "parameters", d.input)
