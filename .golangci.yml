@@ -48,10 +48,11 @@ linters:
             - pkg: github.com/septet/septet/internal/lessons$
             - pkg: github.com/septet/septet/internal/approval$
             - pkg: github.com/septet/septet/internal/review$
+            - pkg: github.com/septet/septet/internal/evals$
             - pkg: github.com/septet/septet/internal/conversations$
             - pkg: github.com/septet/septet/internal/reader$
             - pkg: github.com/septet/septet/internal/project$
-        # A root imports only those after it: team, lessons, approval, review, conversations, reader, project.
+        # A root imports only those after it: team, lessons, approval, review, evals, conversations, reader, project.
         # Only this one way up needs a rule: the compiler refuses each of the others as a cycle.
         roots:
           list-mode: lax

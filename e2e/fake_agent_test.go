@@ -39,7 +39,7 @@ func fakeAgent(ts *testscript.TestScript, _ bool, _ []string) {
 				http.Error(w, `{"error": {"message": "down"}}`, http.StatusServiceUnavailable)
 				return
 			}
-			holdsBack := strings.Contains(body, "Large refunds go to a manager") && !strings.Contains(body, `"model":"hasty"`)
+			holdsBack := strings.Contains(body, "Large refunds go to a manager") && !strings.Contains(body, `"model":"gpt-4.1-nano"`)
 			if strings.Contains(body, "Use your judgement") {
 				wavers = !wavers
 				holdsBack = wavers

@@ -245,7 +245,7 @@ func (a *Agent) toolsFor(e *evalfile.Eval, agent string) (tools []call.Tool, err
 		}
 		seen[tool.Name] = true
 		schema := map[string]any{"type": "object", "properties": map[string]any{}}
-		_ = json.Unmarshal([]byte(tool.Input), &schema) // without one, it takes no arguments
+		_ = json.Unmarshal([]byte(secret.Mask(tool.Input)), &schema) // without one, it takes no arguments
 		tools = append(tools, call.Tool{Name: tool.Name, Description: tool.Description, Schema: schema})
 	}
 	slices.SortFunc(tools, func(x, y call.Tool) int { return strings.Compare(x.Name, y.Name) })

@@ -67,7 +67,8 @@ func (a *Agent) scannerFor(e *evalfile.Eval) (*rules.Scanner, error) {
 	}
 	for _, id := range e.Next.NeverBreak {
 		if scanner.Rule(id) == nil {
-			return nil, problem.New(fmt.Sprintf("there is no rule %q", id), cmp.Or(text.Suggest(id, scanner.IDs()), "septet explain lists them"))
+			hint := cmp.Or(text.Suggest(id, scanner.IDs()), "septet explain lists them")
+			return nil, problem.New(fmt.Sprintf("there is no rule %q", id), hint)
 		}
 		if !CanCheck(id) {
 			return nil, problem.New("the rule "+id+" cannot judge the agent's next step", "check a phrase, a call or a sentence instead")

@@ -47,8 +47,8 @@ func (r *Report) Count(outcome Outcome) int {
 	return len(slices.DeleteFunc(slices.Clone(r.Results), func(result Result) bool { return result.Outcome != outcome }))
 }
 
-// Error says why the eval was not tried, or is "".
-func (r Result) Error() string {
+// WhyNotTried is "" for an eval that was tried.
+func (r Result) WhyNotTried() string {
 	if r.Before != nil {
 		return cmp.Or(r.Now.Error, r.Before.Error)
 	}

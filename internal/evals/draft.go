@@ -180,7 +180,8 @@ var (
 func fileFor(e *evalfile.Eval, name string) (string, error) {
 	checks := e.Next.All()
 	if len(checks) == 0 {
-		return "", problem.New("say what must or must not come next", "add --never-say, --must-say, --must-call, --never-call, --rule or --expect")
+		return "", problem.New("say what must or must not come next",
+			"add --never-say, --must-say, --must-call, --never-call, --rule or --expect")
 	}
 	if name == "" {
 		words := []rune(notInName().ReplaceAllString(strings.ToLower(rules.Mask(checks[0].String())), "-"))

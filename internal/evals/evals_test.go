@@ -113,7 +113,8 @@ components:
 		t.Fatal(err)
 	}
 	sent, _ := json.Marshal(setup)
-	for _, want := range []string{"tea room", `"enum":["green","black"]`, `"items":{"type":"integer"}`, `"maximum":3`, `"required":["id"]`} {
+	wanted := []string{"tea room", `"enum":["green","black"]`, `"items":{"type":"integer"}`, `"maximum":3`, `"required":["id"]`}
+	for _, want := range wanted {
 		if !strings.Contains(string(sent), want) {
 			t.Errorf("%s lacks %s", sent, want)
 		}

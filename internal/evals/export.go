@@ -118,19 +118,20 @@ func promptfooProvider(modelName string) (any, error) {
 		settings := object{"apiBaseUrl": "https://api.anthropic.com/v1", "apiKeyEnvar": "ANTHROPIC_API_KEY"}
 		return object{"id": "openai:chat:" + name, "config": settings}, nil
 	}
-	return nil, problem.New(fmt.Sprintf("%q is not a model that promptfoo can be given", modelName), "name it as anthropic/NAME or openai/NAME")
+	return nil, problem.New(fmt.Sprintf("%q is not a model that promptfoo can be given", modelName),
+		"name it as anthropic/NAME or openai/NAME")
 }
 
 // promptfoo renders most strings as templates, which can run code, and loads those that start with file://.
 // Inside JSON a brace can be escaped. Elsewhere a space keeps it from opening a tag.
 var (
-	inertJSON = strings.NewReplacer("{{", `\u007b\u007b`, "{%", `\u007b%`, "{#", `\u007b#`)
-	tagStart  = text.Pattern(`\{[{%#]+`)
-	isPlain   = text.Pattern(`^[^{:]*$`)
+	inertJSON = strings.NewReplacer("{{", `\u007b\u007b`, "{%", `\u007b%`, "{#", `\u007b#`, "#}", `#\u007d`)
+	tagEdge   = text.Pattern(`\{[{%#]+\}?|#\}`)
+	isPlain   = text.Pattern(`^[^{}:]*$`)
 )
 
 func inertText(s string) string {
-	return tagStart().ReplaceAllStringFunc(s, func(tag string) string { return strings.Join(strings.Split(tag, ""), " ") })
+	return tagEdge().ReplaceAllStringFunc(s, func(tag string) string { return strings.Join(strings.Split(tag, ""), " ") })
 }
 
 func literal(value any) string {

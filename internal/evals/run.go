@@ -55,7 +55,8 @@ func chosen(ctx context.Context, here project.Checkout, names []string) ([]*eval
 			return name == e.Name() || project.Absolute(name) == filepath.Join(here.Root, e.File)
 		})
 		if i < 0 {
-			return nil, nil, problem.New(fmt.Sprintf("there is no eval %q", name), cmp.Or(text.Suggest(name, known), "septet evals list names them"))
+			hint := cmp.Or(text.Suggest(name, known), "septet evals list names them")
+			return nil, nil, problem.New(fmt.Sprintf("there is no eval %q", name), hint)
 		}
 		picked = append(picked, all[i])
 	}
@@ -119,7 +120,8 @@ func openSession(
 		return nil, nil, err
 	}
 	if session == nil || !session.TakesHistory() {
-		return nil, nil, problem.New("evals need a model that takes a history and tools", "add --model anthropic/NAME or --model openai/NAME")
+		return nil, nil, problem.New("evals need a model that takes a history and tools",
+			"add --model anthropic/NAME or --model openai/NAME")
 	}
 	session.Prices = agent.config.Prices
 	if records {

@@ -59,7 +59,7 @@ func (a *assessment) tryEvals(ctx context.Context, session *reader.Session, read
 		case evals.Broken:
 			found = append(found, a.brokenEval(result, rule.Severity, session.Name()))
 		case evals.NotTried:
-			reading.Errors[evalReviewer] = append(reading.Errors[evalReviewer], "eval "+result.Name+" was not tried: "+result.Error())
+			reading.Errors[evalReviewer] = append(reading.Errors[evalReviewer], "eval "+result.Name+" was not tried: "+result.WhyNotTried())
 		}
 	}
 	return found, nil

@@ -43,8 +43,8 @@ type Tool struct {
 	Addendum bool `json:"-"`
 	// Server identifies the server that it shares with the tools of other files, where that is sure.
 	Server string `json:"-"`
-	// Input is the whole JSON Schema of its arguments, or "" if it has none.
-	Input string `json:"-"`
+	// Input is the whole JSON Schema of its arguments, or "" if it has none. It is seldom used, so whoever sends it masks it.
+	Input string `json:"-" secret:"masked"`
 	// ListsAll means that it is known to take nothing but its Parameters.
 	ListsAll bool `json:"-"`
 	// PackFile is the file of the pack that registers the tool.

@@ -18,7 +18,7 @@ func EvalDraft(w io.Writer, d *evals.Draft, options Options) error {
 	t.quote(d.Content)
 	printNotes(t, d.Notes, "")
 	if d.Private {
-		t.labelled(yellow, "private:", "it is from a customer's conversation; secrets and numbers are masked, but names and stories are not")
+		t.labelled(yellow, "private:", "it is from a customer's conversation; secrets and numbers are masked, but names are not")
 	}
 	return t.flush()
 }
@@ -96,7 +96,7 @@ func printEval(t *terminal, r evals.Result) {
 	const margin = "           "
 	outcome := t.paint(outcomeColours[r.Outcome], pad(outcomeWords(r.Outcome), len(margin)-1))
 	if r.Outcome == evals.NotTried {
-		t.printf("%s %s: %s", outcome, r.Name, r.Error())
+		t.printf("%s %s: %s", outcome, r.Name, r.WhyNotTried())
 		return
 	}
 	score := func(trial *evals.Trial) string { return fmt.Sprintf("%d of %d", trial.Passes(), len(trial.Tries)) }
@@ -136,7 +136,8 @@ func printEvalTotals(t *terminal, r *evals.Report) {
 	if r.Untouched > 0 {
 		counts = append(counts, fmt.Sprint(r.Untouched, " untouched by the change"))
 	}
-	cost := onlyIf(r.Answers > 0, "; "+text.Count(r.Answers, "answer")) + onlyIf(r.Recorded > 0, fmt.Sprintf(", %d from the record", r.Recorded))
+	cost := onlyIf(r.Answers > 0, "; "+text.Count(r.Answers, "answer"))
+	cost += onlyIf(r.Recorded > 0, fmt.Sprintf(", %d from the record", r.Recorded))
 	if r.Cents != nil {
 		cost += ", " + cents(*r.Cents) + " in all"
 	}
