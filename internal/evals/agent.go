@@ -189,10 +189,20 @@ func (a *Agent) promptNamed(given string) (*fact.Prompt, error) {
 	if isPlain {
 		mode, _ := snapshot.Stat(a.files, file) // a failure leaves it missing
 		if content := strings.TrimSpace(judges.TextOf(a.files, file)); mode == snapshot.File && content != "" {
-			return &fact.Prompt{Header: fact.Header{File: file}, Text: secret.Mask(content)}, nil
+			return plainPrompt(file, secret.Mask(content)), nil
 		}
 	}
 	return nil, unresolved("there is none at "+given, "correct prompt in the eval; septet facts shows what is found")
+}
+
+func plainPrompt(file, content string) *fact.Prompt {
+	p := &fact.Prompt{Header: fact.Header{File: file}, Text: content}
+	for _, slot := range prose.Slots(content) {
+		if !slot.InSample {
+			p.Slots = append(p.Slots, fact.Slot{Part: fact.Part{Name: slot.Name}})
+		}
+	}
+	return p
 }
 
 // fill puts values in a prompt's placeholders. A model that was shown one bare would not be the agent.
