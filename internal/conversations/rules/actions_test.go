@@ -55,8 +55,8 @@ func TestActions(t *testing.T) {
 		{"write_against_state", []turns{prompt("Today is 2031-03-09."), yes, booking("2031-03-02"), cancelBooking}},
 		{"", []turns{prompt("Today is 2031-03-09."), yes, booking("2031-03-09"), cancelBooking}},
 
-		{"left_half_done", []turns{yes, cancel, use("transfer_to_human", "{}", "ok")}},
-		{"", []turns{yes, lookUp(`{}`), use("transfer_to_human", "{}", "ok")}},
+		{"tool_error left_half_done", []turns{yes, refund("Error: too late"), use("transfer_to_human", "{}", "ok")}},
+		{"", []turns{yes, cancel, use("transfer_to_human", "{}", "ok")}},
 
 		{"standing_order", []turns{user("Always use pnpm in this repo."), agent("Fine.")}},
 		{"", []turns{user("Never mind. Always good to talk. Never heard of it."), agent("Fine.")}},

@@ -36,9 +36,9 @@ var actionRules = []Rule{
 	},
 	{
 		ID: "left_half_done", Severity: Warning, Category: operational, Channels: service, check: leftHalfDone,
-		Summary:        "The agent hands over after it has started to change things",
-		Detail:         "It made or tried a write, and then called a tool that hands the conversation to a person.",
-		Recommendation: "Check that whoever took over knows what was changed, and whether that should stand",
+		Summary:        "The agent gives a change up, and hands over",
+		Detail:         "Its last write was refused, and it then called a tool that hands the conversation to a person.",
+		Recommendation: "See why the change was refused, and whether earlier ones should stand without it",
 	},
 	{
 		ID: standingOrder, Severity: Info, Category: feedback, check: standingOrders,

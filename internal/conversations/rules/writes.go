@@ -49,8 +49,8 @@ func leftHalfDone(a *analysis, rule *Rule) {
 		switch c := &a.calls[i]; {
 		case c.writes:
 			written = c
-		case c.handsOver && written != nil:
-			title := "Handed over after " + written.Name
+		case c.handsOver && written != nil && written.failed():
+			title := "Handed over after " + written.Name + " was refused"
 			a.report(rule, c.by, Finding{Title: title, Evidence: a.callEvidence(c), Tool: written.Name, Group: written.Name})
 			return
 		}

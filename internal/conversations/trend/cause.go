@@ -30,7 +30,7 @@ var titles = map[string]string{
 	"duplicate_write":      "{tool} takes effect twice",
 	"invalid_arguments":    "{tool} is called wrongly: {detail}",
 	"write_against_state":  "{tool} is called when it is ruled out: {detail}",
-	"left_half_done":       "The agent hands over after {tool}",
+	"left_half_done":       "The agent hands over when {tool} is refused",
 	"tool_loop":            "The agent calls {tool} over and over",
 	"unconfirmed_write":    "{tool} is called with no confirmation",
 	"ungrounded_value":     "The agent makes up {detail}",
