@@ -113,6 +113,7 @@ var pageSetup = map[string]string{
 		sed 's/find_order/get_order/' "$1/examples/shop/before/tools.json" >tools.json`,
 	"scanning.md": `mkdir -p .claude/projects; cp chat.jsonl .claude/projects`,
 	"tutorial.md": `cp -R "$1/examples" .`,
+	"loop.md":     `cp -R "$1/examples" .`,
 }
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
