@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/septet/septet/internal/base/cache"
+
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/git"
@@ -92,6 +94,14 @@ func (c Checkout) Files() snapshot.Tree {
 		return snapshot.Memory(nil)
 	}
 	return snapshot.OpenFolder(c.Root)
+}
+
+// Cache returns the folder for what spares a later run some work. There is none outside git.
+func (c Checkout) Cache() cache.Folder {
+	if c.Repo == nil {
+		return ""
+	}
+	return cache.Folder(filepath.Join(c.Repo.Dir, "septet", "cache"))
 }
 
 // User returns the e-mail address of whoever runs Septet here, or "".

@@ -139,7 +139,7 @@ func reviewCommit(ctx context.Context, here project.Checkout, j *judges.Set, id 
 		return nil, err
 	}
 	t := &Target{Comparison: *comparison, Checkout: here}
-	c, err := j.Build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths})
+	c, err := j.Build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths, Cache: here.Cache()})
 	if err != nil {
 		return nil, err
 	}

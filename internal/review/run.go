@@ -165,7 +165,9 @@ func (t *Target) build(ctx context.Context) (*judges.Set, *fact.Change, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c, err := j.Build(ctx, change.Input{Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit, ForReader: t.forReader})
+	c, err := j.Build(ctx, change.Input{
+		Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit, ForReader: t.forReader, Cache: t.Cache(),
+	})
 	if err == nil && !t.audit {
 		c.Taken, err = t.takenFingerprints(ctx, j, c)
 	}

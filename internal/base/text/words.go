@@ -10,6 +10,16 @@ import (
 // Words splits an identifier in any naming style into lower-case words:
 // "getHTTPStatus" and "get-http_status" both give get, http, status.
 func Words(name string) []string {
+	if strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return wordsBeyondASCII(name)
+	}
+	if snake := Snake(name); snake != "" {
+		return strings.Split(snake, "_")
+	}
+	return nil
+}
+
+func wordsBeyondASCII(name string) []string {
 	var words []string
 	runes := []rune(name)
 	start := 0
@@ -43,7 +53,7 @@ func Snake(name string) string {
 	for i := range len(name) {
 		c := name[i]
 		if c >= utf8.RuneSelf {
-			return strings.Join(Words(name), "_")
+			return strings.Join(wordsBeyondASCII(name), "_")
 		}
 		if !isLower(c) && !isUpper(c) && !IsDigit(c) {
 			inWord = false

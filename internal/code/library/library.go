@@ -91,7 +91,13 @@ func (l *Library) Words(list string) text.Set { return l.words()[list] }
 
 // Says reports whether an identifier has a word of a list.
 func (l *Library) Says(list, identifier string) bool {
-	return l.Words(list).Any(text.Words(identifier))
+	words := l.Words(list)
+	for word := range strings.SplitSeq(text.Snake(identifier), "_") {
+		if words[word] {
+			return true
+		}
+	}
+	return false
 }
 
 // HasPhrase is Says for a list that also holds phrases of two words, joined by an underscore.

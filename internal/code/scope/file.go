@@ -64,9 +64,11 @@ type Definition struct {
 }
 
 // Parse parses a file and resolves its names.
-func Parse(name, source string) *File {
+func Parse(name, source string) *File { return resolved(name, source, syntax.Parse(name, source)) }
+
+func resolved(name, source string, tree syntax.File) *File {
 	f := &File{
-		Path: name, Text: source, Language: syntax.LanguageOf(name), File: syntax.Parse(name, source),
+		Path: name, Text: source, Language: syntax.LanguageOf(name), File: tree,
 		globals: map[string]*Symbol{}, functions: map[*syntax.Node]*Function{}, classes: map[*syntax.Node]*Class{},
 	}
 	f.Top = &Function{Node: f.Root, File: f}

@@ -1,7 +1,11 @@
 package scope
 
 import (
+	"path"
 	"sync"
+
+	"github.com/septet/septet/internal/base/cache"
+	"github.com/septet/septet/internal/code/syntax"
 )
 
 // Program is the source files of one tree. It is safe for concurrent use.
@@ -27,6 +31,9 @@ type Program struct {
 
 // Cache holds parsed files, so that one which is both read and imported is parsed once.
 type Cache struct {
+	// Folder, if set, keeps their trees for later runs.
+	Folder cache.Folder
+
 	mu    sync.Mutex
 	files map[[2]string]func() *File
 	held  int // bytes of source
@@ -45,11 +52,28 @@ func (c *Cache) Parse(name, source string) *File {
 		if c.files == nil || c.held > maxHeld {
 			c.files, c.held = map[[2]string]func() *File{}, len(source)
 		}
-		get = sync.OnceValue(func() *File { return Parse(name, source) })
+		get = sync.OnceValue(func() *File { return resolved(name, source, c.tree(name, source)) })
 		c.files[key] = get
 	}
 	c.mu.Unlock()
 	return get()
+}
+
+func (c *Cache) tree(name, source string) syntax.File {
+	// Go's own parser is as quick as the disk, and so is any on a short file.
+	const short = 1500
+	if len(source) < short || syntax.LanguageOf(name) == syntax.Go {
+		return syntax.Parse(name, source)
+	}
+	entry := c.Folder.For(path.Ext(name), source)
+	if encoded := entry.Get(); encoded != nil {
+		return syntax.Decode(encoded)
+	}
+	tree := syntax.Parse(name, source)
+	if entry.IsKept() && tree.Gaps == nil { // a gap may come of a lack of time
+		entry.Put(tree.Encode())
+	}
+	return tree
 }
 
 // once computes a map's value for a key the first time that it is asked for.

@@ -176,9 +176,9 @@ func TestLogFollowsFirstParents(t *testing.T) {
 	c.git("checkout", "-q", "main")
 	c.git("merge", "-qm", "merge\n\nwith a body", "change")
 	r := c.open()
-	merge := Commit{c.git("rev-parse", "HEAD"), "merge", []string{"agent/prompt.md", "note"}}
-	later := Commit{c.git("rev-parse", "HEAD~"), "later", []string{"later"}}
-	base := Commit{c.git("rev-parse", "HEAD~2"), "base", []string{"agent/prompt.md", "kept"}}
+	merge := Commit{ID: c.git("rev-parse", "HEAD"), Subject: "merge", Paths: []string{"agent/prompt.md", "note"}}
+	later := Commit{ID: c.git("rev-parse", "HEAD~"), Subject: "later", Paths: []string{"later"}}
+	base := Commit{ID: c.git("rev-parse", "HEAD~2"), Subject: "base", Paths: []string{"agent/prompt.md", "kept"}}
 	wantEqual(t, must(r.Log(0, nil)), []Commit{merge, later, base})
 	wantEqual(t, must(r.Log(2, nil)), []Commit{merge, later})
 	wantEqual(t, must(r.Log(9, []string{"agent"})), []Commit{merge, base})

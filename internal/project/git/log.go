@@ -9,7 +9,7 @@ import (
 // Commit is one step of history.
 type Commit struct {
 	ID, Subject string
-	Time        time.Time // the committer's
+	Time        time.Time // the committer's; only FirstParents gives it
 	Paths       []string  // all that it changed since its first parent, sorted
 }
 
@@ -43,7 +43,7 @@ func (r *Repo) Log(limit int, paths []string) ([]Commit, error) {
 		if err != nil {
 			return nil, err
 		}
-		commits = append(commits, Commit{ID: id, Subject: rev.subject, Time: rev.committed, Paths: changed})
+		commits = append(commits, Commit{ID: id, Subject: rev.subject, Paths: changed})
 	}
 	return commits, nil
 }

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/septet/septet/internal/base/cache"
+
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/septet/septet/internal/base/snapshot"
@@ -36,6 +38,8 @@ type Input struct {
 	Uncounted bool
 	// ForReader also gathers what a reader is shown besides the agent's own changed files.
 	ForReader bool
+	// Cache keeps parsed source for later runs.
+	Cache cache.Folder
 	// Derive returns a linked fact with the fields that policies fill in. If it is nil, those stay empty.
 	Derive func(fact.Fact) (fact.Fact, error)
 }
@@ -80,7 +84,7 @@ func Build(ctx context.Context, in Input) (*fact.Change, error) {
 		b.mayDiffer[name] = true
 	}
 	b.roster = sync.OnceValues(b.readRoster)
-	parsed := &scope.Cache{}
+	parsed := &scope.Cache{Folder: in.Cache}
 	b.programs = map[snapshot.Tree]*scope.Program{b.Base: b.programOf(b.Base, parsed), b.Head: b.programOf(b.Head, parsed)}
 	aliases, err := b.findAliases()
 	if err != nil {

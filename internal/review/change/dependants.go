@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/code/syntax"
 	"github.com/septet/septet/internal/review/extract/code"
@@ -25,19 +27,18 @@ const (
 // loadDependants reads, on both sides, the unchanged files whose tools or prompts may rely on what changed.
 // It goes from the changed declarations to those that mention them, and so on, without parsing.
 func (b *builder) loadDependants(ctx context.Context) error {
-	s := callerSearch{builder: b, sought: map[string][]string{}, known: map[[2]string]bool{}, languages: map[syntax.Language]bool{}}
-	s.hit, s.imports = text.Set{}, map[string]func() text.Set{}
+	s := &callerSearch{builder: b, sought: map[string][]string{}, known: map[[2]string]bool{}, languages: map[syntax.Language]bool{}}
+	s.hit = text.Set{}
 	for _, f := range b.changed {
-		if f.latest().isProgram && code.IsSource(f.latest().path) && !f.latest().Generated {
+		if f.latest().isProgram && !f.base.Generated && code.IsSource(f.latest().path) && !f.latest().Generated {
 			s.addEdits(f)
 		}
 	}
 	b.editedNames = append(b.editedNames, slices.Sorted(maps.Keys(s.sought))...)
 	for round := 0; round < maxCallerRounds && len(s.sought) > 0 && len(s.found) < maxDependants; round++ {
-		if err := ctx.Err(); err != nil {
+		if err := s.round(ctx); err != nil {
 			return err
 		}
-		s.round()
 	}
 	for _, name := range s.found {
 		b.relinked[name] = true
@@ -56,7 +57,7 @@ type callerSearch struct {
 	// hit holds the files that mention any of them, and found those of the files that may make tools or prompts.
 	hit     text.Set
 	found   []string
-	imports map[string]func() text.Set
+	imports sync.Map // the words that each file imports
 }
 
 func (s *callerSearch) addEdits(f *file) {
@@ -90,40 +91,69 @@ func (s *callerSearch) add(file, name string) {
 	}
 }
 
-func (s *callerSearch) round() {
-	sought := s.sought
+// round finds the declarations that mention what is sought, which are then sought in turn.
+func (s *callerSearch) round(ctx context.Context) error {
+	files := slices.DeleteFunc(slices.Clone(s.sources()), func(file string) bool { return !s.languages[syntax.LanguageOf(file)] })
+	signs := text.SignsOf(slices.Collect(maps.Keys(s.sought))...)
+	mentioning := make([][]string, len(files))
+	group, _ := work.NewGroup(ctx, runtime.GOMAXPROCS(0))
+	const perTask = 32
+	for start := 0; start < len(files); start += perTask {
+		group.Go(func() error {
+			for i := start; i < min(start+perTask, len(files)); i++ {
+				mentioning[i] = s.mentioningIn(files[i], signs)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
 	s.sought = map[string][]string{}
-	signs := text.SignsOf(slices.Collect(maps.Keys(sought))...)
-	for _, file := range s.sources() {
-		if !s.languages[syntax.LanguageOf(file)] {
+	for i, file := range files {
+		for _, name := range mentioning[i] {
+			s.add(file, name)
+		}
+		if mentioning[i] == nil || s.hit[file] {
 			continue
 		}
-		source, _ := s.peek(s.Head, file)
-		if s.imports[file] == nil {
-			s.imports[file] = sync.OnceValue(func() text.Set { return importedWords(source) })
-		}
-		last := -1 // where the last mention ended
-		signs.Any(source, func(end int) bool {
-			name := identifierBefore(source, end)
-			if slices.ContainsFunc(sought[name], func(home string) bool { return s.canRefer(file, home, name) }) {
-				if last < 0 || declaresBetween(source, last, end) {
-					s.add(file, scope.Enclosing(source, end))
-				}
-				last = end
-			}
-			return false
-		})
-		isHit := last >= 0
-		isNew := isHit && !s.seen[file] && !s.hit[file]
-		s.hit[file] = s.hit[file] || isHit
-		if isNew && len(s.found) < maxDependants && code.MayDeclare(source, s.library()) {
+		s.hit[file] = true
+		if source, _ := s.peek(s.Head, file); !s.seen[file] && len(s.found) < maxDependants && code.MayDeclare(source, s.library()) {
 			s.found = append(s.found, file)
 		}
 	}
+	return nil
+}
+
+// mentioningIn returns the declarations of a file that mention what is sought. A mention outside any gives "".
+func (s *callerSearch) mentioningIn(file string, signs *text.Signs) (names []string) {
+	source, _ := s.peek(s.Head, file)
+	if code.IsGenerated(file, source) {
+		return nil
+	}
+	last := -1 // where the last mention ended
+	refers := map[string]bool{}
+	signs.Any(source, func(end int) bool {
+		name := identifierBefore(source, end)
+		if _, isKnown := refers[name]; !isKnown {
+			refers[name] = slices.ContainsFunc(s.sought[name], func(home string) bool { return s.canRefer(file, source, home, name) })
+		}
+		if refers[name] {
+			if last < 0 || declaresBetween(source, last, end) {
+				names = append(names, scope.Enclosing(source, end))
+			}
+			last = end
+		}
+		return false
+	})
+	return names
 }
 
 // declaresBetween reports whether two places may lie in different declarations. It is far quicker than looking for those.
 func declaresBetween(source string, from, to int) bool {
+	if !strings.Contains(source[from:to], "\n") {
+		return false
+	}
 	_, from = text.LineAround(source, from)
 	_, to = text.LineAround(source, to)
 	for line := range strings.Lines(source[from:to]) {
@@ -147,9 +177,8 @@ func identifierBefore(source string, end int) string {
 }
 
 // canRefer reports whether a name in one file can mean what another declares. One of a single word must come with its module's.
-func (s *callerSearch) canRefer(file, home, name string) bool {
+func (s *callerSearch) canRefer(file, source, home, name string) bool {
 	if language := syntax.LanguageOf(home); file != home && (language == syntax.Java || language == syntax.CSharp) {
-		source, _ := s.peek(s.Head, file)
 		return s.programs[s.Head].MayUse(file, source, home)
 	}
 	if file == home || len(text.Words(name)) > 1 {
@@ -162,7 +191,12 @@ func (s *callerSearch) canRefer(file, home, name string) bool {
 		}
 		module = path.Base(path.Dir(home))
 	}
-	return s.imports[file]()[module]
+	imported, isKnown := s.imports.Load(file)
+	if !isKnown {
+		imported = importedWords(source)
+		s.imports.Store(file, imported)
+	}
+	return imported.(text.Set)[module]
 }
 
 var importWords = text.SetOf("import from export use mod pub")

@@ -60,6 +60,9 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 func (c *reviewCommand) run(cmd *cobra.Command, proj *project.Project, args []string) (err error) {
 	request := c.request
 	request.Args = args
+	if !request.All {
+		stayNear(changeMemory)
+	}
 	request.NoRecord = request.NoRecord || c.dryRun
 	if request.Reader, err = c.reading.reader(cmd, c.dryRun); err != nil {
 		return err

@@ -156,10 +156,10 @@ func (r *reader) promptInMessage(message constant.Value, parents []*syntax.Node)
 
 // keptPrompt reads a function, or a variable of a file or a class, that is named for prompts or kept in a file that is.
 func (r *reader) keptPrompt(v constant.Value, parents []*syntax.Node) {
-	if strings.HasSuffix(r.main.Path, "sx") {
+	if !v.Is(syntax.Func) && !v.Is(syntax.Assign) || strings.HasSuffix(r.main.Path, "sx") {
 		return // in a page, a prompt is what a person types
 	}
-	isAmongPrompts := r.isNamedForPrompt(r.main.Path)
+	isAmongPrompts := r.isAmongPrompts
 	switch {
 	case v.Is(syntax.Func) && v.Function() != nil && v.Function().Name != "":
 		name := v.Function().Name

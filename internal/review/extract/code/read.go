@@ -71,6 +71,8 @@ type reader struct {
 	files   map[string]source.File
 	library *library.Library
 	known   *library.Spellings
+	// isAmongPrompts means that the main file's path speaks of prompts.
+	isAmongPrompts bool
 	// A place is read once, however many routes lead to it.
 	tools    map[string]bool
 	prompts  map[place]*fact.Prompt
@@ -106,6 +108,7 @@ func Read(f source.File, program *scope.Program, known *library.Library, thoroug
 		tools: map[string]bool{}, owners: map[string]bool{}, prompts: map[place]*fact.Prompt{}, inTemplate: map[*syntax.Node]bool{},
 		written: map[string]constant.Value{}, indexes: map[*scope.File]*index{}, withheld: map[string]constant.Value{},
 	}
+	r.isAmongPrompts = r.isNamedForPrompt(f.Path)
 	file := program.Parsed.Parse(f.Path, f.Text)
 	root := constant.NewEvaluator(program, f.Budget).Top(file)
 	if isAgent {
