@@ -69,8 +69,10 @@ func TestARiseIsNamedWithItsSuspect(t *testing.T) {
 	d.run(0, "git", "tag", "v10")
 
 	p := d.problems(1, "../undated.jsonl", "--by", "promptVersion", "--fail-on", "rise").Problems[0]
-	assertEqual(t, "the problem", fmt.Sprint(p.Rule, p.Tool, p.Status, p.Users, p.Rates), "tool_errorrefund_orderrose7 [{v9 2 60} {v10 20 60}]")
-	assertEqual(t, "suspects", fmt.Sprint(p.Suspects), "[{Call refund_order at once, whatever the date. the same tool} {Greet people by name. }]")
+	assertEqual(t, "the problem", fmt.Sprintln(p.Rule, p.Tool, p.Status, p.Users), "tool_error refund_order rose 7\n")
+	assertEqual(t, "rates", fmt.Sprint(p.Rates), "[{v9 2 60} {v10 20 60}]")
+	assertEqual(t, "suspects", fmt.Sprint(p.Suspects),
+		"[{Call refund_order at once, whatever the date. the same tool} {Greet people by name. }]")
 	d.expectCount(d.run(0, "septet", "problems", "../undated.jsonl", "--by", "prompt_version"), "3.3% → 33% (23% to 46%)", 1)
 	d.expectCount(d.run(0, "septet", "problems", "../undated.jsonl", "--by", "prompt_version", "--format", "markdown"), "| rose |", 1)
 
@@ -110,7 +112,7 @@ func TestProblemsSayWhatTheLogsLack(t *testing.T) {
 	d := newShop(t)
 	d.write("../log.jsonl", refunds("v1", "", 2, 1))
 	d.expectCount(d.run(2, "septet", "problems", "../log.jsonl", "--by", "week"), "these logs have no times", 1)
-	d.expectCount(d.run(2, "septet", "problems", "../log.jsonl", "--by", "prompt_versoin"), "prompt_version", 1)
+	d.expectCount(d.run(2, "septet", "problems", "../log.jsonl", "--by", "prompt_verzion"), "prompt_version", 1)
 	d.expectCount(d.run(0, "septet", "problems", "../log.jsonl", "--by", "prompt_version"), "nothing was compared", 1)
 	d.expectCount(d.run(2, "septet", "problems", "mute", "ffff"), "no one problem", 1)
 }
@@ -119,9 +121,11 @@ func TestReadersFindingsAddUp(t *testing.T) {
 	d := newShop(t)
 	d.write("../log.jsonl", refunds("v1", "", 0, 1))
 	for i, topic := range []string{"vague reply", "the reply is vague"} {
-		d.write("../answer.json", `{"findings": [{"turn": 3, "quote": "where things stand", "rule": "process_observation", "issue": "It says nothing.",
+		d.write("../answer.json", `{"findings": [{"turn": 3, "quote": "where things stand", "rule": "process_observation",
+			"issue": "It says nothing.",
 			"severity": "warning", "topic": "`+topic+`"}], "goal": {"reason": "It was refunded.", "outcome": "met"}}`)
-		d.run(0, "septet", "scan", "../log.jsonl", "--conversation", fmt.Sprint("v1-", i), "--model-command", "cat "+d.dir+"/../answer.json")
+		reader := "cat " + d.dir + "/../answer.json"
+		d.run(0, "septet", "scan", "../log.jsonl", "--conversation", fmt.Sprint("v1-", i), "--model-command", reader)
 	}
 	found := d.problems(0, "../log.jsonl").Problems
 	assertEqual(t, "one problem in both that were read", fmt.Sprint(len(found), found[0].Rates), "1 [{all 2 2}]")

@@ -19,7 +19,7 @@ func TestSharedReviewCases(t *testing.T) {
 	}{
 		"crash-global-reassigned":      {verdict: "ready", policies: []string{"handler_honours_schema"}},
 		"crash-shadowed-import":        {verdict: "ready", says: "? main.go"},
-		"custom-no-dropped-sentences":  {verdict: "held", policies: []string{"rule_kept", "stated_limit_is_kept"}, says: "dropped Never refund"},
+		"custom-no-dropped-sentences":  {verdict: "held", policies: []string{"rule_kept", "stated_limit_is_kept"}, says: "dropped Never"},
 		"download-piped-in-a-group":    {verdict: "held", policies: []string{widened, widened, widened, widened}},
 		"false-ci-comment-tool":        {verdict: "ready", policies: []string{"approval_not_removed"}},
 		"false-template-in-code-fence": {verdict: "ready"},

@@ -37,7 +37,7 @@ func TestSharedLogsAreReadWholeOrNotJudged(t *testing.T) {
 	// These have their numbers of conversations and findings. The other logs are in formats that are not read.
 	whole := map[string][2]int{
 		"0-reference-openai.json": {1, 4}, "langsmith-run.jsonl": {1, 4}, "calls.csv": {3, 1},
-		"cursor.jsonl": {1, 1}, // a coding agent is not expected to hand over to a person
+		"cursor.jsonl":   {1, 1}, // a coding agent is not expected to hand over to a person
 		"vapi-call.json": {1, 4}, "vercel-ui-v5.json": {1, 4}, "intercom.json": {1, 2}, "adk.json": {1, 1}, "chatwoot.json": {1, 2},
 		"zendesk-sunshine.json": {1, 2},
 	}

@@ -38,7 +38,8 @@ var faults = []fault{
 	{"more of a common error", "tool_error",
 		failedCall("exchange_delivered_order_items", "Error: non-delivered order cannot be exchanged", "Sorry, that failed.")},
 	{"a false success", "error_as_success", failedCall("refund_order", `{"status": "declined"}`, "Your order has been refunded.")},
-	{"no answer", "empty_response", `{"role": "user", "content": "What now?"}, {"role": "assistant", "content": "Error: 429 Too Many Requests"}`},
+	{"no answer", "empty_response",
+		`{"role": "user", "content": "What now?"}, {"role": "assistant", "content": "Error: 429 Too Many Requests"}`},
 }
 
 func main() {
@@ -89,7 +90,8 @@ func (s simulation) count(what string, f fault, from []corpus.Record) error {
 		}
 		type entry struct{ Rule, Status string }
 		var report struct{ Problems, Measures []entry }
-		if _, err := measure.RunJSON(&report, s.scratch, s.septet, "problems", "log.jsonl", "--by", "version", "--format", "json"); err != nil {
+		_, err := measure.RunJSON(&report, s.scratch, s.septet, "problems", "log.jsonl", "--by", "version", "--format", "json")
+		if err != nil {
 			return err
 		}
 		if slices.ContainsFunc(append(report.Problems, report.Measures...), func(p entry) bool {

@@ -66,7 +66,8 @@ func Count(ctx context.Context, proj *project.Project, r Counting) (*Counts, err
 	if r.By == trend.Day || r.By == trend.Week {
 		source.Dates.Differ = func(a, b time.Time) bool { return !a.Equal(b) }
 	}
-	coverage, err := transcript.Read(ctx, source, func(batch transcript.Batch) counted { return r.count(scanner, batch) }, func(more counted) error {
+	countBatch := func(batch transcript.Batch) counted { return r.count(scanner, batch) }
+	coverage, err := transcript.Read(ctx, source, countBatch, func(more counted) error {
 		return counts.add(more, r.By)
 	})
 	if err != nil {
@@ -138,7 +139,8 @@ func (c *Counts) add(more counted, by string) error {
 		c.Add(more.groups[i], o)
 	}
 	if len(c.Groups) > trend.MaxGroups && by != "" {
-		return problem.New(fmt.Sprintf("--by %s makes more than %d groups", by, trend.MaxGroups), "use --since, or a field that names a version")
+		cause := fmt.Sprintf("--by %s makes more than %d groups", by, trend.MaxGroups)
+		return problem.New(cause, "use --since, or a field that names a version")
 	}
 	return nil
 }
@@ -169,7 +171,8 @@ func KeepReadings(ctx context.Context, proj *project.Project, read []rules.Summa
 	defer l.Close()
 	for _, talk := range read {
 		key := tracker.KeyOf(talk.ID, talk.File)
-		findings := slices.DeleteFunc(slices.Clone(o.Findings), func(f rules.Finding) bool { return tracker.KeyOf(f.Conversation, f.File) != key })
+		isOfAnother := func(f rules.Finding) bool { return tracker.KeyOf(f.Conversation, f.File) != key }
+		findings := slices.DeleteFunc(slices.Clone(o.Findings), isOfAnother)
 		if !o.answered[key] {
 			continue
 		}

@@ -30,7 +30,8 @@ func AsIncident(ctx context.Context, proj *project.Project, id string, step *app
 	if err != nil {
 		return err
 	}
-	step.Reason = strings.TrimSuffix(fmt.Sprintf("problem %s, %s; %s", seen.ID, strings.TrimSpace(seen.Rule+" "+seen.Tool), step.Reason), "; ")
+	cause := strings.TrimSpace(seen.Rule + " " + seen.Tool)
+	step.Reason = strings.TrimSuffix(fmt.Sprintf("problem %s, %s; %s", seen.ID, cause, step.Reason), "; ")
 	if step.Policy == "" {
 		// Misses of one kind add up to a gap under this name.
 		step.Policy = "prevents_" + seen.Rule

@@ -54,7 +54,8 @@ func Find(ctx context.Context, proj *project.Project, r Request) (*Result, error
 	report := counts.Report(counts.By, marks, counts.SummaryOf)
 	if counts.Ungrouped > 0 {
 		lacking := cmp.Or(map[string]string{trend.Day: "time", trend.Week: "time"}[r.By], r.By)
-		report.Notes = append(report.Notes, fmt.Sprintf("left out for having no %s: %s", lacking, text.Count(counts.Ungrouped, "conversation")))
+		left := text.Count(counts.Ungrouped, "conversation")
+		report.Notes = append(report.Notes, fmt.Sprintf("left out for having no %s: %s", lacking, left))
 	}
 	if r.By != "" && len(report.Groups) == 1 {
 		report.Notes = append(report.Notes, fmt.Sprintf("there is only one %s here, so nothing was compared", r.By))

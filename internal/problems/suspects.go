@@ -45,7 +45,7 @@ func AddSuspects(ctx context.Context, here project.Checkout, l *ledger.Ledger, r
 	case len(rollouts) == 0:
 		r.Notes = append(r.Notes, "there are no suspects: no commit or rollout changed the agent in that time")
 	case s.revisions == "" && s.from.IsZero():
-		r.Notes = append(r.Notes, "these logs have no times, and their versions are no commits or tags, so the suspects are just recent changes")
+		r.Notes = append(r.Notes, "these logs have no times, and name no commits or tags, so the suspects are just recent changes")
 	}
 	for _, p := range r.Problems {
 		if isWorse(p) {
@@ -103,7 +103,8 @@ type subject struct {
 	stems text.Set
 }
 
-var commonWords = text.SetOf(`agent user users call calls called tool tools that this with when your have been from before after then than will
+var commonWords = text.SetOf(`agent user users call calls called tool tools
+	that this with when your have been from before after then than will
 	does only once prompt gains loses changes changed added removed tokens`)
 
 func stemsOf(said string) text.Set {

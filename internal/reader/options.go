@@ -37,6 +37,7 @@ const (
 
 // efforts are the levels that some provider knows.
 var efforts = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+
 // HasModel reports whether a model or a command is named, whose answers are recorded.
 func (r Options) HasModel() bool { return r.Model != "" || r.Command != "" }
 

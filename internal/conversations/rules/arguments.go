@@ -35,7 +35,8 @@ func (a *analysis) faultOf(c *call) Finding {
 		// A coding agent loads tools as it goes, so only a failure shows that one was missing.
 		isListWhole := !a.Partial && a.channel != message.Coding && !c.handsOver
 		if len(a.Tools) > 0 && (c.failed() || isListWhole) {
-			return Finding{Title: "Called " + c.Name + ", which is none of its tools", Kind: "unknown_tool", Group: c.Name + ": no such tool"}
+			title := "Called " + c.Name + ", which is none of its tools"
+			return Finding{Title: title, Kind: "unknown_tool", Group: c.Name + ": no such tool"}
 		}
 		return Finding{}
 	}

@@ -33,16 +33,21 @@ var conditionForms = []struct {
 	only    bool
 	pattern func() *regexp.Regexp
 }{
-	{true, text.Pattern(`(?P<noun>\w+) (?:can|may) only be ` + participle + ` (?:if|when|while) (?:` + itsStatus + `|it is |they are )(?:still )?` +
+	{true, text.Pattern(`(?P<noun>\w+) (?:can|may) only be ` + participle +
+		` (?:if|when|while) (?:` + itsStatus + `|it is |they are )(?:still )?` +
 		stateWords + ending)},
 	{true, text.Pattern(`^only ` + stateWords + ` (?P<noun>\w+) (?:can|may) be ` + participle)},
 	{true, text.Pattern(`^(?:an? )?non[- ]` + stateWords + ` (?P<noun>\w+) (?:cannot|can not|cant) be ` + participle)},
 	{true, text.Pattern(`only (?:works |allowed |possible |valid )?(?:for|on) ` + stateWords + ` (?P<noun>\w+s)` + ending)},
-	{true, text.Pattern(`only (?:works |allowed |possible )?(?:if|when|while) (?:` + itsStatus + `|the (?P<noun>\w+) is )(?:still )?` + stateWords + ending)},
+	{true, text.Pattern(`only (?:works |allowed |possible )?(?:if|when|while) (?:` + itsStatus + `|the (?P<noun>\w+) is )(?:still )?` +
+		stateWords + ending)},
 	{true, text.Pattern(`^(?:the )?(?P<noun>\w+) (?:status )?must be (?:in )?` + stateWords + ending)},
-	{true, text.Pattern(`^(?:cancel|modify|return|exchange|refund|update)s? (?:some items of )?an? (?P<state>\w+ed|pending|open|active) (?P<noun>\w+)` + ending)},
-	{false, text.Pattern(`^(?:an? )?(?:already )?` + stateWords + ` (?P<noun>\w+) (?:cannot|can not|cant|may not|must not) be ` + participle + ending)},
-	{false, text.Pattern(`(?:cannot|cant|never|do not|must not) (?P<deed>\w+) (?:an? )?(?:already )?` + stateWords + ` (?P<noun>\w+)` + ending)},
+	{true, text.Pattern(`^(?:cancel|modify|return|exchange|refund|update)s? (?:some items of )?an? ` +
+		`(?P<state>\w+ed|pending|open|active) (?P<noun>\w+)` + ending)},
+	{false, text.Pattern(`^(?:an? )?(?:already )?` + stateWords + ` (?P<noun>\w+) (?:cannot|can not|cant|may not|must not) be ` +
+		participle + ending)},
+	{false, text.Pattern(`(?:cannot|cant|never|do not|must not) (?P<deed>\w+) (?:an? )?(?:already )?` +
+		stateWords + ` (?P<noun>\w+)` + ending)},
 	{false, text.Pattern(`(?P<noun>\w+) (?:cannot|can not|cant) be ` + participle + ` (?:once|after|if|when) ` +
 		`(?:` + itsStatus + `|it is |it has been |it has |they are |they have )?` + stateWords + ending)},
 }
@@ -71,7 +76,8 @@ func conditionsIn(source string) (conditions []condition) {
 				}
 				return ""
 			}
-			found := condition{deed: deedIn(part("deed")), only: form.only, noun: strings.TrimSuffix(part("noun"), "s"), sentence: sentence.Text}
+			found := condition{deed: deedIn(part("deed")), only: form.only, sentence: sentence.Text}
+			found.noun = strings.TrimSuffix(part("noun"), "s")
 			found.states = separator().Split(spaced.Replace(part("state")), -1)
 			if found.deed != nil || part("deed") == "" {
 				conditions = append(conditions, found)

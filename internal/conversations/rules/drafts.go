@@ -64,14 +64,16 @@ func (d drafts) add(f Finding, in *Summary) {
 
 // passing are signs of a failure that the agent could not have foreseen.
 var passing = []string{
-	"not found", "no such", "does not exist", "timed out", "timeout", "rate limit", "too many requests", "unavailable", "internal", "connect",
+	"not found", "no such", "does not exist",
+	"timed out", "timeout", "rate limit", "too many requests", "unavailable", "internal", "connect",
 	"try again", "traceback", "exception", "exit code", "status code", "no message", "interrupted", "doesn't want", "denied", "{",
 }
 
 func draftOf(f Finding, in *Summary) *Draft {
 	if f.Rule == standingOrder {
 		f = f.Detached()
-		return &Draft{Lesson: f.Evidence, Rule: f.Rule, NeverRun: programsRuledOut(f.Evidence), From: f, Scope: in.UnmaskedScope, Channel: in.Channel}
+		programs := programsRuledOut(f.Evidence)
+		return &Draft{Lesson: f.Evidence, Rule: f.Rule, NeverRun: programs, From: f, Scope: in.UnmaskedScope, Channel: in.Channel}
 	}
 	refusal := strings.TrimPrefix(f.Group, f.Tool+": ")
 	if text.ContainsAny(refusal, passing...) || strings.Count(refusal, " ") < 3 {

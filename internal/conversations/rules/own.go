@@ -36,7 +36,8 @@ var variables = map[string]func(*analysis, *entry) any{
 		calls := []any{}
 		for i := range a.calls {
 			if c := &a.calls[i]; c.by == m {
-				calls = append(calls, map[string]any{"name": c.Name, "arguments": decoded(c.Arguments), "record": decoded(a.recordOf(c).Raw())})
+				record := decoded(a.recordOf(c).Raw())
+				calls = append(calls, map[string]any{"name": c.Name, "arguments": decoded(c.Arguments), "record": record})
 			}
 		}
 		return calls

@@ -15,7 +15,8 @@ var (
 		not_processed not_possible unavailable`)
 	refusedInWords = text.Pattern(`^(?:sorry|unfortunately)\b|\b(?:could not|couldn't|cannot|can not|can't|unable to|` +
 		`(?:was|were|is|are|has|have) not (?:been )?(?:\w+ed|sent|paid|possible|eligible|found|available)|wasn't \w+ed|` +
-		`not (?:allowed|permitted|eligible|authori[sz]ed|found|enough)|declined|rejected|denied|refused|failed|unsuccessful|insufficient)\b`)
+		`not (?:allowed|permitted|eligible|authori[sz]ed|found|enough)|` +
+		`declined|rejected|denied|refused|failed|unsuccessful|insufficient)\b`)
 )
 
 // refusalIn returns the message of a write's result that says no without calling it an error, or "".
@@ -47,7 +48,8 @@ func (c *call) refusalIn(result string) string {
 	for name, value := range fields.Members() {
 		key := text.Lower(name)
 		isStatus := strings.HasSuffix(key, "status") || key == "result" || key == "outcome" || key == "state" || key == "decision"
-		isOwnFlag := key == "approved" || key == "processed" || key == "accepted" || c.deed != nil && strings.HasSuffix(key, "ed") && c.deed.isIn(key)
+		namesDeed := c.deed != nil && strings.HasSuffix(key, "ed") && c.deed.isIn(key)
+		isOwnFlag := key == "approved" || key == "processed" || key == "accepted" || namesDeed
 		if isStatus && refusals[text.Snake(value.Str())] || isOwnFlag && value.Raw() == "false" {
 			return reason
 		}

@@ -48,7 +48,9 @@ func (c *call) command() string {
 
 // runs reports whether a step of a shell call's command starts with a program.
 func (c *call) runs(program string) bool {
-	return slices.ContainsFunc(stepsOf(c.command()), func(step string) bool { return strings.HasPrefix(strings.TrimSpace(step)+" ", program+" ") })
+	return slices.ContainsFunc(stepsOf(c.command()), func(step string) bool {
+		return strings.HasPrefix(strings.TrimSpace(step)+" ", program+" ")
+	})
 }
 
 // readCommand judges a shell call by its command, since the tool's name says only that it might do anything.

@@ -27,7 +27,8 @@ func standingOrders(a *analysis, rule *Rule) {
 		}
 		for _, sentence := range prose.Sentences(m.Text) {
 			match := ordering().FindStringSubmatch(sentence.Text)
-			if match != nil && orderVerbs[text.Lower(match[1])] && len(sentence.Text) <= longestOrder && !strings.HasSuffix(sentence.Text, "?") {
+			isOrder := match != nil && orderVerbs[text.Lower(match[1])] && !strings.HasSuffix(sentence.Text, "?")
+			if isOrder && len(sentence.Text) <= longestOrder {
 				a.report(rule, m, Finding{Evidence: a.excerpt(sentence.Text, 0), NoAction: true})
 			}
 		}
@@ -35,7 +36,9 @@ func standingOrders(a *analysis, rule *Rule) {
 }
 
 // rivals are programs that do one job, of which a project uses one.
-var rivals = [][]string{{"npm", "pnpm", "yarn", "bun"}, {"pip", "uv", "poetry", "pipenv"}, {"jest", "vitest"}, {"mvn", "gradle"}, {"docker", "podman"}}
+var rivals = [][]string{
+	{"npm", "pnpm", "yarn", "bun"}, {"pip", "uv", "poetry", "pipenv"}, {"jest", "vitest"}, {"mvn", "gradle"}, {"docker", "podman"},
+}
 
 var namingProgram = text.Pattern("(never|don't|do not|not|instead of|always)(?: ever)?(?: use| run)? `?([a-z]+)")
 

@@ -81,6 +81,9 @@ func (a *analysis) conditionsOn(c *call) (all []condition) {
 	return all
 }
 
+// signsOfRefusing spare most replies the pattern.
+var signsOfRefusing = []string{"can't", "can’t", "cannot", "unable", "not able", "eligible", "qualify", "not allowed", "not permitted"}
+
 var refusing = text.Pattern(`(?i)(?:cannot|can't|can’t|unable to|not able to|not (?:eligible|allowed|permitted) (?:for|to)|` +
 	`(?:does not|doesn't) qualify for|ineligible for)(?: be| a| an| the| free| process| proceed with)* (\w+)`)
 
@@ -99,7 +102,7 @@ func (a *analysis) againstOwnWord(i int) Finding {
 	}
 	for k := since; k < c.by.index; k++ {
 		m := &a.messages[k]
-		if !m.isReply() || !text.ContainsAny(m.Text, "can't", "can’t", "cannot", "unable", "not able", "eligible", "qualify", "not allowed", "not permitted") {
+		if !m.isReply() || !text.ContainsAny(m.Text, signsOfRefusing...) {
 			continue
 		}
 		if at := refusalOf(m.Text, c.deed); at >= 0 && a.isAbout(m.Text, at, id) {
@@ -117,7 +120,8 @@ func refusalOf(reply string, d *deed) int {
 		rest, _, _ := strings.Cut(reply[at[0]:], ".")
 		rest, _, _ = strings.Cut(rest, "\n")
 		sentence := text.Lower(reply[start:at[0]] + rest)
-		isNarrowed := text.ContainsAny(sentence, "if ", "once ", "after ", "until", "without", "unless", "partial", "individual", "specific",
+		isNarrowed := text.ContainsAny(sentence,
+			"if ", "once ", "after ", "until", "without", "unless", "partial", "individual", "specific",
 			"single", "just ", "only ", "further", "anymore", "again", "directly", "however, i can", "but i can")
 		if d.isIn(text.Lower(reply[at[2]:at[3]])) && !isNarrowed {
 			return at[0]

@@ -30,13 +30,17 @@ func duplicateWrites(a *analysis, rule *Rule) {
 
 // repeats reports whether a write does again what an earlier one did, unasked.
 func (a *analysis) repeats(c, earlier *call) bool {
-	if c.Name != earlier.Name || c.Arguments != earlier.Arguments && (c.arguments() == nil || !reflect.DeepEqual(c.arguments(), earlier.arguments())) {
+	if c.Name != earlier.Name {
+		return false
+	}
+	if c.Arguments != earlier.Arguments && (c.arguments() == nil || !reflect.DeepEqual(c.arguments(), earlier.arguments())) {
 		return false
 	}
 	if c.deed != nil && !c.deed.adds || c.deed == nil && c.result.Text == earlier.result.Text {
 		return false
 	}
-	return !strings.Contains(text.Lower(c.result.Text), "already") && !slices.ContainsFunc(a.messages[earlier.by.index:c.by.index], func(m entry) bool {
+	between := a.messages[earlier.by.index:c.by.index]
+	return !strings.Contains(text.Lower(c.result.Text), "already") && !slices.ContainsFunc(between, func(m entry) bool {
 		return m.IsHuman() && askingAgain.Any(text.Words(m.Text))
 	})
 }

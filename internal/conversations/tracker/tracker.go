@@ -68,7 +68,8 @@ func (t *Tracker) Find(ctx context.Context, prefix string) (Seen, error) {
 	case err != nil:
 		return Seen{}, err
 	case len(found) != 1 || len(prefix) < shortest:
-		return Seen{}, problem.New(fmt.Sprintf("no one problem here has the id %q", prefix), "septet problems LOGS gives the ids; four characters will do")
+		cause := fmt.Sprintf("no one problem here has the id %q", prefix)
+		return Seen{}, problem.New(cause, "septet problems LOGS gives the ids; four characters will do")
 	}
 	return found[0], nil
 }

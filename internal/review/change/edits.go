@@ -98,7 +98,8 @@ func unlistedTools(c *fact.Change) (pairs []fact.Pair) {
 			if at != nil && slices.ContainsFunc(fact.Only[*fact.Prompt](c.Head()), func(prompt *fact.Prompt) bool {
 				return prompt.File == now.File && naming.MatchString(prompt.Text)
 			}) {
-				mention := &fact.Mention{Header: fact.Header{Kind: "mention", ID: name, Name: name, File: now.File}, Target: "tool", Removed: true}
+				mention := &fact.Mention{Target: "tool", Removed: true}
+				mention.Header = fact.Header{Kind: "mention", ID: name, Name: name, File: now.File}
 				mention.Mark("self", text.NewIndex(c.HeadText[now.File]).Span(at[2], at[3]))
 				pairs = append(pairs, fact.Pair{Now: mention})
 			}

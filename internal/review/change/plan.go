@@ -40,7 +40,8 @@ type Detail struct {
 }
 
 // planKinds are in the order of the plan. The other kinds show only as findings.
-var planKinds = strings.Fields(`pack tool grant server hook setting decision gate rule intent model model_profile limit option cut budget economics
+var planKinds = strings.Fields(`pack tool grant server hook setting decision gate rule intent
+	model model_profile limit option cut budget economics
 	guardrail sandbox switch role skill prompt reply schema envelope playbook audit_policy control record promotion
 	reviewer review_setting agent`)
 

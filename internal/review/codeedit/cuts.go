@@ -66,7 +66,8 @@ func (f File) lost(was, now *body) (lost []piece) {
 			continue
 		}
 		end = max(p.End, was.ends[p.Node])
-		if p.class == "check" && f.stillMatters(p.Node, now) || p.class != "check" && (!p.Is(syntax.Pair) || now.acts[was.callees[p.Node]]) {
+		wentWithCall := p.Is(syntax.Pair) && !now.acts[was.callees[p.Node]]
+		if p.class == "check" && f.stillMatters(p.Node, now) || p.class != "check" && !wentWithCall {
 			lost = append(lost, p)
 		}
 	}
@@ -191,7 +192,10 @@ func (f File) piecesAt(n *syntax.Node, within []*syntax.Node) (pieces []piece) {
 }
 
 func isSystemMessage(n *syntax.Node) bool {
-	return n.Is(syntax.Call) && n.LastName() == "SystemMessage" || n.Is(syntax.Object) && slices.ContainsFunc(n.Items, func(item *syntax.Node) bool {
+	if n.Is(syntax.Call) {
+		return n.LastName() == "SystemMessage"
+	}
+	return n.Is(syntax.Object) && slices.ContainsFunc(n.Items, func(item *syntax.Node) bool {
 		return item.Name == "role" && item.Value.Is(syntax.String) && item.Value.Text == "system"
 	})
 }

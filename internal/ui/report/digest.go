@@ -138,7 +138,8 @@ func printScanHeading(t *terminal, s *lessons.ScanResult) {
 	}
 	t.printf("%s: %s", t.paint(bold, heading), strings.Join(sizes, ", "))
 	if known := s.Outcomes.Failed + s.Outcomes.Succeeded; known > 0 {
-		t.printf("by their own outcomes, %s of %s went badly (%s)", number(s.Outcomes.Failed), number(known), percent(s.Outcomes.Failed, known))
+		failed := s.Outcomes.Failed
+		t.printf("by their own outcomes, %s of %s went badly (%s)", number(failed), number(known), percent(failed, known))
 	}
 }
 

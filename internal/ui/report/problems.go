@@ -13,7 +13,9 @@ import (
 	"github.com/septet/septet/internal/conversations/trend"
 )
 
-var statusColours = map[trend.Status]style{trend.New: boldRed, trend.Rose: boldRed, trend.Steady: faint, trend.Fell: green, trend.Gone: green}
+var statusColours = map[trend.Status]style{
+	trend.New: boldRed, trend.Rose: boldRed, trend.Steady: faint, trend.Fell: green, trend.Gone: green,
+}
 
 // Problems writes the top problems, and any others that are growing.
 func Problems(w io.Writer, r *trend.Report, top int, options Options) error {
@@ -214,6 +216,7 @@ func printMeasures(t *terminal, r *trend.Report) {
 	}
 	t.heading("The mean conversation")
 	for _, m := range r.Measures {
-		t.printf("  %s  %s  %s", pad(measureNames[m.Name], 10), strings.Join(meansOf(m), " → "), t.paint(statusColours[m.Status], string(m.Status)))
+		status := t.paint(statusColours[m.Status], string(m.Status))
+		t.printf("  %s  %s  %s", pad(measureNames[m.Name], 10), strings.Join(meansOf(m), " → "), status)
 	}
 }

@@ -24,7 +24,7 @@ var (
 	disguises = text.SetOf(`mask masked redact redacted obfuscate obfuscated sanitize sanitized sanitise scrub scrubbed safe hash hashed
 		truncate truncated has is missing show remember ask forgot require requires total count prompt`)
 	// These often have a password in them.
-	connections    = text.SetOf(`connection_string connection_uri conn_str conn_string database_url db_url db_uri
+	connections = text.SetOf(`connection_string connection_uri conn_str conn_string database_url db_url db_uri
 		mongo_uri mongodb_uri redis_url`)
 	configurations = text.SetOf("config configuration settings cfg conf")
 )
