@@ -16,6 +16,7 @@ import (
 
 var (
 	repo    = flag.String("repo", "", "a clone of a real agent's repository")
+	clones  = flag.String("clones", "", "a folder of such clones, whose commits are reviewed in place of the one's")
 	rules   = flag.String("rules", "", "a local git repository of Trustabl's rules, so that it fetches none")
 	semgrep = flag.String("semgrep", "", "a local folder of Semgrep's security rules")
 	only    = flag.String("only", "start,commits,audit,scan,tenfold", "the parts to run")
@@ -35,7 +36,7 @@ func main() {
 		b := &benchmark{septet: septet, scratch: scratch}
 		parts := map[string]func() error{"start": b.start, "commits": b.commits, "audit": b.audit, "scan": b.scan, "tenfold": b.tenfold}
 		for name := range strings.SplitSeq(*only, ",") {
-			lacksRepo := *repo == "" && (name == "commits" || name == "audit")
+			lacksRepo := *repo == "" && (name == "commits" && *clones == "" || name == "audit")
 			lacksSets := flag.NArg() == 0 && name == "scan"
 			if parts[name] == nil || lacksRepo || lacksSets {
 				return errors.New("usage: go run ./bench/peers -repo DIR [FLAG…] SET.jsonl.gz…")

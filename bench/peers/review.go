@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/septet/septet/bench/internal/measure"
@@ -26,17 +27,52 @@ func (s *sideBySide) show(which string) float64 {
 	return show("gitleaks", measure.Median(s.peer), ours)
 }
 
-// commits reviews and records each commit, and has gitleaks scan the same one.
+// commits reviews and records the last commits of each repository in turn, and has gitleaks scan the same ones.
 func (b *benchmark) commits() error {
-	log, err := measure.Run(*repo, "git", "rev-list", "--first-parent", "--min-parents=1", "-n", fmt.Sprint(*commits), "HEAD")
-	if err != nil || !isInstalled("gitleaks") {
-		return err
+	if !isInstalled("gitleaks") {
+		return nil
+	}
+	repos := []string{*repo}
+	if *clones != "" {
+		repos, _ = filepath.Glob(filepath.Join(*clones, "*")) // with none, there is no commit
 	}
 	var all, withAgentFiles sideBySide
+	for i, original := range repos {
+		// A fresh clone has no cache and no ledger.
+		clone := filepath.Join(b.scratch, fmt.Sprint("clone-", i))
+		if _, err := measure.Run("", "git", "clone", "-q", "--shared", "--no-checkout", original, clone); err != nil {
+			return err
+		}
+		if err := b.commitsOf(clone, &all, &withAgentFiles); err != nil {
+			return err
+		}
+	}
+	if len(withAgentFiles.ours) == 0 {
+		return errors.New("no commit here changes an agent")
+	}
+	b.expect(all.show("commits") >= 1, "a commit no slower than gitleaks")
+	b.expect(withAgentFiles.show("with agent files") >= 1/1.5, "a commit to the agent in 1.5 times gitleaks' time")
+	var seconds, peaks []float64
+	for _, cost := range all.ours {
+		seconds, peaks = append(seconds, cost.Wall.Seconds()), append(peaks, cost.PeakMB)
+	}
+	slices.Sort(seconds)
+	slices.Sort(peaks)
+	high, last := len(seconds)*95/100, len(seconds)-1
+	fmt.Printf("  95th percentile: %.2f s and %.0f MB; worst: %.2f s and %.0f MB\n", seconds[high], peaks[high], seconds[last], peaks[last])
+	b.expect(seconds[high] < 1 && peaks[high] < 200, "19 commits in 20 in a second and 200 MB")
+	return nil
+}
+
+func (b *benchmark) commitsOf(clone string, all, withAgentFiles *sideBySide) error {
+	log, err := measure.Run(clone, "git", "rev-list", "--first-parent", "--min-parents=1", "--reverse", "-n", fmt.Sprint(*commits), "HEAD")
+	if err != nil {
+		return err
+	}
 	for commit := range strings.FieldsSeq(string(log.Output)) {
 		span := commit + "~1.." + commit
-		ours, err := measure.Run(*repo, b.septet, "review", span, "--db", filepath.Join(b.scratch, "commits.db"))
-		peer, peerErr := measure.Run(*repo, "gitleaks", "git", "--no-banner", "--log-opts", span)
+		ours, err := measure.Run(clone, b.septet, "review", span)
+		peer, peerErr := measure.Run(clone, "gitleaks", "git", "--no-banner", "--log-opts", span)
 		if err := errors.Join(err, peerErr); err != nil {
 			return err
 		}
@@ -44,13 +80,6 @@ func (b *benchmark) commits() error {
 		if !bytes.Contains(ours.Output, []byte("\n0 agent files read")) {
 			withAgentFiles.add(ours, peer)
 		}
-	}
-	if len(all.ours) == 0 {
-		return errors.New("the repository has no commit with a parent")
-	}
-	b.expect(all.show("commits") >= 1, "a commit no slower than gitleaks")
-	if len(withAgentFiles.ours) > 0 {
-		withAgentFiles.show("with agent files")
 	}
 	return nil
 }
