@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -20,6 +21,7 @@ type OIDC struct{ Issuer, ClientID, ClientSecret string }
 
 type provider struct {
 	oauth2.Config
+	issuer   *oidc.Provider
 	verifier *oidc.IDTokenVerifier
 	client   *http.Client
 }
@@ -38,7 +40,7 @@ func discover(ctx context.Context, settings OIDC, public *url.URL) (*provider, e
 		ClientID: settings.ClientID, ClientSecret: settings.ClientSecret, Endpoint: found.Endpoint(),
 		RedirectURL: public.JoinPath("signin", "callback").String(), Scopes: []string{oidc.ScopeOpenID, "email"},
 	}
-	return &provider{config, found.Verifier(&oidc.Config{ClientID: settings.ClientID}), client}, nil
+	return &provider{config, found, found.Verifier(&oidc.Config{ClientID: settings.ClientID}), client}, nil
 }
 
 // goToProvider keeps what it must remember in the browser, so that any copy can finish the sign-in.
@@ -93,16 +95,60 @@ func (p *provider) verify(ctx context.Context, attempt, answer url.Values) (emai
 	}
 	raw, _ := granted.Extra("id_token").(string)
 	identity, err := p.verifier.Verify(ctx, raw)
-	var claims struct {
-		Email    string `json:"email"`
-		Verified any    `json:"email_verified"` // some providers write it as a string
-	}
+	var claims addressClaims
 	if err != nil || !isSame(attempt.Get("nonce"), identity.Nonce) || identity.Claims(&claims) != nil {
 		return "", "The identity provider's answer could not be verified."
 	}
-	email, err = roster.Address(claims.Email)
-	if err != nil || claims.Verified != true && claims.Verified != "true" {
-		return "", "The identity provider does not vouch for your e-mail address, by which your own changes are known."
+	// Okta says only at UserInfo whether an address is verified. What the ID token does say is final.
+	if len(claims.verdicts()) == 0 && p.issuer.UserInfoEndpoint() != "" {
+		claims, objection = p.askUserInfo(ctx, granted, identity.Subject)
+		if objection != "" {
+			return "", objection
+		}
+	}
+	return claims.verifiedAddress()
+}
+
+// askUserInfo returns an address and what is said of it together, so that a verdict on one address never counts for another.
+func (p *provider) askUserInfo(ctx context.Context, granted *oauth2.Token, subject string) (claims addressClaims, objection string) {
+	info, err := p.issuer.UserInfo(ctx, oauth2.StaticTokenSource(granted))
+	if err != nil || info.Claims(&claims) != nil {
+		return claims, "The identity provider did not answer when asked for your e-mail address. Try again."
+	}
+	if subject == "" || info.Subject != subject { // the library leaves this check to its caller
+		return claims, "The identity provider answered about someone else."
+	}
+	return claims, ""
+}
+
+// addressClaims are what an ID token or UserInfo says of an e-mail address.
+type addressClaims struct {
+	Email    string `json:"email"`
+	Verified any    `json:"email_verified"`
+	// DomainVerified is what Entra sends in its place: the address is in a domain whose owner has been verified.
+	DomainVerified any `json:"xms_edov"`
+}
+
+// verdicts has one entry for each claim that says whether the address is verified. Some providers write them as strings.
+func (a addressClaims) verdicts() (verdicts []bool) {
+	for _, claim := range []any{a.Verified, a.DomainVerified} {
+		if claim != nil {
+			verdicts = append(verdicts, claim == true || claim == "true" || claim == "1")
+		}
+	}
+	return verdicts
+}
+
+func (a addressClaims) verifiedAddress() (email, objection string) {
+	const refusal = "The identity provider does not vouch for your e-mail address, by which your own changes are known."
+	email, err := roster.Address(a.Email)
+	switch {
+	case err != nil:
+		return "", "The identity provider gave no e-mail address for you. An admin can add one to your account there."
+	case len(a.verdicts()) == 0:
+		return "", refusal + " With Microsoft Entra, an admin adds the optional claims email and xms_edov to the ID token."
+	case slices.Contains(a.verdicts(), false):
+		return "", refusal
 	}
 	return email, ""
 }
