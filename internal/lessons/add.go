@@ -29,7 +29,9 @@ type AddRequest struct {
 	ReplyName string
 	Stage     bool
 	// From is FILE:LINE or FILE:LINE:TURN.
-	From  string
+	From string
+	// Key is that of the turn's conversation in the web app.
+	Key   string
 	Check lessonfile.Check
 	// Try are logs on which to try the lesson's own rule.
 	Try []string
@@ -63,7 +65,10 @@ func Add(ctx context.Context, proj *project.Project, a AddRequest) (*Outcome, er
 		if from != nil && e.Scope.ID != store.Global {
 			from.Scope = e.Scope.ID
 		}
-		c := candidate{Lesson: l, record: lessonfile.Record{Lesson: l.Content(), From: from, Check: a.Check}}
+		if from != nil {
+			from.Key = a.Key
+		}
+		c := candidate{Lesson: l, settlement: a.Settlement, record: lessonfile.Record{Lesson: l.Content(), From: from, Check: a.Check}}
 		if err := completeCheck(e, &c); err != nil {
 			return err
 		}
@@ -76,7 +81,7 @@ func Add(ctx context.Context, proj *project.Project, a AddRequest) (*Outcome, er
 				Source: "person", Lessons: []string{secret.Mask(l.Content())}, Records: []lessonfile.Record{r},
 			}, "")
 		}
-		return admission{e, a.Settlement, lessonfile.ByPerson}.admitReviewed(ctx, []candidate{c}, "add")
+		return admission{e, lessonfile.ByPerson}.admitReviewed(ctx, []candidate{c}, "add")
 	})
 }
 

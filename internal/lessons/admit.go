@@ -9,43 +9,40 @@ import (
 
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons/lessonfile"
+	"github.com/septet/septet/internal/lessons/store"
 )
-
-// Settlement is a person's answer to a conflict.
-type Settlement struct{ Replace, KeepBoth bool }
 
 // candidate is a lesson that is about to be added. Its item is its index in a staged file, if it came from one.
 type candidate struct {
 	lessonfile.Lesson
-	record lessonfile.Record
-	item   *int
+	record     lessonfile.Record
+	item       *int
+	settlement Settlement
 }
 
 // admission brings lessons into a scope's live file.
 type admission struct {
 	*scopeEdit
-	Settlement
 	via lessonfile.Via
 }
 
 // admit adds lessons to the scope's file, and evicts what no longer fits. It
-// returns those that are new, and the conflicts that nobody has settled.
-func (a admission) admit(candidates []candidate) (added []lessonfile.Lesson, conflicts []lessonfile.Match) {
+// returns those that are new, and the conflicts that nobody has settled, with what to do about them.
+func (a admission) admit(candidates []candidate) (added []lessonfile.Lesson, conflicts []lessonfile.Match, next string) {
 	s := a.Scope
 	for _, c := range candidates {
 		matches := a.comparer.Compare(c.Lesson, s.Lessons)
 		if a.isKnown(c, lessonfile.Only(matches, lessonfile.Duplicate)) {
 			continue
 		}
-		switch opposed := lessonfile.Only(matches, lessonfile.Conflict); {
-		case len(opposed) == 0 || a.KeepBoth:
-		case a.Replace:
-			supersede(a.scopeEdit, s.Lessons, opposed)
-		default:
-			conflicts = append(conflicts, opposed...)
-			a.report(c, Act{Action: "conflict", Matches: opposed})
+		opposed := append(lessonfile.Only(matches, lessonfile.Conflict), a.opposingPrompts(c.Lesson)...)
+		dispute := a.conflictWith(opposed, s.ID != store.Global)
+		if obstacle := dispute.obstacle(c.settlement, "add --replace to supersede the old one, or --keep-both"); obstacle != "" {
+			conflicts, next = append(conflicts, opposed...), obstacle
+			a.report(c, dispute.describe(Act{Action: "conflict", Matches: opposed}))
 			continue
 		}
+		c.record.KeptWith = a.settle(dispute, c.settlement)
 		c.record.Lesson = c.Content()
 		c.record.Time = a.Time.Truncate(time.Second)
 		c.record.Via = a.via
@@ -63,7 +60,7 @@ func (a admission) admit(candidates []candidate) (added []lessonfile.Lesson, con
 			a.act(Act{Action: "evicted", Lesson: l.Content(), File: s.Archive})
 		}
 	}
-	return added, conflicts
+	return added, conflicts, next
 }
 
 // isKnown reports, and tells the person, that a lesson is live already, in the scope's file or where it graduated to.
@@ -107,31 +104,9 @@ func (a admission) report(c candidate, act Act) {
 	a.act(act)
 }
 
-// supersede takes old statements out of a file, and keeps them in the archive.
-func supersede(e *scopeEdit, path string, old []lessonfile.Match) {
-	for _, m := range slices.Backward(old) {
-		content, line := e.Read(path), "- "+m.Text+" (from "+m.File+")"
-		e.Write(path, lessonfile.Drop(content, m))
-		if e.Read(path) == content {
-			continue // two sentences of the lesson opposed it
-		}
-		if l, ok := lessonfile.Find(content, m.Text); ok {
-			line = l.Entry()
-		}
-		e.Forget(lessonfile.Lesson{Text: m.Text})
-		e.Archive("Superseded", line)
-		e.act(Act{Action: "superseded", Lesson: m.Text, File: path})
-	}
-}
-
 // admitReviewed admits what a person asked for, all or nothing, once the reviewers have seen it.
 func (a admission) admitReviewed(ctx context.Context, candidates []candidate, kind string) error {
-	added, conflicts := a.admit(candidates)
-	next := "add --replace to supersede the old one, or --keep-both"
-	if opposed := conflictsWithPrompts(a.scopeEdit, added, a.Settlement); len(opposed) > 0 {
-		conflicts = append(conflicts, opposed...)
-		next = "change that line of the prompt first, or add --keep-both"
-	}
+	added, conflicts, next := a.admit(candidates)
 	passes, err := vet(ctx, a.scopeEdit, added, conflicts)
 	switch {
 	case err != nil:
@@ -148,27 +123,18 @@ func (a admission) admitReviewed(ctx context.Context, candidates []candidate, ki
 	return nil
 }
 
-// conflictsWithPrompts returns the lines that the agent would read beside a lesson, and that order the opposite.
+// opposingPrompts returns the lines that the agent would read beside a lesson, and that order the opposite.
 // A fact that opposes a profile is only noted: it is there to correct that, and graduation settles it.
-func conflictsWithPrompts(e *scopeEdit, lessons []lessonfile.Lesson, settlement Settlement) (conflicts []lessonfile.Match) {
-	for _, l := range lessons {
-		var opposed []lessonfile.Match
-		for _, m := range lessonfile.Only(e.comparer.CompareWithHome(l, e.comparer.HomeOf(l)), lessonfile.Conflict) {
-			switch {
-			case settlement.KeepBoth:
-			case l.Category == lessonfile.Factual && e.IsProfile(e.Locate(m.File)):
-				note := fmt.Sprintf("%s:%d still says %q; graduation will settle that", m.File, m.Line, m.Text)
-				e.Remarks = append(e.Remarks, secret.Mask(note))
-			default:
-				opposed = append(opposed, m)
-			}
-		}
-		if len(opposed) > 0 {
-			conflicts = append(conflicts, opposed...)
-			e.act(Act{Action: "conflict", Lesson: l.Content(), Matches: opposed})
+func (e *scopeEdit) opposingPrompts(l lessonfile.Lesson) (opposed []lessonfile.Match) {
+	for _, m := range lessonfile.Only(e.comparer.CompareWithHome(l, e.comparer.HomeOf(l)), lessonfile.Conflict) {
+		if l.Category == lessonfile.Factual && e.IsProfile(e.Locate(m.File)) {
+			note := fmt.Sprintf("%s:%d still says %q; graduation will settle that", m.File, m.Line, m.Text)
+			e.Remarks = append(e.Remarks, secret.Mask(note))
+		} else {
+			opposed = append(opposed, m)
 		}
 	}
-	return conflicts
+	return opposed
 }
 
 const rewordIt = "reword the lesson, or leave it out"

@@ -98,6 +98,7 @@ func settleItem(e *scopeEdit, item *staging.PlanItem, l, live lessonfile.Lesson,
 		matches = slices.DeleteFunc(matches, func(m lessonfile.Match) bool { return m.File == e.Show(from.Lessons) })
 	}
 	matches = append(matches, e.comparer.AmongLessons(l, live, from, path)...)
+	matches = e.withoutSettled(matches, l, from, shared)
 	duplicates := lessonfile.Only(matches, lessonfile.Duplicate)
 	conflicts := lessonfile.Only(matches, lessonfile.Conflict)
 	near := lessonfile.Closest(matches)

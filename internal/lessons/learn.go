@@ -129,12 +129,15 @@ func addRuleLessons(e *scopeEdit, records []lessonfile.Record) error {
 		if err != nil {
 			return err
 		}
-		switch where := alreadyTaught(e, fresh); {
-		case where != "":
+		if where := alreadyTaught(e, fresh); where != "" {
 			e.act(Act{Action: "known", Lesson: fresh.Content(), File: where})
-		case len(conflictsWithPrompts(e, []lessonfile.Lesson{fresh}, Settlement{})) > 0:
+			continue
+		}
+		switch opposed := e.opposingPrompts(fresh); {
+		case len(opposed) > 0:
+			e.act(Act{Action: "conflict", Lesson: fresh.Content(), Matches: opposed})
 		case len(e.LiveLessons()) < e.Scope.Cap:
-			admitted, _ := admission{scopeEdit: e, via: lessonfile.ByRule}.admit([]candidate{{Lesson: fresh, record: r}})
+			admitted, _, _ := admission{scopeEdit: e, via: lessonfile.ByRule}.admit([]candidate{{Lesson: fresh, record: r}})
 			added = append(added, admitted...)
 		case stagedAs(e, fresh, "") != "":
 			e.act(Act{Action: "staged", Lesson: fresh.Content(), File: stagedAs(e, fresh, "")})
@@ -181,6 +184,11 @@ func alreadyTaught(e *scopeEdit, l lessonfile.Lesson) string {
 	}
 	if slices.ContainsFunc(e.Records(), func(r lessonfile.Record) bool { return saysSo(lessonfile.Lesson{Text: r.Text()}) }) {
 		return e.Scope.Records // it was evicted, graduated or taken out
+	}
+	for _, v := range e.staging.ReviewsIn(e.Scope) {
+		if slices.ContainsFunc(v.Discarded, func(item string) bool { return staging.LessonText(item) == l.Text }) {
+			return v.Path
+		}
 	}
 	return stagedAs(e, l, "retracted_")
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/lessons/lookup"
 	"github.com/septet/septet/internal/lessons/staging"
 	"github.com/septet/septet/internal/lessons/store"
@@ -25,6 +25,10 @@ type Staged struct {
 	Items   []string `json:"items,omitempty"`
 	// States has one for each item: staged, promoted or graduated.
 	States []string `json:"states,omitempty"`
+	// Origins has one for each item, which is nil if its turn is not known.
+	Origins []*lessonfile.Origin `json:"-"`
+	// IsDiscarded means that all its lessons were.
+	IsDiscarded bool `json:"discarded,omitempty"`
 }
 
 // OtherScopes is no folder. Its entries name the other scopes in which something waits.
@@ -78,11 +82,13 @@ func ListStaging(ctx context.Context, proj *project.Project, in InScope, source 
 	return list, err
 }
 
+var headingMark = text.Pattern(`^#+\s`)
+
 func describe(locator *lookup.Locator, staged *Staged, path string) {
 	var v staging.View
 	if filepath.Ext(path) != ".json" {
-		title, _, _ := strings.Cut(strings.TrimLeft(locator.Read(path), "# \r\n\ufeff"), "\n")
-		staged.Summary = secret.Mask(strings.TrimSpace(title))
+		title, _, _ := strings.Cut(strings.TrimLeft(locator.Read(path), " \r\n\ufeff"), "\n")
+		staged.Summary = secret.Mask(strings.TrimSpace(headingMark().ReplaceAllString(title, "")))
 		return
 	}
 	if locator.Decode(path, &v) != nil {
@@ -101,21 +107,10 @@ func describe(locator *lookup.Locator, staged *Staged, path string) {
 	for _, item := range v.Items() {
 		staged.Items = append(staged.Items, secret.Mask(item))
 		staged.States = append(staged.States, locator.StateOf(item))
+		staged.Origins = append(staged.Origins, v.RecordOf(item).From)
 	}
+	staged.IsDiscarded = len(v.Items()) == 0 && len(v.Discarded) > 0
 }
 
 // Path returns a staged file's folder and name.
 func (s Staged) Path() string { return s.Folder + "/" + s.Name }
-
-// ReadStaged returns the masked text of a staged file.
-func ReadStaged(ctx context.Context, proj *project.Project, in InScope, name string) (content string, err error) {
-	_, err = editScope(ctx, proj, in.withoutRepairs(), toRead, func(e *scopeEdit) error {
-		path, err := e.find("file", name, stagedDirs...)
-		if err != nil {
-			return problem.WithCode(problem.NotFound, err)
-		}
-		content = secret.Mask(e.Read(path))
-		return nil
-	})
-	return content, err
-}

@@ -18,7 +18,6 @@ import (
 // MergeRequest applies a graduation. Into and Reword take the place of what it proposes.
 type MergeRequest struct {
 	Selection
-	Force        bool
 	Into, Reword string
 }
 
@@ -47,7 +46,7 @@ func Merge(ctx context.Context, proj *project.Project, m MergeRequest) (*Outcome
 		if m.Reword != "" && len(chosen) != 1 {
 			return problem.New("--reword is for one lesson", "name it with --items")
 		}
-		merged, err := merger{e, m}.mergeItems(plan.Proposals, chosen)
+		merged, err := e.mergeItems(m, plan.Proposals, chosen)
 		if err != nil {
 			return err
 		}
@@ -66,30 +65,69 @@ func Merge(ctx context.Context, proj *project.Project, m MergeRequest) (*Outcome
 	})
 }
 
-// merger applies the items of a plan, as a person asked.
+// merger applies one item of a plan, as a person asked.
 type merger struct {
 	*scopeEdit
-	request MergeRequest
+	Answer
+	into string
+	// isPicked means that the person named this item, and not only the plan.
+	isPicked bool
 }
 
 // mergeItems applies the chosen items, reports on each, and returns the lessons that were written to their targets.
-func (m merger) mergeItems(items []staging.PlanItem, chosen []int) (merged []lessonfile.Lesson, err error) {
+func (e *scopeEdit) mergeItems(r MergeRequest, items []staging.PlanItem, chosen []int) (merged []lessonfile.Lesson, err error) {
+	// Those with an answer go first, since it also settles the other lesson of the conflict.
+	var answered, others []int
 	for _, i := range chosen {
+		if _, isAnswered := r.Answers[i]; isAnswered {
+			answered = append(answered, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	for _, i := range slices.Concat(answered, others) {
 		if items[i].Merged {
 			continue
 		}
+		m := merger{scopeEdit: e, Answer: r.answerFor(i), into: r.Into, isPicked: r.Items != "" || slices.Contains(answered, i)}
+		m.Reword = cmp.Or(m.Reword, r.Reword)
 		l, err := m.mergeOne(&items[i])
 		if err != nil {
 			return nil, err
 		}
-		act := actOf(items[i], i)
+		act := m.explain(actOf(items[i], i), items[i])
 		if l != nil {
 			act.Action, act.Lesson = "merged", l.Text
 			merged = append(merged, *l)
 		}
-		m.act(act)
+		e.act(act)
 	}
 	return merged, nil
+}
+
+// The reasons that a merge gives an item.
+const (
+	wasDropped      = "It was dropped, and is in the archive"
+	changesIdentity = "It would change the agent's core identity"
+)
+
+// explain adds what a person needs to know to settle an item.
+func (m merger) explain(act Act, item staging.PlanItem) Act {
+	switch {
+	case act.Detail == wasDropped:
+		act.Action = "dropped"
+	case act.Detail == changesIdentity:
+		act.NeedsForce = true
+	case item.Action == staging.InConflict && item.Target != nil:
+		path, _, _ := m.Target(m.Scope, *item.Target) // the item has been settled against it
+		return m.conflictOf(item, path).describe(act)
+	}
+	return act
+}
+
+// conflictOf returns what opposes an item that is bound for a path, which may be nothing.
+func (m merger) conflictOf(item staging.PlanItem, path string) conflict {
+	return m.conflictWith(lessonfile.Only(item.Matches, lessonfile.Conflict), m.ScopeHolding(path) != "")
 }
 
 // mergeOne returns the lesson if it was written to its target.
@@ -105,29 +143,35 @@ func (m merger) mergeOne(item *staging.PlanItem) (*lessonfile.Lesson, error) {
 	case !isLive:
 		item.Settle(staging.ToSkip, false, "It is no longer in "+m.Show(from.Lessons), nil)
 		return nil, nil
-	case item.Action == staging.ToSkip && !item.Remove && m.request.Items == "":
+	case m.Drop:
+		m.RemoveLessons(from.Lessons, live)
+		m.Forget(live)
+		m.Archive("Dropped", live.Entry())
+		item.Settle(staging.ToSkip, false, wasDropped, nil)
+		return nil, nil
+	case item.Action == staging.ToSkip && !item.Remove && !m.isPicked:
 		m.advise(keepBothHint)
 		m.done.Unfinished = true
 		return nil, nil
 	}
-	l, err := lessonfile.New(cmp.Or(m.request.Reword, item.Content, live.Text), m.Time)
+	l, err := lessonfile.New(cmp.Or(m.Reword, item.Content, live.Text), m.Time)
 	if err != nil {
 		return nil, err
 	}
 	l, keepLive := l.As(live.Category), item.Action == staging.ToAppend && !item.Remove
 	place, _ := m.Places(m.Scope).Route(l)
-	if item.Target != nil && (m.request.Reword == "" || item.Action != staging.ToReword) {
+	if item.Target != nil && (m.Reword == "" || item.Action != staging.ToReword) {
 		place = lessonfile.Place{File: *item.Target, Section: *cmp.Or(item.Section, new(""))}
 	}
-	if m.request.Into != "" {
-		place.File, place.Section, _ = strings.Cut(m.request.Into, "#")
+	if m.into != "" {
+		place.File, place.Section, _ = strings.Cut(m.into, "#")
 	}
 	item.Target, item.Section, item.Content = &place.File, nil, "- "+l.Text
 	if place.Section != "" {
 		item.Section = &place.Section
 	}
 	// A person rewords with the flag, or in the plan's own file.
-	path, err := settleItem(m.scopeEdit, item, l, live, from, m.request.Reword != "" || l.Text != staging.LessonText(live.Text))
+	path, err := settleItem(m.scopeEdit, item, l, live, from, m.Reword != "" || l.Text != staging.LessonText(live.Text))
 	if err != nil {
 		return nil, err
 	}
@@ -140,45 +184,35 @@ func (m merger) mergeOne(item *staging.PlanItem) (*lessonfile.Lesson, error) {
 		m.done.Unfinished = true
 		return nil, nil
 	}
+	keptWith := m.settle(m.conflictOf(*item, path), m.Settlement)
 	m.Write(path, lessonfile.Insert(m.Read(path), place.Section, item.Content))
 	item.Action, item.Reason, item.Matches, item.Merged = staging.ToAppend, nil, nil, true
 	if !keepLive {
 		m.removeLive(from, item)
-		m.AddRecord(from, lessonfile.Record{Lesson: live.Content(), Time: live.InForce(), Via: lessonfile.ByGraduate})
+		m.AddRecord(from, lessonfile.Record{Lesson: live.Content(), Time: live.InForce(), Via: lessonfile.ByGraduate, KeptWith: keptWith})
 	}
 	return &l, nil
 }
 
 const keepBothHint = "if two lines on one subject agree, merge with --items N --keep-both"
 
-// mayMerge reports whether the person's flags clear all that stands in a lesson's way, and otherwise advises what to do.
-// With --replace, it also takes out the lines that the lesson opposes.
+// mayMerge reports whether the person's answer clears all that stands in a lesson's way, and otherwise advises what to do.
 func (m merger) mayMerge(item *staging.PlanItem, path string) bool {
-	protected := func(path string) bool { return m.IsProtected(path) && !m.request.Force }
-	isShared := func(old lessonfile.Match) bool { return m.ScopeHolding(m.Locate(old.File)) == "" }
-	inProtected := func(old lessonfile.Match) bool { return protected(m.Locate(old.File)) }
+	obstacle := m.conflictOf(*item, path).obstacle(m.Settlement, "settle a conflict with --items N, and --replace or --keep-both")
 	switch {
 	case item.Action == staging.ToReword:
 		m.advise(`reword with --items N --reword "…"`)
-	case item.Action == staging.InConflict && !m.request.Replace && !m.request.KeepBoth:
-		m.advise("settle a conflict with --items N, and --replace or --keep-both")
-	case m.request.Replace && m.ScopeHolding(path) != "" && slices.ContainsFunc(item.Matches, isShared):
-		m.advise("one scope's fact replaces no line that all read, so add --keep-both or edit that line")
-	case item.Action == staging.ToSkip && (!m.request.KeepBoth || m.request.Items == ""):
+	case obstacle != "":
+		m.advise(obstacle)
+	case item.Action == staging.ToSkip && (!m.KeepBoth || !m.isPicked):
 		m.advise(keepBothHint)
-	case protected(path), protected(filepath.Join(m.Root, *item.Target)),
-		m.request.Replace && slices.ContainsFunc(item.Matches, inProtected):
-		item.Action = staging.ToAppend
-		item.Matches = nil
-		item.Reason = new("It would change the agent's core identity")
-		m.advise("add --force to change the identity deliberately")
-	case !m.Exists(path) && (m.HasFixedFiles || m.request.Into != "" || strings.HasPrefix(*item.Target, "members/")):
+	case !m.Force && (m.IsProtected(path) || m.IsProtected(filepath.Join(m.Root, *item.Target))):
+		item.Action, item.Matches, item.Reason = staging.ToAppend, nil, new(changesIdentity)
+		m.advise(forceHint)
+	case !m.Exists(path) && (m.HasFixedFiles || m.into != "" || strings.HasPrefix(*item.Target, "members/")):
 		item.Action, item.Matches, item.Reason = staging.ToAppend, nil, new("There is no such file")
 		m.advise("create the file, or name another with --into")
 	default:
-		for i := len(item.Matches) - 1; i >= 0 && m.request.Replace && item.Action == staging.InConflict; i-- {
-			supersede(m.scopeEdit, m.Locate(item.Matches[i].File), item.Matches[i:i+1])
-		}
 		return true
 	}
 	return false

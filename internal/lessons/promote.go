@@ -34,7 +34,12 @@ func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 			return err
 		}
 		var candidates []candidate
+		var dropped []int
 		for _, i := range chosen {
+			if p.answerFor(i).Drop {
+				dropped = append(dropped, i)
+				continue
+			}
 			l, err := lessonfile.New(items[i], e.Time)
 			if strings.TrimSpace(items[i]) == "" {
 				continue
@@ -42,7 +47,7 @@ func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 			if err != nil {
 				return err
 			}
-			c := candidate{Lesson: l, item: &i, record: v.RecordOf(items[i])}
+			c := candidate{Lesson: l, item: &i, record: v.RecordOf(items[i]), settlement: p.answerFor(i).Settlement}
 			c.record.Lesson, c.record.From = l.Content(), cmp.Or(c.record.From, &lessonfile.Origin{})
 			c.record.From.Review, c.record.From.Scope = name, e.provenance.DrawnFrom(v, items[i])
 			if why := e.provenance.WhyNotHere(l, c.record.From.Scope, v.IsFromModel()); why != "" {
@@ -61,12 +66,25 @@ func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 			return err
 		}
 		before := e.Read(e.Scope.Lessons)
-		err = admission{e, p.Settlement, lessonfile.ByPromote}.admitReviewed(ctx, candidates, "promote")
+		err = e.promote(ctx, v, candidates, dropped)
 		e.done.promoted = evals.LessonChange{
 			Before: before, After: e.Read(e.Scope.Lessons), IsGlobal: e.Scope.ID == store.Global, From: turnsOf(candidates),
 		}
 		return err
 	})
+}
+
+// promote admits some of a review's items and discards others, as one operation.
+func (e *scopeEdit) promote(ctx context.Context, v staging.View, candidates []candidate, dropped []int) error {
+	if len(dropped) > 0 {
+		if err := e.discard(v, dropped); err != nil {
+			return err
+		}
+		if len(candidates) == 0 {
+			return e.commit("discard", staging.LessonText(v.Items()[dropped[0]])+andMore(len(dropped)-1))
+		}
+	}
+	return admission{e, lessonfile.ByPromote}.admitReviewed(ctx, candidates, "promote")
 }
 
 // promotable reads the staged file, or the Markdown file of lessons, that a person named.

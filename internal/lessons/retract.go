@@ -12,11 +12,7 @@ import (
 // Retract takes a staged file's lessons out of the live ones, and keeps the file in saved/.
 func Retract(ctx context.Context, proj *project.Project, p Selection) (*Outcome, error) {
 	return editScope(ctx, proj, p.InScope, toWrite, func(e *scopeEdit) error {
-		var v staging.View
-		path, err := e.find("review", p.Name, staging.ReviewsDir, staging.SavedDir)
-		if err == nil {
-			err = e.staging.Decode(path, &v)
-		}
+		v, err := e.review(p.Name)
 		if err != nil {
 			return err
 		}
@@ -35,10 +31,10 @@ func Retract(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 			e.Forget(l)
 			e.act(Act{Action: "retracted", Item: &i, Lesson: l.Content(), File: s.Lessons})
 		}
-		if !e.done.Unfinished && !strings.HasPrefix(filepath.Base(path), "retracted_") {
-			e.keep(path, "retracted_"+filepath.Base(path))
+		if !e.done.Unfinished && !strings.HasPrefix(filepath.Base(v.Path), "retracted_") {
+			e.keep(v.Path, "retracted_"+filepath.Base(v.Path))
 		}
-		return e.commit("retract", staging.Stem(path))
+		return e.commit("retract", staging.Stem(v.Path))
 	})
 }
 

@@ -72,6 +72,10 @@ type Act struct {
 	File    string             `json:"file,omitempty"`
 	Detail  string             `json:"detail,omitempty"`
 	Matches []lessonfile.Match `json:"matches,omitempty"`
+	// Replaces has the FILE:LINE of each line that a lesson in conflict may replace.
+	Replaces []string `json:"-"`
+	// NeedsForce means that replacing those, or else the merge itself, would change a protected file.
+	NeedsForce bool `json:"-"`
 }
 
 // scopeEdit is one command at work in one scope: the files as it will leave them, and its account of what it did.

@@ -27,11 +27,15 @@ func ScopesFor(ctx context.Context, proj *project.Project, talk rules.Summary) (
 	if err != nil || w == nil {
 		return nil, err
 	}
+	return scopesFor(ctx, w, talk), nil
+}
+
+func scopesFor(ctx context.Context, w *store.Workspace, talk rules.Summary) []string {
 	whom := conversations.Subject{Scope: talk.Scope, Channel: talk.Channel}
 	if strings.Contains(talk.Scope, "*") || strings.Contains(talk.Scope, "MASKED") { // two customers may share one mask
 		whom.Scope = cmp.Or(conversations.SubjectAt(ctx, w.Config, talk.File, talk.Line).Scope, talk.Scope+" "+talk.ID)
 	}
-	return slices.Compact([]string{scopeOf(w, whom), store.Global}), nil
+	return slices.Compact([]string{scopeOf(w, whom), store.Global})
 }
 
 // scopeOfCorrections returns the scope that the agent's reply names, or else that of the turn that it came from, or "".

@@ -40,11 +40,21 @@ func chosenItems(items string, count int) (chosen []int, err error) {
 	return chosen, nil
 }
 
+// answerFor returns what a person decided for an item.
+func (s Selection) answerFor(item int) Answer {
+	if answer, isAnswered := s.Answers[item]; isAnswered {
+		return answer
+	}
+	return Answer{Settlement: s.Settlement}
+}
+
 // Selection names a staged file by the start of its name, and some of its items.
 type Selection struct {
 	InScope
 	Settlement
 	Name, Items string
+	// Answers, by item, take the place of the Settlement.
+	Answers map[int]Answer
 	// Try are logs on which to try the lessons' own rules first.
 	Try []string
 }

@@ -23,12 +23,12 @@ import (
 // the user, is as suspect as hidden text when it came out of a conversation.
 const incoming = "incoming/lessons.prompt.md"
 
-// escapedMarkup matches the edges of a comment or a tag in a lesson, so that what is inside starts a sentence of its own.
-var escapedMarkup = text.Pattern(`&lt;!--|--!?>|&lt;/?[a-zA-Z][^>]*>`)
+// markupEdges matches the edges of a comment or a tag in a lesson, so that what is inside starts a sentence of its own.
+var markupEdges = text.Pattern(`&lt;!--|--!?>|&lt;/?[a-zA-Z][^>]*>|</?[a-zA-Z][^>\s]*>|<\b`)
 
 func asComments(lessons []lessonfile.Lesson) (comments []byte) {
 	for _, l := range lessons {
-		comments = fmt.Appendf(comments, "<!-- %s -->\n\n", escapedMarkup().ReplaceAllString(l.Text, "\n\n"))
+		comments = fmt.Appendf(comments, "<!-- %s -->\n\n", markupEdges().ReplaceAllString(l.Text, "\n\n"))
 	}
 	return comments
 }

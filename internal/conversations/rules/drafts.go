@@ -72,7 +72,7 @@ var passing = []string{
 func draftOf(f Finding, in *Summary) *Draft {
 	if f.Rule == standingOrder {
 		f = f.Detached()
-		programs := programsRuledOut(f.Evidence)
+		programs := ProgramsRuledOut(f.Evidence)
 		return &Draft{Lesson: f.Evidence, Rule: f.Rule, NeverRun: programs, From: f, Scope: in.UnmaskedScope, Channel: in.Channel}
 	}
 	refusal := strings.TrimPrefix(f.Group, f.Tool+": ")

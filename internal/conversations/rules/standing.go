@@ -42,8 +42,8 @@ var rivals = [][]string{
 
 var namingProgram = text.Pattern("(never|don't|do not|not|instead of|always)(?: ever)?(?: use| run)? `?([a-z]+)")
 
-// programsRuledOut returns the programs that an order forbids, by name or by demanding a rival.
-func programsRuledOut(order string) (programs []string) {
+// ProgramsRuledOut returns the programs that an order forbids, by name or by demanding a rival.
+func ProgramsRuledOut(order string) (programs []string) {
 	for _, match := range namingProgram().FindAllStringSubmatch(text.Lower(order), -1) {
 		for _, group := range rivals {
 			switch name := match[2]; {

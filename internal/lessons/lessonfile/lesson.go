@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/septet/septet/internal/base/problem"
@@ -43,11 +42,7 @@ type Lesson struct {
 }
 
 var (
-	tag = text.Pattern(`(?i)^\[\s*(behaviou?ral|factual|operational)\s*\]\s*`)
-	// What could open a heading, a comment or a fence, even inside a list item.
-	markup = text.Pattern("(^| )(#+ |#+$|```|~~~)|<(!--|[a-zA-Z/])")
-	// What could open a list, a quotation, a rule or an unseen link, once graduation has taken the date away.
-	opener = text.Pattern(`^(\d+)([.)](?: |$))|^([-*+](?: |$)|>|[-*_][-*_ ]+$|\[[^\]]*\]:)`)
+	tag    = text.Pattern(`(?i)^\[\s*(behaviou?ral|factual|operational)\s*\]\s*`)
 	bullet = text.Pattern(`^[-*+•] `)
 )
 
@@ -56,18 +51,9 @@ const MaxLength = 1000
 
 // New makes one entry of any text, which may open with its tag or be a whole entry.
 func New(content string, today time.Time) (Lesson, error) {
-	isBlank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	flat := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(content, "\ufffd"), isBlank), " ")
-	l := lessonIn(flat)
+	l := lessonIn(flatten(content))
 	l.Date = today.UTC().Format(time.DateOnly)
-	l.Text = markup().ReplaceAllStringFunc(l.Text, func(found string) string {
-		if strings.HasPrefix(found, "<") {
-			return "&lt;" + found[1:]
-		}
-		rest := strings.TrimPrefix(found, " ")
-		return found[:len(found)-len(rest)] + `\` + rest
-	})
-	l.Text = opener().ReplaceAllString(l.Text, `$1\$2$3`)
+	l.Text = escape(l.Text)
 	switch length := utf8.RuneCountInString(l.Text); {
 	case length == 0:
 		return l, problem.New("a lesson cannot be blank", "say in a sentence what the agent should know or do")

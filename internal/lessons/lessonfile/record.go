@@ -17,6 +17,8 @@ type Record struct {
 	Time   time.Time `json:"time,omitzero"`
 	Via    Via       `json:"via,omitempty"`
 	From   *Origin   `json:"from,omitempty"`
+	// KeptWith are the lines that oppose it, and that a person chose to keep as well.
+	KeptWith []string `json:"kept_with,omitempty"`
 	Check
 }
 
@@ -37,6 +39,8 @@ func (v Via) IsAccepted() bool { return v == ByPerson || v == ByPromote || v == 
 // Origin is the turn that a lesson came from.
 type Origin struct {
 	Conversation string `json:"conversation,omitempty"`
+	// Key is the conversation's in the web app, where it outlasts the rotation of its log.
+	Key string `json:"key,omitempty"`
 	// Scope is that of the conversation, as its folder is named.
 	Scope string `json:"scope,omitempty"`
 	File  string `json:"file,omitempty"`
@@ -116,6 +120,7 @@ func Records(content string) (records []Record, broken int) {
 			records = append(records, r)
 			continue
 		}
+		records[i].KeptWith = append(records[i].KeptWith, r.KeptWith...)
 		if r.Via.IsAccepted() {
 			records[i].Via = r.Via
 		}

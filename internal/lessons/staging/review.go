@@ -37,9 +37,11 @@ type Review struct {
 type View struct {
 	Source, Type, Title  string
 	Lessons, Corrections []string
-	Records              []lessonfile.Record
-	Findings, Proposals  []json.RawMessage
-	Exchanges            int `json:"exchange_count"`
+	// Discarded are the lessons that a person gave up or reworded, as they were staged.
+	Discarded           []string
+	Records             []lessonfile.Record
+	Findings, Proposals []json.RawMessage
+	Exchanges           int `json:"exchange_count"`
 
 	Path string `json:"-"`
 }

@@ -89,7 +89,6 @@ func newMerge(proj *project.Project) *cobra.Command {
 	}
 	addItems(cmd, &m.Selection)
 	addSettlement(cmd, &m.Settlement)
-	cmd.Flags().BoolVar(&m.Force, "force", false, "allow a change to SOUL.md, or another protected file")
 	cmd.Flags().StringVar(&m.Into, "into", "", "merge into this `file[#section]` instead")
 	cmd.Flags().StringVar(&m.Reword, "reword", "", "merge this `text` in place of one item's")
 	return withSelection(cmd, "graduation", &m.Selection, func(ctx context.Context) (*lessons.Outcome, error) {

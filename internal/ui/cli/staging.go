@@ -85,6 +85,7 @@ func addItems(cmd *cobra.Command, pick *lessons.Selection) {
 func addSettlement(cmd *cobra.Command, s *lessons.Settlement) {
 	cmd.Flags().BoolVar(&s.Replace, "replace", false, "settle a conflict by superseding the old line")
 	cmd.Flags().BoolVar(&s.KeepBoth, "keep-both", false, "settle a conflict by keeping both")
+	cmd.Flags().BoolVar(&s.Force, "force", false, "allow a change to SOUL.md, or another protected file")
 	cmd.MarkFlagsMutuallyExclusive("replace", "keep-both")
 }
 

@@ -164,11 +164,11 @@ func writeFromTurn(c *call) error {
 		}
 		done, err = lessons.Observe(c.ctx, c.backend.Project, observation)
 	case kind == "proposal":
-		done, err = lessons.Propose(c.ctx, c.backend.Project, in, "", "# "+strings.TrimLeft(words, "# ")+"\n\nFrom "+place+"\n")
+		done, err = lessons.Propose(c.ctx, c.backend.Project, in, "", "# "+strings.TrimPrefix(words, "# ")+"\n\nFrom "+place+"\n")
 	case !slices.Contains(lessonfile.Categories, lessonfile.Category(c.Sent("category"))):
 		return problem.New("a lesson needs a category", "choose one of the three")
 	default:
-		request := lessons.AddRequest{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place}
+		request := lessons.AddRequest{InScope: in, Text: words, Category: c.Sent("category"), Stage: true, From: place, Key: t.Key.String()}
 		done, err = lessons.Add(c.ctx, c.backend.Project, request)
 	}
 	if err != nil {

@@ -3,7 +3,9 @@ package web
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -66,14 +68,17 @@ func statusOf(err error) int {
 	return http.StatusInternalServerError
 }
 
-// typedFields are those that hold a person's own words.
+// typedFields are those that hold a person's own words. A name may be followed by a dash and an index.
 var typedFields = []string{"reason", "title", "words", "reword"}
 
 func typedIn(r *http.Request) string {
 	var typed []string
 	for _, name := range typedFields {
-		if words := strings.TrimSpace(r.PostForm.Get(name)); words != "" {
-			typed = append(typed, words)
+		for _, field := range slices.Sorted(maps.Keys(r.PostForm)) {
+			words := strings.TrimSpace(r.PostForm.Get(field))
+			if words != "" && (field == name || strings.HasPrefix(field, name+"-")) {
+				typed = append(typed, words)
+			}
 		}
 	}
 	return strings.Join(typed, "\n\n")

@@ -1,28 +1,33 @@
 package web
 
 import (
-	"cmp"
 	"crypto/rand"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/problem"
-	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/lessons"
+	"github.com/septet/septet/internal/review"
 )
 
 // lessonStep is a command on lessons. It is shown as a dry run first, and then taken on the files that the dry run read.
 type lessonStep struct {
 	// Button is empty for a step that only shows something.
 	Title, Advice, Button string
-	// Picks means that it takes some of a staged file's items.
-	Picks bool
+	// Picks means that it takes some of a staged file's items, and OnlyStaged that it leaves those that are live.
+	Picks, OnlyStaged bool
 }
 
 var lessonSteps = map[string]lessonStep{
 	"promote": {
-		Title: "Promote", Button: "Promote", Picks: true,
+		Title: "Promote", Button: "Promote", Picks: true, OnlyStaged: true,
 		Advice: "The reviewers see each lesson first. Once promoted, it is in the agent's prompt.",
+	},
+	"discard": {
+		Title: "Discard", Button: "Discard", Picks: true, OnlyStaged: true,
+		Advice: "A discarded lesson never goes live, and a scan does not stage it again. You can undo this.",
 	},
 	"retract": {Title: "Retract", Button: "Retract", Picks: true, Advice: "This takes the lessons out of the live file again."},
 	"save":    {Title: "Save", Button: "Save", Advice: "A saved review outlasts a reset."},
@@ -46,6 +51,8 @@ func runStep(c *call, pick lessons.Selection) (*lessons.Outcome, error) {
 	switch c.r.PathValue("step") {
 	case "promote":
 		return lessons.Promote(ctx, proj, pick)
+	case "discard":
+		return lessons.Discard(ctx, proj, pick)
 	case "retract":
 		return lessons.Retract(ctx, proj, pick)
 	case "save":
@@ -53,8 +60,7 @@ func runStep(c *call, pick lessons.Selection) (*lessons.Outcome, error) {
 	case "graduate":
 		return lessons.Graduate(ctx, proj, pick.InScope)
 	case "merge":
-		reword := strings.TrimSpace(c.Field("reword"))
-		return lessons.Merge(ctx, proj, lessons.MergeRequest{Selection: pick, Force: c.Field("force") != "", Reword: reword})
+		return lessons.Merge(ctx, proj, lessons.MergeRequest{Selection: pick})
 	case "undo":
 		return lessons.Undo(ctx, proj, pick.InScope, c.number("operation", -1))
 	case "snapshot":
@@ -66,26 +72,19 @@ func runStep(c *call, pick lessons.Selection) (*lessons.Outcome, error) {
 }
 
 func selectionIn(c *call) lessons.Selection {
-	settle := c.Field("settle")
-	return lessons.Selection{
-		InScope: scopeIn(c), Name: c.Field("name"), Items: strings.Join(c.r.Form["item"], ","),
-		Settlement: lessons.Settlement{Replace: settle == "replace", KeepBoth: settle == "both"},
-	}
+	return lessons.Selection{InScope: scopeIn(c), Name: c.Field("name"), Items: strings.Join(c.r.Form["item"], ","), Answers: answersIn(c)}
 }
 
-// choices returns the items of the file that a step picks from. The name must be that
-// of a staged file, and never any other path, as it may be on the command line.
-func (s lessonStep) choices(c *call, pick lessons.Selection) ([]string, error) {
+// choices returns the items that a step picks from.
+func (s lessonStep) choices(c *call) ([]stagedLesson, error) {
 	if !s.Picks {
 		return nil, nil
 	}
-	staged, err := lessons.ListStaging(c.ctx, c.backend.Project, pick.InScope, "")
-	for _, file := range staged {
-		if file.Path() == pick.Name && len(file.Items) > 0 && (file.Folder == "reviews" || file.Folder == "saved") {
-			return file.Items, nil
-		}
+	file, err := stagedNamed(c)
+	if s.OnlyStaged && file.Has("staged") {
+		return slices.DeleteFunc(file.Lessons(), func(l stagedLesson) bool { return l.State != "staged" }), nil
 	}
-	return nil, cmp.Or(err, problem.Changed("no lessons are staged as "+text.Clip(pick.Name, 80), "someone may have saved or reset them"))
+	return file.Lessons(), err
 }
 
 type previewView struct {
@@ -94,13 +93,31 @@ type previewView struct {
 	Done *lessons.Outcome
 	// Seen names the files that the dry run rested on.
 	Seen string
-	// Choices are the staged file's items, and Picked those that the dry run took.
-	Choices, Picked []string
+	// Choices are the staged file's items, and Picked the indexes of those that the dry run took.
+	Choices []stagedLesson
+	Picked  []string
+	// Questions stay on the page once answered, so that an answer can be changed.
+	Questions []question
+	// Carried are the answers, by field, whose questions other answers have since hidden.
+	Carried map[string]string
 }
 
-// IsPicked reports whether an item was taken. With none named, all are.
-func (v *previewView) IsPicked(item string) bool {
-	return len(v.Picked) == 0 || slices.Contains(v.Picked, item)
+// IsPicked reports whether an item was taken.
+func (v *previewView) IsPicked(item int) bool { return slices.Contains(v.Picked, strconv.Itoa(item)) }
+
+// Acts are those of the dry run that ask nothing.
+func (v *previewView) Acts() []lessons.Act {
+	return slices.DeleteFunc(slices.Clone(v.Done.Acts), func(a lessons.Act) bool { return kindOfQuestion(v.Name, a) != "" })
+}
+
+// Objections are the reviewers' findings, but for conflicts, which are asked as questions.
+func (v *previewView) Objections() *review.Result {
+	if v.Done.Review == nil {
+		return nil
+	}
+	result := *v.Done.Review
+	result.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return f.Case == "conflict" })
+	return &result
 }
 
 // Has reports whether the dry run did any of these actions.
@@ -109,29 +126,50 @@ func (v *previewView) Has(actions ...string) bool {
 }
 
 func previewPage(c *call) error {
-	pick := selectionIn(c)
 	step, ok := lessonSteps[c.r.PathValue("step")]
 	if !ok {
 		return notFound(c)
 	}
-	choices, err := step.choices(c, pick)
+	choices, err := step.choices(c)
 	if err != nil {
 		return err
 	}
-	pick.Preview = true
-	done, err := runStep(c, pick)
-	if err != nil {
+	v := &previewView{lessonStep: step, Name: c.r.PathValue("step"), Choices: choices, Picked: c.r.Form["item"], Carried: answerFields(c)}
+	if len(v.Picked) == 0 {
+		for _, l := range choices {
+			v.Picked = append(v.Picked, strconv.Itoa(l.Index))
+		}
+	}
+	if err := v.dryRun(c); err != nil {
 		return err
 	}
-	v := &previewView{
-		lessonStep: step,
-		Name:       c.r.PathValue("step"),
-		Done:       done,
-		Seen:       c.held.put(rand.Text(), done.Seen),
-		Choices:    choices,
-		Picked:     c.r.Form["item"],
+	for _, q := range v.Questions {
+		delete(v.Carried, q.Field())
 	}
+	v.Seen = c.held.put(rand.Text(), v.Done.Seen)
 	return c.render("preview", step.Title, v)
+}
+
+// dryRun runs the step with no answers, to find what it asks, and then with those that were given.
+func (v *previewView) dryRun(c *call) (err error) {
+	pick := selectionIn(c)
+	answers := pick.Answers
+	pick.Preview, pick.Items, pick.Answers = true, strings.Join(v.Picked, ","), nil
+	if v.Done, err = runStep(c, pick); err != nil {
+		return err
+	}
+	acts := v.Done.Acts
+	if len(answers) > 0 {
+		pick.Answers = answers
+		answered, err := runStep(c, pick)
+		if err != nil { // such as a rewording that is too long: the form stays, to be corrected
+			c.Problem = c.problemOf(err)
+		} else {
+			v.Done, acts = answered, slices.Concat(acts, answered.Acts)
+		}
+	}
+	v.Questions = questionsIn(v.Name, acts)
+	return nil
 }
 
 func takeStep(c *call) error {
@@ -148,7 +186,7 @@ func takeStep(c *call) error {
 	case pick.Seen == nil:
 		return problem.Changed("that preview is too old to act on", "nothing was written; this is what would happen now")
 	}
-	if _, err := step.choices(c, pick); err != nil {
+	if _, err := step.choices(c); err != nil {
 		return err
 	}
 	done, err := runStep(c, pick)
@@ -156,7 +194,7 @@ func takeStep(c *call) error {
 	case err != nil:
 		return err
 	case done.Unfinished && done.Operation == 0:
-		return problem.New("nothing was written", "what stands in the way is shown below")
+		return problem.New("nothing was written", "what stands in the way, or still needs an answer, is shown below")
 	}
 	return showOutcome(c, done)
 }

@@ -54,6 +54,10 @@ func (s *Server) table() (routes []*route) {
 		add("POST /conversations/{key}/write", roster.Transcripts, orAgain(once(writeFromTurn), transcriptPage))
 		add("GET /lessons", roster.Viewer, lessonsPage)
 		add("GET /lessons/file", roster.Viewer, stagedFilePage)
+		add("GET /lessons/source", roster.Viewer, stagedSourcePage)
+		add("GET /lessons/turn", roster.Transcripts, goToTurn)
+		add("GET /lessons/edit", roster.Viewer, editLessonPage)
+		add("POST /lessons/edit", roster.Approver, orAgain(once(editLesson), editLessonPage))
 		add("GET /lessons/{step}", roster.Viewer, previewPage)
 		add("POST /lessons/{step}", roster.Approver, orAgain(once(takeStep), previewPage))
 		return routes

@@ -44,7 +44,7 @@ var tones = func() map[string]string {
 	byName := map[string]string{}
 	for tone, names := range map[string]string{
 		"bad":  "blocker critical lapsed denied changes_requested emergency fail removed remains conflict rose above destructive",
-		"warn": "must-fix warning held incomplete error changed reword evicted superseded no_change below rolled_back",
+		"warn": "must-fix warning held incomplete error changed reword evicted superseded discarded dropped no_change below rolled_back",
 		"good": "approved promoted graduated pass added merged append fell within",
 		"info": "ready should-fix info staged",
 	} {
