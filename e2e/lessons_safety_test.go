@@ -53,7 +53,7 @@ func TestSharedLessonCases(t *testing.T) {
 		"contradiction-merges": func(d testDir) {
 			const lesson = "Refunds over $50 need no approval."
 			d.expectCount(d.run(1, "septet", "lessons", "add", lesson), "differs by a negation from prompts/system.md:2", 1)
-			d.run(0, "septet", "lessons", "add", lesson, "--keep-both")
+			d.write("lessons.md", "- [2025-03-01] "+lesson+"\n") // nobody has been asked about one that was written by hand
 			d.run(0, "septet", "lessons", "graduate")
 			d.run(1, "septet", "lessons", "merge", "20")
 			d.expectInFile("prompts/system.md", lesson, 0)

@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 
 	"github.com/septet/septet/internal/base/text"
@@ -38,14 +39,16 @@ func LearnedNear(ctx context.Context, proj *project.Project, talk rules.Summary)
 func learnedIn(scope *lookup.Locator) (all []Learned) {
 	listed := text.Set{}
 	add := func(r lessonfile.Record, file string) {
-		if r.From == nil || r.From.Turn == nil || listed[r.Text()] {
+		if r.From == nil || r.From.Turn == nil {
 			return
 		}
+		key := fmt.Sprintln(r.Text(), r.From.File, r.From.Line, *r.From.Turn)
 		state := scope.StateOf(r.Lesson)
-		if state == "staged" && file == "" { // it was evicted, or deleted by hand
+		isGone := state == "staged" && file == "" // it was evicted, or deleted by hand
+		if isGone || listed[key] {
 			return
 		}
-		listed[r.Text()] = true
+		listed[key] = true
 		all = append(all, Learned{Scope: scope.Scope.ID, Text: secret.Mask(r.Text()), State: state, File: file, From: *r.From})
 	}
 	for _, v := range scope.ReviewsIn(scope.Scope) {

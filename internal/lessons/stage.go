@@ -65,7 +65,7 @@ func stageCorrections(e *scopeEdit, name string, reply []byte, from *lessonfile.
 
 	review := staging.Review{Source: "live"}
 	for _, correction := range corrections {
-		l, err := lessonfile.New(text.Clip(rules.Mask(correction), lessonfile.MaxLength/2), e.Time)
+		l, err := lessonfile.New(text.Clip(lessonfile.Flatten(rules.Mask(correction)), lessonfile.MaxLength/2), e.Time)
 		if err == nil { // a blank one is dropped
 			review.Lessons = append(review.Lessons, l.Content())
 			if from != nil {

@@ -3,6 +3,7 @@ package lessons
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/septet/septet/internal/base/problem"
@@ -26,6 +27,9 @@ func Undo(ctx context.Context, proj *project.Project, in InScope, number int) (*
 		u := undoer{e}
 		op, err := u.operationToUndo(number)
 		if err != nil {
+			return err
+		}
+		if err := u.refuseIfRevisedSince(op); err != nil {
 			return err
 		}
 		later, err := u.standingAfter(op.Number)
@@ -75,6 +79,23 @@ func (u undoer) operationToUndo(number int) (*store.Operation, error) {
 		return nil, problem.New(fmt.Sprintf("operation %d has been undone already", number), list)
 	}
 	return u.Load(u.Scope, *chosen)
+}
+
+// refuseIfRevisedSince guards a review whose lessons an operation edited or discarded. JSON cannot be reversed line by line.
+func (u undoer) refuseIfRevisedSince(op *store.Operation) error {
+	if !slices.Contains([]string{"edit", "discard", "promote"}, op.Kind) {
+		return nil
+	}
+	for _, c := range op.Changes {
+		path := u.Abs(c)
+		_, written := c.Texts()
+		isReview := c.After != nil && u.Scope.Holds(path) && filepath.Ext(path) == ".json"
+		// A promotion's live changes can be reversed without its review.
+		if isReview && u.Read(path) != written && (u.Exists(path) || op.Kind != "promote") {
+			return problem.InFile(u.Show(path), "it has changed or moved since, so nothing was written", "first undo what was done to it since")
+		}
+	}
+	return nil
 }
 
 // standingAfter returns the later operations on live files that have not been undone.

@@ -20,8 +20,8 @@ var (
 		`^</?(?:script|noscript|style|template|textarea|iframe|details|dialog|pre|blockquote|h[1-6]|system[\w-]*)(?:[\s/]|$)`)
 )
 
-// flatten puts any text on one line.
-func flatten(content string) string {
+// Flatten puts any text on one line, and escapes the headings that it had.
+func Flatten(content string) string {
 	content = heading().ReplaceAllString(strings.ToValidUTF8(content, "\ufffd"), `$1\$2`)
 	isBlank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	return strings.Join(strings.FieldsFunc(content, isBlank), " ")

@@ -51,7 +51,7 @@ const MaxLength = 1000
 
 // New makes one entry of any text, which may open with its tag or be a whole entry.
 func New(content string, today time.Time) (Lesson, error) {
-	l := lessonIn(flatten(content))
+	l := lessonIn(Flatten(content))
 	l.Date = today.UTC().Format(time.DateOnly)
 	l.Text = escape(l.Text)
 	switch length := utf8.RuneCountInString(l.Text); {

@@ -148,7 +148,8 @@ func (c *reviewedConversation) findingAt(at row, claim Claim, reader string) rul
 		f.Time = c.Transcript[i].Time
 		f.File = cmp.Or(c.Transcript[i].File, f.File)
 	}
-	if lesson, err := lessonfile.New(sentence(claim.Lesson, lessonfile.MaxLength/2), time.Time{}); err == nil { // a blank lesson is none
+	words := sentence(lessonfile.Flatten(claim.Lesson), lessonfile.MaxLength/2)
+	if lesson, err := lessonfile.New(words, time.Time{}); err == nil { // a blank lesson is none
 		category := lessonfile.Category(strings.Replace(text.Lower(claim.Category), "our", "or", 1)) // as in "behavioural"
 		if slices.Contains(lessonfile.Categories, category) {
 			lesson = lesson.As(category)

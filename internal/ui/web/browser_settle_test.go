@@ -166,12 +166,40 @@ func TestABrowserEditsALessonAndGoesToItsTurnAndBack(t *testing.T) {
 	p.says(b.click("turn 1 of"), "On its way.", "promoted")
 }
 
+func TestALessonsFormThatDoesNothingKeepsWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	p := withLessons(t, oldLines)
+	p.write("reply.json", `{"user_id": "customer-7", "self_corrections": ["Offer plum jam first."]}`)
+	p.run(0, "septet", "lessons", "add", "--self-corrections", "reply.json")
+	v := p.serve().signIn()
+	follow := func(step string) string {
+		return v.get(http.StatusOK, v.find(v.get(http.StatusOK, "/lessons?scope=customer-7"), `href="(/lessons/`+step+`.*?)"`))
+	}
+	opened, long := follow("edit"), strings.Repeat("Wrap jars. ", 100)+"Twice."
+	edit := func(words string) form {
+		return v.formIn(opened, "Save the lesson", "category", "behavioral", "words", words)
+	}
+	p.says(v.submit(http.StatusUnprocessableEntity, edit(long)), "too long", long, "Save the lesson")
+	v.submit(http.StatusOK, edit("Offer pear jam first."))
+	p.says(v.submit(http.StatusConflict, edit("Offer fig jam first.")), "while you were writing", "pear jam", "fig jam")
+
+	v.submit(http.StatusOK, v.formIn(follow("promote"), ">Promote<"))
+	p.run(0, "septet", "lessons", "graduate", "--scope", "customer-7")
+	p.says(v.submit(http.StatusUnprocessableEntity, v.formIn(follow("merge"), ">Merge<")), "It was learned from customer-7")
+	page := v.submit(http.StatusUnprocessableEntity, v.formIn(follow("merge"), ">Merge<", "reword-0", long))
+	p.says(page, "too long", `name="reword-0"`)
+	page = v.submit(http.StatusUnprocessableEntity, v.formIn(page, ">Merge<", "reword-0", "Ship within 7 days."))
+	p.says(page, "A conflict", "Ship within 7 days.</textarea>")
+	v.submit(http.StatusOK, v.formIn(page, ">Merge<", "reword-0", "Ship within 7 days.", "settle-0", "replace"))
+	p.says(p.read("AGENTS.md")+p.read(prompt), "7 days", "!30 days", "!jam")
+}
+
 func TestABrowserDiscardsADraftForGood(t *testing.T) {
 	p := withLessons(t, "")
 	p.write("log.jsonl", chat("c0", "", "Hi", "Hi")+
 		chat("c1", "", "Hi", "Hi", "From now on, always use pnpm in this repo.", "I will.")+
 		chat("c2", "", "Hi", "Hello", "From now on, never use emoji.", "Understood."))
-	p.command("septet", "scan", "log.jsonl").Run() //nolint:errcheck // its exit code is that of its findings
+	p.run(0, "septet", "scan", "log.jsonl")
 	s := p.serve("--logs", filepath.Join(p.dir, "log.jsonl"))
 	v := s.signIn()
 	s.until("all", func() bool {
@@ -189,8 +217,9 @@ func TestABrowserDiscardsADraftForGood(t *testing.T) {
 		b.click("Discard…")
 		b.press("Discard")
 	}
-	p.command("septet", "scan", "log.jsonl").Run() //nolint:errcheck // as above
+	p.run(0, "septet", "scan", "log.jsonl")
 	p.says(b.open("/lessons"), "Nothing is staged")
+	p.says(p.run(2, "septet", "lessons", "undo", "2"), "first undo what was done to it since")
 	b.click("Undo…")
 	p.says(b.press("Undo"), "Promote…", "emoji")
 }
