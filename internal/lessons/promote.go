@@ -34,12 +34,8 @@ func Promote(ctx context.Context, proj *project.Project, p Selection) (*Outcome,
 			return err
 		}
 		var candidates []candidate
-		var dropped []int
-		for _, i := range chosen {
-			if p.answerFor(i).Drop {
-				dropped = append(dropped, i)
-				continue
-			}
+		kept, dropped := p.apartFromDropped(chosen)
+		for _, i := range kept {
 			l, err := lessonfile.New(items[i], e.Time)
 			if strings.TrimSpace(items[i]) == "" {
 				continue

@@ -40,6 +40,18 @@ func chosenItems(items string, count int) (chosen []int, err error) {
 	return chosen, nil
 }
 
+// apartFromDropped sorts items by whether a person has given them up.
+func (s Selection) apartFromDropped(items []int) (kept, dropped []int) {
+	for _, i := range items {
+		if s.answerFor(i).Drop {
+			dropped = append(dropped, i)
+		} else {
+			kept = append(kept, i)
+		}
+	}
+	return kept, dropped
+}
+
 // answerFor returns what a person decided for an item.
 func (s Selection) answerFor(item int) Answer {
 	if answer, isAnswered := s.Answers[item]; isAnswered {

@@ -92,7 +92,7 @@ func (u undoer) refuseIfRevisedSince(op *store.Operation) error {
 		isReview := c.After != nil && u.Scope.Holds(path) && filepath.Ext(path) == ".json"
 		// A promotion's live changes can be reversed without its review.
 		if isReview && u.Read(path) != written && (u.Exists(path) || op.Kind != "promote") {
-			return problem.InFile(u.Show(path), "it has changed or moved since, so nothing was written", "first undo what was done to it since")
+			return problem.InFile(u.Show(path), "it has changed or moved since", "first undo what was done to it since")
 		}
 	}
 	return nil

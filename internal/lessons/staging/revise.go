@@ -50,7 +50,8 @@ func (a *Area) revise(path string, change func(*View)) error {
 		}
 	}
 	change(&v)
-	for key, list := range map[string]any{"lessons": v.Lessons, "corrections": v.Corrections, "records": v.Records, "discarded": v.Discarded} {
+	lists := map[string]any{"lessons": v.Lessons, "corrections": v.Corrections, "records": v.Records, "discarded": v.Discarded}
+	for key, list := range lists {
 		if encoded := Encode(list); encoded != "null\n" {
 			keys[key] = json.RawMessage(encoded)
 		}

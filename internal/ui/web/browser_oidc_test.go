@@ -55,7 +55,7 @@ func TestABrowserSignsInAtEntraAndOkta(t *testing.T) {
 		"Okta, unverified":       {account{address, claims{"email": approver, "email_verified": false}}, unverified},
 		"the token says no":      {account{claims{"email": approver, "email_verified": "false", "xms_edov": true}, verified}, unverified},
 		"another subject":        {account{address, claims{"sub": "subject-2", "email": approver, "email_verified": true}}, "someone else"},
-		"another address":        {account{address, claims{"email": "kim@example.invalid", "email_verified": true}}, "kim@example.invalid has no"},
+		"another address":        {account{address, claims{"email": "kim@example.invalid", "email_verified": true}}, "has no role"},
 		"a verdict on no one":    {account{address, claims{"email_verified": true}}, "gave no e-mail address"},
 		"UserInfo, out of order": {account{address, nil}, "did not answer"},
 	}

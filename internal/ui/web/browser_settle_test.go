@@ -29,7 +29,8 @@ func (b browser) press(button string, answers ...string) string {
 	var steps []chromedp.Action[chromedp.Void]
 	for _, answer := range answers {
 		lesson, choice, _ := strings.Cut(answer, ": ")
-		steps = append(steps, chromedp.Click(fmt.Sprintf(`//fieldset[div/strong[contains(., %q)]]/label[contains(., %q)]/input`, lesson, choice)))
+		radio := fmt.Sprintf(`//fieldset[div/strong[contains(., %q)]]/label[contains(., %q)]/input`, lesson, choice)
+		steps = append(steps, chromedp.Click(radio))
 	}
 	return b.load(append(steps, chromedp.Click(fmt.Sprintf(`//button[.=%q]`, button)))...)
 }
@@ -140,11 +141,11 @@ func TestABrowserEditsALessonAndGoesToItsTurnAndBack(t *testing.T) {
 	v := s.signIn()
 	s.until("both", func() bool { return strings.Contains(v.get(http.StatusOK, "/conversations"), "Where is my jam?") })
 	b := s.browse()
-	write := func(words, button string) string {
+	write := func(words, button string) {
 		b.open("/conversations")
 		b.click("Where is my jam?")
 		b.click("Write about turn 1")
-		return b.load(chromedp.SendKeys(`//*[@id="words"]`, words), chromedp.Click(control(button)))
+		b.load(chromedp.SendKeys(`//*[@id="words"]`, words), chromedp.Click(control(button)))
 	}
 	write("Say when it left.", "Stage a lesson")
 	b.click("Edit…")

@@ -65,9 +65,10 @@ func questionsIn(step string, acts []lessons.Act) (questions []question) {
 
 // isAskedOfNewer reports whether all that opposes a lesson is in later items, whose own questions name it.
 func isAskedOfNewer(act lessons.Act, acts []lessons.Act) bool {
+	isThisLesson := func(m lessonfile.Match) bool { return strings.Contains(act.Lesson, m.Text) }
 	for _, m := range act.Matches {
 		isThatItem := func(other lessons.Act) bool {
-			namesIt := slices.ContainsFunc(other.Matches, func(back lessonfile.Match) bool { return strings.Contains(act.Lesson, back.Text) })
+			namesIt := slices.ContainsFunc(other.Matches, isThisLesson)
 			return other.Action == "conflict" && *other.Item > *act.Item && strings.Contains(other.Lesson, m.Text) && namesIt
 		}
 		if !slices.ContainsFunc(acts, isThatItem) {
