@@ -126,7 +126,7 @@ var operations = []operation{
 	{
 		route: "GET /api/v1/conversations", id: "listConversations", needs: "the role transcripts",
 		summary: "Lists conversations, the worst first",
-		query:   "repository rule scope since until after limit", out: team.ConversationPage{},
+		query:   "repository q rule scope since until after before limit", out: team.ConversationPage{},
 	},
 	{
 		route: "GET /api/v1/conversations/{key}", id: "getTranscript", needs: "the role transcripts",
@@ -180,7 +180,8 @@ var parameterDescriptions = map[string]string{
 	"repository": "Needed if the token reaches more than one.",
 	"state":      "Only those in these states.",
 	"all":        "Also those that a later content has replaced.",
-	"before":     "The last page's `before`.",
+	"before":     "The last page's `before`, or for conversations its `previous`.",
+	"q":          "Only those with these whole words, together and in order, in any letter case.",
 	"after":      "The last page's `next`.",
 	"limit":      "The length of a page.",
 	"page":       "From 1.",

@@ -16,6 +16,7 @@ import (
 
 	"github.com/septet/septet/bench/internal/corpus"
 	"github.com/septet/septet/bench/internal/measure"
+	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/team/archive"
 )
 
@@ -24,7 +25,7 @@ func (d *deployment) expectedCounts(generator *corpus.Generator) ([]map[string]i
 	var log []byte
 	var counts []map[string]int
 	for i, sample := range generator.Samples {
-		log = fmt.Appendf(log, `{"id":"%d","messages":%s}`+"\n", i, sample)
+		log = fmt.Appendf(log, `{"id":"%d","timestamp":"2020-01-01T00:00:00Z","messages":%s}`+"\n", i, sample)
 		counts = append(counts, map[string]int{})
 	}
 	folder := filepath.Dir(d.clone)
@@ -33,9 +34,9 @@ func (d *deployment) expectedCounts(generator *corpus.Generator) ([]map[string]i
 	}
 	scanned, err := measure.Run(folder, d.septet, "scan", "samples.jsonl", "--format", "jsonl")
 	for line := range strings.Lines(string(scanned.Output)) {
-		var f struct{ Rule, Conversation string }
+		var f rules.Finding
 		err = errors.Join(err, json.Unmarshal([]byte(line), &f))
-		if sample, err := strconv.Atoi(f.Conversation); err == nil {
+		if sample, err := strconv.Atoi(f.Conversation); err == nil && !f.NoAction {
 			counts[sample][f.Rule]++
 		}
 	}

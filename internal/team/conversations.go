@@ -21,34 +21,6 @@ type StoredConversations struct {
 	person  string
 }
 
-// Search chooses stored conversations. Since and Until are written as for a scan.
-type Search struct {
-	Rule, Scope, Since, Until, After string
-	Limit                            int
-}
-
-// ConversationPage is some conversations, in the order in which they need reading.
-type ConversationPage struct {
-	Conversations []archive.Entry `json:"conversations"`
-	// Next is the After that goes on from here, or "" at the end.
-	Next string `json:"next,omitempty"`
-}
-
-// List returns a page of those that a search chooses.
-func (c StoredConversations) List(ctx context.Context, s Search) (*ConversationPage, error) {
-	since, until, err := c.proj.Window(s.Since, s.Until)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := c.archive.List(ctx, archive.Filter{
-		Rule: s.Rule, Scope: rules.Mask(s.Scope), Since: since, Until: until, After: s.After, Limit: s.Limit + 1,
-	})
-	if len(entries) <= s.Limit {
-		return &ConversationPage{Conversations: entries}, err
-	}
-	return &ConversationPage{entries[:s.Limit], entries[s.Limit-1].Cursor()}, err
-}
-
 // Transcript is one page of a stored conversation.
 type Transcript struct {
 	*archive.Entry `json:"conversation"`

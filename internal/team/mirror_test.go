@@ -63,7 +63,7 @@ func chat(id string, more ...string) string {
 	return fmt.Sprintf(`{"id":%q,"messages":[%s]}`+"\n", id, messages)
 }
 
-func (f *followed) stored() (entries []archive.Entry, ids string) {
+func (f *followed) stored() (entries []Listed, ids string) {
 	page, err := f.OwnSession(f.Context()).Conversations.List(f.Context(), Search{Limit: 100})
 	f.must(err)
 	var names []string
@@ -74,7 +74,7 @@ func (f *followed) stored() (entries []archive.Entry, ids string) {
 }
 
 // holds reads the logs, and expects just these conversations, in the list and in the totals.
-func (f *followed) holds(want string) []archive.Entry {
+func (f *followed) holds(want string) []Listed {
 	f.Helper()
 	_, err := f.Mirror.Sync(f.Context())
 	f.must(err)

@@ -33,7 +33,7 @@ func (session *Session) EraseScope(ctx context.Context, scope string) (*Erased, 
 	if err != nil {
 		return nil, err
 	}
-	return erased, session.ledger.Database().Scrub(ctx)
+	return erased, session.server.archive.Scrub(ctx)
 }
 
 // forget repeats a step, each in a short transaction, until it finds nothing.
@@ -72,7 +72,7 @@ func (in inbox) expire(ctx context.Context, _ retentionJob) error {
 	}
 	// Also when nothing went just now: an earlier run may have been cut short, and what arrives too old passes through the inbox.
 	if slices.ContainsFunc(repositories, func(r roster.Repository) bool { return r.RetentionDays > 0 }) {
-		err = errors.Join(err, in.server.db.Scrub(ctx))
+		err = errors.Join(err, in.server.archive.Scrub(ctx))
 	}
 	return err
 }

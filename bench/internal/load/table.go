@@ -5,10 +5,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
-// targetMilliseconds is the most that any page may take, at the 95th percentile.
-const targetMilliseconds = 100
+// targetOf returns the most milliseconds that a kind of request may take, at the 95th percentile.
+func targetOf(kind string) float64 {
+	if strings.HasPrefix(kind, "search") {
+		return 300
+	}
+	return 100
+}
 
 // Phase is the times of the requests in one stretch of a benchmark.
 type Phase struct {
@@ -30,8 +36,8 @@ func Print(phases []Phase) (missed error) {
 				continue
 			}
 			fmt.Printf("%8.1f %6.1f %6s", p.Percentile(kind, 50), p.Percentile(kind, 95), fmt.Sprintf("(%d)", len(p.Times[kind])))
-			if p.Percentile(kind, 95) > targetMilliseconds {
-				missed = errors.Join(missed, fmt.Errorf("over %d ms: %s (%s)", targetMilliseconds, kind, p.Name))
+			if p.Percentile(kind, 95) > targetOf(kind) {
+				missed = errors.Join(missed, fmt.Errorf("over %.0f ms: %s (%s)", targetOf(kind), kind, p.Name))
 			}
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"html"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/septet/septet/bench/internal/corpus"
@@ -17,11 +19,13 @@ const baseline = "/healthz"
 
 var (
 	proposalLink   = regexp.MustCompile(`href="(/proposals/[0-9a-f]+)"`)
-	transcriptLink = regexp.MustCompile(`href="(/conversations/[0-9a-f]+)"`)
+	transcriptLink = regexp.MustCompile(`href="(/conversations/[0-9a-f]+[^"#]*)`)
+	previousLink   = regexp.MustCompile(`rel="prev" href="([^"]+)"`)
+	saidWords      = regexp.MustCompile(`class="said" dir="auto"><p>[^<]*? ([A-Za-z]+ [A-Za-z]+ [A-Za-z]+) `)
 	nextLink       = regexp.MustCompile(`rel="next" href="([^"]+)"`)
 	stagedLink     = regexp.MustCompile(`href="(/lessons/file[^"]+)"`)
 	promoteLink    = regexp.MustCompile(`href="(/lessons/promote[^"]+)"`)
-	ruleOption     = regexp.MustCompile(`<option value="(\w+)"`)
+	ruleOption     = regexp.MustCompile(`<option value="(\w+)" `)
 )
 
 // Visitor visits every page of a server, by the links that it finds there.
@@ -72,6 +76,7 @@ func (v *Visitor) Round() {
 	older := v.Get("proposals, older", fmt.Sprint("/proposals?before=", 2+v.random.IntN(v.Reviews)))
 	v.Get("proposal", v.pick(proposalLink, older))
 	v.conversations()
+	v.searches()
 	if !v.IsTeam {
 		lessons := v.Get("lessons", "/lessons")
 		v.Get("lessons, staged file", v.pick(stagedLink, lessons))
@@ -87,7 +92,9 @@ func (v *Visitor) conversations() {
 	ago := func(days int) string { return time.Now().AddDate(0, 0, -days).Format(time.DateOnly) }
 	top := list("", "")
 	day := 1 + v.random.IntN(corpus.Days)
-	v.Get("conversations, next page", v.pick(nextLink, top))
+	second := v.Get("conversations, next page", v.pick(nextLink, top))
+	v.Get("conversations, previous page", v.pick(previousLink, second))
+	v.Get("scopes", fmt.Sprint("/scopes?prefix=customer-", v.random.IntN(100)))
 	// A cursor is a score in hundredths and a key. Most conversations score under 3.
 	deep := list(", deep cursor", "after=%d.%d", 50+v.random.IntN(250), v.random.Int64())
 	if rules := ruleOption.FindAllStringSubmatch(top, -1); len(rules) > 0 {
@@ -108,9 +115,28 @@ func (v *Visitor) conversations() {
 	v.Get("transcript, very long", withParameter(v.pick(transcriptLink, longest), "page", 1+v.random.IntN(5)))
 }
 
+// searches times phrases that few conversations have, that most have, and that are drawn from a transcript.
+func (v *Visitor) searches() {
+	search := func(kind, words, filters string) string {
+		return v.Get("search, "+kind, "/conversations?q="+url.QueryEscape(words)+filters)
+	}
+	search("an id", fmt.Sprint("conversation-", v.random.IntN(10_000)), "")
+	search("no match", fmt.Sprint("#X", v.random.Int64()), "")
+	common := search("common word", "the", "")
+	v.Get("search, next page", v.pick(nextLink, common))
+	search("common word, scope", "the", fmt.Sprint("&scope=customer-", v.random.IntN(200)))
+	search("common word, a month", "the", "&since=30d")
+	search("common words, never together", "you the to", "")
+	some := v.Get("conversations, deep cursor", fmt.Sprintf("/conversations?after=%d.0", 50+v.random.IntN(250)))
+	transcript := v.Get("transcript", cmp.Or(v.pick(transcriptLink, some), v.pick(transcriptLink, common)))
+	search("phrase", cmp.Or(v.pick(saidWords, transcript), "thank you"), "")
+	v.Get("search, a match opened", v.pick(transcriptLink, common))
+}
+
 func withParameter(link, parameter string, value int) string {
 	if link == "" {
 		return ""
 	}
-	return fmt.Sprint(link, "?", parameter, "=", value)
+	path, _, _ := strings.Cut(link, "?")
+	return fmt.Sprint(path, "?", parameter, "=", value)
 }

@@ -20,7 +20,9 @@ type Line struct {
 	Line int    `json:"line,omitempty"`
 	// Tool is set on a call, whose Text is its arguments, and on its result.
 	Tool string `json:"tool,omitempty"`
-	Text string `json:"text"`
+	// Answers is set on a result: it is the tool of its call, even if the log pairs them only by an id.
+	Answers string `json:"-"`
+	Text    string `json:"text"`
 	// Rules are those that fired on this turn.
 	Rules []string `json:"rules,omitempty"`
 }
@@ -56,6 +58,12 @@ func (a *analysis) toolsForReader() (tools []message.ToolDefinition) {
 func (a *analysis) transcript() []Line {
 	var lines []Line
 	findings := a.findings
+	answers := map[*entry]string{}
+	for _, c := range a.calls {
+		if c.result != nil {
+			answers[c.result] = keepID(c.Name)
+		}
+	}
 	for i := range a.messages {
 		m := &a.messages[i]
 		if !m.judged {
@@ -63,7 +71,7 @@ func (a *analysis) transcript() []Line {
 		}
 		line := Line{
 			File: maskID(m.File), Line: m.Line, Turn: m.Turn, Origin: m.Origin, Time: m.SureTime(),
-			Speaker: keepID(m.Speaker), Tool: keepID(m.ToolName), Text: strings.Clone(a.masker.Mask(m.Text)),
+			Speaker: keepID(m.Speaker), Tool: keepID(m.ToolName), Answers: answers[m], Text: strings.Clone(a.masker.Mask(m.Text)),
 		}
 		if m.Text != "" || !m.HasCalls() {
 			lines = append(lines, line)

@@ -10,11 +10,12 @@ import (
 )
 
 // A migration writes {ID}, {BYTES} and {COMPACT} where the two databases need different words.
+// A line that starts with {SQLITE} or {POSTGRES} is a comment to the other.
 var (
-	sqliteTypes = strings.NewReplacer("{ID}", "TEXT", "{BYTES}", "BLOB", "{COMPACT}", " WITHOUT ROWID")
+	sqliteTypes = strings.NewReplacer("{ID}", "TEXT", "{BYTES}", "BLOB", "{COMPACT}", " WITHOUT ROWID", "{SQLITE}", "", "{POSTGRES}", "--")
 	// Ids are searched by their start, which needs the order of bytes. Columns that are
 	// compared have to agree in this, or no index is used.
-	postgresTypes = strings.NewReplacer("{ID}", `TEXT COLLATE "C"`, "{BYTES}", "BYTEA", "{COMPACT}", "")
+	postgresTypes = strings.NewReplacer("{ID}", `TEXT COLLATE "C"`, "{BYTES}", "BYTEA", "{COMPACT}", "", "{SQLITE}", "--", "{POSTGRES}", "")
 )
 
 func (db *DB) hasTable(ctx context.Context, q Querier, table string) (bool, error) {

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"strconv"
+
+	"github.com/jackc/pgx/v5"
 )
 
 // Rows is the result of a query. Read it once, with ScanEach, ScanOne, Collect or Column.
@@ -18,6 +20,14 @@ type Rows struct {
 func (db *DB) Select(ctx context.Context, q Querier, query string, args ...any) *Rows {
 	rows, err := q.QueryContext(ctx, query, args...)
 	return &Rows{db: db, rows: rows, err: err}
+}
+
+// SelectReplanned is Select for a query whose best plan depends on its arguments. PostgreSQL would otherwise settle on one plan.
+func (db *DB) SelectReplanned(ctx context.Context, query string, args ...any) *Rows {
+	if db.Postgres {
+		args = append([]any{pgx.QueryExecModeCacheDescribe}, args...)
+	}
+	return db.Select(ctx, db, query, args...)
 }
 
 // ScanEach is for a range loop, whose body runs after each row has been scanned into the targets.

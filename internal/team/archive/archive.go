@@ -3,7 +3,8 @@
 //
 // Archive.Write stores and removes conversations, and Archive.List and Archive.Read read them. Uploads wait in the inbox
 // (inbox.go) until they are scanned. OpenTelemetry spans are kept by trace (trace.go), and traces are grouped into
-// threads (thread.go), from which the caller makes conversations. In every statement, $1 is the repository.
+// threads (thread.go), from which the caller makes conversations. Their words are indexed (index.go) for search.go.
+// In every statement, $1 is the repository.
 package archive
 
 import (

@@ -1,8 +1,12 @@
 package archive
 
 import (
+	"cmp"
 	"encoding/json"
+	"maps"
 	"math"
+	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -46,6 +50,11 @@ func (e *Entry) findingsByRule() map[string]int {
 	return counts
 }
 
+// ruleColumn returns the rules as a column holds them. The empty rule is first, so each other stands between spaces.
+func (e *Entry) ruleColumn() string {
+	return strings.Join(slices.Sorted(maps.Keys(e.findingsByRule())), " ") + " "
+}
+
 // Page is as much of a conversation as is shown at once.
 type Page struct {
 	Lines    []rules.Line    `json:"transcript"`
@@ -64,9 +73,13 @@ type Record struct {
 	// Content and Name are stored as its Identity. Content is 0 if it needs none, because its key comes from its id.
 	Content, Name Key
 
-	pages  [][]byte // compressed JSON
-	period period
+	pages    [][]byte // compressed JSON
+	passages []passage
+	period   period
 }
+
+// wholePeriod returns the period that filters go by.
+func (r *Record) wholePeriod() period { return cmp.Or(r.period.including(r.Start), always) }
 
 // The limits of a page. A message of more than lineBytes is continued over several lines.
 const (
@@ -94,11 +107,15 @@ func NewRecord(summary rules.Summary, findings []rules.Finding) *Record {
 		}
 	}
 	rest := Page{Lines: splitLongLines(summary.Transcript), Findings: findings}
+	for i, line := range rest.Lines {
+		rest.Lines[i].Tool = cmp.Or(line.Tool, line.Answers)
+	}
 	for r.Pages == 0 || len(rest.Lines)+len(rest.Findings) > 0 {
 		page := rest.cutFirstPage()
 		content, _ := json.Marshal(page) // plain data always encodes
 		r.pages = append(r.pages, database.Pack(content))
 		r.Pages++
+		r.passages = append(r.passages, passagesOf(r.Pages, page.Lines)...)
 		if len(page.Findings) > 0 {
 			r.Flagged = append(r.Flagged, r.Pages)
 		}
@@ -146,6 +163,21 @@ func splitLongLines(lines []rules.Line) (short []rules.Line) {
 	return short
 }
 
+// JoinLongLines puts the pieces of each long message on a page together again.
+func JoinLongLines(lines []rules.Line) (whole []rules.Line) {
+	var previous rules.Line
+	for _, line := range lines {
+		wasCut := len(previous.Text) >= lineBytes-utf8.UTFMax
+		if wasCut && line.Turn == previous.Turn && line.Origin == previous.Origin && line.Tool == previous.Tool {
+			whole[len(whole)-1].Text += line.Text
+		} else {
+			whole = append(whole, line)
+		}
+		previous = line
+	}
+	return whole
+}
+
 // FirstPage returns the record's first page.
 func (r *Record) FirstPage() (page *Page) {
 	content, _ := database.Unpack(r.pages[0]) // NewRecord wrote it
@@ -157,6 +189,9 @@ func (r *Record) FirstPage() (page *Page) {
 func (r *Record) Size() (size int) {
 	for _, page := range r.pages {
 		size += len(page)
+	}
+	for _, one := range r.passages {
+		size += len(one.words)
 	}
 	return size + 1000
 }

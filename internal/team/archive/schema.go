@@ -43,6 +43,7 @@ CREATE TABLE septet_identities (
 	repository {ID} NOT NULL, id BIGINT NOT NULL, content BIGINT NOT NULL, name BIGINT NOT NULL, line BIGINT NOT NULL,
 	PRIMARY KEY (repository, id)){COMPACT};
 CREATE INDEX septet_identities_by_content ON septet_identities (repository, content)`,
+	addSearch,
 }
 
 // addPeriods is the migration that gives each conversation its period. SQL cannot read a compressed page,

@@ -19,6 +19,10 @@ import (
 func TestArchive(t *testing.T) {
 	dbtest.Run(t, map[string]func(*testing.T, string){
 		"list":             testList,
+		"search":           testSearch,
+		"long texts":       testLongTexts,
+		"search upgrade":   testSearchAfterUpgrade,
+		"scopes":           testScopes,
 		"tallies":          testTallies,
 		"many writers":     testManyWriters,
 		"failed write":     testFailedWrite,

@@ -33,8 +33,8 @@ func (a *Archive) upgrade(ctx context.Context) error {
 }
 
 func (w *Writer) upgradeBatch() error {
-	// The column traced is 0 for a conversation and 1 for a trace.
-	for traced, rewrite := range []func(Key) error{0: w.rewriteConversation, 1: w.rewriteTrace} {
+	// The column traced is 0 for a conversation, 1 for a trace, and 2 for a conversation that only needs indexing.
+	for traced, rewrite := range []func(Key) error{0: w.rewriteConversation, 1: w.rewriteTrace, 2: w.indexStored} {
 		keys, err := w.batchOf("septet_outdated", `traced = $2`, traced)
 		if err != nil {
 			return err

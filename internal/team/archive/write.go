@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/septet/septet/internal/project/database"
@@ -55,6 +54,7 @@ func (w *Writer) Put(records []*Record, now time.Time) error {
 		return err
 	}
 	var conversations, ranks, pages [][]any
+	var stored []*Record
 	for _, r := range records {
 		if latest[r.Key] != r {
 			continue
@@ -66,13 +66,13 @@ func (w *Writer) Put(records []*Record, now time.Time) error {
 		entry, _ := json.Marshal(r.Entry) // plain data always encodes
 		id := int64(r.Key)
 		scope := storable(r.Scope)
-		p := cmp.Or(r.period.including(r.Start), always)
-		rules := slices.Sorted(maps.Keys(r.findingsByRule())) // the empty rule is first, so each other follows a space
+		p := r.wholePeriod()
+		stored = append(stored, r)
 		conversations = append(conversations, []any{
 			w.repository, id, int64(r.Revision), sqlBool(r.Mirrored), scope, r.At.Unix(), r.points(),
-			strings.Join(rules, " ") + " ", string(entry), int64(r.Thread), int64(r.Owner), p.began, p.ended,
+			r.ruleColumn(), string(entry), int64(r.Thread), int64(r.Owner), p.began, p.ended,
 		})
-		for _, rule := range rules {
+		for rule := range r.findingsByRule() {
 			ranks = append(ranks, []any{w.repository, rule, r.points(), id, p.began, scope, p.ended})
 		}
 		for i, packed := range r.pages {
@@ -85,6 +85,11 @@ func (w *Writer) Put(records []*Record, now time.Time) error {
 			return err
 		}
 	}
+	for batch := range slices.Chunk(stored, indexBatch) {
+		if err := w.index(batch); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -93,10 +98,15 @@ func (w *Writer) Remove(keys []Key) error {
 	if _, err := w.deleteConversations(keys); err != nil {
 		return err
 	}
+	for batch := range slices.Chunk(keys, batchSize) {
+		if err := w.deleteRows("septet_readings", "id", batch); err != nil {
+			return err
+		}
+	}
 	return w.dropIdentities(keys)
 }
 
-// deleteConversations deletes conversations with their pages, ranks and counts, and returns the entries of those that existed.
+// deleteConversations deletes conversations with their pages, words, ranks and counts, and returns the entries of those that existed.
 func (w *Writer) deleteConversations(keys []Key) (map[Key]Entry, error) {
 	deleted := map[Key]Entry{}
 	var ranks [][]any
@@ -114,7 +124,8 @@ func (w *Writer) deleteConversations(keys []Key) (map[Key]Entry, error) {
 			}
 			w.count(&e, e.Start, -1)
 		}
-		if err := cmp.Or(w.deleteRows("septet_conversations", "id", found), w.deleteRows("septet_pages", "id", found)); err != nil {
+		err = cmp.Or(w.deleteRows("septet_conversations", "id", found), w.deleteRows("septet_pages", "id", found), w.unindex(found))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -41,7 +41,8 @@ func (s *Server) answersTo(r *http.Request) bool {
 	return s.URL == nil || strings.EqualFold(r.Host, s.URL.Host) || isAPI(r.URL.Path) && r.Header.Get("Cookie") == ""
 }
 
-const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // guard is what every request goes through, signed in or not.
 func (s *Server) guard(next http.Handler) http.Handler {

@@ -61,7 +61,7 @@ func TestLinksAndMarksFollowAConversationThroughRotation(t *testing.T) {
 				link := v.lists(1)[0]
 				b := s.browse()
 				b.open(link)
-				b.click("Right")
+				b.mark(control("Right"))
 
 				// It goes on, its log is rotated, and another customer takes its place.
 				p.check(os.Rename(filepath.Join(p.dir, "logs/chat.jsonl"), filepath.Join(p.dir, "logs/chat.jsonl.1")))
@@ -116,15 +116,15 @@ func TestAlikeFindingsOnATurnAreMarkedApart(t *testing.T) {
 		link := s.signIn().lists(1)[0]
 		b := s.browse()
 		b.open(link)
-		b.click("Right")
-		b.click("Right") // as the second half of a double click
+		b.mark(control("Right"))
+		b.mark(control("Right")) // as the second half of a double click
 		if b.marks() != 1 {
 			t.Fatalf("want one mark, got %d", b.marks())
 		}
-		b.load(chromedp.Click(`(//button[.="Wrong"])[2]`))
+		b.mark(`(//button[.="Wrong"])[2]`)
 		p.says(b.open("/charts"), "1 of 2")
 		b.open(link)
-		b.click("Clear")
+		b.mark(control("Clear"))
 		p.says(b.open("/charts"), "0 of 1")
 	})
 }

@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -97,11 +96,14 @@ func (c *call) renderOutside(status int, title, advice string, form *signInForm)
 	}
 }
 
-// staticVersion lets a browser keep the stylesheet until it changes.
+// staticVersion lets a browser keep the stylesheet and the script until one changes.
 var staticVersion = sync.OnceValue(func() string {
-	style, _ := files.ReadFile("static/septet.css") // it is embedded
-	return fmt.Sprintf("%.4x", sha256.Sum256(style))
+	style, _ := files.ReadFile("static/septet.css") // both are embedded
+	script, _ := files.ReadFile("static/septet.js")
+	return fmt.Sprintf("%.4x", sha256.Sum256(append(style, script...)))
 })
+
+var staticTypes = map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
 
 func static(c *call) error {
 	name := c.r.PathValue("file")
@@ -110,7 +112,7 @@ func static(c *call) error {
 		return notFound(c)
 	}
 	c.w.Header().Set("Cache-Control", "private, max-age=86400")
-	c.w.Header().Set("Content-Type", cmp.Or(map[string]string{".css": "text/css; charset=utf-8"}[path.Ext(name)], "image/svg+xml"))
+	c.w.Header().Set("Content-Type", staticTypes[path.Ext(name)])
 	http.ServeContent(c.w, c.r, name, time.Time{}, bytes.NewReader(content))
 	return nil
 }

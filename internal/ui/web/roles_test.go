@@ -36,7 +36,7 @@ var allowed = map[string]string{
 	"POST /proposals/{id}": "approver", "POST /api/v1/proposals/{id}/decisions": "approver",
 
 	"GET /conversations": "transcripts", "GET /conversations/{key}": "transcripts", "POST /conversations/{key}/label": "transcripts",
-	"GET /api/v1/conversations": "transcripts", "GET /api/v1/conversations/{key}": "transcripts",
+	"GET /api/v1/conversations": "transcripts", "GET /api/v1/conversations/{key}": "transcripts", "GET /scopes": "transcripts",
 
 	"DELETE /api/v1/proposals/{id}/text": "admin", "DELETE /api/v1/conversations": "admin",
 	"GET /api/v1/team": "admin", "POST /api/v1/team/repositories": "admin",

@@ -46,6 +46,7 @@ func (s *Server) table() (routes []*route) {
 	add("GET /proposals/{id}", roster.Viewer, withProposals(proposalPage))
 	add("POST /proposals/{id}", roster.Approver, withProposals(orAgain(decide, proposalPage)))
 	add("GET /conversations", roster.Transcripts, conversationsPage)
+	add("GET /scopes", roster.Transcripts, suggestScopes)
 	add("GET /conversations/{key}", roster.Transcripts, transcriptPage)
 	add("POST /conversations/{key}/label", roster.Transcripts, orAgain(label, transcriptPage))
 	add("GET /charts", roster.Viewer, withProposals(chartsPage))

@@ -1,5 +1,5 @@
 // Package web is the web app and the API, over the same use cases as the command line. Pages are rendered
-// here, with no script and nothing from any other host. Start at routes.go, which lists every page and route.
+// here, and need no script, nor any other host. Start at routes.go, which lists every page and route.
 package web
 
 import (
