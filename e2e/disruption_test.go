@@ -20,8 +20,8 @@ import (
 
 // writingCommands are the commands that write, each with the commands that must come before it.
 var writingCommands = []struct{ before, command string }{
-	{"", "septet init --workflow"},
-	{"", "septet init --solo"},
+	{"septet init", "septet init --workflow"},
+	{"septet init; rm septet.yaml", "septet init --solo"},
 	{"", "septet review"},
 	{"", "septet review --no-record --packet packet.md"},
 	{"", "septet review --no-record --also sarif=review.sarif"},

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/septet/septet/internal/base/problem"
+	"github.com/septet/septet/internal/base/text"
 )
 
 // CreateFile writes a new file under root, whole or not at all. It returns the path as seen from the project's folder.
@@ -52,6 +53,14 @@ func (p *Project) CreateFolder(root, name string, files map[string][]byte) (path
 	return paths, err
 }
 
+const existsAlready = "it exists already, and was left as it is"
+
+// IsExisting reports whether an error only says that a new file's place is taken.
+func IsExisting(err error) bool {
+	fault, ok := errors.AsType[*text.Error](err)
+	return ok && fault.Cause == existsAlready
+}
+
 // draftWriter writes a file or a folder under a temporary name, which install then renames.
 type draftWriter func(dir *os.Root, draft string) error
 
@@ -69,7 +78,7 @@ func (p *Project) create(root, name string, write draftWriter) (shown string, er
 	}
 	defer dir.Close()
 	if _, err := dir.Lstat(name); err == nil {
-		return "", problem.InFile(shown, "it exists already, and was left as it is", "edit it, or move it away to start again")
+		return "", problem.InFile(shown, existsAlready, "edit it, or move it away to start again")
 	}
 	return shown, install(dir, name, shown, write)
 }
