@@ -18,10 +18,10 @@ inputs:
     description: More arguments for septet review, one on each line.
     default: ""
   review:
-    description: With false, Septet is only built and put on PATH.
+    description: With false, Septet is only put on PATH.
     default: "true"
   cache:
-    description: With false, Septet is built on every run.
+    description: With false, a Septet that has to be built is built on every run.
     default: "true"
 
 outputs:
@@ -38,38 +38,47 @@ outputs:
 runs:
   using: composite
   steps:
-    # hashFiles() sees only the workspace, and an action lies outside it.
-    - name: Identify Septet's source
+    - name: Download Septet, or identify its source
       id: source
       shell: bash
       working-directory: ${{ github.action_path }}
+      env: # in a composite action, these are empty inside run
+        ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
       run: |
-        digest=$(find go.mod go.sum cmd internal reviewers -type f | LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat | git hash-object --stdin)
-        echo "key=septet-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$digest" >>"$GITHUB_OUTPUT"
         echo "$RUNNER_TEMP/septet-bin" >>"$GITHUB_PATH"
+        rm -rf "$RUNNER_TEMP/septet-bin"
+        bash release/download.sh "$RUNNER_TEMP/septet-bin"
+        if [ ! -d "$RUNNER_TEMP/septet-bin" ]; then
+          # hashFiles() sees only the workspace, and an action lies outside it.
+          digest=$(find .go-version go.mod go.sum cmd examples internal models reviewers -type f |
+            LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat | git hash-object --stdin)
+          echo "key=septet-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$digest" >>"$GITHUB_OUTPUT"
+        fi
 
+    # Only a Septet that has to be built has a key.
     - id: cached
-      if: inputs.cache != 'false'
+      if: steps.source.outputs.key && inputs.cache != 'false'
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/septet-bin
         key: ${{ steps.source.outputs.key }}
 
-    - if: steps.cached.outputs.cache-hit != 'true'
+    - if: steps.source.outputs.key && steps.cached.outputs.cache-hit != 'true'
       uses: actions/setup-go@v6
       with:
-        go-version: stable
+        go-version-file: ${{ github.action_path }}/.go-version
         cache: false
 
     - name: Build Septet
       id: build
-      if: steps.cached.outputs.cache-hit != 'true'
+      if: steps.source.outputs.key && steps.cached.outputs.cache-hit != 'true'
       shell: bash
       working-directory: ${{ github.action_path }}
       run: CGO_ENABLED=1 GOWORK=off GOBIN="$RUNNER_TEMP/septet-bin" go install -trimpath -buildvcs=false -ldflags='-s -w' ./cmd/septet
 
     # Saved now, since a cache is otherwise kept only if the review passes.
-    - if: inputs.cache != 'false' && steps.cached.outputs.cache-hit != 'true'
+    - if: steps.source.outputs.key && inputs.cache != 'false' && steps.cached.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/septet-bin

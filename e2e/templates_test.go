@@ -11,7 +11,7 @@ import (
 	"github.com/septet/septet/internal/testkit"
 )
 
-// ciScripts writes the shell of the action's review step to action.sh, and that of GitLab's job to gitlab.sh.
+// ciScripts writes the shell of each of the action's steps to action-ID.sh, and that of GitLab's job to gitlab.sh.
 func ciScripts(ts *testscript.TestScript, _ bool, _ []string) {
 	var files struct {
 		Runs struct {
@@ -23,8 +23,8 @@ func ciScripts(ts *testscript.TestScript, _ bool, _ []string) {
 		ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(filepath.Join(testkit.Root(), name))), &files))
 	}
 	for _, step := range files.Runs.Steps {
-		if step.ID == "review" {
-			ts.Check(os.WriteFile(ts.MkAbs("action.sh"), []byte(step.Run), 0o644))
+		if step.ID != "" {
+			ts.Check(os.WriteFile(ts.MkAbs("action-"+step.ID+".sh"), []byte(step.Run), 0o644))
 		}
 	}
 	ts.Check(os.WriteFile(ts.MkAbs("gitlab.sh"), []byte(strings.Join(files.Septet.Script, "\n")), 0o644))

@@ -20,7 +20,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version-file: .go-version
       # Not .ci/run, which fails without the public data that lies outside the repository.
       - run: go test ./...
       - run: .ci/installed

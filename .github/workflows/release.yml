@@ -32,7 +32,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version-file: .go-version
           cache: false
       - run: go run ./release -version "$VERSION"
         env:

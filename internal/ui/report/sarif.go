@@ -29,9 +29,10 @@ func SARIF(w io.Writer, r *review.Result, version string) error {
 		}
 		result := object{
 			"ruleId": m.Policy, "ruleIndex": ruleIndex[m.Policy], "level": levels[m.kind].sarif,
-			"message":             sarifText(m.Issue + ". Fix: " + m.Recommendation),
-			"locations":           []object{sarifLocation(m.Reviewed)},
-			"partialFingerprints": object{"primaryLocationLineHash": m.Fingerprint + ":1"}, // the only key that GitHub reads
+			"message":   sarifText(m.Issue + ". Fix: " + m.Recommendation),
+			"locations": []object{sarifLocation(m.Reviewed)},
+			// GitHub's upload action adds primaryLocationLineHash, and warns of any value there but its own.
+			"partialFingerprints": object{"septet/v1": m.Fingerprint},
 			"properties":          object{"severity": m.kind, "fingerprint": m.Fingerprint},
 		}
 		if steps := sarifSteps(m.Way()); steps != nil {
