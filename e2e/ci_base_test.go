@@ -100,3 +100,22 @@ func TestTheBaseIsFoundInGitLab(t *testing.T) {
 	out, log := onMain.with("CI_COMMIT_BRANCH=main", "CI_COMMIT_BEFORE_SHA="+h.git("rev-parse", "main~")).review(1, "--post")
 	expectParts(t, out+log, "\nheld: ", "--post works only in GitHub Actions")
 }
+
+func TestARetargetedPullRequestIsComparedWithItsNewTarget(t *testing.T) {
+	h := newPull(t)
+	h.git("branch", "release", "main")
+	h.commitToMain("AGENTS.md", houseRules+hiddenText)
+	h.git("merge", "-q", "main")
+	h.commit("opener", "README.md", "A shop.\n")
+	h.onPush().review(0)
+
+	// The trial merge is still the one with main, where the blocker is not new.
+	pull := h.pullObject()
+	pull["base"].(object)["ref"] = "release"
+	retargeted := object{"action": "edited", "pull_request": pull, "changes": object{"base": object{"ref": object{"from": "main"}}}}
+	clone := h.actions(h.checkout("pull/7/merge", 2), "pull_request", retargeted).runFix()
+	clone.findsOnlyTheBlocker("Plan: release → feature")
+
+	// A later edit of the title does not bring that merge back.
+	h.actions(clone, "pull_request", object{"action": "edited", "pull_request": pull}).findsOnlyTheBlocker()
+}

@@ -41,6 +41,9 @@ type comment struct {
 	Path    string    `json:"path,omitempty"`
 	Side    string    `json:"side,omitempty"`
 	Line    int       `json:"line,omitempty"`
+	NodeID  string    `json:"node_id"`
+	// edited is known only to the GraphQL API.
+	edited *time.Time
 }
 
 // fakeGitHub serves GitHub's API for pull request 7, from "feature" to "main" of a real repository. It enforces the documented limits.
@@ -56,8 +59,12 @@ type fakeGitHub struct {
 	runs []string
 	// isFork takes away the right to write.
 	isFork bool
+	// merged is the commit that the pull request was merged as, if it was.
+	merged string
 	// hiddenFile is a file on which comments are refused.
 	hiddenFile string
+	// hidden is what the GraphQL API fails to tell: "edits" or "authors".
+	hidden string
 	// limits say how the next call of a kind fails, by "METHOD last-part-of-path". The method limit reads them.
 	limits map[string]string
 	// notBefore is the end of a rate limit. A call before then fails the test.
@@ -81,6 +88,7 @@ func newFakeGitHub(t *testing.T, origin string) *fakeGitHub {
 	mux := http.NewServeMux()
 	for route, answer := range map[string]handler{
 		"GET pulls/7":                           h.pull,
+		"GET commits/{commit}/pulls":            h.pullsWith,
 		"GET pulls/7/files":                     listFiles,
 		"GET issues/7/comments":                 listConversation,
 		"GET pulls/7/comments":                  listInline,
@@ -198,6 +206,19 @@ func (h *fakeGitHub) pull(http.ResponseWriter, *http.Request) (int, any) {
 	return http.StatusOK, h.pullObject()
 }
 
+// pullsWith lists the pull request for its own commits too, as GitHub does while it is open.
+func (h *fakeGitHub) pullsWith(_ http.ResponseWriter, r *http.Request) (int, any) {
+	pull := h.pullObject()
+	switch r.PathValue("commit") {
+	case h.merged:
+		pull["merged_at"] = time.Now()
+	case h.git("rev-parse", "feature"):
+	default:
+		return http.StatusOK, []object{}
+	}
+	return http.StatusOK, []object{pull}
+}
+
 func (h *fakeGitHub) files() (files []object) {
 	for _, part := range strings.Split("\n"+h.git("diff", "--no-renames", "main...feature"), "\ndiff --git a/")[1:] {
 		name, _, _ := strings.Cut(part, " ")
@@ -224,6 +245,7 @@ func (h *fakeGitHub) isInDiff(c *comment) bool {
 func (h *fakeGitHub) add(list *[]*comment, login string, c *comment) *comment {
 	h.ids++
 	c.ID = h.ids
+	c.NodeID = fmt.Sprint("IC_", h.ids)
 	c.User = account(login)
 	c.Created = time.Now().Truncate(time.Second)
 	c.Updated = c.Created
@@ -315,11 +337,21 @@ func (h *fakeGitHub) listRuns(_ http.ResponseWriter, r *http.Request) (int, any)
 func (h *fakeGitHub) graphQL(_ http.ResponseWriter, r *http.Request) (int, any) {
 	var sent struct {
 		Query     string
-		Variables struct{ After string }
+		Variables struct{ After, ID string }
 	}
 	_ = json.NewDecoder(r.Body).Decode(&sent)
 	if strings.Contains(sent.Query, "viewer") {
 		return http.StatusOK, object{"data": object{"viewer": object{"databaseId": 1}}}
+	}
+	if strings.Contains(sent.Query, "on IssueComment { lastEditedAt }") {
+		i := slices.IndexFunc(h.conversation, func(c *comment) bool { return c.NodeID == sent.Variables.ID })
+		if i < 0 || h.hidden == "edits" {
+			return http.StatusOK, object{"errors": []object{{"message": "Could not resolve to a node"}}}
+		}
+		return http.StatusOK, object{"data": object{"node": object{"lastEditedAt": h.conversation[i].edited}}}
+	}
+	if h.hidden == "authors" {
+		return refusal(http.StatusForbidden, "Resource not accessible by integration")
 	}
 	var nodes []object
 	const parentsAndAuthors = "--format=%P|%ae %(trailers:key=Co-authored-by,valueonly,separator=%x20)"

@@ -33,8 +33,7 @@ func TestWhoMayOverturnInAComment(t *testing.T) {
 	for _, login := range []string{"opener", "owner", "pair", "stranger", "helper[bot]"} {
 		h.say(login, command+" it is fine")
 	}
-	edited := h.say("colleague", command+" it is fine")
-	edited.Updated = edited.Created.Add(time.Minute)
+	h.say("colleague", command+" it is fine").edited = new(time.Now()) // within the second, so its two times are the same
 	h.say("colleague", command+" it is fine").App = object{"slug": "assistant"}
 	for _, body := range []string{
 		command,
@@ -66,9 +65,13 @@ func TestWhoMayOverturnInAComment(t *testing.T) {
 
 	// What cannot be checked does not count.
 	valid := h.say("colleague", command+" it marks a quotation, as @pair says\r\n")
-	h.limits["POST graphql"] = "down 403"
-	out, _ = h.onComment("created").review(1, "--post")
-	expectParts(t, out, "they may be an author")
+	valid.Updated = valid.Created.Add(time.Second) // which is no edit
+	for hidden, refusal := range map[string]string{"edits": "the comment may have been edited", "authors": "they may be an author"} {
+		h.hidden = hidden
+		out, _ = h.onComment("created").review(1, "--post")
+		expectParts(t, out, refusal)
+	}
+	h.hidden = ""
 
 	h.runs = []string{"in_progress", "failure"}
 	out, log := h.onComment("created").review(0, "--post")
@@ -94,7 +97,7 @@ func TestWhoMayOverturnInAComment(t *testing.T) {
 	h.onPush().review(1, "--post")
 	h.commit("opener", "web/AGENTS.md", "Other text.\n")
 
-	valid.Updated = valid.Created.Add(time.Minute)
+	valid.edited = new(time.Now())
 	h.runs = []string{"success"}
 	h.onComment("edited").review(1, "--post")
 	h.expectInline("AGENTS.md:27 RIGHT blocker:", "web/AGENTS.md:1 RIGHT Fixed")

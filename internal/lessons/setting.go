@@ -31,7 +31,7 @@ func factsOf(ctx context.Context, proj *project.Project, w *store.Workspace) fun
 		if w == nil && checkout.Repo == nil || isTooLarge(checkout) {
 			return nil
 		}
-		c, err := review.Facts(ctx, proj, nil)
+		c, err := review.Facts(ctx, proj, nil, nil)
 		if err != nil {
 			return nil // a folder with no agent in it still has its logs read
 		}

@@ -2,6 +2,7 @@ name: Septet
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited] # an edit may change the target; skip none, since a skipped check passes
   issue_comment: # for /septet overturn
     types: [created, edited, deleted]
   push: # only fills the cache, so that no pull request waits for Septet to compile
@@ -25,7 +26,8 @@ jobs:
       - uses: actions/checkout@v6
         with:
           ref: ${{ github.event.issue.number && format('refs/pull/{0}/merge', github.event.issue.number) || '' }}
-          fetch-depth: 2
+          # After an edit, GitHub's trial merge may still be with the old target, so the branches are fetched whole.
+          fetch-depth: ${{ github.event.pull_request && github.event.action == 'edited' && '0' || '2' }}
           persist-credentials: false
       - uses: septet/septet@main # or your own copy of that repository, at a commit that you trust
         with:

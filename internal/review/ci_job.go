@@ -17,6 +17,8 @@ type Job struct {
 	Head, Branch, Target string
 	// Merges may name the platform's trial merge of the head into the target's tip.
 	Merges []string
+	// DoubtsMerges means that a trial merge may be with an earlier target, so the branches themselves come first.
+	DoubtsMerges bool
 	// Before is the target's tip, if the head descends from it. ForkPoint is where the head left the target.
 	Before, ForkPoint string
 	// Fix says how to get a clone that holds all that is needed.
@@ -25,6 +27,8 @@ type Job struct {
 	Fault error
 
 	Overturns []Overturn
+	// HasReadComments means that Overturns are all that there are, so any other has been withdrawn.
+	HasReadComments bool
 }
 
 // follow makes the target the change that a CI job runs for, if the user left open what to compare.
@@ -61,6 +65,11 @@ func (t *Target) follow(j *Job, isOpen bool) (applies bool, err error) {
 // rangeOf returns the best range that this clone has the commits for, or "".
 func (t *Target) rangeOf(j *Job) string {
 	has := func(name string) bool { _, found := t.Repo.Find(name); return found }
+	if j.DoubtsMerges {
+		if branches := t.rangeFromTip(j); branches != "" {
+			return branches
+		}
+	}
 	for _, name := range j.Merges {
 		if merge, _ := t.Repo.Find(name); merge.Merged != "" && merge.Merged == cmp.Or(j.Head, merge.Merged) && has(merge.Parent) {
 			t.pushed, _ = t.Repo.Find(merge.Merged)
@@ -73,11 +82,8 @@ func (t *Target) rangeOf(j *Job) string {
 	case j.Before != "":
 		return j.Before + ".." + j.Head
 	}
-	if tip, found := t.Repo.Find("refs/remotes/origin/" + j.Target); found {
-		// A runner that keeps its clone may have a tip from long ago.
-		if c, err := t.Repo.Range(tip.ID + "..." + j.Head); err == nil && c.BaseCommit == cmp.Or(j.ForkPoint, c.BaseCommit) {
-			return tip.ID + "..." + j.Head
-		}
+	if branches := t.rangeFromTip(j); branches != "" {
+		return branches
 	}
 	if !has(j.ForkPoint) {
 		return ""
@@ -85,4 +91,18 @@ func (t *Target) rangeOf(j *Job) string {
 	const note = "the configuration is that of the merge base, since this clone lacks the tip of %s; %s"
 	t.Notes = append(t.Notes, fmt.Sprintf(note, secret.Mask(j.Target), j.Fix))
 	return j.ForkPoint + ".." + j.Head
+}
+
+// rangeFromTip returns the range from the target's tip to the head, or "" if this clone lacks their history.
+func (t *Target) rangeFromTip(j *Job) string {
+	tip, found := t.Repo.Find("refs/remotes/origin/" + j.Target)
+	if !found {
+		return ""
+	}
+	// A runner that keeps its clone may have a tip from long ago.
+	c, err := t.Repo.Range(tip.ID + "..." + j.Head)
+	if err != nil || c.BaseCommit != cmp.Or(j.ForkPoint, c.BaseCommit) {
+		return ""
+	}
+	return tip.ID + "..." + j.Head
 }

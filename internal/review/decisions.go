@@ -13,13 +13,16 @@ import (
 
 // ApplyDecisions takes out of a review what people have overturned or accepted.
 func (r *Result) ApplyDecisions(ctx context.Context, l *ledger.Ledger, p *gate.Proposal) {
-	r.apply(func(id string) (gate.Decision, bool) {
-		e, ok := p.Overturned(id)
-		if !ok {
-			return gate.Decision{}, false
-		}
-		return gate.Decision{Action: gate.Overturn, Fingerprint: id, By: e.Actor, Reason: NoteOf(ctx, l, e).Reason}, true
-	})
+	r.apply(func(id string) (gate.Decision, bool) { return recordedDecision(ctx, l, p, id) })
+}
+
+func recordedDecision(ctx context.Context, l *ledger.Ledger, p *gate.Proposal, id string) (gate.Decision, bool) {
+	e, ok := p.Overturned(id)
+	if !ok {
+		return gate.Decision{}, false
+	}
+	reason := NoteOf(ctx, l, e).Reason
+	return gate.Decision{Action: gate.Overturn, Fingerprint: id, By: e.Actor, Reason: reason, Solo: e.Solo && e.IsByComment()}, true
 }
 
 // apply puts overturns before the gate, wherever they were made.

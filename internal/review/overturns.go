@@ -2,10 +2,12 @@ package review
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
@@ -23,8 +25,8 @@ type Overturn struct {
 	IsOwner bool   `json:"-"`
 }
 
-// applyOverturns turns each overturn into a decision, or says why not.
-func (a *assessment) applyOverturns(overturns []Overturn) {
+// judgeOverturns sorts the job's overturns. It must run before any decision has taken a finding out.
+func (a *assessment) judgeOverturns() (counting, refused []Overturn) {
 	open := map[string]finding.Severity{}
 	for _, f := range a.Findings {
 		open[f.Fingerprint] = f.Severity
@@ -32,22 +34,54 @@ func (a *assessment) applyOverturns(overturns []Overturn) {
 	for _, u := range a.Unread() {
 		open[u.Fingerprint] = finding.Blocker
 	}
-	decisions := map[string]gate.Decision{}
-	for _, o := range overturns {
-		o.Fingerprint = text.Clip(secret.Mask(o.Fingerprint), 40)
-		o.Reason = text.Clip(secret.Mask(o.Reason), 1000)
+	for _, o := range a.job.Overturns {
+		o = o.masked()
 		o.Refusal = cmp.Or(o.Refusal, a.objectionTo(o, open))
 		if o.Refusal != "" {
-			a.Refused = append(a.Refused, o)
-		} else if _, decided := decisions[o.Fingerprint]; !decided {
-			decisions[o.Fingerprint] = gate.Decision{
-				Action: gate.Overturn, Fingerprint: o.Fingerprint, Reason: o.Reason, By: o.By, Solo: o.Stake != "",
-			}
+			refused = append(refused, o)
+		} else {
+			counting = append(counting, o)
 		}
 	}
-	if len(decisions) > 0 {
-		a.apply(func(id string) (gate.Decision, bool) { d, ok := decisions[id]; return d, ok })
-		a.State = "" // the ledger knows nothing of them
+	return counting, refused
+}
+
+func (o Overturn) masked() Overturn {
+	o.Fingerprint = text.Clip(secret.Mask(o.Fingerprint), 40)
+	o.Reason = text.Clip(secret.Mask(o.Reason), 1000)
+	return o
+}
+
+// applyDecisions takes out of the review what people have overturned, on the ledger or in a comment. The proposal may be nil.
+func (a *assessment) applyDecisions(ctx context.Context, l *ledger.Ledger, p *gate.Proposal) {
+	var counting []Overturn
+	if a.job != nil {
+		counting, a.Refused = a.judgeOverturns()
+	}
+	if p == nil && len(counting) == 0 {
+		return
+	}
+	a.apply(func(id string) (gate.Decision, bool) {
+		if p != nil {
+			if decision, ok := recordedDecision(ctx, l, p, id); ok {
+				return decision, true
+			}
+		}
+		first := slices.IndexFunc(counting, func(o Overturn) bool { return o.Fingerprint == id })
+		if first < 0 {
+			return gate.Decision{}, false
+		}
+		a.State = "" // the ledger knows nothing of this one
+		o := counting[first]
+		return gate.Decision{Action: gate.Overturn, Fingerprint: id, Reason: o.Reason, By: o.By, Solo: o.Stake != ""}, true
+	})
+}
+
+// refuseOverturns is for a review at a server, which takes a decision only from a person whom it knows.
+func (a *assessment) refuseOverturns(job *Job) {
+	for _, o := range job.Overturns {
+		o.Refusal = cmp.Or(o.Refusal, "a server keeps this ledger, so overturn it there")
+		a.Refused = append(a.Refused, o.masked())
 	}
 }
 

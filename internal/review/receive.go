@@ -74,9 +74,11 @@ func (r Receiver) Receive(ctx context.Context, s *Submission) (*Result, error) {
 			return nil, err
 		}
 	}
-	if err := a.record(ctx, r.Ledger, false); err != nil {
+	p, err := a.record(ctx, r.Ledger, false)
+	if err != nil {
 		return nil, err
 	}
+	a.ApplyDecisions(ctx, r.Ledger, p)
 	a.remindOfOverdue(ctx, r.Ledger)
 	return a.Result, nil
 }

@@ -71,24 +71,25 @@ func (t *Target) Origin(ctx context.Context) (gate.Event, error) {
 	return e, err
 }
 
-// record appends the review, unless it only reads, and applies what people have decided of this content.
-func (a *assessment) record(ctx context.Context, l *ledger.Ledger, onlyRead bool) (err error) {
-	var p *gate.Proposal
+// record appends the review, unless it only reads, and returns what people have decided of this content.
+func (a *assessment) record(ctx context.Context, l *ledger.Ledger, onlyRead bool) (*gate.Proposal, error) {
 	if onlyRead {
-		if p, err = l.Proposal(ctx, a.digest); err == nil {
-			err = a.keepEarlierReading(ctx, l, lastReading(p), false)
+		p, err := l.Proposal(ctx, a.digest)
+		if err != nil {
+			return nil, err
 		}
-	} else {
-		p, err = a.append(ctx, l, false)
+		return p, a.keepEarlierReading(ctx, l, lastReading(p), false)
+	}
+	p, err := a.append(ctx, l, false)
+	// A job's own ledger goes away with it, so only one that was chosen is worth the entries.
+	if err == nil && a.job != nil && a.job.HasReadComments && a.target.ChosenDB() != "" {
+		p, err = a.recordOverturns(ctx, l)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	a.ApplyDecisions(ctx, l, p)
-	if !onlyRead {
-		a.State = p.State()
-	}
-	return nil
+	a.State = p.State()
+	return p, nil
 }
 
 // append adds the review to the chain. With skipRepeat, one that says just what the last did is left out.

@@ -93,6 +93,8 @@ type assessment struct {
 	// found is every finding, before any decision or cap.
 	found     []finding.Finding
 	deferrals []gate.Decision
+	// job is the CI job that the review runs in, if any.
+	job *Job
 }
 
 // conclude has the reviewers judge a change, and sums up what they found.

@@ -63,17 +63,17 @@ func Run(ctx context.Context, proj *project.Project, r Request) (*Result, error)
 			return nil, err
 		}
 	}
+	a.job = r.Job
+	var p *gate.Proposal
 	if l != nil && a.digest != "" {
-		err = a.record(ctx, l, r.NoRecord)
+		p, err = a.record(ctx, l, r.NoRecord)
 	}
 	if err != nil {
 		a.Warnings = append(a.Warnings, secret.MaskError(err))
 	} else if l != nil {
 		a.remindOfOverdue(ctx, l)
 	}
-	if r.Job != nil {
-		a.applyOverturns(r.Job.Overturns)
-	}
+	a.applyDecisions(ctx, l, p)
 	a.locate()
 	return a.Result, nil
 }
@@ -167,6 +167,7 @@ func (t *Target) build(ctx context.Context) (*judges.Set, *fact.Change, error) {
 	}
 	c, err := j.Build(ctx, change.Input{
 		Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit, ForReader: t.forReader, Cache: t.Cache(),
+		Progress: t.progress,
 	})
 	if err == nil && !t.audit {
 		c.Taken, err = t.takenFingerprints(ctx, j, c)
@@ -198,7 +199,9 @@ func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []chang
 	candidates := slices.DeleteFunc(slices.Clone(everything.Paths), func(name string) bool {
 		return !extract.MayHoldFacts(name, j.Config) && !code.IsSource(name)
 	})
-	agent, err := j.Build(ctx, change.Input{Base: snapshot.Memory(nil), Head: everything.Head, Paths: candidates, Audit: true})
+	agent, err := j.Build(ctx, change.Input{
+		Base: snapshot.Memory(nil), Head: everything.Head, Paths: candidates, Audit: true, Progress: t.progress,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -228,14 +231,14 @@ func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []chang
 	return change.Plan(agent), nil
 }
 
-// Facts returns what is known about the files at the paths, and which were read.
-func Facts(ctx context.Context, proj *project.Project, paths []string) (*fact.Change, error) {
+// Facts returns what is known about the files at the paths, and which were read. Progress is as in a Request.
+func Facts(ctx context.Context, proj *project.Project, paths []string, progress func(done, total int)) (*fact.Change, error) {
 	for _, name := range paths {
 		if !project.Exists(name) {
 			return nil, problem.InFile(name, "no such file or folder", "check the spelling")
 		}
 	}
-	t, err := openTarget(ctx, proj, Request{Args: paths, All: true})
+	t, err := openTarget(ctx, proj, Request{Args: paths, All: true, Progress: progress})
 	if err != nil {
 		return nil, err
 	}

@@ -60,6 +60,9 @@ func (t *Target) reviewAtServer(ctx context.Context, r Request, arrived time.Tim
 			return nil, err
 		}
 	}
+	if r.Job != nil {
+		a.refuseOverturns(r.Job)
+	}
 	a.locate()
 	return a.Result, nil
 }

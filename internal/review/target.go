@@ -32,6 +32,8 @@ type Request struct {
 	Pins     []string
 	NoRecord bool
 	Reader   reader.Options
+	// Progress, if set, is told how many files have been read, of those known to be needed. Calls may overlap.
+	Progress func(done, total int)
 	// Job is the CI job that this runs in, if any.
 	Job *Job
 	// Submit, if set, has a server judge and record the change.
@@ -54,6 +56,7 @@ type Target struct {
 	audit   bool
 	// forReader means that the change is built with what a reader needs.
 	forReader bool
+	progress  func(done, total int)
 	// guessed means that the user did not say what to compare.
 	guessed bool
 	Notes   []string
@@ -97,7 +100,7 @@ func openTarget(ctx context.Context, proj *project.Project, r Request) (t *Targe
 	if r.All && (r.Staged || r.Base != "") {
 		return nil, problem.New("--all compares nothing, so it takes neither --base nor --staged", "use one or the other")
 	}
-	t = &Target{source: source{Base: r.Base, Staged: r.Staged, All: r.All}}
+	t = &Target{source: source{Base: r.Base, Staged: r.Staged, All: r.All}, progress: r.Progress}
 	start := proj.Dir
 	if len(r.Args) > 0 && project.Exists(r.Args[0]) {
 		start = project.FolderOf(r.Args[0])

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"strings"
 	"time"
 
 	"github.com/septet/septet/internal/base/finding"
@@ -17,6 +18,8 @@ const (
 	Incident  Action = "incident"
 	Security  Action = "security_event"
 	Erase     Action = "erase"
+	// Withdraw takes back an overturn whose comment is gone, or no longer counts.
+	Withdraw Action = "withdraw_overturn"
 	// Solo records a person's statement that they work alone. It belongs to no proposal.
 	Solo Action = "solo"
 )
@@ -31,7 +34,7 @@ type Event struct {
 	Time   time.Time `json:"time"`
 	// Proposal is the digest of a change's content.
 	Proposal string `json:"proposal,omitempty"`
-	// Actor is the e-mail address of the person who acted. A review has none.
+	// Actor is the e-mail address of the person who acted, or "@LOGIN" if they did so in a comment. A review has none.
 	Actor string `json:"actor,omitempty"`
 	// Roles are those that the actor held, and Solo means that the project was declared solo.
 	Roles []string `json:"roles,omitempty"`
@@ -56,6 +59,9 @@ type Event struct {
 	// Texts are the hashes of the texts that are stored beside the chain, by name.
 	Texts map[string]string `json:"texts,omitempty"`
 }
+
+// IsByComment reports whether the person acted in a pull request's comment.
+func (e Event) IsByComment() bool { return strings.HasPrefix(e.Actor, "@") }
 
 // Assessment is what the gate needs of a review, before any overturn.
 type Assessment struct {

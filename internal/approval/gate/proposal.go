@@ -95,6 +95,8 @@ func (p *Proposal) Apply(e Event) {
 		}
 	case Overturn:
 		p.overturns[e.Item.ID] = e
+	case Withdraw:
+		delete(p.overturns, e.Item.ID)
 	case Approve:
 		p.approve(e)
 	case Reject:

@@ -66,6 +66,11 @@ func (p *Proposal) NextStage() string {
 // Objection says why an event may not happen now, perhaps with a hint. If the event may happen, why is "".
 func (p *Proposal) Objection(e Event) (why, hint string) {
 	switch e.Action {
+	case Withdraw:
+		if e.Item == nil || !p.overturns[e.Item.ID].IsByComment() {
+			return "no comment has overturned that finding", ""
+		}
+		return "", ""
 	case Review, Security, Erase, Solo, Rollback:
 		return "", ""
 	}

@@ -58,7 +58,7 @@ func hasRequiredFields(e gate.Event) bool {
 	switch e.Action {
 	case gate.Review:
 		return e.Review != nil
-	case gate.Overturn, gate.Incident:
+	case gate.Overturn, gate.Withdraw, gate.Incident:
 		return e.Item != nil
 	}
 	return true

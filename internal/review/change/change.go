@@ -40,6 +40,8 @@ type Input struct {
 	ForReader bool
 	// Cache keeps parsed source for later runs.
 	Cache cache.Folder
+	// Progress, if set, is told how many files have been read, of those known to be needed. Calls may overlap.
+	Progress func(done, total int)
 	// Derive returns a linked fact with the fields that policies fill in. If it is nil, those stay empty.
 	Derive func(fact.Fact) (fact.Fact, error)
 }
@@ -62,6 +64,8 @@ type builder struct {
 
 	peeked      sync.Map
 	peekedBytes atomic.Int64
+
+	loaded, toLoad atomic.Int64 // for Progress
 
 	areas     *extract.Areas
 	seen      map[string]bool                   // paths that have been read

@@ -39,6 +39,7 @@ func (b *builder) load(ctx context.Context, paths []string, one func(context.Con
 		b.seen[name] = true
 		return seen
 	})
+	b.toLoad.Add(int64(len(paths)))
 	files := make([]*file, len(paths))
 	group, ctx := work.NewGroup(ctx, runtime.GOMAXPROCS(0))
 	for i, name := range paths {
@@ -50,6 +51,9 @@ func (b *builder) load(ctx context.Context, paths []string, one func(context.Con
 				files[i], err = one(ctx, name)
 				return err
 			})
+			if b.Progress != nil {
+				b.Progress(int(b.loaded.Add(1)), int(b.toLoad.Load()))
+			}
 			if _, panicked := errors.AsType[*work.Panic](err); panicked {
 				files[i] = &file{head: version{path: name, exists: true, skip: unread(name, extract.Failure(err))}}
 				return nil

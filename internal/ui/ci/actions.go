@@ -15,7 +15,10 @@ import (
 // payload holds the fields that Septet needs from the event that started the job.
 type payload struct {
 	Action, Ref, Before, After string
-	Repository                 struct {
+	Commits                    []struct{ ID string }
+	// Changes has Base if a pull request was given another target.
+	Changes    struct{ Base *struct{} }
+	Repository struct {
 		DefaultBranch string `json:"default_branch"`
 	}
 	PullRequest *struct {
@@ -61,6 +64,11 @@ func inActions() *CI {
 		head, base := e.PullRequest.Head, e.PullRequest.Base
 		ci.Job = &review.Job{}
 		ci.describe(head.SHA, head.Ref, base.Ref, head.Repo.ID != base.Repo.ID)
+		// After a change of target, GitHub may go on serving the trial merge with the old one.
+		ci.Job.DoubtsMerges = e.Action == "edited"
+		if e.Changes.Base != nil {
+			ci.Job.Merges, ci.Job.Fix = nil, fetchHistory(wholeClone, base.Ref, head.SHA)
+		}
 	case ci.event == commentEvent && e.Issue.PullRequest != nil:
 		ci.pull = e.Issue.Number
 		ci.Job = &review.Job{}
@@ -82,6 +90,11 @@ func inActions() *CI {
 		}
 	case ci.event == "push" && strings.HasPrefix(e.Ref, "refs/heads/"):
 		ci.Job = pushed(strings.TrimPrefix(e.Ref, "refs/heads/"), e.Repository.DefaultBranch, e.Before, e.After, wholeClone)
+		if ci.Job != nil && ci.Job.Branch == ci.Job.Target {
+			for _, commit := range e.Commits {
+				ci.commits = append(ci.commits, commit.ID)
+			}
+		}
 	}
 	if ci.Job != nil {
 		ci.Job.Workspace = os.Getenv("GITHUB_WORKSPACE")

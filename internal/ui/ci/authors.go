@@ -51,27 +51,27 @@ type commitPage struct {
 }
 
 // authors returns who wrote the commits. Like the gate, it leaves out whoever only merged, unless there are only merges.
-func (p *PullRequest) authors(ctx context.Context) (authorship, error) {
+func (c *client) authors(ctx context.Context, pull int) (authorship, error) {
 	var writers, mergers authorship
-	variables := map[string]any{"owner": p.owner, "repo": p.repo, "number": p.ci.pull}
+	variables := map[string]any{"owner": c.owner, "repo": c.repo, "number": pull}
 	unlisted := errors.New("GitHub does not list them all")
 	seen := 0
 	for {
 		var data struct {
 			Repository struct{ PullRequest struct{ Commits commitPage } }
 		}
-		if err := p.query(ctx, authorsQuery, variables, &data); err != nil {
+		if err := c.query(ctx, authorsQuery, variables, &data); err != nil {
 			return nil, err
 		}
 		page := data.Repository.PullRequest.Commits
 		for _, node := range page.Nodes {
-			switch c := node.Commit; {
-			case len(c.Authors.Nodes) < c.Authors.TotalCount:
+			switch commit := node.Commit; {
+			case len(commit.Authors.Nodes) < commit.Authors.TotalCount:
 				return nil, unlisted
-			case c.Parents.TotalCount > 1:
-				mergers = append(mergers, c.Authors.Nodes...)
+			case commit.Parents.TotalCount > 1:
+				mergers = append(mergers, commit.Authors.Nodes...)
 			default:
-				writers = append(writers, c.Authors.Nodes...)
+				writers = append(writers, commit.Authors.Nodes...)
 			}
 		}
 		seen += len(page.Nodes)

@@ -21,6 +21,8 @@ type CI struct {
 	// event is GitHub's name for what started the job, and action says what happened to its subject.
 	event, action string
 	pull          int
+	// commits are those of a push to the default branch, oldest first.
+	commits []string
 }
 
 // Detect describes the job from its environment. It makes no network call.

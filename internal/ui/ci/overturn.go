@@ -29,10 +29,11 @@ func commandsIn(body string) (overturns []review.Overturn) {
 }
 
 // overturnsIn adds to each command what GitHub knows of its writer. What cannot be checked does not count.
-func (p *PullRequest) overturnsIn(ctx context.Context, comments []*github.IssueComment, pull *github.PullRequest) (all []review.Overturn) {
-	authors := sync.OnceValues(func() (authorship, error) { return p.authors(ctx) })
+func (c *client) overturnsIn(ctx context.Context, comments []*github.IssueComment, pull *github.PullRequest) (all []review.Overturn) {
+	authors := sync.OnceValues(func() (authorship, error) { return c.authors(ctx, pull.GetNumber()) })
 	access := map[int64]string{}
 	for _, comment := range comments {
+		edit := sync.OnceValue(func() string { return c.editOf(ctx, comment) })
 		for _, o := range commandsIn(comment.GetBody()) {
 			who := comment.GetUser()
 			o.By = "@" + who.GetLogin()
@@ -40,16 +41,17 @@ func (p *PullRequest) overturnsIn(ctx context.Context, comments []*github.IssueC
 			switch {
 			case who.GetType() != "User" || comment.PerformedViaGithubApp != nil:
 				o.Refusal = "a bot or an app wrote the comment, and only a person can"
-			case !comment.GetUpdatedAt().Equal(comment.GetCreatedAt()):
-				o.Refusal = "the comment was edited; write a new one"
 			case o.Refusal == "":
 				if _, known := access[who.GetID()]; !known {
-					access[who.GetID()] = p.lackOfAccess(ctx, who)
+					access[who.GetID()] = c.lackOfAccess(ctx, who)
 				}
 				o.Refusal = access[who.GetID()]
 			}
 			if o.Refusal == "" {
-				o.Stake = p.stakeOf(who, pull, authors)
+				o.Refusal = edit()
+			}
+			if o.Refusal == "" {
+				o.Stake = c.stakeOf(who, pull, authors)
 			}
 			all = append(all, o)
 		}
@@ -57,12 +59,32 @@ func (p *PullRequest) overturnsIn(ctx context.Context, comments []*github.IssueC
 	return all
 }
 
+const editQuery = `query($id: ID!) { node(id: $id) { ... on IssueComment { lastEditedAt } } }`
+
+// editOf says why a comment may not be in its writer's words, or returns "". The times in the REST API cannot tell:
+// they may differ with no edit, and be the same after a quick one.
+func (c *client) editOf(ctx context.Context, comment *github.IssueComment) string {
+	var data struct {
+		Node *struct{ LastEditedAt string }
+	}
+	err := c.query(ctx, editQuery, map[string]any{"id": comment.GetNodeID()}, &data)
+	switch {
+	case err != nil:
+		return "the comment may have been edited (" + c.explain(err, commenting).Error() + ")"
+	case data.Node == nil:
+		return "the comment was deleted"
+	case data.Node.LastEditedAt != "":
+		return "the comment was edited; write a new one"
+	}
+	return ""
+}
+
 // lackOfAccess says why a user's access does not let them overturn, or returns "".
-func (p *PullRequest) lackOfAccess(ctx context.Context, who *github.User) string {
-	level, _, err := p.Repositories.GetPermissionLevel(ctx, p.owner, p.repo, who.GetLogin())
+func (c *client) lackOfAccess(ctx context.Context, who *github.User) string {
+	level, _, err := c.Repositories.GetPermissionLevel(ctx, c.owner, c.repo, who.GetLogin())
 	switch {
 	case err != nil && statusOf(err) != http.StatusNotFound:
-		return "their access could not be checked: " + p.explain(err, commenting).Error()
+		return "their access could not be checked: " + c.explain(err, commenting).Error()
 	case level.GetPermission() != "write" && level.GetPermission() != "admin": // a maintainer's is "write"
 		return "they have no write access"
 	}
@@ -70,14 +92,14 @@ func (p *PullRequest) lackOfAccess(ctx context.Context, who *github.User) string
 }
 
 // stakeOf says what part a user had in the change, or returns "" if they had none.
-func (p *PullRequest) stakeOf(who *github.User, pull *github.PullRequest, authors func() (authorship, error)) string {
+func (c *client) stakeOf(who *github.User, pull *github.PullRequest, authors func() (authorship, error)) string {
 	if who.GetID() == pull.GetUser().GetID() {
 		return "they opened the pull request"
 	}
 	written, err := authors()
 	switch {
 	case err != nil:
-		return "they may be an author (" + p.explain(err, commenting).Error() + ")"
+		return "they may be an author (" + c.explain(err, commenting).Error() + ")"
 	case written.includes(who):
 		return "they are an author or co-author of a commit"
 	}

@@ -69,7 +69,7 @@ func (p *PullRequest) Post(ctx context.Context, r *review.Result) (commented tex
 func (p *posting) summary(ctx context.Context) error {
 	body := p.ci.Markdown.Review(p.review) + "\n<sub>As of " + p.ci.Job.Head + "</sub>"
 	request := github.IssueCommentRequest{Body: p.marked(summaryName, body)}
-	comments, err := p.comments(ctx)
+	comments, err := p.comments(ctx, p.ci.pull)
 	if err != nil {
 		return err
 	}

@@ -27,12 +27,15 @@ func (ci *CI) Connect(ctx context.Context, log io.Writer) (*PullRequest, error) 
 		return nil, problem.New("--post works only in GitHub Actions", "--format markdown writes the same comment")
 	case ci.Job == nil:
 		return nil, nil
-	case ci.pull == 0:
+	case ci.pull == 0 && len(ci.commits) == 0:
 		return nil, ci.Job.Fault
 	}
 	c, err := newClient(log)
 	if err != nil {
 		return nil, err
+	}
+	if ci.pull == 0 {
+		return nil, c.explain(ci.readMerged(ctx, c), "pull-requests: read")
 	}
 	p := &PullRequest{c, ci}
 	pull, _, err := p.PullRequests.Get(ctx, p.owner, p.repo, ci.pull)
@@ -43,11 +46,9 @@ func (ci *CI) Connect(ctx context.Context, log io.Writer) (*PullRequest, error) 
 		head, base := pull.GetHead(), pull.GetBase()
 		ci.describe(head.GetSHA(), head.GetRef(), base.GetRef(), head.GetRepo().GetID() != base.GetRepo().GetID())
 	}
-	comments, err := p.comments(ctx)
-	if err != nil {
+	if err := ci.readOverturns(ctx, c, pull); err != nil {
 		return nil, p.explain(err, commenting)
 	}
-	ci.Job.Overturns = p.overturnsIn(ctx, comments, pull)
 	ci.Markdown.TakesCommands = true
 	if ci.event == queueEvent {
 		return nil, nil // a merge queue's commit is not the pull request's diff, so nothing is posted
@@ -55,8 +56,8 @@ func (ci *CI) Connect(ctx context.Context, log io.Writer) (*PullRequest, error) 
 	return p, nil
 }
 
-func (p *PullRequest) comments(ctx context.Context) ([]*github.IssueComment, error) {
-	return collect(p.Issues.ListCommentsIter(ctx, p.owner, p.repo, p.ci.pull, &github.IssueListCommentsOptions{ListOptions: fullPages}))
+func (c *client) comments(ctx context.Context, pull int) ([]*github.IssueComment, error) {
+	return collect(c.Issues.ListCommentsIter(ctx, c.owner, c.repo, pull, &github.IssueListCommentsOptions{ListOptions: fullPages}))
 }
 
 // account returns whose token this is. It asks GraphQL, since the REST API does not answer that for an app.

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,7 +38,10 @@ Nothing is recorded or written. The exit code is 0 whatever the verdicts, and 2 
 			if strings.Contains(request.Range, "..") && !cmd.Flags().Changed("last") {
 				request.Last = 0
 			}
-			backtest, err := backtestWithProgress(cmd, proj, request)
+			progress := newProgressLine()
+			request.Progress = progress.counting("reviewed %d of %d")
+			backtest, err := review.Backtest(cmd.Context(), proj, request)
+			progress.erase()
 			if err != nil {
 				return err
 			}
@@ -51,17 +52,4 @@ Nothing is recorded or written. The exit code is 0 whatever the verdicts, and 2 
 		"review only the newest `N` commits, or 0 for all; A..B has no limit unless this is given")
 	cmd.Flags().Var(format, "format", "how to write the report")
 	return cmd
-}
-
-func backtestWithProgress(cmd *cobra.Command, proj *project.Project, request review.BacktestRequest) (*review.BacktestResult, error) {
-	if isTerminal(os.Stderr) {
-		line := ""
-		request.Progress = func(done, total int) {
-			line = fmt.Sprintf("reviewed %d of %d", done, total)
-			fmt.Fprint(os.Stderr, "\r", line)
-		}
-		// Spaces erase it on any terminal.
-		defer func() { fmt.Fprint(os.Stderr, "\r", strings.Repeat(" ", len(line)), "\r") }()
-	}
-	return review.Backtest(cmd.Context(), proj, request)
 }

@@ -19,7 +19,9 @@ func newFacts(proj *project.Project) *cobra.Command {
 The exit code is 3 if an agent file could not be read.`,
 		Example: "  septet facts .claude/\n  septet facts tools.json --format json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			c, err := review.Facts(cmd.Context(), proj, paths)
+			progress := newProgressLine()
+			c, err := review.Facts(cmd.Context(), proj, paths, progress.counting(filesRead))
+			progress.erase()
 			if err != nil {
 				return err
 			}

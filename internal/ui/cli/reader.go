@@ -82,7 +82,7 @@ func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options,
 
 // showReading keeps one line up to date on a terminal, and erases it at the end.
 func showReading(p reader.Progress) {
-	fmt.Fprint(os.Stderr, "\r\x1b[K")
+	fmt.Fprint(os.Stderr, eraseLine)
 	if p.Done < p.Packets {
 		fmt.Fprint(os.Stderr, report.ReadingProgress(p))
 	}

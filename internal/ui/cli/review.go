@@ -83,7 +83,10 @@ func (c *reviewCommand) run(cmd *cobra.Command, proj *project.Project, args []st
 		pull, err = job.Connect(cmd.Context(), cmd.ErrOrStderr())
 		warn(cmd, "no overturn is read, and nothing is posted: ", err)
 	}
+	progress := newProgressLine()
+	request.Progress = progress.counting(filesRead)
 	result, err := review.Run(cmd.Context(), proj, request)
+	progress.erase()
 	if err != nil {
 		return err
 	}

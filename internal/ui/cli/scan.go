@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -136,29 +135,20 @@ func runScan(cmd *cobra.Command, proj *project.Project, request lessons.ScanRequ
 	return exitForScan(outcome, rules.Severity(flagValue(cmd, "fail-on")))
 }
 
-// showProgress keeps one line up to date on a terminal, once a run has taken a while.
+// showProgress says how much of the logs has been read, unless findings are being written to the same terminal.
 func showProgress(request *conversations.Request, streaming bool) (erase func()) {
-	if !isTerminal(os.Stderr) || streaming && isTerminal(os.Stdout) {
-		return func() {}
+	progress := newProgressLine()
+	if streaming && isTerminal(os.Stdout) {
+		return progress.erase
 	}
-	next := time.Now().Add(time.Second)
-	shown := false
 	request.Progress = func(done, total int64) {
-		if time.Now().Before(next) {
-			return
-		}
-		next = time.Now().Add(time.Second / 5)
-		shown = true
-		fmt.Fprintf(os.Stderr, "\r\x1b[Kreading: %s MB", text.Number(float64(done/1e6)))
+		line := "reading: " + text.Number(float64(done/1e6)) + " MB"
 		if total >= done && total > 0 {
-			fmt.Fprintf(os.Stderr, " (%d%%)", 100*done/total)
+			line += fmt.Sprintf(" (%d%%)", 100*done/total)
 		}
+		progress.show(line)
 	}
-	return func() {
-		if shown {
-			fmt.Fprint(os.Stderr, "\r\x1b[K")
-		}
-	}
+	return progress.erase
 }
 
 func exitForScan(outcome *lessons.ScanResult, failOn rules.Severity) error {

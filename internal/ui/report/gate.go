@@ -99,6 +99,8 @@ func DescribeEvent(h approval.HistoryEntry) string {
 	case item == nil:
 	case h.Action == gate.Incident:
 		words = []string{"incident", "(missed in " + h.Review + ", " + item.Reviewer + ": " + item.Policy + ")"}
+	case item.Policy == "" && h.Action == gate.Withdraw:
+		words = append(words, item.ID)
 	case item.Policy == "":
 		words = []string{"accept unread", cmp.Or(h.Subject, item.ID)}
 	default:
