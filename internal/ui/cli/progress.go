@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"time"
@@ -9,7 +10,7 @@ import (
 
 // progressLine keeps one line of standard error up to date, once a run has taken a while. It writes only to a terminal.
 type progressLine struct {
-	isWanted bool
+	terminal io.Writer // nil if there is none
 
 	mu      sync.Mutex
 	next    time.Time // when it may be written again
@@ -19,19 +20,23 @@ type progressLine struct {
 const eraseLine = "\r\x1b[K"
 
 func newProgressLine() *progressLine {
-	return &progressLine{isWanted: isTerminal(os.Stderr), next: time.Now().Add(time.Second)}
+	p := &progressLine{next: time.Now().Add(time.Second)}
+	if isTerminal(os.Stderr) {
+		p.terminal = os.Stderr
+	}
+	return p
 }
 
 // show replaces the line, at most five times a second. It is safe for concurrent use.
 func (p *progressLine) show(line string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.isWanted || time.Now().Before(p.next) {
+	if p.terminal == nil || time.Now().Before(p.next) {
 		return
 	}
 	p.next = time.Now().Add(time.Second / 5)
 	p.isShown = true
-	fmt.Fprint(os.Stderr, eraseLine, line)
+	fmt.Fprint(p.terminal, eraseLine, line)
 }
 
 // counting returns a function that shows how far some work has come. The format takes its two numbers.
@@ -44,7 +49,7 @@ func (p *progressLine) erase() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.isShown {
-		fmt.Fprint(os.Stderr, eraseLine)
+		fmt.Fprint(p.terminal, eraseLine)
 		p.isShown = false
 	}
 }
