@@ -31,7 +31,9 @@ func (s Share) OfSoFew(other Share) (chance float64) {
 	hits, trials, otherTrials := math.Round(s.Hits), math.Round(s.Trials), math.Round(other.Trials)
 	total := hits + math.Round(other.Hits)
 	all := combin.LogGeneralizedBinomial(trials+otherTrials, total)
-	for k := max(0, total-otherTrials); k <= hits; k++ {
+	// Terms that are further than this from both the mean and the hits add nothing that a float holds.
+	mean, far := math.Round(total*trials/max(1, trials+otherTrials)), math.Ceil(5*math.Sqrt(min(total, trials, otherTrials)))+20
+	for k := max(0, total-otherTrials, min(hits, mean)-far); k <= min(hits, mean+far); k++ {
 		chance += math.Exp(combin.LogGeneralizedBinomial(trials, k) + combin.LogGeneralizedBinomial(otherTrials, total-k) - all)
 	}
 	return min(1, chance)
