@@ -14,6 +14,7 @@ import (
 
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/problems"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/otlp"
@@ -139,6 +140,26 @@ var operations = []operation{
 		query:   "repository", out: team.Trend{},
 	},
 	{
+		route: "GET /api/v1/problems", id: "getProblems", needs: "the role transcripts",
+		summary: "Lists the problems in conversations, and says whether each is better or worse",
+		query:   "repository by since until", out: problems.Result{},
+	},
+	{
+		route: "POST /api/v1/problems/{problem}/mute", id: "muteProblem", needs: "the role transcripts",
+		summary: "Keeps a problem off the list",
+		query:   "repository", out: team.Marked{},
+	},
+	{
+		route: "POST /api/v1/problems/{problem}/fixed", id: "markProblemFixed", needs: "the role transcripts",
+		summary: "Marks a problem fixed, so that it is flagged if it returns",
+		query:   "repository by", out: team.Marked{},
+	},
+	{
+		route: "POST /api/v1/problems/{problem}/reopen", id: "reopenProblem", needs: "the role transcripts",
+		summary: "Takes a problem's mark away",
+		query:   "repository", out: team.Marked{},
+	},
+	{
 		route: "GET /api/v1/team", id: "getTeam", needs: "the role admin",
 		summary: "Lists the repositories, people and tokens",
 		out:     team.Overview{},
@@ -177,6 +198,8 @@ var parameterSchemas = map[string]object{
 var parameterDescriptions = map[string]string{
 	"id":         "Its id. For a proposal, the digest or its start will do.",
 	"key":        "The conversation's key.",
+	"problem":    "The problem's id, or four or more of its first characters.",
+	"by":         "What to compare: day, week, all, or a field of the logs that names a version.",
 	"repository": "Needed if the token reaches more than one.",
 	"state":      "Only those in these states.",
 	"all":        "Also those that a later content has replaced.",

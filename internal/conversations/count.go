@@ -76,7 +76,7 @@ func Count(ctx context.Context, proj *project.Project, r Counting) (*Counts, err
 	counts.Coverage = counts.Coverage.With(coverage)
 	counts.Close()
 	if r.By == "" && (counts.Groups[""] != nil || len(counts.Groups) == 1) {
-		counts.Pool("all")
+		counts.Pool(trend.All)
 	}
 	if len(counts.Groups) == 0 && counts.Ungrouped > 0 {
 		return nil, counts.nothingToGroupBy()

@@ -51,7 +51,7 @@ func spanOf(here project.Checkout, r *trend.Report) (s span) {
 func (s span) has(at time.Time) bool { return s.from.IsZero() || !at.Before(s.from) && !at.After(s.to) }
 
 // commitsIn returns the commits of a span that change the agent, the latest first.
-func commitsIn(ctx context.Context, here project.Checkout, s span) (found []candidate, err error) {
+func commitsIn(ctx context.Context, here project.Checkout, plansOf Plans, s span) (found []candidate, err error) {
 	if here.Repo == nil {
 		return nil, nil
 	}
@@ -62,7 +62,7 @@ func commitsIn(ctx context.Context, here project.Checkout, s span) (found []cand
 	}
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return s.revisions == "" && !s.has(c.Time) })
 	commits = commits[:min(len(commits), maxCandidates)]
-	plans, err := review.PlansOf(ctx, here, commits)
+	plans, err := plansOf(ctx, here, commits)
 	for i, plan := range plans {
 		if len(plan) > 0 {
 			suspect := trend.Suspect{Commit: commits[i].ID, Title: secret.Mask(commits[i].Subject), Time: commits[i].Time}
@@ -77,7 +77,8 @@ func rolloutsIn(ctx context.Context, l *ledger.Ledger, s span) (found []candidat
 	const reach = 500
 	summaries, err := l.List(ctx, ledger.Filter{Superseded: true, Limit: reach})
 	for _, summary := range summaries {
-		if len(found) == maxCandidates || summary.Updated.Before(s.from) {
+		neverWentOut := summary.Stage == "" && summary.State != gate.RolledBack && summary.State != gate.Rejected
+		if len(found) == maxCandidates || summary.Updated.Before(s.from) || neverWentOut {
 			continue
 		}
 		p, err := l.Proposal(ctx, summary.Digest)

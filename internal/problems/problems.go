@@ -14,6 +14,7 @@ import (
 	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/review"
 )
 
 // Request says which logs to look at, and how to group them.
@@ -52,16 +53,20 @@ func Find(ctx context.Context, proj *project.Project, r Request) (*Result, error
 		return nil, err
 	}
 	report := counts.Report(counts.By, marks, counts.SummaryOf)
-	if counts.Ungrouped > 0 {
-		lacking := cmp.Or(map[string]string{trend.Day: "time", trend.Week: "time"}[r.By], r.By)
-		left := text.Count(counts.Ungrouped, "conversation")
-		report.Notes = append(report.Notes, fmt.Sprintf("left out for having no %s: %s", lacking, left))
-	}
-	if r.By != "" && len(report.Groups) == 1 {
-		report.Notes = append(report.Notes, fmt.Sprintf("there is only one %s here, so nothing was compared", r.By))
-	}
-	AddSuspects(ctx, s.checkout, s.ledger, report)
+	NoteGrouping(report, r.By, counts.Ungrouped)
+	AddSuspects(ctx, s.checkout, s.ledger, review.PlansOf, report)
 	return &Result{Report: report, Coverage: counts.Coverage}, s.tracker.Keep(ctx, report)
+}
+
+// NoteGrouping says how many conversations fit no group, and whether there was nothing to compare.
+func NoteGrouping(r *trend.Report, by string, ungrouped int) {
+	if ungrouped > 0 {
+		lacking := cmp.Or(map[string]string{trend.Day: "time", trend.Week: "time"}[by], by)
+		r.Notes = append(r.Notes, fmt.Sprintf("left out for having no %s: %s", lacking, text.Count(ungrouped, "conversation")))
+	}
+	if by != "" && by != trend.All && len(r.Groups) == 1 {
+		r.Notes = append(r.Notes, fmt.Sprintf("there is only one %s here, so nothing was compared", by))
+	}
 }
 
 // Mark mutes a problem, or marks it fixed. An empty name takes the mark away. It returns the whole id.

@@ -3,6 +3,7 @@ package problems
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,14 +21,14 @@ const maxSuspects = 5
 
 // AddSuspects gives each problem that is new or rose the changes that came before it, those that touch it first.
 // History that cannot be read costs a note, and not the report.
-func AddSuspects(ctx context.Context, here project.Checkout, l *ledger.Ledger, r *trend.Report) {
+func AddSuspects(ctx context.Context, here project.Checkout, l *ledger.Ledger, plans Plans, r *trend.Report) {
 	isWorse := func(p *trend.Problem) bool { return p.IsAlarming() }
 	if len(r.Groups) < 2 || !slices.ContainsFunc(r.Problems, isWorse) {
 		return
 	}
 	s := spanOf(here, r)
 	rollouts, ledgerErr := rolloutsIn(ctx, l, s)
-	commits, gitErr := commitsIn(ctx, here, s)
+	commits, gitErr := commitsIn(ctx, here, plans, s)
 	// A commit that was rolled out is one change, and the time of its rollout says more.
 	for _, commit := range commits {
 		at := slices.IndexFunc(rollouts, func(rollout candidate) bool { return summaryOf(rollout.plan) == summaryOf(commit.plan) })
@@ -38,10 +39,12 @@ func AddSuspects(ctx context.Context, here project.Checkout, l *ledger.Ledger, r
 		}
 	}
 	switch err := cmp.Or(ledgerErr, gitErr); {
+	case errors.Is(err, errStillReading):
+		r.Notes = append(r.Notes, err.Error())
 	case err != nil:
 		r.Notes = append(r.Notes, "some history could not be searched for suspects: "+secret.Mask(err.Error()))
 	case len(rollouts) == 0 && here.Repo == nil:
-		r.Notes = append(r.Notes, "run this in the agent's repository to see which changes are suspects")
+		r.Notes = append(r.Notes, "no rollout changed the agent in that time; run septet problems in its repository to search the commits too")
 	case len(rollouts) == 0:
 		r.Notes = append(r.Notes, "there are no suspects: no commit or rollout changed the agent in that time")
 	case s.revisions == "" && s.from.IsZero():
@@ -66,7 +69,6 @@ func suspectsOf(p *trend.Problem, candidates []candidate) (suspects []trend.Susp
 	subject := subjectOf(p)
 	nearness := map[trend.Suspect]int{}
 	for _, c := range candidates {
-
 		suspect, best := c.Suspect, -1
 		for _, step := range c.plan {
 			for _, line := range linesOf(step) {

@@ -76,7 +76,7 @@ func scannerFor(ruleSet string, now time.Time) (*rules.Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rules.New(c, rules.Options{Deferred: true, Now: now})
+	return rules.New(c, rules.Options{Deferred: true, Chances: true, Now: now})
 }
 
 func (tx *transaction) takeParcels() error {

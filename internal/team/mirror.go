@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/septet/septet/internal/base/problem"
@@ -29,6 +30,8 @@ type Mirror struct {
 	archive *archive.Archive
 	db      *database.DB
 	effects effectCache
+	// scanner is that of the latest pass.
+	scanner atomic.Pointer[rules.Scanner]
 
 	mu     sync.Mutex
 	status LogStatus
@@ -139,10 +142,11 @@ type changedRecord struct {
 
 // Sync reads all the logs once, and stores what differs.
 func (m *Mirror) Sync(ctx context.Context) (coverage transcript.Coverage, err error) {
-	scanner, err := lessons.Scanner(ctx, m.proj, rules.Options{Deferred: true, Now: m.proj.Now()})
+	scanner, err := lessons.Scanner(ctx, m.proj, rules.Options{Deferred: true, Chances: true, Now: m.proj.Now()})
 	if err != nil {
 		return coverage, err
 	}
+	m.scanner.Store(scanner)
 	keys, err := loadMirrorKeys(ctx, m.archive)
 	if err != nil {
 		return coverage, err

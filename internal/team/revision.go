@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/septet/septet/internal/base/tokenizer"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/team/archive"
 )
 
@@ -18,6 +20,7 @@ type revised struct {
 	source   *message.Conversation
 	revision archive.Key
 	record   *archive.Record
+	prices   map[string]tokenizer.Price
 }
 
 // revise returns nil if there is nothing in a conversation to judge.
@@ -39,7 +42,7 @@ func revise(scanner *rules.Scanner, c *message.Conversation) *revised {
 		fmt.Fprintln(sum, c.Fields, c.Outcome)
 	}
 	_ = json.NewEncoder(sum).Encode(result)
-	return &revised{Result: result, source: c, revision: archive.KeyFrom(sum.Sum(nil))}
+	return &revised{Result: result, source: c, revision: archive.KeyFrom(sum.Sum(nil)), prices: scanner.Config().Prices}
 }
 
 func (r *revised) masked() *archive.Record {
@@ -48,6 +51,9 @@ func (r *revised) masked() *archive.Record {
 		r.record.Revision = r.revision
 		if r.source != nil {
 			r.record.Fields = r.source.MaskedFields()
+		}
+		if r.source != nil && r.Summary.Unread == "" {
+			r.record.Observation = new(trend.Observe(r.source, r.Result, r.prices))
 		}
 	}
 	return r.record

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/septet/septet/internal/approval/ledger"
+	"github.com/septet/septet/internal/conversations/tracker"
+	"github.com/septet/septet/internal/problems"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/database"
 	"github.com/septet/septet/internal/reader"
@@ -27,6 +29,8 @@ type Server struct {
 
 	db      *database.DB
 	archive *archive.Archive
+	tracker *tracker.Tracker
+	plans   problems.PlanCache
 	inbox   inbox
 	reader  reader.Options
 }
@@ -52,6 +56,10 @@ func Open(ctx context.Context, proj *project.Project) (*Server, error) {
 	server.db.SetMaxOpenConns(connections)
 	server.db.SetMaxIdleConns(connections)
 	if server.archive, err = archive.Open(ctx, server.db, server.Ledger.Repository()); err != nil {
+		_ = server.Close() // the first failure is the one to report
+		return nil, err
+	}
+	if server.tracker, err = tracker.Open(ctx, server.Ledger); err != nil {
 		_ = server.Close() // the first failure is the one to report
 		return nil, err
 	}

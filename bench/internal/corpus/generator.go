@@ -59,8 +59,9 @@ func (g *Generator) Line(number int, at time.Time) (line []byte, sample int) {
 		// Scopes are skewed: a few customers write daily, and most hardly ever.
 		scope = fmt.Sprint("customer-", rand.NewZipf(random, 1.1, 1, Scopes-1).Uint64())
 	}
-	const format = `{"id":"conversation-%d","scope":%q,"timestamp":%q,"messages":%s}` + "\n"
-	return fmt.Appendf(nil, format, number, scope, at.UTC().Format(time.RFC3339), g.Samples[sample]), sample
+	const format = `{"id":"conversation-%d","scope":%q,"timestamp":%q,"prompt_version":"v%d.%d","messages":%s}` + "\n"
+	year, week := at.ISOWeek()
+	return fmt.Appendf(nil, format, number, scope, at.UTC().Format(time.RFC3339), year, week, g.Samples[sample]), sample
 }
 
 // Spread returns the time of one of count things that are spread evenly over the year before end.

@@ -16,6 +16,14 @@ func targetOf(kind string) float64 {
 	return 100
 }
 
+// targetOf returns the target for a kind of request.
+func targetOf(kind string) float64 {
+	if strings.HasPrefix(kind, problemsRoute) {
+		return 200
+	}
+	return targetMilliseconds
+}
+
 // Phase is the times of the requests in one stretch of a benchmark.
 type Phase struct {
 	Name string

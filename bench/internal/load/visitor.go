@@ -77,12 +77,24 @@ func (v *Visitor) Round() {
 	v.Get("proposal", v.pick(proposalLink, older))
 	v.conversations()
 	v.searches()
+	v.problems()
 	if !v.IsTeam {
 		lessons := v.Get("lessons", "/lessons")
 		v.Get("lessons, staged file", v.pick(stagedLink, lessons))
 		v.Get("lessons, promotion", v.pick(promoteLink, lessons))
 	}
 	v.Get("charts", "/charts?period="+[]string{"day", "week", "month"}[v.random.IntN(3)])
+}
+
+// problemsRoute starts the kinds of request that have a target of their own.
+const problemsRoute = "API: problems"
+
+func (v *Visitor) problems() {
+	if v.IsTeam {
+		v.Get(problemsRoute+", a year by week", "/api/v1/problems")
+		v.Get(problemsRoute+", a month by day", "/api/v1/problems?by=day&since=30d")
+		v.Get(problemsRoute+", by version", "/api/v1/problems?by=prompt_version")
+	}
 }
 
 func (v *Visitor) conversations() {

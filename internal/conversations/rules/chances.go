@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/septet/septet/internal/conversations/message"
+
 // The chances that every conversation offers. Each tool adds two more, for its calls and its failed calls.
 const (
 	PerConversation = "conversation"
@@ -31,6 +33,22 @@ func (a *analysis) chances(s *Summary) map[string]int {
 			if c.failed() {
 				counts[perFailedCall+name]++
 			}
+		}
+	}
+	return counts
+}
+
+// ChancesShown counts a conversation's moments from its transcript and findings, where its log is no longer at hand.
+func ChancesShown(s *Summary, findings []Finding) map[string]int {
+	counts := map[string]int{PerConversation: 1, PerTurn: max(s.AgentTurns, s.UserTurns)}
+	for _, line := range s.Transcript {
+		if line.Origin == message.Agent && line.Tool != "" {
+			counts[PerCall+line.Tool]++
+		}
+	}
+	for _, f := range findings {
+		if f.Rule == "tool_error" {
+			counts[perFailedCall+f.Tool]++
 		}
 	}
 	return counts

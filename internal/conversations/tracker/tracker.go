@@ -32,6 +32,9 @@ func Open(ctx context.Context, l *ledger.Ledger) (*Tracker, error) {
 	return &Tracker{ledger: l, db: l.Database()}, l.Database().Migrate(ctx, "septet_problem_schema", migrations)
 }
 
+// Of returns the tracker of another repository in the same database.
+func (t *Tracker) Of(l *ledger.Ledger) *Tracker { return &Tracker{ledger: l, db: t.db} }
+
 // Seen is a problem as it last stood. It quotes no conversation, so no erasure need reach it.
 type Seen struct {
 	ID, Rule, Tool string
@@ -41,6 +44,15 @@ type Seen struct {
 	Suspect string
 }
 
+// SeenOf returns what is kept of a problem.
+func SeenOf(p *trend.Problem) Seen {
+	seen := Seen{ID: p.ID, Rule: p.Rule, Tool: p.Tool, Last: p.Last, Group: p.Rates[len(p.Rates)-1].Group}
+	if len(p.Suspects) > 0 {
+		seen.Suspect = cmp.Or(p.Suspects[0].Proposal, p.Suspects[0].Commit)
+	}
+	return seen
+}
+
 // maxKept is how many problems of one report a person can then name.
 const maxKept = 500
 
@@ -48,11 +60,7 @@ const maxKept = 500
 func (t *Tracker) Keep(ctx context.Context, r *trend.Report) error {
 	var rows [][]any
 	for _, p := range r.Problems[:min(len(r.Problems), maxKept)] {
-		seen := Seen{ID: p.ID, Rule: p.Rule, Tool: p.Tool, Last: p.Last, Group: p.Rates[len(p.Rates)-1].Group}
-		if len(p.Suspects) > 0 {
-			seen.Suspect = cmp.Or(p.Suspects[0].Proposal, p.Suspects[0].Commit)
-		}
-		encoded, _ := json.Marshal(seen) // it is plain data
+		encoded, _ := json.Marshal(SeenOf(p)) // it is plain data
 		rows = append(rows, []any{t.ledger.Repository(), p.ID, string(encoded), ""})
 	}
 	return t.db.Transact(ctx, func(tx *sql.Tx) error {

@@ -47,12 +47,12 @@ type Problem struct {
 	Last          time.Time `json:"last_seen,omitzero"`
 	Harm          float64   `json:"harm"`
 	// Opportunity is what a rate is for, such as "call of get_order".
-	Opportunity    string          `json:"opportunity"`
-	Rates          []Rate          `json:"rates"`
-	Examples       []rules.Finding `json:"examples"`
-	Lesson         string          `json:"lesson,omitempty"`
-	Recommendation string          `json:"recommendation"`
-	Suspects       []Suspect       `json:"suspects,omitempty"`
+	Opportunity    string    `json:"opportunity"`
+	Rates          []Rate    `json:"rates"`
+	Examples       []Example `json:"examples"`
+	Lesson         string    `json:"lesson,omitempty"`
+	Recommendation string    `json:"recommendation"`
+	Suspects       []Suspect `json:"suspects,omitempty"`
 }
 
 // Rate is how often a problem occurred in a group. Its true share lies between Low and High with 95% confidence.
@@ -118,7 +118,7 @@ func (t *Tally) Report(by string, marks map[string]Mark, summaryOf func(rule str
 	for id, cause := range t.Causes {
 		if all.Hits[id].Count > 0 {
 			p := problemOf(id, cause, all.Hits[id], groups)
-			p.Title = titleOf(cause.Examples[0], summaryOf(p.Rule))
+			p.Title = titleOf(cause.Examples[0].Finding, summaryOf(p.Rule))
 			p.mark(marks[id])
 			r.Problems = append(r.Problems, p)
 		}
@@ -134,22 +134,23 @@ func (t *Tally) Report(by string, marks map[string]Mark, summaryOf func(rule str
 		r.compare(groups)
 	}
 	if t.Dropped > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("only the first %s problems were counted", text.Number(maxProblems)))
+		r.Notes = append(r.Notes, fmt.Sprintf("there are more problems than these %s", text.Number(float64(len(t.Causes)))))
 	}
 	slices.SortStableFunc(r.Problems, func(a, b *Problem) int { return cmp.Compare(b.urgency(), a.urgency()) })
 	return r
 }
 
 func problemOf(id string, cause *Cause, all Hits, groups []*Group) *Problem {
-	first := cause.Examples[0]
+	first := cause.Examples[0].Finding
 	p := &Problem{
 		ID: id, Rule: first.Rule, Tool: first.Tool, Severity: first.Severity, Status: Steady,
-		Conversations: int(all.Count), Users: cause.Users, First: all.First, Last: all.Last,
+		Conversations: int(all.Count), Users: min(cause.Users, int(all.Count)), First: all.First, Last: all.Last,
 		// The square root keeps a common nuisance below a rare disaster.
 		Harm:        math.Round(10*all.Harm/math.Sqrt(all.Count)) / 10,
 		Opportunity: chanceOf(first), Examples: cause.Examples, Lesson: first.Teaches(), Recommendation: first.Recommendation,
 	}
 	effect := clustering(groups, id, p.Opportunity)
+	p.Rates = make([]Rate, 0, len(groups))
 	for _, g := range groups {
 		low, high := shareOf(g, id, p.Opportunity, effect).Interval()
 		p.Rates = append(p.Rates, Rate{

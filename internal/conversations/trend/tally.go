@@ -113,18 +113,25 @@ func later(a, b time.Time) time.Time {
 // Cause is what is kept of a problem besides its sums.
 type Cause struct {
 	// Examples are from different conversations. The first is the gravest.
-	Examples []rules.Finding
+	Examples []Example
 	// Users counts the scopes that it touched.
 	Users int
 
 	users map[uint64]bool
 }
 
+// Example is a finding. From a server, it has the key of its conversation and the page that it is on.
+type Example struct {
+	rules.Finding
+	Key  string `json:"key,omitempty"`
+	Page int    `json:"page,omitempty"`
+}
+
 // These bound a tally, however much is read.
 const (
 	MaxGroups   = 1000
 	maxProblems = 5000
-	maxExamples = 3
+	MaxExamples = 3
 	maxUsers    = 1 << 20 // over all the problems
 )
 
@@ -132,7 +139,7 @@ const (
 type Tally struct {
 	Groups map[string]*Group
 	Causes map[string]*Cause
-	// Dropped counts the hits of problems that came after the first few thousand.
+	// Dropped is above 0 if there were too many problems to keep them all.
 	Dropped int
 
 	open      *Observation // more parts of it may follow
@@ -183,11 +190,11 @@ func (t *Tally) note(id string, example rules.Finding, scope string) {
 		t.Causes[id] = cause
 	}
 	// The latest examples are kept, since those are the ones to reproduce.
-	cause.Examples = append(cause.Examples, example)
-	slices.SortStableFunc(cause.Examples, func(a, b rules.Finding) int {
+	cause.Examples = append(cause.Examples, Example{Finding: example})
+	slices.SortStableFunc(cause.Examples, func(a, b Example) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), b.Time.Compare(a.Time))
 	})
-	cause.Examples = cause.Examples[:min(len(cause.Examples), maxExamples)]
+	cause.Examples = cause.Examples[:min(len(cause.Examples), MaxExamples)]
 	if user := maphash.String(seed, scope); scope != "" && !cause.users[user] && t.users < maxUsers {
 		cause.users[user] = true
 		cause.Users++
@@ -195,8 +202,9 @@ func (t *Tally) note(id string, example rules.Finding, scope string) {
 	}
 }
 
-// The periods that conversations can be grouped by. Anything else is the name of a field.
+// The periods that conversations can be grouped by. All makes one group, and anything else is the name of a field.
 const (
+	All  = "all"
 	Day  = "day"
 	Week = "week"
 )

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/project/database"
 )
 
@@ -72,6 +73,11 @@ type Record struct {
 	Thread, Owner Key
 	// Content and Name are stored as its Identity. Content is 0 if it needs none, because its key comes from its id.
 	Content, Name Key
+	// Observation is what it adds to the sums of problems. It is nil for one that was not judged, and for a file's signals.
+	Observation *trend.Observation
+
+	// pageOfTurn has the page of each turn that has a finding.
+	pageOfTurn map[int]int
 
 	pages    [][]byte // compressed JSON
 	passages []passage
@@ -94,6 +100,7 @@ func NewRecord(summary rules.Summary, findings []rules.Finding) *Record {
 		Entry:  Entry{Summary: summary, At: summary.Start, Counts: map[string]int{}, Opening: summary.Opening()},
 		period: periodOf(summary.Transcript, findings),
 	}
+	r.pageOfTurn = map[int]int{}
 	r.Transcript = nil
 	r.Findings = 0
 	for _, f := range findings {
@@ -116,6 +123,9 @@ func NewRecord(summary rules.Summary, findings []rules.Finding) *Record {
 		r.pages = append(r.pages, database.Pack(content))
 		r.Pages++
 		r.passages = append(r.passages, passagesOf(r.Pages, page.Lines)...)
+		for _, f := range page.Findings {
+			r.pageOfTurn[*cmp.Or(f.Turn, new(-1))] = r.Pages
+		}
 		if len(page.Findings) > 0 {
 			r.Flagged = append(r.Flagged, r.Pages)
 		}
@@ -193,5 +203,5 @@ func (r *Record) Size() (size int) {
 	for _, one := range r.passages {
 		size += len(one.words)
 	}
-	return size + 1000
+	return size + 2000
 }

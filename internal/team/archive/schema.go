@@ -44,6 +44,7 @@ CREATE TABLE septet_identities (
 	PRIMARY KEY (repository, id)){COMPACT};
 CREATE INDEX septet_identities_by_content ON septet_identities (repository, content)`,
 	addSearch,
+	addSums,
 }
 
 // addPeriods is the migration that gives each conversation its period. SQL cannot read a compressed page,

@@ -53,3 +53,10 @@ func (w *Writer) writeTallies() error {
 		findings = septet_tallies.findings + excluded.findings,
 		turns = septet_tallies.turns + excluded.turns`)
 }
+
+// CountUnread counts the conversations of some days that could not be judged.
+func (a *Archive) CountUnread(ctx context.Context, days Days) (count int, err error) {
+	const query = `SELECT coalesce(sum(conversations), 0) FROM septet_tallies WHERE repository = $1 AND rule = $2 AND `
+	_, err = a.query(ctx, query+days.condition(), Unread).ScanOne(&count)
+	return count, err
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
 	"github.com/septet/septet/internal/conversations/transcript"
+	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project/database"
 )
@@ -69,6 +70,7 @@ func (w *Writer) rewriteConversation(key Key) error {
 	summary.Transcript = masked.Lines
 	r := NewRecord(summary, masked.Findings)
 	r.Key = key
+	r.Observation = observeStored(summary, masked)
 	const query = `SELECT revision, mirrored, thread, owner FROM septet_conversations WHERE repository = $1 AND id = $2`
 	if _, err := w.query(w.ctx, query, int64(key)).ScanOne(&r.Revision, &r.Mirrored, &r.Thread, &r.Owner); err != nil {
 		return err
@@ -142,4 +144,13 @@ func (w *Writer) rewriteTrace(key Key) error {
 	}
 	const update = `UPDATE septet_spans SET answer = $4, packed = $5 WHERE repository = $1 AND trace = $2 AND id = $3`
 	return w.db.Repeat(w.ctx, w.tx, update, updates)
+}
+
+// observeStored counts a conversation from what is shown of it. That has no tokens, and a failed call is known only by its finding.
+func observeStored(summary rules.Summary, whole Page) *trend.Observation {
+	if summary.Unread != "" || len(whole.Lines) == 0 {
+		return nil
+	}
+	judged := &rules.Result{Summary: summary, Findings: whole.Findings, Chances: rules.ChancesShown(&summary, whole.Findings)}
+	return new(trend.Observe(&message.Conversation{}, judged, nil))
 }

@@ -20,14 +20,20 @@ type Writer struct {
 	tx  *sql.Tx
 	// tallies are added to the stored ones once, at the end. A key has only its Day and Rule.
 	tallies map[Tally]Tally
+	// days are the sums that are being changed, by dayOf. examples are the rows that go with them, and are not yet stored.
+	days     map[int64]*daySums
+	examples [][]any
 }
 
 // Write does all of some work or none. A repository has one writer at a time, which keeps the tallies exact.
 func (a *Archive) Write(ctx context.Context, work func(*Writer) error) error {
 	return a.db.TransactLocked(ctx, "archive "+a.repository, func(tx *sql.Tx) error {
 		w := &Writer{Archive: a.Of(a.repository), ctx: ctx, tx: tx, tallies: map[Tally]Tally{}}
-		w.querier = tx
+		w.querier, w.days = tx, map[int64]*daySums{}
 		if err := work(w); err != nil {
+			return err
+		}
+		if err := w.writeSums(); err != nil {
 			return err
 		}
 		return w.writeTallies()
@@ -90,7 +96,7 @@ func (w *Writer) Put(records []*Record, now time.Time) error {
 			return err
 		}
 	}
-	return nil
+	return w.addToSums(slices.Collect(maps.Values(latest)), now)
 }
 
 // Remove deletes conversations. Their labels stay: a label holds no text, and goes on counting towards its rule's precision.
@@ -125,7 +131,7 @@ func (w *Writer) deleteConversations(keys []Key) (map[Key]Entry, error) {
 			w.count(&e, e.Start, -1)
 		}
 		err = cmp.Or(w.deleteRows("septet_conversations", "id", found), w.deleteRows("septet_pages", "id", found), w.unindex(found))
-		if err != nil {
+		if err := cmp.Or(err, w.takeFromSums(found)); err != nil {
 			return nil, err
 		}
 	}

@@ -164,7 +164,7 @@ func printProblem(t *terminal, r *trend.Report, place int, p *trend.Problem) {
 	}
 	for i, example := range p.Examples {
 		if i == 0 || t.Verbose {
-			printSample(t, example)
+			printSample(t, example.Finding)
 		}
 	}
 	if p.Lesson != "" {

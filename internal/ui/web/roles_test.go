@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/septet/septet/internal/ui/web"
 )
@@ -38,6 +39,9 @@ var allowed = map[string]string{
 	"GET /conversations": "transcripts", "GET /conversations/{key}": "transcripts", "POST /conversations/{key}/label": "transcripts",
 	"GET /api/v1/conversations": "transcripts", "GET /api/v1/conversations/{key}": "transcripts", "GET /scopes": "transcripts",
 
+	"GET /api/v1/problems": "transcripts", "POST /api/v1/problems/{problem}/mute": "transcripts",
+	"POST /api/v1/problems/{problem}/fixed": "transcripts", "POST /api/v1/problems/{problem}/reopen": "transcripts",
+
 	"DELETE /api/v1/proposals/{id}/text": "admin", "DELETE /api/v1/conversations": "admin",
 	"GET /api/v1/team": "admin", "POST /api/v1/team/repositories": "admin",
 	"POST /api/v1/team/people": "admin", "POST /api/v1/team/tokens": "admin", "DELETE /api/v1/team/tokens/{id}": "admin",
@@ -64,7 +68,9 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 		p.change("kind", "Thank the customer.")
 		id := c.withToken(c.ci).review(0)
 		c.upload(chat("first-of-many", "", "Hello", "Good morning."))
+		c.upload(refunds(1, 1, time.Now(), "v1", "someone-else"))
 		key := c.scanned()[0].Key
+		problem := c.problems("").Problems[0].ID
 		tokens := map[string]string{
 			"nobody": "", "outsider": c.person("outsider@example.invalid", other, "viewer,sender,submitter,approver,transcripts"),
 			"viewer": c.program("viewer"), "sender": c.sender, "submitter": c.ci,
@@ -93,7 +99,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				t.Errorf("%s is not in the OpenAPI document", pattern)
 			}
 			path = strings.NewReplacer("{$}", "", "tokens/{id}", "tokens/"+spare, "{id}",
-				id, "{key}", key, "{file}", "icon.svg").Replace(path)
+				id, "{key}", key, "{problem}", problem, "{file}", "icon.svg").Replace(path)
 			path += "?scope=someone&repository=" + url.QueryEscape(shop)
 			c.checkRoles(tokens, pattern, method, path, bodies[pattern])
 		}
@@ -112,7 +118,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 		} {
 			c.call(http.StatusNotFound, tokens["outsider"], http.MethodGet, path, "")
 		}
-		for _, path := range []string{"/api/v1/proposals", "/api/v1/conversations", "/api/v1/me", "/"} {
+		for _, path := range []string{"/api/v1/proposals", "/api/v1/conversations", "/api/v1/problems", "/api/v1/me", "/"} {
 			p.says(c.call(http.StatusOK, tokens["outsider"], http.MethodGet, path, ""), "!"+id, "!"+key, "!"+shop)
 		}
 		c.call(http.StatusUnauthorized, c.revoked(), http.MethodGet, "/api/v1/me", "")

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/team/roster"
 )
@@ -89,6 +90,10 @@ func (s *Server) table() (routes []*route) {
 	add("GET /api/v1/conversations", roster.Transcripts, getConversations)
 	add("GET /api/v1/conversations/{key}", roster.Transcripts, getTranscript)
 	add("GET /api/v1/trend", roster.Viewer, getTrend)
+	add("GET /api/v1/problems", roster.Transcripts, getProblems) // titles and examples quote conversations
+	add("POST /api/v1/problems/{problem}/mute", roster.Transcripts, postMark(trend.Muted))
+	add("POST /api/v1/problems/{problem}/fixed", roster.Transcripts, postMark(trend.Fixed))
+	add("POST /api/v1/problems/{problem}/reopen", roster.Transcripts, postMark(""))
 
 	add("GET /api/v1/team", roster.Admin, getTeam)
 	add("POST /api/v1/team/repositories", roster.Admin, administer(team.Administration.EditRepository))
