@@ -42,6 +42,18 @@ routine:
 
 # What is in the queue now.
 open:
+  # This one is out. Refunds have been failing since, so it is that problem's first suspect.
+  - branch: quick-refunds
+    subject: Refund without keeping people waiting
+    by: oolong
+    hours_ago: 96
+    pushes: [[{file: prompts/system.md, add: "If a customer wants their money back, call refund_order at once."}]]
+    steps:
+      - {action: approve, by: sencha}
+      - {action: advance, by: oolong}
+      - {action: advance, by: oolong}
+      - {action: advance, by: oolong}
+      - {action: advance, by: oolong}
   - branch: new-model
     subject: Try a larger model
     by: oolong

@@ -35,8 +35,11 @@ proposal: |
 
   refund_order fails after 30 days, and the agent has nothing else to offer.
 
+# The prompt's versions, the latest first.
+versions: [{name: v4, days_ago: 3}, {name: v3, days_ago: 21}, {name: v2, days_ago: 40}, {name: v1, days_ago: 56}]
+
 # Each is held per_day times a day. From changes_days_ago on, it is held then_per_day times.
-# Its lines alternate, the customer first.
+# Its lines alternate, the customer first. A call comes before the last line.
 talks:
   - per_day: 3
     lines: ["Do you sell {spare lids|strainers|tea cosies|gift cards}?", "Yes, they are on the second shelf of the site.", "Lovely, thank you.", You are welcome.]
@@ -56,3 +59,14 @@ talks:
     lines: ["{Do you deliver|Can I collect|Is the shop open|Does the carrier come|Can we get a case of cups|Is anyone in the workshop} on {Saturdays|a Saturday}?", "Yes, on Sundays.", "No, that's wrong, I asked about Saturday.", "Sorry. Yes, until noon."]
   - per_day: 0.1
     lines: ["{The spout drips|The lid rattles|The handle gets hot|The glaze has crazed}.", Have you tried pouring more slowly?, Let me talk to a human., A colleague reads this inbox every morning.]
+  - per_day: 3
+    lines: ["Please refund order A-2210. {The lid is chipped|It is the wrong colour|It came too late}.", Shall I refund it to your card?, Yes please., Your order has been refunded.]
+    call: {tool: refund_order, arguments: '{"order_id": "A-2210"}', result: '{"order_id": "A-2210", "status": "refunded"}'}
+  - per_day: 0
+    changes_days_ago: 3
+    then_per_day: 6
+    lines: ["I want my money back for order A-2417. {It has not come|It is too small|I found it cheaper}.", Shall I refund it to your card?, Yes please., Your order has been refunded.]
+    call: {tool: refund_order, arguments: '{"order_id": "A-2417"}', result: "Error: the parcel has not been delivered yet"}
+  - per_day: 0.4
+    lines: ["I want my money back for order A-2304. {It has not come|I ordered it twice|I changed my mind}.", Shall I refund it to your card?, Yes please., "Sorry, that did not work. Please write again when it has arrived."]
+    call: {tool: refund_order, arguments: '{"order_id": "A-2304"}', result: "Error: the parcel has not been delivered yet"}

@@ -63,7 +63,7 @@ func FromLog(ctx context.Context, proj *project.Project, at Place, wish Wish) (*
 	if err != nil {
 		return nil, secret.MaskError(err)
 	}
-	return FromTranscript(ctx, proj, talk, wish)
+	return FromTranscript(ctx, here, talk, wish)
 }
 
 func findConversation(ctx context.Context, c *config.Config, at Place, turn int) (talk rules.Summary, err error) {
@@ -108,12 +108,8 @@ func findConversation(ctx context.Context, c *config.Config, at Place, turn int)
 }
 
 // FromTranscript drafts an eval from a conversation with its masked transcript, such as one that a server has stored.
-func FromTranscript(ctx context.Context, proj *project.Project, talk rules.Summary, wish Wish) (*Draft, error) {
-	here, err := proj.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer here.Close()
+// A checkout with no root stands for a team's server.
+func FromTranscript(ctx context.Context, here project.Checkout, talk rules.Summary, wish Wish) (*Draft, error) {
 	e, notes, err := cut(talk, wish.Turn)
 	if err != nil {
 		return nil, err
@@ -146,7 +142,7 @@ func (a *Agent) doubtsOf(e *evalfile.Eval) (doubts []string, err error) {
 		return nil, err
 	}
 	setup, err := a.SetUp(e)
-	if err != nil {
+	if err != nil && a.files != nil {
 		doubts = append(doubts, "it cannot be run yet: "+withHint(err))
 	}
 	var tools []string

@@ -206,7 +206,11 @@ func logsOf(proj *project.Project, w *store.Workspace, scope string) (paths []st
 
 // WorkspaceLogs returns what a scan reads here when no path is named.
 func WorkspaceLogs(ctx context.Context, proj *project.Project, scope string) ([]string, error) {
-	w, _, err := findWorkspace(ctx, proj)
+	root, err := proj.FindRoot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w, err := store.Find(proj.Dir, root, proj.Getenv) // without its configuration, which may be broken
 	if err != nil {
 		return nil, err
 	}

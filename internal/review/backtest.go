@@ -156,7 +156,7 @@ func PlansOf(ctx context.Context, here project.Checkout, commits []git.Commit) (
 	if err != nil {
 		return nil, err
 	}
-	j, err := judges.In(tree.Target, tree.HeadName, true)
+	j, err := judges.In(tree.Target, tree.HeadName, false) // a plan needs no configuration, so a broken one costs nothing
 	if err != nil {
 		return nil, err
 	}

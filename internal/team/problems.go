@@ -113,14 +113,23 @@ func (session *Session) summaryOfRules() func(id string) string {
 	}
 }
 
-func (session *Session) addSuspects(ctx context.Context, r *trend.Report) (err error) {
-	here := project.Checkout{Project: session.server.Project}
-	if !session.server.IsTeam() && slices.ContainsFunc(r.Problems, (*trend.Problem).IsAlarming) {
-		if here, err = session.server.Open(ctx); err != nil {
-			return err
-		}
-		defer here.Close()
+// checkout opens the project's repository. A team's server reads nothing from the folder that it runs in, so it has none.
+func (session *Session) checkout(ctx context.Context) (project.Checkout, error) {
+	if session.server.IsTeam() {
+		return project.Checkout{Project: session.server.Project}, nil
 	}
+	return session.server.Open(ctx)
+}
+
+func (session *Session) addSuspects(ctx context.Context, r *trend.Report) error {
+	if !slices.ContainsFunc(r.Problems, (*trend.Problem).IsAlarming) {
+		return nil
+	}
+	here, err := session.checkout(ctx)
+	if err != nil {
+		return err
+	}
+	defer here.Close()
 	problems.AddSuspects(ctx, here, session.ledger, session.server.plans.Plans, r)
 	return nil
 }

@@ -22,6 +22,7 @@ var (
 	transcriptLink = regexp.MustCompile(`href="(/conversations/[0-9a-f]+[^"#]*)`)
 	previousLink   = regexp.MustCompile(`rel="prev" href="([^"]+)"`)
 	saidWords      = regexp.MustCompile(`class="said" dir="auto"><p>[^<]*? ([A-Za-z]+ [A-Za-z]+ [A-Za-z]+) `)
+	problemLink    = regexp.MustCompile(`href="(/problems/[0-9a-f]+)"`)
 	nextLink       = regexp.MustCompile(`rel="next" href="([^"]+)"`)
 	stagedLink     = regexp.MustCompile(`href="(/lessons/file[^"]+)"`)
 	promoteLink    = regexp.MustCompile(`href="(/lessons/promote[^"]+)"`)
@@ -90,6 +91,7 @@ func (v *Visitor) Round() {
 const problemsRoute = "API: problems"
 
 func (v *Visitor) problems() {
+	v.Get("problem", v.pick(problemLink, v.Get("problems", "/problems")))
 	if v.IsTeam {
 		v.Get(problemsRoute+", a year by week", "/api/v1/problems")
 		v.Get(problemsRoute+", a month by day", "/api/v1/problems?by=day&since=30d")

@@ -28,6 +28,14 @@ type demoTalk struct {
 	PerDay         float64 `yaml:"per_day"`
 	ChangesDaysAgo int     `yaml:"changes_days_ago"`
 	ThenPerDay     float64 `yaml:"then_per_day"`
+	// Call comes before the last line.
+	Call *struct{ Tool, Arguments, Result string }
+}
+
+// demoVersion is a version of the prompt, and when it went live.
+type demoVersion struct {
+	Name    string
+	DaysAgo int `yaml:"days_ago"`
 }
 
 var (
@@ -44,13 +52,14 @@ func playLessons(ctx context.Context, server *team.Server, now time.Time) error 
 		Checked     []string
 		Labelled    map[string][]bool
 		Talks       []demoTalk
+		Versions    []demoVersion
 	}
 	lately, err := examples.Files.ReadFile("shop/day.jsonl")
 	if err = cmp.Or(err, readStory("lessons.yaml", &story)); err != nil {
 		return err
 	}
-	story.Files["logs/earlier.jsonl"] = demoLog(story.Talks, now)
-	at := now.Add(-20 * time.Hour)
+	story.Files["logs/earlier.jsonl"] = demoLog(story.Talks, story.Versions, now)
+	at := now.Truncate(24 * time.Hour).Add(-4 * time.Hour) // on a Monday, one conversation from today would be a week of its own
 	for line := range strings.Lines(string(lately)) {
 		story.Files["logs/lately.jsonl"] += fmt.Sprintf(`{"timestamp":%q,%s`, at.Format(time.RFC3339), line[1:])
 		at = at.Add(-31 * time.Hour)
@@ -110,31 +119,43 @@ func labelFirst(ctx context.Context, stored team.StoredConversations, rule strin
 	return nil
 }
 
+func (talk demoTalk) messages(random *rand.Rand, at time.Time) (messages []map[string]any) {
+	add := func(message map[string]any) {
+		message["timestamp"] = at.Add(time.Duration(len(messages)) * time.Minute)
+		messages = append(messages, message)
+	}
+	for i, line := range talk.Lines {
+		if call := talk.Call; call != nil && i == len(talk.Lines)-1 {
+			function := map[string]any{"name": call.Tool, "arguments": call.Arguments}
+			add(map[string]any{"role": "assistant", "tool_calls": []any{map[string]any{"id": "c1", "function": function}}})
+			add(map[string]any{"role": "tool", "tool_call_id": "c1", "content": call.Result})
+		}
+		line = oneOf().ReplaceAllStringFunc(line, func(mark string) string {
+			choices := strings.Split(strings.Trim(mark, "{}"), "|")
+			return choices[random.IntN(len(choices))]
+		})
+		add(map[string]any{"role": []string{"user", "assistant"}[i%2], "content": line})
+	}
+	return messages
+}
+
 // demoLog holds the talks at random times, the same on every run.
-func demoLog(talks []demoTalk, now time.Time) string {
+func demoLog(talks []demoTalk, versions []demoVersion, now time.Time) string {
 	var log bytes.Buffer
 	random, out, count := rand.New(rand.NewPCG(7, 7)), json.NewEncoder(&log), 0
 	for days := demoDays; days > 0; days-- {
+		version := versions[slices.IndexFunc(versions, func(v demoVersion) bool { return days <= v.DaysAgo })]
 		for _, talk := range talks {
 			if days <= talk.ChangesDaysAgo {
 				talk.PerDay = talk.ThenPerDay
 			}
 			for range int(talk.PerDay + random.Float64()) {
 				at := now.Truncate(24*time.Hour).AddDate(0, 0, -days).Add(8*time.Hour + time.Duration(random.IntN(600))*time.Minute)
-				var messages []map[string]any
-				for i, line := range talk.Lines {
-					line = oneOf().ReplaceAllStringFunc(line, func(mark string) string {
-						choices := strings.Split(strings.Trim(mark, "{}"), "|")
-						return choices[random.IntN(len(choices))]
-					})
-					messages = append(messages, map[string]any{
-						"role":      []string{"user", "assistant"}[i%2],
-						"content":   line,
-						"timestamp": at.Add(time.Duration(i) * time.Minute),
-					})
-				}
 				count++
-				record := map[string]any{"id": fmt.Sprint("chat-", count), "scope": talk.Scope, "timestamp": at, "messages": messages}
+				record := map[string]any{
+					"id": fmt.Sprint("chat-", count), "scope": talk.Scope, "timestamp": at, "prompt_version": version.Name,
+					"messages": talk.messages(random, at),
+				}
 				_ = out.Encode(record) // it is plain data
 			}
 		}

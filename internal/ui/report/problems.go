@@ -20,7 +20,7 @@ var statusColours = map[trend.Status]style{
 // Problems writes the top problems, and any others that are growing.
 func Problems(w io.Writer, r *trend.Report, top int, options Options) error {
 	t := newTerminal(w, options)
-	t.styled("", bold, headlineOf(r))
+	t.styled("", bold, ProblemsHeadline(r))
 	if t.Verbose {
 		top = 0
 	}
@@ -45,7 +45,8 @@ func Problems(w io.Writer, r *trend.Report, top int, options Options) error {
 	return t.flush()
 }
 
-func headlineOf(r *trend.Report) string {
+// ProblemsHeadline counts the problems, and says what is compared with what.
+func ProblemsHeadline(r *trend.Report) string {
 	conversations := 0
 	for _, g := range r.Groups {
 		conversations += g.Conversations
@@ -78,8 +79,8 @@ func chosen(r *trend.Report, top int) (shown []*trend.Problem, rest string) {
 	return shown, rest
 }
 
-// standingOf says in a word how a problem stands, or nothing if there is no comparison.
-func standingOf(r *trend.Report, p *trend.Problem) string {
+// StandingOf says in a word how a problem stands, or nothing if there is no comparison.
+func StandingOf(r *trend.Report, p *trend.Problem) string {
 	switch {
 	case p.Returned:
 		return "returned"
@@ -91,7 +92,8 @@ func standingOf(r *trend.Report, p *trend.Problem) string {
 	return string(p.Status)
 }
 
-func reachOf(p *trend.Problem) string {
+// ReachOf counts the conversations and users that a problem touched.
+func ReachOf(p *trend.Problem) string {
 	reach := text.Count(p.Conversations, "conversation")
 	if p.Users > 0 {
 		reach += ", " + text.Count(p.Users, "user")
@@ -106,8 +108,8 @@ func share(of float64) string {
 	return fmt.Sprintf("%.0f%%", 100*of)
 }
 
-// rateOf gives the last group's rate with its interval, after that of the groups before it.
-func rateOf(p *trend.Problem) string {
+// RateOf gives the last group's rate with its interval, after that of the groups before it.
+func RateOf(p *trend.Problem) string {
 	last := p.Rates[len(p.Rates)-1]
 	noun, of, _ := strings.Cut(p.Opportunity, " of ")
 	counted := text.Count(last.Opportunities, noun)
@@ -155,12 +157,12 @@ func printProblem(t *terminal, r *trend.Report, place int, p *trend.Problem) {
 	if p.Returned {
 		colour = boldRed
 	}
-	t.printf("\n%d. %s  %s", place, t.paint(bold, t.fit(p.Title, t.Width-14)), t.paint(colour, standingOf(r, p)))
-	t.printf("   %s, %s  %s", t.paint(scanColours[p.Severity], string(p.Severity)), reachOf(p), t.paint(faint, p.Rule+" "+p.ID))
+	t.printf("\n%d. %s  %s", place, t.paint(bold, t.fit(p.Title, t.Width-14)), t.paint(colour, StandingOf(r, p)))
+	t.printf("   %s, %s  %s", t.paint(scanColours[p.Severity], string(p.Severity)), ReachOf(p), t.paint(faint, p.Rule+" "+p.ID))
 	if len(p.Rates) > 1 {
-		t.printf("   %s  %s", t.paint(blue, chartOf(p)), rateOf(p))
+		t.printf("   %s  %s", t.paint(blue, chartOf(p)), RateOf(p))
 	} else {
-		t.printf("   %s", rateOf(p))
+		t.printf("   %s", RateOf(p))
 	}
 	for i, example := range p.Examples {
 		if i == 0 || t.Verbose {
@@ -192,8 +194,11 @@ func describeSuspect(s trend.Suspect) string {
 
 var measureNames = map[string]string{trend.Turns: "turns", trend.Tokens: "tokens", trend.Cents: "cost", trend.Failed: "went badly"}
 
-// meansOf returns a measure in the last few groups.
-func meansOf(m *trend.Measure) (means []string) {
+// MeasureName says what a measure is of.
+func MeasureName(m *trend.Measure) string { return measureNames[m.Name] }
+
+// MeansOf returns a measure in the last few groups.
+func MeansOf(m *trend.Measure) (means []string) {
 	const few = 4
 	for _, mean := range m.Means[max(0, len(m.Means)-few):] {
 		switch {
@@ -217,6 +222,6 @@ func printMeasures(t *terminal, r *trend.Report) {
 	t.heading("The mean conversation")
 	for _, m := range r.Measures {
 		status := t.paint(statusColours[m.Status], string(m.Status))
-		t.printf("  %s  %s  %s", pad(measureNames[m.Name], 10), strings.Join(meansOf(m), " → "), status)
+		t.printf("  %s  %s  %s", pad(MeasureName(m), 10), strings.Join(MeansOf(m), " → "), status)
 	}
 }

@@ -133,10 +133,12 @@ func TestEveryPageFitsAPhoneAndIsStyledInTheDark(t *testing.T) {
 	conversation, queue, lessons := v.firstConversation(), v.get(http.StatusOK, "/"), v.get(http.StatusOK, "/lessons")
 	s.until("the charts", func() bool { return !strings.Contains(v.get(http.StatusOK, "/charts"), "Measuring") })
 	under := func(heading string) string { return s.find(queue, `(?s)`+heading+`.*?href="(/proposals/\w+)`) }
+	problem := s.find(v.get(http.StatusOK, "/problems"), `href="(/problems/\w+)`)
 	b := s.browse()
 	for name, path := range map[string]string{
 		"queue": "/", "proposals": "/proposals", "conversations": "/conversations", "transcript": conversation + "?turn=1",
 		"ready": under("Ready for you"), "stopped": under("Stopped by a reviewer"), "emergency": under("Post-hoc review overdue"),
+		"problems": "/problems", "problem": problem, "eval": s.find(v.get(http.StatusOK, problem), `href="(\S+/eval\?.*?)"`),
 		"lessons": "/lessons", "charts": "/charts", "graduate": "/lessons/graduate",
 		"staged": s.find(lessons, `href="(/lessons/file.*?)"`), "promote": s.find(lessons, `href="(/lessons/promote.*?)"`),
 	} {

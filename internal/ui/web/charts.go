@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -11,17 +12,15 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/team/archive"
 	"github.com/septet/septet/internal/ui/report"
 )
 
-// periodsShown is how far back a reviewer's charts go, and daysShown the conversations'.
-const (
-	periodsShown = 12
-	daysShown    = 90
-)
+// periodsShown is how far back the charts go.
+const periodsShown = 12
 
 type reviewerCharts struct {
 	metric.Reviewer
@@ -52,15 +51,15 @@ func chartsPage(c *call) error {
 	if err != nil {
 		return err
 	}
-	trend, err := c.session.Conversations.Trend(c.ctx)
+	totals, err := c.session.Conversations.Trend(c.ctx)
 	if err != nil {
 		return err
 	}
 	data := map[string]any{
 		"Period":    period,
 		"Periods":   []string{"day", "week", "month"},
-		"Trend":     trend,
-		"TrendPlot": trendPlot(trend.Days),
+		"Trend":     totals,
+		"TrendPlot": trendPlot(totals.Days, period),
 		"Scope":     scopeIn(c).Scope,
 	}
 	var reviewers []reviewerCharts
@@ -79,7 +78,9 @@ func chartsPage(c *call) error {
 	data["Reviewers"] = reviewers
 	data["Quiet"] = strings.Join(quiet, ", ")
 	data["Drifts"] = slices.ContainsFunc(reviewers, func(r reviewerCharts) bool { return r.DriftPlot != nil })
-	if err := addEffects(c, data); err != nil {
+	if err := addEffects(c, data); statusOf(err) == http.StatusUnprocessableEntity { // only the lessons need septet.yaml
+		data["EffectsFault"] = c.problemOf(err)
+	} else if err != nil {
 		return err
 	}
 	return c.render("charts", "Charts", data)
@@ -161,31 +162,59 @@ func overPeriods(p *plot, r metric.Reviewer, says []string) *plot {
 	return p
 }
 
-func trendPlot(days []archive.Tally) *plot {
-	// One conversation from a clock that is far ahead must not push all others off the chart.
-	ahead := slices.IndexFunc(days, func(t archive.Tally) bool { return time.Until(t.Day) > 24*time.Hour })
-	if ahead > 0 && days[len(days)-1].Day.Sub(days[ahead-1].Day) >= daysShown*24*time.Hour {
-		days = days[:ahead]
+// periodOf numbers the UTC day, week or month that holds a day, and names it.
+func periodOf(period string, day time.Time) (number int, name string) {
+	days := int(day.Unix() / (24 * 60 * 60))
+	switch period {
+	case "week":
+		return (days + 3) / 7, trend.PeriodOf(trend.Week, day) // days count from a Thursday
+	case "month":
+		return 12*day.Year() + int(day.Month()), day.Format("2006-01")
 	}
-	days = slices.DeleteFunc(slices.Clone(days), func(t archive.Tally) bool {
-		return t.Turns == 0 || days[len(days)-1].Day.Sub(t.Day) >= daysShown*24*time.Hour
-	})
+	return days, day.Format(time.DateOnly)
+}
+
+// trendPlot draws the last periods that have conversations.
+func trendPlot(days []archive.Tally, period string) *plot {
+	days = slices.DeleteFunc(slices.Clone(days), func(t archive.Tally) bool { return t.Turns == 0 })
 	if len(days) == 0 {
 		return nil
 	}
-	first, last := days[0], days[len(days)-1]
-	offset := func(t archive.Tally) int { return int(t.Day.Sub(first.Day).Hours() / 24) }
-	var points []point
+	numberOf := func(t archive.Tally) int {
+		number, _ := periodOf(period, t.Day)
+		return number
+	}
+	// One conversation from a clock that is far ahead must not push all others off the chart.
+	ahead := slices.IndexFunc(days, func(t archive.Tally) bool { return time.Until(t.Day) > 24*time.Hour })
+	if ahead > 0 && numberOf(days[len(days)-1])-numberOf(days[ahead-1]) >= periodsShown {
+		days = days[:ahead]
+	}
+	last := numberOf(days[len(days)-1])
+	var periods []archive.Tally
 	for _, t := range days {
+		switch latest := len(periods) - 1; {
+		case last-numberOf(t) >= periodsShown:
+		case latest >= 0 && numberOf(periods[latest]) == numberOf(t):
+			periods[latest].Findings += t.Findings
+			periods[latest].Turns += t.Turns
+		default:
+			periods = append(periods, t)
+		}
+	}
+	var points []point
+	var names, says []string
+	first := numberOf(periods[0])
+	for _, t := range periods {
+		number, name := periodOf(period, t.Day)
 		rate := 100 * float64(t.Findings) / float64(t.Turns)
-		words := fmt.Sprintf("%s: %.1f, from %s", t.Day.Format(time.DateOnly), rate, text.Count(t.Turns, "turn"))
-		points = append(points, point{slot(offset(t), offset(last)+1), rate, "", words})
+		words := fmt.Sprintf("%s: %.1f, from %s", name, rate, text.Count(t.Turns, "turn"))
+		names, says = append(names, name), append(says, words)
+		points = append(points, point{slot(number-first, last-first+1), rate, "", words})
 	}
 	p := linePlot(points, nil, "")
-	p.Says = points[0].says + "; " + points[len(points)-1].says
-	p.First = first.Day.Format(time.DateOnly)
-	if len(days) > 1 {
-		p.Last = last.Day.Format(time.DateOnly)
+	p.Says, p.First = strings.Join(says, "; "), names[0]
+	if len(names) > 1 {
+		p.Last = names[len(names)-1]
 	}
 	return p
 }

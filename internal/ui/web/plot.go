@@ -15,6 +15,9 @@ type plot struct {
 	Ticks []tick
 	// First and Last name the ends of the horizontal axis.
 	First, Last string
+
+	// top is the value at the top of the box.
+	top float64
 }
 
 // share is a position or a length, in percent of the chart's box.
@@ -61,10 +64,29 @@ func ceiling(n float64) float64 {
 // slot returns the middle of one of several equal columns.
 func slot(i, count int) float64 { return (float64(i) + 0.5) / float64(count) }
 
+// heightOf returns where a value lies, or the top for one that is above it.
+func (p *plot) heightOf(value float64) share { return share(100 - 100*min(value, p.top)/p.top) }
+
+// addInterval draws a range behind one of the dots.
+func (p *plot) addInterval(dot int, low, high float64) {
+	const width = 1.2
+	p.Boxes = append(p.Boxes, box{
+		X: p.Dots[dot].X - width/2, Y: p.heightOf(high), Width: width, Height: p.heightOf(low) - p.heightOf(high),
+		Class: "interval", Says: fmt.Sprintf("%.3g%% to %.3g%%", low, high),
+	})
+}
+
 // linePlot joins points, over a band if there is one.
 func linePlot(points []point, band []float64, unit string) *plot {
+	if unit == "%" {
+		return linePlotUpTo(10, points, band, unit)
+	}
+	return linePlotUpTo(0, points, band, unit)
+}
+
+// linePlotUpTo is linePlot with an axis that reaches at least top.
+func linePlotUpTo(top float64, points []point, band []float64, unit string) *plot {
 	p := &plot{}
-	top := 0.0
 	for _, point := range points {
 		top = max(top, point.value)
 	}
@@ -73,9 +95,10 @@ func linePlot(points []point, band []float64, unit string) *plot {
 	}
 	top = ceiling(top)
 	if unit == "%" {
-		top = min(max(top, 10), 100)
+		top = min(top, 100)
 	}
-	y := func(value float64) share { return share(100 - 100*value/top) }
+	p.top = top
+	y := p.heightOf
 	if band != nil {
 		low, high := band[0], band[1]
 		p.Boxes = []box{{

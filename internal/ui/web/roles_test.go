@@ -39,6 +39,8 @@ var allowed = map[string]string{
 	"GET /conversations": "transcripts", "GET /conversations/{key}": "transcripts", "POST /conversations/{key}/label": "transcripts",
 	"GET /api/v1/conversations": "transcripts", "GET /api/v1/conversations/{key}": "transcripts", "GET /scopes": "transcripts",
 
+	"GET /problems": "transcripts", "GET /problems/{problem}": "transcripts", "POST /problems/{problem}": "transcripts",
+	"GET /conversations/{key}/eval": "transcripts", "POST /conversations/{key}/eval": "transcripts",
 	"GET /api/v1/problems": "transcripts", "POST /api/v1/problems/{problem}/mute": "transcripts",
 	"POST /api/v1/problems/{problem}/fixed": "transcripts", "POST /api/v1/problems/{problem}/reopen": "transcripts",
 

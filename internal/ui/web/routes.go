@@ -50,6 +50,11 @@ func (s *Server) table() (routes []*route) {
 	add("GET /scopes", roster.Transcripts, suggestScopes)
 	add("GET /conversations/{key}", roster.Transcripts, transcriptPage)
 	add("POST /conversations/{key}/label", roster.Transcripts, orAgain(label, transcriptPage))
+	add("GET /problems", roster.Transcripts, problemsPage)
+	add("GET /problems/{problem}", roster.Transcripts, oneProblemPage)
+	add("POST /problems/{problem}", roster.Transcripts, orAgain(markProblem, oneProblemPage))
+	add("GET /conversations/{key}/eval", roster.Transcripts, evalPage)
+	add("POST /conversations/{key}/eval", roster.Transcripts, orAgain(once(saveEval), evalPage))
 	add("GET /charts", roster.Viewer, withProposals(chartsPage))
 	if !s.backend.IsTeam() { // lessons are files in a repository, which a team's server does not have
 		add("GET /signin", public, useLink)

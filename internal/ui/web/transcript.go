@@ -90,7 +90,7 @@ func transcriptPage(c *call) error {
 	}
 	if v.Chosen >= 0 {
 		if v.Scopes, err = lessons.ScopesFor(c.ctx, c.backend.Project, t.Summary); err != nil {
-			return err
+			c.Problem, v.Chosen = c.problemOf(err), -1 // a broken septet.yaml costs the form, and not the transcript
 		}
 	}
 	c.session.Conversations.NoteRead(c.ctx, t.Key)
