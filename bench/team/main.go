@@ -67,9 +67,7 @@ func run(d *deployment, generator *corpus.Generator) error {
 	rate := float64(*conversations) / time.Since(start).Seconds()
 	fmt.Printf("%d conversations in %d MB: acknowledged in %.0f s and scanned in %.0f s, or %.0f a second; %d requests were tried again\n",
 		*conversations, sent.bytes.Load()/1e6, acknowledged.Seconds(), time.Since(start).Seconds(), rate, sent.retries.Load())
-	if err := errors.Join(d.checkFindings(generator), d.checkLedger(sent.proposals)); err != nil {
-		return err
-	}
+	wrong := errors.Join(d.checkFindings(generator), d.checkLedger(sent.proposals))
 	v := load.NewVisitor(d.client(0), *reviews)
 	v.IsTeam = true
 	v.IsIndexed = true
@@ -77,11 +75,11 @@ func run(d *deployment, generator *corpus.Generator) error {
 		v.Round()
 	}
 	if v.Err != nil {
-		return v.Err
+		return errors.Join(wrong, v.Err)
 	}
 	missed := load.Print([]load.Phase{{Name: "at rest", Times: v.Take()}})
 	if rate < targetRate {
 		missed = errors.Join(missed, fmt.Errorf("under %d a second", targetRate))
 	}
-	return missed
+	return errors.Join(wrong, missed)
 }
