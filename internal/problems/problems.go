@@ -62,7 +62,7 @@ func Find(ctx context.Context, proj *project.Project, r Request) (*Result, error
 func NoteGrouping(r *trend.Report, by string, ungrouped int) {
 	if ungrouped > 0 {
 		lacking := cmp.Or(map[string]string{trend.Day: "time", trend.Week: "time"}[by], by)
-		r.Notes = append(r.Notes, fmt.Sprintf("left out for having no %s: %s", lacking, text.Count(ungrouped, "conversation")))
+		r.Notes = append(r.Notes, "left out for having no "+lacking+": "+text.Count(ungrouped, "conversation"))
 	}
 	if by != "" && by != trend.All && len(r.Groups) == 1 {
 		r.Notes = append(r.Notes, fmt.Sprintf("there is only one %s here, so nothing was compared", by))

@@ -155,3 +155,20 @@ func TestTheReleasesConversationsCountTowardsProblems(t *testing.T) {
 		}
 	})
 }
+
+func TestExpiredConversationsLeaveTheProblems(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, db string) {
+		p := newProject(t)
+		c := newTeamServer(p, db)
+		kept := refunds(10, 4, noonAgo(2), "v2", "quince")
+		c.upload(refunds(10, 6, noonAgo(16), "v1", "medlar") + kept)
+		c.scanned()
+		c.team("repository", shop, "--retention-days", "7")
+		c.stop()
+		p.execute(db, `DELETE FROM river_job`)
+		c.visitor = p.serve("--db", db, "--rate", "10000").stranger()
+		p.until("the expiry", func() bool { return c.rows("septet_conversations") == 10 })
+		c.agreesWith(kept, "week", "prompt_version")
+		p.says(c.call(http.StatusOK, c.reader, http.MethodGet, "/api/v1/problems", ""), "!medlar")
+	})
+}
