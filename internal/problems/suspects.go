@@ -44,7 +44,7 @@ func AddSuspects(ctx context.Context, here project.Checkout, l *ledger.Ledger, p
 	case err != nil:
 		r.Notes = append(r.Notes, "some history could not be searched for suspects: "+secret.Mask(err.Error()))
 	case len(rollouts) == 0 && here.Repo == nil:
-		r.Notes = append(r.Notes, "no rollout changed the agent in that time; run septet problems in its repository to search the commits too")
+		r.Notes = append(r.Notes, "no rollout changed the agent in that time; septet problems in a clone also searches the commits")
 	case len(rollouts) == 0:
 		r.Notes = append(r.Notes, "there are no suspects: no commit or rollout changed the agent in that time")
 	case s.revisions == "" && s.from.IsZero():

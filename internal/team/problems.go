@@ -162,13 +162,17 @@ func (session *Session) MarkProblem(ctx context.Context, id, by, mark string) (*
 		return nil, err
 	}
 	p, err := all.Find(id)
-	if err == nil && p.Last.IsZero() && by != "" {
-		if all, err = session.Problems(ctx, ProblemQuery{By: by}); err == nil {
-			p, err = all.Find(id)
-		}
-	}
 	if err != nil {
 		return nil, err
+	}
+	if p.Last.IsZero() && by != "" {
+		grouped, err := session.Problems(ctx, ProblemQuery{By: by})
+		if err != nil {
+			return nil, err
+		}
+		if inGroups, err := grouped.Find(p.ID); err == nil { // or else its conversations lack the field
+			p = inGroups
+		}
 	}
 	if err := session.tracker().Keep(ctx, &trend.Report{Problems: []*trend.Problem{p}}); err != nil {
 		return nil, err

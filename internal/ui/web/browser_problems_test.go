@@ -17,9 +17,9 @@ import (
 const falseSuccess = "The agent reports success when refund_order has failed"
 
 // showsProblems waits until the logs have been read.
-func (v visitor) showsProblems(path, words string) {
+func (v visitor) showsProblems(words string) {
 	v.Helper()
-	v.until(words, func() bool { return strings.Contains(v.get(http.StatusOK, path), words) })
+	v.until(words, func() bool { return strings.Contains(v.get(http.StatusOK, "/problems"), words) })
 }
 
 func TestABrowserGoesFromARiseToItsSuspectALessonAndAnEval(t *testing.T) {
@@ -29,10 +29,11 @@ func TestABrowserGoesFromARiseToItsSuspectALessonAndAnEval(t *testing.T) {
 		p.run(0, "septet", "init")
 		p.commit("Set up")
 		p.write(prompt, p.read(prompt)+"Call refund_order at once.\n")
-		p.with("GIT_COMMITTER_DATE="+noonAgo(3).Format(time.RFC3339), "GIT_AUTHOR_DATE="+noonAgo(3).Format(time.RFC3339)).commit("Hurry refunds")
+		then := noonAgo(3).Format(time.RFC3339)
+		p.with("GIT_COMMITTER_DATE="+then, "GIT_AUTHOR_DATE="+then).commit("Hurry refunds")
 		p.write("day.jsonl", risingRefunds())
 		s := p.serve("--db", db, "--logs", "day.jsonl")
-		s.signIn().showsProblems("/problems", "Hurry refunds")
+		s.signIn().showsProblems("Hurry refunds")
 		b := s.browse()
 		p.says(b.click("Problems"), "120 conversations; week", "rose", falseSuccess, "Suspect: Hurry refunds")
 		p.says(b.click("by prompt_version"), "prompt_version v2 against v1")
@@ -48,7 +49,7 @@ func TestABrowserGoesFromARiseToItsSuspectALessonAndAnEval(t *testing.T) {
 
 		b.click("Problems")
 		b.click(falseSuccess)
-		p.says(b.click("Save an eval"), "error_as_success", "Please refund order A-1042.", "a customer's conversation", "!would not catch it")
+		p.says(b.click("Save an eval"), "error_as_success", "order A-1042.", "a customer's conversation", "!would not catch it")
 		b.load(chromedp.SendKeys(`//input[@name="never_say" and not(@type)]`, "has been refunded"), chromedp.Click(control("Show it with")))
 		file := p.find(b.click("Save this eval"), `Saved as (\S+)`)
 		p.says(p.read(file), "error_as_success", "has been refunded", "is shut")
@@ -104,7 +105,7 @@ func TestChartsFollowTheChosenPeriod(t *testing.T) {
 	p.write("day.jsonl", refunds(2, 0, monday, "v1", "fig")+refunds(3, 0, monday.AddDate(0, 0, 6), "v2", "fig")+
 		refunds(4, 0, monday.AddDate(0, 0, 7), "v3", "fig"))
 	s := p.serve("--logs", "day.jsonl")
-	s.signIn().showsProblems("/problems", "9 conversations")
+	s.signIn().showsProblems("9 conversations")
 	b := s.browse()
 	b.click("Charts")
 	for period, want := range map[string]string{
@@ -129,13 +130,13 @@ func TestABrokenConfigurationCostsOnlyWhatNeedsIt(t *testing.T) {
 	id := p.review(0)
 	p.write("day.jsonl", risingRefunds())
 	first := p.serve("--logs", "day.jsonl")
-	first.signIn().showsProblems("/problems", "120 conversations")
+	first.signIn().showsProblems("120 conversations")
 	first.stop()
 
 	p.write("septet.yaml", "scan: [\n")
 	s := p.serve("--logs", "day.jsonl")
 	v := s.signIn()
-	v.showsProblems("/problems", "septet.yaml")
+	v.showsProblems("septet.yaml")
 	b := s.browse()
 	p.says(b.open("/proposals/"+id), "Always thank the customer.")
 	p.says(b.click("Charts"), "Block rate", "Findings per 100", "septet.yaml")
@@ -152,6 +153,6 @@ func TestTheDemoHasAProblemThatRose(t *testing.T) {
 	for _, by := range []string{"week", "prompt_version"} {
 		page := v.get(http.StatusOK, "/problems?by="+by)
 		v.says(v.find(page, `(?s)class="row trouble"(.*?)</li>`), falseSuccess)
-		v.says(v.find(page, `(?s)refund_order fails: [^<]*parcel(.*?)</li>`), ">rose<", "Refund without keeping people waiting", "the same tool")
+		v.says(v.find(page, `(?s)refund_order fails: [^<]*parcel(.*?)</li>`), ">rose<", "Refund without keeping", "the same tool")
 	}
 }

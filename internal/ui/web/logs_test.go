@@ -13,6 +13,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/project/database"
 )
 
@@ -59,7 +60,8 @@ func TestABrowsersSinceAgreesWithAScanAndChartsOnlyWhatHasTimes(t *testing.T) {
 	}
 	day := func(ago int) string { return time.Now().AddDate(0, 0, -ago).UTC().Format(time.DateOnly) }
 	charts := b.click("Charts")
-	p.says(charts, "Not charted: 1 conversation with no times", day(40), day(1), "!"+day(0))
+	p.says(charts, "Not charted: 1 conversation with no times", trend.PeriodOf(trend.Week, time.Now().AddDate(0, 0, -40)))
+	p.says(b.click("by day"), day(1), "!"+day(0))
 }
 
 func TestABrowserSeesWhatWasNotJudgedAndNoWholeNumber(t *testing.T) {

@@ -95,12 +95,28 @@ func problemsPage(c *call) error {
 	})
 }
 
-func oneProblemPage(c *call) error {
-	found, err := c.session.Problems(c.ctx, problemQueryIn(c))
+// findProblem returns the problem that a request's address names, with its report.
+func findProblem(c *call) (*team.Problems, *trend.Problem, error) {
+	q, id := problemQueryIn(c), c.r.PathValue("problem")
+	found, err := c.session.Problems(c.ctx, q)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	p, err := found.Find(c.r.PathValue("problem"))
+	if p, err := found.Find(id); err == nil {
+		return found, p, nil
+	}
+	note := "its conversations cannot be compared by " + found.Grouping + ", so all are shown together"
+	q.By = trend.All
+	if found, err = c.session.Problems(c.ctx, q); err != nil {
+		return nil, nil, err
+	}
+	found.Notes = append(found.Notes, note)
+	p, err := found.Find(id)
+	return found, p, err
+}
+
+func oneProblemPage(c *call) error {
+	found, p, err := findProblem(c)
 	if err != nil {
 		return err
 	}

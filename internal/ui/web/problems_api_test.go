@@ -38,7 +38,8 @@ func noonAgo(days int) time.Time {
 
 // risingRefunds is a log in which refunds begin to fail with v2.
 func risingRefunds() string {
-	return refunds(60, 1, noonAgo(16), "v1", "quince") + refunds(40, 20, noonAgo(2), "v2", "quince") + refunds(20, 9, noonAgo(2), "v2", "sloe")
+	return refunds(60, 1, noonAgo(16), "v1", "quince") + refunds(40, 20, noonAgo(2), "v2", "quince") +
+		refunds(20, 9, noonAgo(2), "v2", "sloe")
 }
 
 func (c *teamServer) problems(query string) (r trend.Report) {
