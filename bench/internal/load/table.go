@@ -13,15 +13,10 @@ func targetOf(kind string) float64 {
 	if strings.HasPrefix(kind, "search") {
 		return 300
 	}
-	return 100
-}
-
-// targetOf returns the target for a kind of request.
-func targetOf(kind string) float64 {
 	if strings.HasPrefix(kind, problemsRoute) {
 		return 200
 	}
-	return targetMilliseconds
+	return 100
 }
 
 // Phase is the times of the requests in one stretch of a benchmark.
