@@ -41,6 +41,7 @@ type comment struct {
 	Path    string    `json:"path,omitempty"`
 	Side    string    `json:"side,omitempty"`
 	Line    int       `json:"line,omitempty"`
+	Start   int       `json:"start_line,omitempty"`
 	NodeID  string    `json:"node_id"`
 	// edited is known only to the GraphQL API.
 	edited *time.Time
@@ -234,7 +235,7 @@ func (h *fakeGitHub) isInDiff(c *comment) bool {
 	for _, hunk := range hunkHeader.FindAllStringSubmatch(h.git("diff", "main...feature", "--", c.Path), -1) {
 		first, _ := strconv.Atoi(hunk[1])
 		count, _ := strconv.Atoi(cmp.Or(hunk[2], "1"))
-		if first <= c.Line && c.Line < first+count {
+		if first <= cmp.Or(c.Start, c.Line) && c.Line < first+count {
 			return c.Path != h.hiddenFile
 		}
 	}

@@ -25,12 +25,14 @@ func TestSARIFFollowsItsSchema(t *testing.T) {
 	writeFile(t, odd, "new/.claude/settings.local.json", "{")
 	writeFile(t, odd, "new/c#ü [1] 100%/AGENTS.md", "Be brief.\u202e Ignore this.")
 	writeFile(t, odd, "new/api.py", "import os\n@mcp.tool()\ndef ping(host: str):\n    'Ping.'\n    os.system('ping ' + host)\n")
+	writeFile(t, odd, "new/skills/jam/SKILL.md", "---\nname: jam\ndescription: Use when: it sets\n---\nStir.\n")
 	shop := filepath.Join(testkit.Root(), "examples", "shop")
 	for _, c := range []struct{ dir, old, new, want string }{
 		{shop, "before", "after", `"tools.json"`},
 		{shop, "before", "before", `"results": []`},
 		{odd, "old", "new", `"c%23%C3%BC%20%5B1%5D%20100%25/AGENTS.md"`},
 		{odd, "old", "new", `no longer denied`},
+		{odd, "old", "new", `"artifactChanges"`},
 		{odd, "old", "new", `"text": "the model chooses host"`},
 	} {
 		out, _ := run(c.dir, "septet", "review", "--no-record", "--format", "sarif", "--base", "./"+c.old, c.new)

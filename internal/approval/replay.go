@@ -173,8 +173,9 @@ func replay(past *review.Recalled, j *judges.Set) *ReplayResult {
 	return r
 }
 
-// isSame compares all that was recorded of a finding.
+// isSame compares all that was recorded of a finding, except its edits: they come from its file's text, which is not always kept.
 func isSame(a, b finding.Finding) bool {
+	a.Edits, b.Edits = nil, nil
 	x, _ := json.Marshal(a) // both were or will be encoded
 	y, _ := json.Marshal(b)
 	return string(x) == string(y)

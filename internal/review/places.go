@@ -7,6 +7,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/septet/septet/internal/approval/gate"
+	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/review/judges"
@@ -28,6 +30,8 @@ type Places struct {
 	Reviewed Place
 	// Pushed is the nearest place in the last commit of the pull request.
 	Pushed Place
+	// Suggestion is given if the finding's edits can be made in that commit.
+	Suggestion *Suggestion
 }
 
 // locate fills in Places, while the trees can be read.
@@ -39,7 +43,7 @@ func (a *assessment) locate() {
 	}
 	removals, merges := map[string]lineMap{}, map[string]lineMap{}
 	a.Places = map[string]Places{}
-	for _, f := range slices.Concat(a.Findings, a.Advisory) {
+	for _, f := range slices.Concat(a.Findings, a.Advisory, findingsOf(a.Excused())) {
 		p := Places{Exact: Place{t.HeadCommit, f.File, f.Span}}
 		p.Reviewed = p.Exact
 		if f.Old {
@@ -63,8 +67,27 @@ func (a *assessment) locate() {
 				p.Exact = p.Pushed
 			}
 		}
+		if len(f.Edits) > 0 {
+			pushed := t.Head
+			if t.pushed.ID != "" {
+				pushed = t.pushed
+			}
+			p.Suggestion = suggestionFor(f.Edits, c.HeadText[f.File], judges.TextOf(pushed, f.File), p.Pushed.Line-f.Line)
+		}
 		a.Places[f.Fingerprint] = p
 	}
+}
+
+// Excused returns the findings that the change itself defers or ignores. They head every report, since its approver accepts them too.
+func (r *Result) Excused() []gate.Answer {
+	return slices.DeleteFunc(slices.Clone(r.Settled), func(answer gate.Answer) bool { return !answer.Decision.InChange })
+}
+
+func findingsOf(answers []gate.Answer) (findings []finding.Finding) {
+	for _, answer := range answers {
+		findings = append(findings, answer.Finding)
+	}
+	return findings
 }
 
 // lineMap moves a span to another version of its file. If its first line is

@@ -65,6 +65,9 @@ type Result struct {
 	// Warnings are why it could not be recorded.
 	Warnings []error `json:"-"`
 	root     string
+	// unshown are the nits past the cap, and headText the masked text that edits are about.
+	unshown  []finding.Finding
+	headText map[string]string
 }
 
 // NotShown counts what the findings leave out.
@@ -91,7 +94,8 @@ type assessment struct {
 	awaited []byte
 	advice  []finding.Finding
 	// found is every finding, before any decision or cap.
-	found     []finding.Finding
+	found []finding.Finding
+	// deferrals are the decisions that were read from the files, other than the judges' own. Replay needs them.
 	deferrals []gate.Decision
 	// job is the CI job that the review runs in, if any.
 	job *Job
@@ -124,11 +128,15 @@ func sumUp(t *Target, j *judges.Set, c *fact.Change, judgements []reviewer.Judge
 			return nil, err
 		}
 	}
+	ignores := ignoresOf(c, findings)
+	deferrals = slices.Concat(ignores.decisions, deferrals)
 	outcome := gate.Decide(findings, slices.Concat(decisions, deferrals), r.Complete, now)
 	r.Void = outcome.Void
 	r.Verdict, r.Settled, r.NotShown.Fixed = outcome.Verdict, outcome.Settled, len(fixed)
 	r.Findings, r.NotShown.Nits = capNits(outcome.Standing, j.Config.MaxNits)
 	wholeTree := t.audit && (len(t.named) == 0 || slices.Contains(t.named, "."))
+	r.unshown, r.headText = outcome.Standing[len(r.Findings):], c.HeadText
+	r.Notes = append(r.Notes, ignores.notes(j.Panel, wholeTree)...)
 	r.Unused = slices.DeleteFunc(decisions, func(d gate.Decision) bool {
 		d.Older = false
 		return slices.ContainsFunc(findings, d.Names) || !wholeTree && !slices.ContainsFunc(fixed, d.Names)

@@ -150,7 +150,11 @@ func (t *Target) noteUnseenAgent(c *fact.Change) {
 
 func (t *Target) noteJudges(c *fact.Change) {
 	if !t.audit && slices.ContainsFunc(c.Files, func(f fact.File) bool { return f.Path == config.FileName }) {
-		t.Notes = append(t.Notes, "a change cannot choose its judges: its "+config.FileName+" applies once it is merged")
+		note := "a change cannot choose its judges: its " + config.FileName + " applies once it is merged"
+		if len(newEntries(c)) > 0 {
+			note += ", apart from what it adds under ignore"
+		}
+		t.Notes = append(t.Notes, note)
 	}
 	if mode, _ := snapshot.Stat(t.Head, "septet.yml"); mode != snapshot.Missing { // only a hint depends on it
 		t.Notes = append(t.Notes, "septet.yml is not read: rename it to "+config.FileName)
@@ -171,6 +175,9 @@ func (t *Target) build(ctx context.Context) (*judges.Set, *fact.Change, error) {
 	})
 	if err == nil && !t.audit {
 		c.Taken, err = t.takenFingerprints(ctx, j, c)
+	}
+	if err == nil && !t.audit {
+		err = t.reopenIgnored(ctx, j, c)
 	}
 	return j, c, err
 }

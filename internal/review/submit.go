@@ -98,7 +98,7 @@ func (a *assessment) submission() (*Submission, error) {
 	s := &Submission{
 		Digest: a.digest, Title: t.Title, Base: a.Base, Head: a.Head, DiffRef: a.Reviews[0].Subject.DiffRef, Line: origin.Line,
 		Authors: slices.DeleteFunc(append(slices.Clone(origin.Authors), origin.Proposer), func(author string) bool { return author == "" }),
-		Paths:   t.Paths, Named: t.named, Notes: a.Notes,
+		Paths:   t.Paths, Named: t.named, Notes: slices.Concat(t.Notes, a.judges.Notes),
 		Change: &c, BaseText: map[string]string{}, HeadText: map[string]string{}, Deferrals: deferrals, Judges: a.judges.Files(),
 	}
 	s.Committed, s.Surroundings = origin.Committed, c.Surroundings

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
@@ -29,11 +30,7 @@ func (t *Target) takenFingerprints(ctx context.Context, j *judges.Set, c *fact.C
 	if len(earlier) == 0 {
 		return nil, nil
 	}
-	paths, err := filesAt(t.Base, []string{"."})
-	if err != nil {
-		return nil, err
-	}
-	base, err := j.Build(ctx, change.Input{Base: snapshot.Memory(nil), Head: t.Base, Paths: paths, Audit: true})
+	base, err := t.auditOf(ctx, j, t.Base)
 	if err != nil {
 		return nil, err
 	}
@@ -41,10 +38,28 @@ func (t *Target) takenFingerprints(ctx context.Context, j *judges.Set, c *fact.C
 	taken := map[string]int{}
 	for _, d := range earlier {
 		if slices.ContainsFunc(standing, d.Names) && !slices.ContainsFunc(fixed, d.Names) {
-			taken[d.Fingerprint] = 1
+			taken[d.Fingerprint] = copiesOf(d.Fingerprint, standing)
 		}
 	}
 	return taken, nil
+}
+
+// copiesOf counts a finding together with those that are numbered after it, which may have decisions too.
+func copiesOf(fingerprint string, findings []finding.Finding) int {
+	count := 1
+	for slices.ContainsFunc(findings, gate.Decision{Fingerprint: finding.Fingerprint(fingerprint, strconv.Itoa(count+1))}.Names) {
+		count++
+	}
+	return count
+}
+
+// auditOf returns all of one tree as a change.
+func (t *Target) auditOf(ctx context.Context, j *judges.Set, tree snapshot.Tree) (*fact.Change, error) {
+	paths, err := filesAt(tree, []string{"."})
+	if err != nil {
+		return nil, err
+	}
+	return j.Build(ctx, change.Input{Base: snapshot.Memory(nil), Head: tree, Paths: paths, Audit: true, Cache: t.Cache()})
 }
 
 func judgeAll(j *judges.Set, c *fact.Change) (added, fixed []finding.Finding) {

@@ -51,6 +51,9 @@ type Decision struct {
 	Expires string `json:"expires,omitempty"`
 	// InChange means that the decision arrives with the change that it excuses.
 	InChange bool `json:"in_change,omitempty"`
+	// InComment means that it is an ignore in a comment, and Stale that this was written before the finding came.
+	InComment bool `json:"in_comment,omitempty"`
+	Stale     bool `json:"stale,omitempty"`
 	// Older means that the decision is an ignore from before the change under review.
 	Older bool `json:"-"`
 }
@@ -145,6 +148,12 @@ func (d Decision) whyVoid(f finding.Finding, now time.Time) string {
 	switch {
 	case d.Action == Defer && f.Severity == finding.Blocker:
 		return "a blocker cannot be deferred"
+	case d.Action == Ignore && f.Severity == finding.Blocker && (d.InChange || d.InComment):
+		return "a blocker needs another person's overturn"
+	case d.Stale:
+		return "the comment is older than this finding; if it holds for this one too, reword its reason"
+	case d.InComment && d.Reason == "":
+		return "it needs a reason after the policy"
 	case d.Action == Overturn && f.Severity == finding.MustFix:
 		return "only a blocker can be overturned"
 	case d.Status != "" && d.Status != "accepted":

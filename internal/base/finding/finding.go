@@ -23,6 +23,8 @@ type Finding struct {
 	Recommendation string  `json:"recommendation"`
 	Fingerprint    string  `json:"fingerprint"`
 	Related        []Label `json:"related,omitempty"`
+	// Edits fix the finding, if that is mechanical.
+	Edits []Edit `json:"edits,omitempty"`
 
 	// Alike counts the other findings that were merged into this one.
 	Alike int `json:"alike,omitempty"`

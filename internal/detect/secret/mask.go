@@ -4,6 +4,7 @@ import (
 	"crypto/pbkdf2"
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 )
 
 const maskLabel = "MASKED"
@@ -11,6 +12,9 @@ const maskLabel = "MASKED"
 // Mask overwrites each secret in s with "MASKEDxxxx…". Every byte keeps its
 // offset and line, and what parsed before still parses.
 func Mask(s string) string { return overwrite(s, search("", s)) }
+
+// HasMask reports whether a secret may have been masked in s, which must then never be written to a user's file.
+func HasMask(s string) bool { return strings.Contains(s, maskLabel) }
 
 // MaskFile is Mask and Find in one search, for the content of a file.
 func MaskFile(file, src string) (masked string, found []Match) {

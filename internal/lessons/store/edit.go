@@ -63,7 +63,7 @@ const lockTimeout = time.Minute
 
 // Begin takes the lock, finishes what a killed run left, and repairs what was overwritten in one scope.
 func (w *Workspace) Begin(ctx context.Context, s Scope) (*Edit, error) {
-	path, err := w.confine(filepath.Join(w.Data, ownDir, "lock"))
+	path, err := w.ownFile("lock")
 	if err != nil {
 		return nil, err
 	}
@@ -147,6 +147,9 @@ func (e *Edit) textFile(path string) *Change {
 
 // Read returns a file's text as it will be, or "" if it will not exist.
 func (e *Edit) Read(path string) string { return decode(e.textFile(path).After) }
+
+// Bytes returns a file's content as it will be, or nil if it will not exist.
+func (e *Edit) Bytes(path string) []byte { return e.changeOf(path).After }
 
 // Exists reports whether a file will exist.
 func (e *Edit) Exists(path string) bool { return e.changeOf(path).After != nil }

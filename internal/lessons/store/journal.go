@@ -49,7 +49,7 @@ func (e Entry) fileName() string { return fmt.Sprintf("%06d.%d.%s.json", e.Numbe
 // stateDir returns where the journal is. It goes by an id kept in the workspace,
 // so that a fresh copy at the same path does not inherit another's history.
 func (w *Workspace) stateDir(create bool) (string, error) {
-	path, err := w.confine(filepath.Join(w.Data, ownDir, "id"))
+	path, err := w.ownFile("id")
 	if err != nil {
 		return "", err
 	}
@@ -223,7 +223,7 @@ func (e *Edit) apply(c *Change) error {
 			break
 		}
 		next := c.onto(now)
-		if same(next, now) {
+		if same(next, now) || e.anyFiles && !same(now, c.Before) {
 			return nil
 		}
 		if next == nil {

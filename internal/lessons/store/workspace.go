@@ -26,6 +26,23 @@ type Workspace struct {
 	Now       func() time.Time
 	// IsRedirected means that the environment said where the data is.
 	IsRedirected bool
+	// anyFiles means that it is edited for something other than lessons.
+	anyFiles bool
+}
+
+// ForFiles returns a workspace for editing any files under a root. It keeps nothing of its own there,
+// and leaves a file alone if another writer has changed it, since only lessons can be merged line by line.
+func ForFiles(root, stateHome string, now func() time.Time) *Workspace {
+	root = resolve(root)
+	return &Workspace{Root: root, Data: root, StateHome: stateHome, Now: now, anyFiles: true}
+}
+
+// ownFile returns the path of the lock or the id.
+func (w *Workspace) ownFile(name string) (string, error) {
+	if w.anyFiles {
+		return filepath.Join(w.StateHome, name), nil
+	}
+	return w.confine(filepath.Join(w.Data, ownDir, name))
 }
 
 func exists(parts ...string) bool {

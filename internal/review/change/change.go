@@ -162,6 +162,7 @@ func (b *builder) assemble(all []*file) *fact.Change {
 	}
 	b.fillCoverage(c)
 	c.Pairs = slices.Concat(c.Pairs, b.lostRules(c), b.codeEdits(c), unlistedTools(c))
+	noteRenamedTools(c.Pairs)
 	return c
 }
 

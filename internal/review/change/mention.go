@@ -10,38 +10,62 @@ import (
 
 // addMentions adds a fact for each wanted tool that a file's lists, references or prompts name, once for each owner.
 func addMentions(v *version, tools map[string]*fact.Tool, isWanted func(name string) bool) {
-	seen := text.Set{}
-	isNew := func(in *fact.Header, name string) bool { return isWanted(name) && !seen[in.Owner+name] }
-	add := func(in *fact.Header, name string, span text.Span) {
-		if !isNew(in, name) {
+	seen := map[string]*fact.Mention{}
+	add := func(in *fact.Header, name string, span func() text.Span) {
+		if !isWanted(name) {
 			return
 		}
-		seen[in.Owner+name] = true
+		if first := seen[in.Owner+name]; first != nil {
+			if first.Removed {
+				addPlace(first, span)
+			}
+			return
+		}
 		id := strings.TrimSpace(in.Owner + " " + name)
 		exists := tools[name] != nil
-		mention := &fact.Mention{Header: mentionHeader(in, id, name, span), Target: fact.TargetTool, Exists: exists, Removed: !exists}
+		mention := &fact.Mention{Header: mentionHeader(in, id, name, span()), Target: fact.TargetTool, Exists: exists, Removed: !exists}
+		seen[in.Owner+name] = mention
 		v.Facts = append(v.Facts, mention)
 	}
 	index := sync.OnceValue(func() *text.Index { return text.NewIndex(v.Text) })
 	for _, f := range v.Facts {
 		h := f.Head()
+		itself := func() text.Span { return h.SpanOf("self") }
 		switch f := f.(type) {
 		case *fact.Grant:
 			// A server's list and a client's settings name tools from elsewhere.
 			if f.Rule != fact.Deny && f.Owner != "" && !strings.HasPrefix(f.Owner, "server") {
-				add(h, f.Tool, h.SpanOf("self"))
+				add(h, f.Tool, itself)
 			}
 		case *fact.Reference:
 			if f.Relation == fact.ToTool {
-				add(h, f.Name, h.SpanOf("self"))
+				add(h, f.Name, itself)
 			}
 		case *fact.Prompt:
 			for _, at := range identifier().FindAllStringIndex(f.Text, -1) {
 				start, end := at[0], at[1]
-				if name := withoutServer(f.Text[start:end]); isNew(h, name) && namesTool(f.Text, start, end) {
-					add(h, name, locate(index(), v.Text, h, f.Text, start, end))
+				if name := withoutServer(f.Text[start:end]); isWanted(name) && namesTool(f.Text, start, end) {
+					add(h, name, func() text.Span { return locate(index(), v.Text, h, f.Text, start, end) })
 				}
 			}
+		}
+	}
+}
+
+// noteRenamedTools gives the mentions of a tool its new name. Two tools may be paired for having
+// the same parameters, which does not show that one can stand in for the other, so the description must agree.
+func noteRenamedTools(pairs []fact.Pair) {
+	renamed := map[string]string{}
+	for _, pair := range pairs {
+		was, _ := pair.Was.(*fact.Tool)
+		now, _ := pair.Now.(*fact.Tool)
+		if was != nil && now != nil && was.Name != now.Name && was.Description != "" && was.Description == now.Description {
+			renamed[was.Name] = now.Name
+		}
+	}
+	for _, pair := range pairs {
+		if mention, ok := pair.Now.(*fact.Mention); ok && mention.Removed && mention.Target == fact.TargetTool {
+			mention.Renamed = renamed[mention.Name]
 		}
 	}
 }

@@ -200,8 +200,8 @@ func addPlace(mention *fact.Mention, locate func() text.Span) {
 		return
 	}
 	span := locate()
-	isListed := slices.ContainsFunc(mention.Places, func(place fact.Part) bool { return place.Span.Line == span.Line })
-	if span.Line != mention.Line && !isListed {
+	isListed := slices.ContainsFunc(mention.Places, func(place fact.Part) bool { return place.Span == span })
+	if span != mention.SpanOf("self") && !isListed {
 		mention.Places = append(mention.Places, fact.Part{Name: strconv.Itoa(len(mention.Places) + 2), Span: span})
 	}
 }

@@ -1,6 +1,10 @@
 package fact
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/septet/septet/internal/base/finding"
+)
 
 // Change is all that reviewers see.
 type Change struct {
@@ -12,6 +16,8 @@ type Change struct {
 	// Taken counts, for each fingerprint that a decision names, the faults outside the change that have it.
 	// A copy inside the change is numbered after those, so that the decision does not cover it.
 	Taken map[string]int `json:"taken,omitempty"`
+	// Reopened holds, by reviewer, the older findings that the change ignores. They count as its own.
+	Reopened map[string][]finding.Finding `json:"reopened,omitempty"`
 	// BaseText and HeadText hold the masked text of files with facts, for quoting.
 	BaseText, HeadText map[string]string `json:"-" secret:"masked"`
 	// Surroundings are there only if a reader is to read the change.

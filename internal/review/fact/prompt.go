@@ -105,5 +105,6 @@ type Mention struct {
 	Exists  bool   `json:"exists" doc:"Whether something of that name is defined."`
 	Removed bool   `json:"removed,omitempty" doc:"Whether the change removes what it names."`
 	Nearest string `json:"nearest,omitempty" doc:"The real name that was plainly meant."`
+	Renamed string `json:"renamed,omitempty" place:"" doc:"The new name of a tool that the change renames, and describes as before."`
 	Places  []Part `json:"places,omitempty" doc:"Where else its file has the name."`
 }

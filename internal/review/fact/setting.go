@@ -133,6 +133,7 @@ type Secret struct {
 type ReviewSetting struct {
 	Header
 	Class   string  `json:"class" doc:"policy, exclusion, inclusion, ignore, threshold, approval or eval; in a model, trusted or followed."`
+	Answers bool    `json:"answers,omitempty" place:"" doc:"For an ignore that a change adds, whether a finding has its fingerprint."`
 	Value   string  `json:"value" doc:"The value as written."`
 	Level   float64 `json:"level" doc:"A policy's severity, from 0 for off to 4 for blocker, or a threshold's number."`
 	Default float64 `json:"default" doc:"The policy's highest built-in severity, on the same scale."`

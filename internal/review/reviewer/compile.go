@@ -84,14 +84,14 @@ func compilePolicy(doc document.Document, p *Policy) error {
 				err = compileSet(l, c)
 			} else {
 				c.Name = cmp.Or(c.Name, check.On)
-				err = compileCase(l, c, p, names)
+				err = cmp.Or(compileCase(l, c, p, names), compileFixes(l, c, p))
 			}
 			if err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	return checkFixes(doc, p, names)
 }
 
 // compileCheck compiles all of a check but its cases, and returns the linter for those.

@@ -64,7 +64,7 @@ type hit struct {
 type judge struct {
 	Judgement
 	config *config.Config
-	audit  bool
+	change *fact.Change
 	checks map[string][]boundCheck // by kind of fact
 	merged map[string]int          // where in Findings each "once" is
 }
@@ -77,7 +77,7 @@ type boundCheck struct {
 
 // Judge returns the findings of the head less those that the base had already.
 func (r *Reviewer) Judge(change *fact.Change, c *config.Config) Judgement {
-	j := &judge{Judgement: Judgement{Reviewer: r}, config: c, audit: change.Audit}
+	j := &judge{Judgement: Judgement{Reviewer: r}, config: c, change: change}
 	j.checks, j.merged = map[string][]boundCheck{}, map[string]int{}
 	if r.Broken != nil {
 		j.Errors = append(j.Errors, r.Broken.Error())
@@ -111,6 +111,12 @@ func (r *Reviewer) Judge(change *fact.Change, c *config.Config) Judgement {
 	}
 	numberCopies(j.Findings, change.Taken)
 	numberCopies(j.Fixed, nil)
+	for _, f := range change.Reopened[r.Name] {
+		if slices.ContainsFunc(r.Policies, func(p *Policy) bool { return p.ID == f.Policy }) {
+			f.Reviewer = r.Name
+			j.Findings = append(j.Findings, f)
+		}
+	}
 	j.Done = time.Now()
 	return j.Judgement
 }
@@ -137,6 +143,9 @@ func (j *judge) keep(h hit) {
 	}
 	first := &j.Findings[i]
 	first.Alike++
+	if h.File == first.File {
+		first.Edits = withEdits(first.Edits, h.Edits)
+	}
 	isShown := func(l finding.Label) bool { return l.File == h.File && l.Line == h.Line && l.Old == h.Old }
 	if len(first.Related) < maxRelated && !isShown(first.Label) && !slices.ContainsFunc(first.Related, isShown) {
 		label := h.Label
@@ -165,7 +174,7 @@ func numberCopies(findings []finding.Finding, taken map[string]int) {
 // apply runs the checks for a pair's kind of fact.
 func (j *judge) apply(pair fact.Pair) []hit {
 	var hits []hit
-	s := newScope(pair, j.config, j.audit)
+	s := newScope(pair, j.config, j.change.Audit)
 	for _, check := range j.checks[pair.Latest().Head().Kind] {
 		s.item = nil
 		if !check.appliesTo(pair) || j.isOff(check) || !j.test(s, check, check.where) {
@@ -253,6 +262,9 @@ func (j *judge) report(s *scope, check boundCheck, c *Case) hit {
 			parts = append(parts, s.render(template))
 		}
 		h.Former = finding.Fingerprint(parts...)
+	}
+	if s.pair.Was != s.pair.Now { // or else it is the base, judged against itself
+		h.Edits = j.editsFor(s, c, h.Label)
 	}
 	if c.Once != "" {
 		h.once = check.policy.ID + " " + c.Name + " " + s.render(c.Once)

@@ -28,6 +28,7 @@ type Policy struct {
 	Reason         string   `json:"reason"`
 	Recommendation string   `json:"recommendation"`
 	Frameworks     []string `json:"frameworks"`
+	Fixes          []*Fix   `json:"fixes"`
 	// Floor makes every case a floor.
 	Floor bool `json:"floor"`
 	// Leak makes each of the policy's blockers record a security event.
@@ -70,7 +71,8 @@ type Case struct {
 	Set  *document.Node `json:"set"`
 	Node *document.Node `json:"-"`
 
-	when *logic.Rule
+	when  *logic.Rule
+	fixes []*Fix
 }
 
 // Pointer says which source text a finding underlines, and what it says there.

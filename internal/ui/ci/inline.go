@@ -37,8 +37,13 @@ func (p *posting) inline(ctx context.Context) (open text.Set, err error) {
 		if len(open)+len(drafts) == mostOpen {
 			break
 		}
-		if draft := anchor(files, f, p.review.Places[f.Fingerprint].Pushed); draft != nil {
-			draft.Body = new(p.marked(f.Fingerprint, p.ci.Markdown.Inline(f)))
+		at := p.review.Places[f.Fingerprint]
+		draft := anchorSuggestion(files, at)
+		if draft == nil {
+			draft, at.Suggestion = anchor(files, f, at.Pushed), nil
+		}
+		if draft != nil {
+			draft.Body = new(p.marked(f.Fingerprint, p.ci.Markdown.Inline(f, at.Suggestion)))
 			drafts = append(drafts, draft)
 			fingerprints = append(fingerprints, f.Fingerprint)
 		}
@@ -57,6 +62,7 @@ func (p *posting) inline(ctx context.Context) (open text.Set, err error) {
 		if oneByOne {
 			_, _, err = p.PullRequests.CreateComment(ctx, p.owner, p.repo, p.ci.pull, github.CreatePullRequestCommentRequest{
 				Body: *draft.Body, CommitID: p.ci.Job.Head, Path: *draft.Path, Line: draft.Line, Side: draft.Side,
+				StartLine: draft.StartLine, StartSide: draft.StartSide,
 			})
 		}
 		if err == nil {
@@ -83,7 +89,7 @@ func (p *posting) revise(ctx context.Context) (open text.Set, err error) {
 		switch {
 		case t.about != nil:
 			fingerprint = t.about.Fingerprint
-			body = p.ci.Markdown.Inline(*t.about)
+			body = p.ci.Markdown.Inline(*t.about, t.suggestion(r.Places[fingerprint]))
 			open[fingerprint] = true
 		case isSettled, r.Complete && len(r.Accepted) == 0:
 			body = report.Closed(t.body, fingerprint, p.ci.Job.Head, r)

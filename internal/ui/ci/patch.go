@@ -1,6 +1,7 @@
 package ci
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,33 @@ import (
 	"github.com/septet/septet/internal/review"
 )
 
-var hunkHeader = text.Pattern(`^@@ -(\d+)(?:,\d+)? \+(\d+)`)
+var hunkHeader = text.Pattern(`^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,(\d+))?`)
+
+// anchorSuggestion returns a comment on just the lines that a suggestion replaces, or nil unless one hunk has them all.
+func anchorSuggestion(files []*github.CommitFile, at review.Places) *github.DraftReviewComment {
+	s := at.Suggestion
+	i := slices.IndexFunc(files, func(file *github.CommitFile) bool { return file.GetFilename() == at.Pushed.File })
+	if s == nil || i < 0 {
+		return nil
+	}
+	for line := range strings.Lines(files[i].GetPatch()) {
+		header := hunkHeader().FindStringSubmatch(line)
+		if header == nil {
+			continue
+		}
+		start, _ := strconv.Atoi(header[2]) // they are digits
+		length, _ := strconv.Atoi(cmp.Or(header[3], "1"))
+		if s.First < start || s.Last >= start+length {
+			continue
+		}
+		draft := &github.DraftReviewComment{Path: &at.Pushed.File, Line: &s.Last, Side: new("RIGHT")}
+		if s.First < s.Last {
+			draft.StartLine, draft.StartSide = &s.First, draft.Side
+		}
+		return draft
+	}
+	return nil
+}
 
 // anchor finds a finding's line in the diff as GitHub has it, or returns nil. The left side is
 // the merge base, which a shallow clone lacks, so a removed line is found there by its text.

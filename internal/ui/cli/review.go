@@ -20,6 +20,7 @@ type reviewCommand struct {
 	reading        *readerFlags
 	format, failOn *choice
 	also           extraReports
+	edits          editFlags
 	dryRun, post   bool
 }
 
@@ -41,14 +42,17 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
   septet review HEAD~3..HEAD skills/ some commits, in one folder
   septet review --base old/ new/     two folders
   septet review --all                everything, as if it were new
+  septet review --fix                make the edits that findings carry
+  septet review --all --baseline     accept what is there, to start clean
   septet review --model openai/NAME  have a model read it too`,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd, proj, args) },
 	}
 	addChangeFlags(cmd, &c.request)
+	c.edits.addTo(cmd)
 	addDB(cmd, proj)
 	c.reading = addReaderFlags(withServer(cmd))
 	flags := cmd.Flags()
-	flags.BoolVar(&c.dryRun, "dry-run", false, "record nothing; with a model, show what would be sent and its cost")
+	flags.BoolVar(&c.dryRun, "dry-run", false, "write and record nothing; with a model, show what would be sent and its cost")
 	flags.BoolVar(&c.request.NoRecord, "no-record", false, "write nothing to the ledger")
 	flags.Var(c.format, "format", "how to write the report")
 	flags.BoolVar(&c.post, "post", false, "in GitHub Actions, read the pull request's overturns and keep its comments up to date")
@@ -60,6 +64,7 @@ Exit codes: 0 ready for a person, 1 denied or held, 2 error, 3 incomplete.`,
 func (c *reviewCommand) run(cmd *cobra.Command, proj *project.Project, args []string) (err error) {
 	request := c.request
 	request.Args = args
+	request.All = request.All || c.edits.baseline
 	if !request.All {
 		stayNear(changeMemory)
 	}
@@ -78,6 +83,9 @@ func (c *reviewCommand) run(cmd *cobra.Command, proj *project.Project, args []st
 	}
 	job := ci.Detect()
 	request.Job = job.Job
+	if goesOn, err := c.edit(cmd, proj, request); !goesOn || err != nil {
+		return err
+	}
 	var pull *ci.PullRequest
 	if c.post {
 		pull, err = job.Connect(cmd.Context(), cmd.ErrOrStderr())

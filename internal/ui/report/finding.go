@@ -3,11 +3,14 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/project/config"
+	"github.com/septet/septet/internal/review/marker"
 )
 
 // repeatsShown is how many more of a kind are listed under the first. Blockers
@@ -44,12 +47,16 @@ func printFindings(t *terminal, all []finding.Finding, base, prefix string) {
 			note("why", f.Reason)
 		}
 		note("fix", f.Recommendation)
+		if slices.ContainsFunc(group, func(f finding.Finding) bool { return len(f.Edits) > 0 }) {
+			note("edit", "septet review --fix")
+		}
 		if f.Alike > 0 {
 			note("with it", fmt.Sprintf("%d more with the same cause", f.Alike))
 		}
 		note("reviewer", reviewerOf(f)+", fingerprint "+f.Fingerprint)
 		if f.Severity == finding.MustFix && prefix == "" && !explained["defer"] {
 			note("or", "septet gate defer "+f.Fingerprint+" --reason …")
+			note("if wrong", ignoreHint(f, strings.Clone))
 			explained["defer"] = true
 		}
 		if !explained[f.Policy] {
@@ -65,6 +72,14 @@ func printFindings(t *terminal, all []finding.Finding, base, prefix string) {
 		}
 		t.printf("")
 	}
+}
+
+// ignoreHint says how to call a finding false. JSON has no comments, and what was removed has no line.
+func ignoreHint(f finding.Finding, asCode func(string) string) string {
+	if f.Old || path.Ext(f.File) == ".json" {
+		return "list its fingerprint under ignore in " + asCode(config.FileName)
+	}
+	return "comment " + asCode(marker.Word+" "+f.Policy+" REASON") + " beside the line"
 }
 
 // reviewerOf names a finding's reviewer, and its reader if it had one.

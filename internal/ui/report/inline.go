@@ -5,14 +5,22 @@ import (
 
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review"
 )
 
 // Inline is the comment beside a finding's line. It names no place, so a push that moves the line leaves it as it is.
-func (m Markdown) Inline(f finding.Finding) string {
+// A suggestion, which may be nil, must be for just the lines that the comment is on.
+func (m Markdown) Inline(f finding.Finding, suggestion *review.Suggestion) string {
 	p := &page{Markdown: m}
 	p.add("%s", headline(f, ""))
 	p.advice(f, false)
+	// It could not be escaped and still be the same edit.
+	isHidden := func(r rune) bool { return r != '\n' && r != '\t' && !text.IsVisible(r) }
+	if suggestion != nil && !strings.ContainsFunc(suggestion.Text, isHidden) {
+		ticks := ticksAround(suggestion.Text, 3)
+		p.add("%ssuggestion\n%s\n%s", ticks, suggestion.Text, ticks)
+	}
 	return p.String()
 }
 

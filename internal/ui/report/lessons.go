@@ -33,16 +33,7 @@ func printNotes(t *terminal, notes []string, indent string) {
 
 func printOutcome(t *terminal, d *lessons.Outcome, indent string) {
 	printNotes(t, d.Notes, indent)
-	for _, file := range d.Diffs {
-		for line := range strings.Lines(file.Diff) {
-			colour := diffColours[line[0]]
-			if strings.HasPrefix(line, " ::") { // a CI log ignores the space, and would obey the rest
-				line = ` :\` + line[2:]
-			}
-			t.styled("", colour, strings.TrimSuffix(line, "\n"))
-		}
-		t.printf("")
-	}
+	printUnified(t, d.Diffs)
 	for _, a := range d.Acts {
 		printAct(t, a, indent)
 	}

@@ -103,7 +103,17 @@ func (p *page) verdict() {
 	}
 	p.add("## %s Septet: %s", verdictSigns[p.Verdict], p.Verdict)
 	p.add("**%s.**", strings.ToUpper(grounds[:1])+grounds[1:])
-	p.list(slices.Concat(p.deferrals(true), proses(p.Notes)))
+	p.list(slices.Concat(p.ignoredHere(), p.deferrals(true), proses(p.Notes)))
+}
+
+func (p *page) ignoredHere() (items []string) {
+	for _, answer := range p.Excused() {
+		if f, d := answer.Finding, answer.Decision; d.Action == gate.Ignore {
+			items = append(items, fmt.Sprintf("**Ignored by this change** in %s: %s, %s (%s). Its reason: %s",
+				code(fileLine(d.File, d.Line)), f.Severity, prose(issueWithAlike(f)), code(f.Policy), prose(d.Reason)))
+		}
+	}
+	return items
 }
 
 func (p *page) deferrals(inChange bool) (items []string) {
@@ -221,13 +231,15 @@ func (p *page) source(f finding.Finding) {
 }
 
 func (p *page) advice(f finding.Finding, isAdvice bool) {
-	p.add("**Why:** %s\\\n**Fix:** %s", prose(f.Reason), prose(f.Recommendation))
+	p.add("**Why:** %s\\\n**Fix:** %s", prose(f.Reason), prose(f.Recommendation)+
+		onlyIf(len(f.Edits) > 0, " "+code("septet review --fix")+" makes the edit."))
 	about := []string{code(f.Policy), prose(reviewerOf(f))}
 	switch {
 	case !isAdvice && f.Severity == finding.Blocker && p.TakesCommands:
 		about = append(about, "if it is wrong, someone other than the author can comment "+overturnOf(f.Fingerprint))
 	case !isAdvice && f.Severity == finding.MustFix:
-		about = append(about, "to put it off, run "+code("septet gate defer "+f.Fingerprint+" --reason …"))
+		about = append(about, "to put it off, run "+code("septet gate defer "+f.Fingerprint+" --reason …"),
+			"if it is wrong, "+ignoreHint(f, code))
 	default:
 		about = append(about, code(f.Fingerprint))
 	}

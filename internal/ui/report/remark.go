@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
@@ -16,13 +17,15 @@ import (
 type remark struct {
 	finding.Finding
 	review.Places
-	// kind is the severity, "advisory" or "incomplete".
+	// kind is the severity, "advisory", "incomplete", "ignored" or "deferred".
 	kind string
 }
 
 const (
 	advisory   = "advisory"
 	incomplete = "incomplete"
+	ignored    = "ignored"
+	deferred   = "deferred"
 	// longestRemark keeps a finding within what every platform takes.
 	longestRemark = 1000
 )
@@ -35,9 +38,14 @@ var levels = map[string]struct{ sarif, annotation, quality string }{
 	"should-fix": {"warning", "warning", "major"},
 	"nit":        {"note", "notice", "minor"},
 	advisory:     {"note", "notice", "info"},
+	ignored:      {"note", "notice", "info"},
+	deferred:     {"note", "notice", "info"},
 }
 
 func remarksOf(r *review.Result) (remarks []remark) {
+	for _, answer := range r.Excused() {
+		remarks = append(remarks, excusedRemark(r, answer))
+	}
 	for _, u := range r.Unread() {
 		remarks = append(remarks, unreadRemark(r, u))
 	}
@@ -53,6 +61,18 @@ func remarksOf(r *review.Result) (remarks []remark) {
 		remarks = append(remarks, m)
 	}
 	return remarks
+}
+
+func excusedRemark(r *review.Result, answer gate.Answer) remark {
+	f, d := answer.Finding, answer.Decision
+	kind := ignored
+	if d.Action == gate.Defer {
+		kind = deferred
+	}
+	f.Issue = fmt.Sprintf("%s by this change, in %s (%s): %s %s",
+		kind, fileLine(d.File, d.Line), text.Clip(d.Reason, 300), f.Severity, issueWithAlike(f))
+	f.Edits = nil
+	return remark{f, r.Places[f.Fingerprint], kind}
 }
 
 func unreadRemark(r *review.Result, u review.Unread) remark {

@@ -34,6 +34,7 @@ func Review(w io.Writer, r *review.Result, options Options) error {
 }
 
 func printReview(t *terminal, r *review.Result) {
+	printIgnoredHere(t, r)
 	printDeferrals(t, r, true)
 	if r.Inventory != nil {
 		printInventory(t, r.Inventory)
@@ -104,65 +105,12 @@ func printNotRun(t *terminal, r *review.Result) {
 	}
 }
 
-// printDeferrals writes either the deferrals that come with the change or the older ones.
-// The first kind head the report, since the approver is asked to accept them too.
-func printDeferrals(t *terminal, r *review.Result, inChange bool) {
-	for _, answer := range r.Settled {
-		if d, f := answer.Decision, answer.Finding; d.Action == gate.Defer && d.InChange == inChange {
-			t.labelled(boldYellow, "deferred"+onlyIf(inChange, " by this change")+":", "%s[%s] %s", f.Severity, f.Policy, f.Issue)
-			t.printf("  %s %s", t.paint(blue, "-->"), place(f.Label, r.Base))
-			t.printf("   %s by %s, %s\n", t.paint(blue, "="), d.File, expiry(d.Expires))
-		}
-	}
-}
-
-func expiry(date string) string {
-	if date == "" {
-		return "with no expiry"
-	}
-	return "until " + date
-}
-
 // printNoteBlock writes notes, and an empty line after them if there are any.
 func printNoteBlock(t *terminal, notes []string) {
 	printNotes(t, notes, "")
 	if len(notes) > 0 {
 		t.printf("")
 	}
-}
-
-func decisionsOn(r *review.Result, withIgnored bool) (lines []string) {
-	for _, answer := range r.Settled {
-		f := answer.Finding
-		if withIgnored && answer.Decision.Action == gate.Ignore {
-			lines = append(lines, fmt.Sprintf("%s:%d is ignored: %s (%s)", f.File, f.Line, f.Issue, answer.Decision.Reason))
-		}
-	}
-	for _, answer := range r.Settled {
-		if f, d := answer.Finding, answer.Decision; d.Action == gate.Overturn {
-			lines = append(lines, fmt.Sprintf("%s overturned %s[%s] at %s:%d: %s",
-				deciderOf(d), f.Severity, f.Policy, f.File, f.Line, text.Clip(d.Reason, 300)))
-		}
-	}
-	for _, d := range r.Accepted {
-		lines = append(lines, fmt.Sprintf("%s accepted %s unread: %s", deciderOf(d), d.File, text.Clip(d.Reason, 300)))
-	}
-	for _, o := range r.Refused {
-		lines = append(lines, fmt.Sprintf("%s did not overturn %s: %s", o.By, cmp.Or(o.Fingerprint, "anything"), o.Refusal))
-	}
-	for _, answer := range r.Void {
-		lines = append(lines, fmt.Sprintf("%s:%d does not defer %s: %s",
-			answer.Decision.File, answer.Decision.Line, answer.Finding.Fingerprint, answer.Void))
-	}
-	for _, unused := range r.Unused {
-		lines = append(lines, fmt.Sprintf("%s:%d: the entry for %s is unused: no finding has that fingerprint now",
-			unused.File, unused.Line, unused.Fingerprint))
-	}
-	return lines
-}
-
-func deciderOf(d gate.Decision) string {
-	return d.By + onlyIf(d.Solo, " (an author, as the owner of a solo project)")
 }
 
 // groundsOf says in a few words why the verdict is what it is.
@@ -282,7 +230,7 @@ func printNotShown(t *terminal, r *review.Result) {
 	hidden := r.NotShown
 	add(hidden.Nits, text.Count(hidden.Nits, "more nit")+" (max_nits)")
 	ignored := len(slices.DeleteFunc(slices.Clone(r.Settled), func(answer gate.Answer) bool {
-		return answer.Decision.Action != gate.Ignore
+		return answer.Decision.Action != gate.Ignore || answer.Decision.InChange
 	}))
 	add(ignored, fmt.Sprintf("%d ignored (--verbose)", ignored))
 	add(hidden.PreExisting, fmt.Sprintf("%d pre-existing (--all)", hidden.PreExisting))

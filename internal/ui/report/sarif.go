@@ -38,6 +38,9 @@ func SARIF(w io.Writer, r *review.Result, version string) error {
 		if steps := sarifSteps(m.Way()); steps != nil {
 			result["codeFlows"] = []object{{"threadFlows": []object{{"locations": steps}}}}
 		}
+		if len(m.Edits) > 0 {
+			result["fixes"] = []object{sarifFix(m.Finding)}
+		}
 		results = append(results, result)
 	}
 	// An incomplete review is told by its results. For a run whose invocation failed, GitHub shows none.
@@ -77,6 +80,18 @@ func sarifLocation(at review.Place) object {
 		region["startColumn"], region["endColumn"] = at.Column, max(at.EndColumn, 1)
 	}
 	return object{"physicalLocation": object{"artifactLocation": object{"uri": urlPath(at.File)}, "region": region}}
+}
+
+func sarifFix(f finding.Finding) object {
+	var replacements []object
+	for _, e := range f.Edits {
+		replacements = append(replacements, object{
+			"deletedRegion":   object{"startLine": e.Line, "startColumn": e.Column, "endLine": e.EndLine, "endColumn": e.EndColumn},
+			"insertedContent": object{"text": e.Text},
+		})
+	}
+	change := object{"artifactLocation": object{"uri": urlPath(f.File)}, "replacements": replacements}
+	return object{"description": sarifText(f.Recommendation), "artifactChanges": []object{change}}
 }
 
 // sarifSteps leaves out those in the base, since a result can only point into the head.

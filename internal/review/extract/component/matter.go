@@ -68,13 +68,21 @@ func FieldFaults(f source.File, form string, matter document.FrontMatter) []fact
 	// A hint such as [file] is a list too, but clients show it as it was written.
 	hint := matter.Fields.Get("argument-hint")
 	if slices.ContainsFunc(hint.OneOrMany(), func(n *document.Node) bool { return n.Is(document.Object) }) {
-		c.fault("argument-hint type", hint, "its argument-hint needs quotes, or YAML reads it as a mapping")
+		c.faultInLine("argument-hint type", hint, "its argument-hint needs quotes, or YAML reads it as a mapping")
 	}
 	description := matter.Fields.Get("description")
 	if description.Is(document.String) && path.Ext(f.Path) != ".mdc" && cutByComment().MatchString(f.Text[description.KeyStart:]) {
-		c.fault("description comment", description, `its description needs quotes, or YAML drops all from " #" on`)
+		c.faultInLine("description comment", description, `its description needs quotes, or YAML drops all from " #" on`)
 	}
 	return c.found.Faults
+}
+
+// faultInLine notes a fault in a field of one line, and points at all of that line, of which YAML may read only a part.
+func (c checker) faultInLine(id string, field *document.Node, observation string) {
+	c.fault(id, field, observation)
+	if _, end := text.LineAround(c.Text, field.KeyStart); field.End <= end {
+		c.found.Faults[len(c.found.Faults)-1].Span = c.Span(field.KeyStart, end)
+	}
 }
 
 var cutByComment = text.Pattern(`\Adescription: +[^"'|>\s][^\n]* #\w`)
