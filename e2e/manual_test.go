@@ -120,7 +120,7 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 	d := newTestDir(t)
 	d.run(0, "cp", "-R", testkit.Root()+"/examples", ".")
 	output := d.run(0, "sh", "-ec", `
-		septet review --base examples/shop/before examples/shop/after --fail-on never
+		septet review --base examples/server/before examples/server/after --fail-on never
 		septet scan examples/shop/day.jsonl`)
 	blocks := fenced(readFile(t, testkit.Root(), "README.md"), "text")
 	assertEqual(t, "blocks of output", len(blocks), 2)
