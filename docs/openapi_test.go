@@ -72,7 +72,7 @@ var operations = []operation{
 	{
 		route: "GET /api/v1/proposals", id: "listProposals", needs: "the role viewer",
 		summary: "Lists proposals, the newest first",
-		query:   "repository state all before limit", out: approval.Queue{},
+		query:   "repository state author q all before limit", out: approval.Queue{},
 	},
 	{
 		route: "GET /api/v1/proposals/{id}", id: "getProposal", needs: "the role viewer",
@@ -202,9 +202,10 @@ var parameterDescriptions = map[string]string{
 	"by":         "What to compare: day, week, all, or a field of the logs that names a version.",
 	"repository": "Needed if the token reaches more than one.",
 	"state":      "Only those in these states.",
+	"author":     "Only those by this address, or by one that holds this text.",
 	"all":        "Also those that a later content has replaced.",
 	"before":     "The last page's `before`, or for conversations its `previous`.",
-	"q":          "Only those with these whole words, together and in order, in any letter case.",
+	"q":          "Whole words of a conversation, together and in order, or parts of a proposal's title, authors or id. Any case.",
 	"after":      "The last page's `next`.",
 	"limit":      "The length of a page.",
 	"page":       "From 1.",

@@ -20,12 +20,12 @@ type Agenda struct {
 	Waiting, Live, Closed Queue
 }
 
-// Needs counts the proposals that need the person, and says whether there are more than that.
-func (a *Agenda) Needs() (count int, more bool) {
-	for _, q := range []Queue{a.Overdue, a.Security, a.Lapsed, a.ToApprove, a.ToFix} {
-		count, more = count+len(q.Proposals), more || q.More
-	}
-	return count, more
+// Stopped are the states in which a reviewer holds a proposal up.
+var Stopped = []gate.State{gate.ChangesRequested, gate.OnHold, gate.Unfinished}
+
+// Needs counts the proposals that need the person.
+func (a *Agenda) Needs() int {
+	return a.Overdue.Total + a.Security.Total + a.Lapsed.Total + a.ToApprove.Total + a.ToFix.Total
 }
 
 // How many proposals each part shows.
@@ -58,37 +58,25 @@ type agendaBuilder struct {
 func (s *agendaBuilder) agenda() *Agenda {
 	a := &Agenda{}
 	ready, approved := []gate.State{gate.AwaitingApproval}, []gate.State{gate.Approved}
-	stopped := []gate.State{gate.ChangesRequested, gate.OnHold, gate.Unfinished}
-	notBy := s.Person
-	if s.me.Solo {
-		notBy = ""
-	}
+
 	s.fill(&a.Overdue, math.MaxInt, ledger.Filter{Overdue: true}, nil)
 	// A leak is one even if its branch has moved on.
-	s.fill(&a.Security, maxPerPart, ledger.Filter{Security: true, Superseded: true, States: slices.Concat(ready, stopped)}, nil)
+	s.fillAndCount(&a.Security, ledger.Filter{Security: true, Superseded: true, States: slices.Concat(ready, Stopped)})
 	hasLapsed := func(p ledger.Summary) bool { return p.Obstacle != "" }
-	s.fill(&a.Lapsed, maxPerPart, ledger.Filter{States: approved, Lapsed: true}, hasLapsed)
-	if s.isApprover {
-		s.fill(&a.ToApprove, maxPerPart, ledger.Filter{States: ready, NotBy: notBy}, s.canApprove)
-	}
-	mustWait := func(p ledger.Summary) bool { return !s.canApprove(p) }
+	s.fill(&a.Lapsed, math.MaxInt, ledger.Filter{States: approved, Lapsed: true}, hasLapsed)
+	s.divideReady(a)
 	if s.Person != "" {
-		s.fill(&a.ToFix, maxPerPart, ledger.Filter{States: stopped, By: s.Person}, nil)
+		s.fillAndCount(&a.ToFix, ledger.Filter{States: Stopped, By: s.Person, NoSecurity: true})
 	}
-	if notBy != "" {
-		s.fill(&a.Waiting, maxPerPart, ledger.Filter{States: ready, By: s.Person}, mustWait)
-	}
-	if !a.ToApprove.More { // else the search could be long, and that part's link lists all that are ready
-		s.fill(&a.Waiting, maxPerPart, ledger.Filter{States: ready}, mustWait)
-	}
-	s.fill(&a.Stopped, maxPerPart, ledger.Filter{States: stopped, NotBy: s.Person}, nil)
+	s.fillAndCount(&a.Stopped, ledger.Filter{States: Stopped, NotBy: s.Person, NoSecurity: true})
 	s.fill(&a.Live, math.MaxInt, ledger.Filter{States: approved, UnderWay: true}, nil)
-	s.fill(&a.Closed, maxClosed, ledger.Filter{States: []gate.State{gate.Approved, gate.Rejected, gate.RolledBack}}, nil)
+	s.fill(&a.Closed, maxClosed, ledger.Filter{States: []gate.State{gate.Approved, gate.Rejected, gate.RolledBack, gate.Replaced}}, nil)
 	// What lapsed with no new review was not found above.
 	for _, q := range []*Queue{&a.Live, &a.Closed} {
 		for _, p := range q.Proposals {
 			if hasLapsed(p) {
-				a.Lapsed.Proposals = append(a.Lapsed.Proposals, p)
+				a.Lapsed.add(p, math.MaxInt)
+				q.Total--
 			}
 		}
 		q.Proposals = slices.DeleteFunc(q.Proposals, hasLapsed)
@@ -114,7 +102,7 @@ func (s *agendaBuilder) fill(q *Queue, limit int, f ledger.Filter, fits func(led
 				q.More = true
 				return
 			}
-			q.Proposals = append(q.Proposals, list[i])
+			q.add(list[i], limit)
 			s.listed[list[i].Digest] = true
 		}
 		if len(list) < f.Limit {
@@ -124,12 +112,49 @@ func (s *agendaBuilder) fill(q *Queue, limit int, f ledger.Filter, fits func(led
 	}
 }
 
-func (s *agendaBuilder) canApprove(summary ledger.Summary) bool {
-	if !s.isApprover {
-		return false
+// add counts a proposal, and lists it if there is room.
+func (q *Queue) add(p ledger.Summary, limit int) {
+	q.Total++
+	q.More = q.Total > limit
+	if !q.More {
+		q.Proposals = append(q.Proposals, p)
 	}
-	p, err := s.Proposal(s.ctx, summary.Digest)
-	s.err = cmp.Or(s.err, err)
+}
+
+// fillAndCount fills a part that no earlier one overlaps, and counts those that it has no room for.
+func (s *agendaBuilder) fillAndCount(q *Queue, f ledger.Filter) {
+	s.fill(q, maxPerPart, f, nil)
+	if q.More && s.err == nil {
+		var totals ledger.Totals
+		totals, s.err = s.Count(s.ctx, f)
+		q.Total = totals.Of(f.States...)
+	}
+}
+
+// divideReady asks the gate of each ready proposal whether this person can approve it. Of the rest, their own come first.
+func (s *agendaBuilder) divideReady(a *Agenda) {
+	list, listErr := s.List(s.ctx, ledger.Filter{States: []gate.State{gate.AwaitingApproval}, NoSecurity: true})
+	ready, err := s.Ready(s.ctx)
+	s.err = cmp.Or(s.err, listErr, err)
+	var others []ledger.Summary
+	for _, summary := range list {
+		switch p := ready[summary.Digest]; {
+		case p == nil: // it was decided between the two queries
+		case s.canApprove(p):
+			a.ToApprove.add(summary, maxPerPart)
+		case p.Involves(s.Person):
+			a.Waiting.add(summary, maxPerPart)
+		default:
+			others = append(others, summary)
+		}
+	}
+	for _, summary := range others {
+		a.Waiting.add(summary, maxPerPart)
+	}
+}
+
+func (s *agendaBuilder) canApprove(p *gate.Proposal) bool {
 	why, _ := p.Objection(s.me)
-	return why == ""
+	isAlias := s.Member != nil && !s.me.Solo && slices.ContainsFunc(s.Member.Aliases, p.Involves)
+	return s.isApprover && why == "" && !isAlias
 }

@@ -18,6 +18,12 @@ func eventBy(ctx context.Context, ps *Proposals, p *gate.Proposal, action gate.A
 	if action != gate.Approve && action != gate.Overturn && action != gate.Reject {
 		return e, nil
 	}
+	if action == gate.Approve {
+		var err error
+		if e.From, err = ps.approvedSuccessor(ctx, p); err != nil {
+			return e, err
+		}
+	}
 	if ps.Member != nil {
 		// An alias may have been added since the change was submitted. Under it, the gate refuses them.
 		alias := slices.IndexFunc(ps.Member.Aliases, p.Involves)

@@ -121,7 +121,20 @@ func (d *decider) take(ctx context.Context, p *gate.Proposal, reviewID string, s
 			return nil, problem.New(fmt.Sprintf("cannot advance %s: %s", gate.Short(p.Digest), lapse.Cause), lapse.Hint)
 		}
 	}
-	return d.recordStep(ctx, p.Digest, s.Reason, review.WithNote(event, s.Reason, ""))
+	emergencies, err := d.OverdueBefore(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	standing, err := d.recordStep(ctx, p.Digest, s.Reason, review.WithNote(event, s.Reason, ""))
+	if err != nil {
+		return nil, err
+	}
+	for _, emergency := range emergencies {
+		if now, err := d.Proposal(ctx, emergency.Digest); err == nil && now.PostHoc == nil { // the step stands, even if this fails
+			standing.Closed = append(standing.Closed, gate.Short(now.Digest))
+		}
+	}
+	return standing, nil
 }
 
 // recordStep appends a person's step, unless it only repeats their last, or the proposal has moved since they saw it.

@@ -16,6 +16,10 @@ import (
 // Queue is the proposals of a ledger.
 type Queue struct {
 	Proposals []ledger.Summary `json:"proposals"`
+	// Total counts all that were asked for, on whatever page.
+	Total int `json:"total"`
+	// Totals count them by state, as if the filter named none.
+	Totals ledger.Totals `json:"-"`
 	// More means that the limit left some out.
 	More bool `json:"more"`
 	// Before is given by a server, and asks it for the next page.
@@ -42,7 +46,12 @@ func (ps *Proposals) Queue(ctx context.Context, filter ledger.Filter) (*Queue, e
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{Proposals: list, More: limit > 0 && len(list) > limit && list[len(list)-1].Overdue.IsZero()}
+	totals, err := ps.Count(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	q := &Queue{Proposals: list, Total: totals.Of(filter.States...), Totals: totals}
+	q.More = limit > 0 && len(list) > limit && (filter.ByTime || list[len(list)-1].Overdue.IsZero())
 	if q.More {
 		q.Proposals = list[:len(list)-1]
 	}

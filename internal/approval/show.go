@@ -29,9 +29,16 @@ type Standing struct {
 	Obstacle string `json:"obstacle,omitempty"`
 	// Repeated means that the step was on the record already, and nothing was added.
 	Repeated bool `json:"repeated,omitempty"`
-	// Review is the latest. Only show gives it.
-	Review *review.Result `json:"review,omitempty"`
-	Erased bool           `json:"erased,omitempty"`
+	// Deferrers added its deferrals, and wrote none of the rest.
+	Deferrers []string `json:"deferrers,omitempty"`
+	// Review is the latest. Only show gives it, its Contents, the Tasks that are left, and the Lineage.
+	Review   *review.Result   `json:"review,omitempty"`
+	Contents *review.Contents `json:"contents,omitempty"`
+	Tasks    []Task           `json:"tasks,omitempty"`
+	Lineage
+	Erased bool `json:"erased,omitempty"`
+	// Closed are the emergencies whose post-hoc review a step has just closed.
+	Closed []string `json:"closed,omitempty"`
 	// Notes say how the change was taken, if it was not named by its id.
 	Notes []string `json:"notes,omitempty"`
 	// Warnings are what went wrong after the step was recorded.
@@ -50,12 +57,17 @@ type HistoryEntry struct {
 	Stage   string      `json:"stage,omitempty"`
 	Subject string      `json:"subject,omitempty"`
 	Reason  string      `json:"reason,omitempty"`
+	// From is the other proposal that an overturn or an approval rests on.
+	From string `json:"from,omitempty"`
+	// Proposal is given if the event belongs to an earlier one.
+	Proposal string `json:"proposal,omitempty"`
 }
 
 func (ps *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing {
 	s := &Standing{
 		ID: gate.Short(p.Digest), Digest: p.Digest, State: p.State(), Verdict: p.Verdict(), Stage: p.Stage,
-		Authors: append([]string{}, p.Authors...), MissingRoles: p.MissingRoles(), Allowed: p.Allowed(), History: []HistoryEntry{},
+		Authors: append([]string{}, p.Authors...), MissingRoles: p.MissingRoles(), Allowed: p.Allowed(),
+		Deferrers: p.Deferrers, History: ps.historyOf(ctx, p),
 	}
 	if p.PostHoc != nil {
 		s.Overdue = p.PostHoc.Time
@@ -64,7 +76,22 @@ func (ps *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing
 		s.Obstacle = lapse.Cause
 		s.Allowed = slices.DeleteFunc(s.Allowed, func(step string) bool { return step == string(gate.Advance) })
 	}
+	if successor, _ := ps.approvedSuccessor(ctx, p); successor != "" { // only this list depends on it
+		s.Allowed = append([]string{string(gate.Approve)}, s.Allowed...)
+	}
 	var titled gate.Event
+	for _, e := range p.History {
+		if e.Texts[ledger.Title] != "" {
+			titled = e
+		}
+	}
+	title, err := ps.Text(ctx, titled, ledger.Title)
+	s.Title, s.Erased = string(title), err != nil && len(p.History) > 0
+	return s
+}
+
+func (ps *Proposals) historyOf(ctx context.Context, p *gate.Proposal) []HistoryEntry {
+	history := []HistoryEntry{}
 	for _, e := range p.History {
 		n := review.NoteOf(ctx, ps.Ledger, e)
 		h := HistoryEntry{
@@ -78,18 +105,14 @@ func (ps *Proposals) standingOf(ctx context.Context, p *gate.Proposal) *Standing
 			Stage:   e.Stage,
 			Subject: n.Subject,
 			Reason:  n.Reason,
+			From:    gate.Short(e.From),
 		}
 		if e.Review != nil {
 			h.Review = e.Review.ID
 		}
-		s.History = append(s.History, h)
-		if e.Texts[ledger.Title] != "" {
-			titled = e
-		}
+		history = append(history, h)
 	}
-	title, err := ps.Text(ctx, titled, ledger.Title)
-	s.Title, s.Erased = string(title), err != nil && len(p.History) > 0
-	return s
+	return history
 }
 
 // Show returns a proposal with its latest review. Without an id, it is the change here.
@@ -102,19 +125,33 @@ func Show(ctx context.Context, proj *project.Project, r review.Request) (*Standi
 		if err != nil {
 			return nil, err
 		}
-		return ps.show(ctx, p, id)
+		approval, err := eventBy(ctx, ps, p, gate.Approve)
+		if err != nil {
+			return nil, err
+		}
+		s, _, err := ps.show(ctx, p, id, approval)
+		return s, err
 	})
 }
 
-func (ps *Proposals) show(ctx context.Context, p *gate.Proposal, reviewID string) (*Standing, error) {
-	s := ps.standingOf(ctx, p)
-	past, err := review.Recall(ctx, ps.Ledger, p, reviewID)
+// show returns a proposal in full, and its review as recalled if it has one. The approval is as this person would give it.
+func (ps *Proposals) show(
+	ctx context.Context, p *gate.Proposal, reviewID string, approval gate.Event,
+) (s *Standing, past *review.Recalled, err error) {
+	s = ps.standingOf(ctx, p)
+	s.Tasks = tasksOf(p, approval)
+	if s.Lineage, err = ps.lineageOf(ctx, p); err != nil {
+		return nil, nil, err
+	}
+	past, err = review.Recall(ctx, ps.Ledger, p, reviewID)
 	s.Erased = s.Erased || errors.Is(err, ledger.ErrErased)
-	if past != nil {
+	switch {
+	case past != nil:
 		past.Review.ApplyDecisions(ctx, ps.Ledger, p)
 		s.Review = past.Review
-	} else if !s.Erased && err != nil {
-		return nil, err
+		s.Contents, err = past.Contents(ctx, ps.Ledger)
+	case s.Erased:
+		err = nil
 	}
-	return s, nil
+	return s, past, err
 }

@@ -20,6 +20,10 @@ type ProposalView struct {
 	NextStage string                 `json:"next_stage,omitempty"`
 	// Unread are the ids by which each thing that was not read can be accepted.
 	Unread map[string]string `json:"unread,omitempty"`
+	// BrokenLines are the lines at which files could not be read, by path.
+	BrokenLines map[string]string `json:"broken_lines,omitempty"`
+	// Successor is the approved proposal in whose favour an approval would close this one's post-hoc review.
+	Successor string `json:"successor,omitempty"`
 	// Excerpts go with the review's labels, in the order of its findings.
 	Excerpts []review.Excerpt `json:"excerpts,omitempty"`
 }
@@ -63,10 +67,17 @@ func (ps *Proposals) View(ctx context.Context, id string) (*ProposalView, error)
 	if err != nil {
 		return nil, err
 	}
-	if view.Standing, err = ps.show(ctx, p, reviewID); err != nil {
+	e, err := eventBy(ctx, ps, p, gate.Approve)
+	if err != nil {
 		return nil, err
 	}
-	if view.Review != nil {
+	var past *review.Recalled
+	if view.Standing, past, err = ps.show(ctx, p, reviewID, e); err != nil {
+		return nil, err
+	}
+	view.Successor = gate.Short(e.From)
+	if past != nil {
+		view.BrokenLines = past.BrokenLines()
 		view.Excerpts = view.Review.Excerpts()
 		for _, name := range view.Review.UnreadNames() {
 			if item := review.UnreadItem(name); slices.Contains(p.Standing(), item) {
@@ -77,7 +88,6 @@ func (ps *Proposals) View(ctx context.Context, id string) (*ProposalView, error)
 	if view.Seen.Newer, err = ps.newerThan(ctx, p); err != nil {
 		return nil, err
 	}
-	e, err := eventBy(ctx, ps, p, gate.Approve)
 	view.Seen.Events, view.NextStage, e.Stage = len(p.History), p.NextStage(), p.NextStage()
 	for _, item := range p.Standing() {
 		if item.Severity != finding.MustFix {
@@ -95,7 +105,7 @@ func (ps *Proposals) View(ctx context.Context, id string) (*ProposalView, error)
 		}
 		view.Steps[e.Action] = strings.TrimSuffix(why+"; "+hint, "; ")
 	}
-	return view, err
+	return view, nil
 }
 
 // newerThan returns the id of the content that took an undecided proposal's place, or "".

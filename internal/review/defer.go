@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -36,10 +37,12 @@ func (t *Target) deferrals() ([]gate.Decision, error) {
 				continue
 			}
 			source := judges.TextOf(tree, name)
-			record := adr.Parse(secret.Mask(source))
+			masked := secret.Mask(source)
+			record := adr.Parse(masked)
+			reason := cmp.Or(adr.Reason(masked), record.Title)
 			for _, deferral := range record.Defers {
 				decisions = append(decisions, gate.Decision{
-					Action: gate.Defer, Fingerprint: deferral.Name, Reason: record.Title, File: name, Line: deferral.Line,
+					Action: gate.Defer, Fingerprint: deferral.Name, Reason: reason, File: name, Line: deferral.Line,
 					Status: record.Status, Expires: record.Expires, InChange: !t.audit && tree == t.Head && source != was,
 				})
 			}

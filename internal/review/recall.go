@@ -79,6 +79,9 @@ type Note struct {
 
 // NoteOf returns what a person typed with an event, which may be nothing.
 func NoteOf(ctx context.Context, l *ledger.Ledger, e gate.Event) (n Note) {
+	if e.Action == gate.Overturn && e.From != "" {
+		e = overturnBehind(ctx, l, e)
+	}
 	if e.Texts[noteText] != "" && ReadText(ctx, l, e, noteText, &n) != nil {
 		n.Reason = "(erased)"
 	}

@@ -32,6 +32,9 @@ var (
 // Check refuses a submission that no Septet would have sent.
 func (s *Submission) Check() error {
 	isOdd := func(name string) bool { return name == "" || len(name) > 500 || text.Visible(name) != name }
+	hasOddWriter := func(r AddedRecord) bool {
+		return len(r.Writers) > 1000 || slices.ContainsFunc(r.Writers, isOdd) || r.Proposer != "" && isOdd(r.Proposer)
+	}
 	var field string
 	switch {
 	case !wholeDigest().MatchString(s.Digest):
@@ -42,6 +45,8 @@ func (s *Submission) Check() error {
 		field = "change"
 	case len(s.Authors) > 1000 || slices.ContainsFunc(s.Authors, isOdd):
 		field = "authors"
+	case s.Added != nil && (!wholeDigest().MatchString(s.Added.Rest) || slices.ContainsFunc(s.Added.Records, hasOddWriter)):
+		field = "added_records"
 	case slices.ContainsFunc(slices.Collect(maps.Keys(s.Judges)), isOdd):
 		field = "judges"
 	default:

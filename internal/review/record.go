@@ -56,6 +56,7 @@ func (t *Target) Origin(ctx context.Context) (gate.Event, error) {
 	case t.source.Head == "":
 		from, err = t.Repo.Origin(&t.Comparison)
 	}
+	t.from = from
 	e := gate.Event{Authors: from.Authors, Committed: from.Committed}
 	if line := cmp.Or(from.Line, from.Branch); line != "" {
 		e.Line = finding.Fingerprint(append([]string{line}, t.named...)...)
@@ -121,13 +122,18 @@ func (a *assessment) appendIf(
 	if err != nil {
 		return nil, err
 	}
-	texts, err := a.texts()
+	added, err := a.target.addedRecords(ctx, a.change, &event)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := a.texts(ctx)
 	if err != nil {
 		return nil, err
 	}
 	event.Action = gate.Review
 	event.Time = a.arrived
 	event.Review = a.summary(texts[ledger.Judges])
+	a.creditRecords(&event, added)
 	return l.Update(ctx, a.digest, func(p *gate.Proposal) ([]ledger.Draft, error) {
 		if !isCurrent(p) {
 			return nil, errBehind
@@ -149,7 +155,7 @@ func (a *assessment) appendIf(
 // maxKept bounds the files' text that one review keeps. It is for quoting and for drafts, not for replay.
 const maxKept = 2 << 20
 
-func (a *assessment) texts() (map[string][]byte, error) {
+func (a *assessment) texts(ctx context.Context) (map[string][]byte, error) {
 	c := *a.change
 	kept := recordedChange{&c, map[string]string{}, map[string]string{}, a.deferrals, a.target.source}
 	room := maxKept
@@ -174,13 +180,22 @@ func (a *assessment) texts() (map[string][]byte, error) {
 			keep(file.OldPath)
 		}
 	}
+	for _, skip := range c.Coverage.Unread() {
+		keep(skip.File)
+	}
 	if c.Audit { // the diff would be the whole repository, and most of it is skipped
 		c.Files, c.Coverage.Skipped = nil, c.Coverage.Unread()
 	}
 	outcome.Review.Files, outcome.Review.Coverage = nil, fact.Coverage{} // the change has them
 	texts := map[string][]byte{ledger.Title: []byte(a.target.Title)}
-	for name, value := range map[string]any{ChangeText: kept, OutcomeText: outcome, ledger.Judges: a.judges.Files()} {
-		var err error
+	values := map[string]any{ChangeText: kept, OutcomeText: outcome, ledger.Judges: a.judges.Files()}
+	contents, err := a.target.contents(ctx, a.change)
+	if err != nil {
+		return nil, err
+	} else if contents != nil {
+		values[contentsText] = contents
+	}
+	for name, value := range values {
 		if texts[name], err = json.Marshal(secret.MaskAll(value)); err != nil {
 			return nil, err
 		}
@@ -196,7 +211,9 @@ func itemOf(f finding.Finding) gate.Item {
 }
 
 func (a *assessment) summary(judges []byte) *gate.Assessment {
+	base, _, _ := strings.Cut(a.Reviews[0].Subject.DiffRef, "..")
 	s := &gate.Assessment{
+		Base:      finding.Fingerprint(base),
 		ID:        a.Reviews[0].ID[:IDLength],
 		Audit:     a.Audit,
 		Read:      a.Reading != nil,

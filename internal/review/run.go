@@ -81,8 +81,7 @@ func Run(ctx context.Context, proj *project.Project, r Request) (*Result, error)
 // settle fixes what is to be reviewed, and starts on its digest. No reviewer runs.
 func (t *Target) settle(ctx context.Context) error {
 	digest := func() func() (string, error) {
-		base := change.Side{Tree: t.Base, Stamps: t.BaseStamps}
-		head := change.Side{Tree: t.Head, Stamps: t.HeadStamps}
+		base, head := t.sides()
 		paths := t.Paths
 		return work.Start(func() (string, error) { return change.Content(ctx, base, head, paths) })
 	}

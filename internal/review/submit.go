@@ -38,6 +38,10 @@ type Submission struct {
 	BaseText  map[string]string `json:"base_text" secret:"masked"`
 	HeadText  map[string]string `json:"head_text" secret:"masked"`
 	Deferrals []gate.Decision   `json:"deferrals,omitempty"`
+	// Added are the decision records that the change adds. Authors leaves out whoever wrote only those.
+	Added *AddedRecords `json:"added_records,omitempty"`
+	// Contents are for whoever approves it.
+	Contents *Contents `json:"contents,omitempty"`
 	// Surroundings are for the server's model, if it has one.
 	Surroundings *fact.Surroundings `json:"surroundings,omitempty"`
 	// Judges are the target branch's septet.yaml and own reviewers, by path. The seven are the server's.
@@ -68,7 +72,7 @@ func (t *Target) reviewAtServer(ctx context.Context, r Request, arrived time.Tim
 }
 
 func (a *assessment) submit(ctx context.Context, send func(context.Context, *Submission) (*Result, error)) error {
-	s, err := a.submission()
+	s, err := a.submission(ctx)
 	if err != nil {
 		return err
 	}
@@ -88,10 +92,12 @@ func (a *assessment) submit(ctx context.Context, send func(context.Context, *Sub
 	return nil
 }
 
-func (a *assessment) submission() (*Submission, error) {
+func (a *assessment) submission(ctx context.Context) (*Submission, error) {
 	origin, originErr := a.origin()
 	deferrals, err := a.target.deferrals()
-	if err = errors.Join(originErr, err); err != nil {
+	added, addedErr := a.target.addedRecords(ctx, a.change, &origin)
+	contents, contentsErr := a.target.contents(ctx, a.change)
+	if err = errors.Join(originErr, err, addedErr, contentsErr); err != nil {
 		return nil, err
 	}
 	c, t := *a.change, a.target
@@ -102,6 +108,7 @@ func (a *assessment) submission() (*Submission, error) {
 		Change: &c, BaseText: map[string]string{}, HeadText: map[string]string{}, Deferrals: deferrals, Judges: a.judges.Files(),
 	}
 	s.Committed, s.Surroundings = origin.Committed, c.Surroundings
+	s.Added, s.Contents = added, contents
 	maps.DeleteFunc(s.Judges, func(name, _ string) bool { return strings.HasPrefix(name, judges.BuiltInDir+"/") })
 	keep := func(name string) {
 		if was, now := c.BaseText[name], c.HeadText[name]; was+now != "" {
@@ -114,6 +121,9 @@ func (a *assessment) submission() (*Submission, error) {
 	}
 	for _, label := range labelsOf(a.found) {
 		keep(label.File)
+	}
+	for _, skip := range c.Coverage.Unread() {
+		keep(skip.File)
 	}
 	if c.Audit { // most of the repository is skipped
 		c.Coverage.Skipped = c.Coverage.Unread()

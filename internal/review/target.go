@@ -62,6 +62,8 @@ type Target struct {
 	Notes   []string
 	source  source
 	Title   string
+	// from is what git says of the change, once Origin has returned.
+	from git.Origin
 	// submitted stands in for the trees, on a server.
 	submitted *Submission
 	// madeUp stands in for git, in the demo.

@@ -45,6 +45,12 @@ type Event struct {
 	// Authors wrote the change's commits. Proposer had the change uncommitted, and is an author only if none was known before.
 	Authors  []string `json:"authors,omitempty"`
 	Proposer string   `json:"proposer,omitempty"`
+	// Deferrers wrote none of it but its deferrals. They are among the Authors only if they wrote more in one than a reason.
+	Deferrers []string `json:"deferrers,omitempty"`
+	// EarlierAuthors wrote an earlier proposal that differs only in deferrals, and so this one too, whatever its commits say.
+	EarlierAuthors []string `json:"earlier_authors,omitempty"`
+	// AllBare means that its deferrals hold nothing but their reasons. It only tells the ledger whether to keep a Proposer.
+	AllBare bool `json:"-"`
 	// Line identifies a line of work, such as a branch. Its successive contents share it.
 	Line string `json:"line,omitempty"`
 	// Committed is when the change's latest commit was made, if all of it is committed.
@@ -53,8 +59,12 @@ type Event struct {
 	Review *Assessment `json:"review,omitempty"`
 	// Faulted is the id of the review that missed an incident.
 	Faulted string `json:"faulted,omitempty"`
+	// From is the other proposal that a decision rests on: the predecessor in which a finding was
+	// overturned, or the approved successor that closes a post-hoc review.
+	From string `json:"from,omitempty"`
 	// Item is what was overturned, leaked or missed.
-	Item  *Item  `json:"item,omitempty"`
+	Item *Item `json:"item,omitempty"`
+	// Stage is where the rollout goes. An approval has one only if it takes over from an emergency.
 	Stage string `json:"stage,omitempty"`
 	// Texts are the hashes of the texts that are stored beside the chain, by name.
 	Texts map[string]string `json:"texts,omitempty"`
@@ -69,6 +79,10 @@ type Assessment struct {
 	// Outcome is a hash of the reviewers, the configuration and all that was found.
 	Outcome string `json:"outcome"`
 	Audit   bool   `json:"audit,omitempty"`
+	// Core is given if the change adds deferrals. It is the digest that the change would have without them.
+	Core string `json:"core,omitempty"`
+	// Base is a hash of the commit or folder that the change was compared with.
+	Base string `json:"base,omitempty"`
 	// Read means that a reader, a model or a person, had a part in the review.
 	Read bool `json:"read,omitempty"`
 	// Standing is all that keeps the change from being ready.

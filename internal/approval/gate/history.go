@@ -36,5 +36,6 @@ func (p *Proposal) LatestStep() (step []Event) {
 func (e Event) IsSameStep(other Event) bool {
 	isSameItem := e.Item == other.Item || e.Item != nil && other.Item != nil && *e.Item == *other.Item
 	isSamePerson := e.Actor == other.Actor && slices.Equal(e.Roles, other.Roles)
-	return e.Action == other.Action && e.Stage == other.Stage && e.Faulted == other.Faulted && isSameItem && isSamePerson
+	isSameStage := e.Stage == other.Stage || e.Action == Approve // nobody asks for an approval's stage
+	return e.Action == other.Action && isSameStage && e.Faulted == other.Faulted && isSameItem && isSamePerson
 }

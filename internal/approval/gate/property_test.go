@@ -108,6 +108,10 @@ func drawEvent(t *rapid.T, p *gate.Proposal, solo bool) gate.Event {
 		}
 	case gate.Overturn:
 		e.Item = new(rapid.SampledFrom(items).Draw(t, "item"))
+	case gate.Approve:
+		if rapid.IntRange(0, 3).Draw(t, "for a successor") == 0 {
+			e.From = "successor"
+		}
 	case gate.Advance, gate.Emergency:
 		e.Stage = p.NextStage()
 		if e.Stage == "" || rapid.Bool().Draw(t, "any stage") {
@@ -125,7 +129,7 @@ func (r record) fault(e gate.Event, stage string) string {
 	switch {
 	case (e.Action == gate.Approve || e.Action == gate.Overturn) && !after.byOther(len(r)):
 		return "not by another person"
-	case e.Action == gate.Approve && !r.clean():
+	case e.Action == gate.Approve && e.From == "" && !r.clean():
 		return "something stands"
 	case e.Action == gate.Advance && (r.stands(finding.Blocker) || !isNextStage):
 		return "past a blocker, or not the next stage"
@@ -202,6 +206,9 @@ func (c *content) accept(t *rapid.T, e gate.Event, solo bool) {
 func (c *content) checkPasses(t *rapid.T) {
 	inEmergency := len(c.declarers) > 0 && c.record.last(gate.Emergency) > c.record.last(gate.Rollback)
 	passes := c.Obstacle() == nil
+	if last := c.record.last(gate.Approve); passes && !inEmergency && last >= 0 && c.record[last].From != "" {
+		t.Fatalf("%s passes on the approval of its successor", c.Digest)
+	}
 	if passes && !inEmergency && !c.record.mayPass() || inEmergency && !passes {
 		t.Fatalf("%s passes: %v, in an emergency: %v", c.Digest, passes, inEmergency)
 	}
@@ -234,5 +241,20 @@ func TestAnOlderReviewerNeverGates(t *testing.T) {
 		if err := p.Allow(gate.Event{Action: gate.Approve, Actor: "ben"}); (err == nil) != c.gates {
 			t.Errorf("%s and then %s: %v", c.first, c.then, err)
 		}
+	}
+}
+
+func TestWhatWasErasedIsNotApprovedUnlessAnEarlierLedgerSaysSo(t *testing.T) {
+	review := gate.Event{Action: gate.Review, Review: &gate.Assessment{}}
+	approval := gate.Event{Action: gate.Approve, Actor: "ben"}
+	var p gate.Proposal
+	p.Apply(review)
+	p.Apply(gate.Event{Action: gate.Erase})
+	if p.Allow(approval) == nil || p.AllowRecorded(approval) != nil {
+		t.Errorf("now: %v; on the record: %v", p.Allow(approval), p.AllowRecorded(approval))
+	}
+	p.Apply(review)
+	if err := p.Allow(approval); err != nil {
+		t.Errorf("after a new review: %v", err)
 	}
 }

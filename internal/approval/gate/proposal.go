@@ -25,10 +25,11 @@ const (
 	Rejected         State = "rejected"
 	InEmergency      State = "emergency"
 	RolledBack       State = "rolled_back"
+	Replaced         State = "replaced" // an emergency whose approved successor closed its post-hoc review
 )
 
 // States lists the states that a recorded proposal can be in.
-var States = []State{ChangesRequested, OnHold, Unfinished, AwaitingApproval, Approved, Rejected, InEmergency, RolledBack}
+var States = []State{ChangesRequested, OnHold, Unfinished, AwaitingApproval, Approved, Rejected, InEmergency, RolledBack, Replaced}
 
 // Proposal is one content of a change, and all that has happened to it. It is
 // only ever made by applying events, and Allow guards each of them.
@@ -36,7 +37,9 @@ type Proposal struct {
 	Digest  string
 	History []Event
 	Authors []string
-	Line    string
+	// Deferrers wrote its deferrals, and none of the rest.
+	Deferrers []string
+	Line      string
 	// Committed is the time of the commit that last brought this content to its line, or zero.
 	Committed time.Time
 	// Review is the latest review, or nil.
@@ -53,6 +56,10 @@ type Proposal struct {
 	decided State
 	// rejected stays set through an emergency, until an approval closes its post-hoc review.
 	rejected bool
+	// replacedBy is the successor that closed its post-hoc review.
+	replacedBy string
+	// erased means that its text was erased, and no review has brought it back.
+	erased bool
 	// hasCommitAuthors means that commits have named the authors.
 	hasCommitAuthors bool
 	// declarers are all who declared an emergency since the last post-hoc review was closed.
@@ -88,6 +95,11 @@ func (p *Proposal) Apply(e Event) {
 			p.Judged = e.Time
 		}
 		p.Review = e.Review
+		p.erased = false
+		// Whoever turns out to have written the rest is a deferrer no longer.
+		p.Deferrers = slices.DeleteFunc(union(p.Deferrers, e.Deferrers), func(who string) bool {
+			return slices.Contains(e.EarlierAuthors, who) || slices.Contains(e.Authors, who) && !slices.Contains(e.Deferrers, who)
+		})
 		for _, work := range e.Review.Reviewers {
 			if !isOlder(work.Version, p.newest[work.Name]) {
 				p.newest[work.Name] = work.Version
@@ -106,13 +118,15 @@ func (p *Proposal) Apply(e Event) {
 	case Advance:
 		p.Stage = e.Stage
 	case Rollback:
-		if p.decided != Rejected {
+		if p.decided != Rejected && p.decided != Replaced {
 			p.moveTo(RolledBack, "")
 		}
 	case Emergency:
 		p.moveTo(InEmergency, e.Stage)
 		p.PostHoc = cmp.Or(p.PostHoc, &e) // a second emergency does not restart the clock
 		p.declarers = append(p.declarers, e.Actor)
+	case Erase:
+		p.erased = true
 	case Security:
 		if e.Item != nil {
 			p.leaks[e.Item.ID] = true
@@ -140,12 +154,15 @@ func (p *Proposal) approve(e Event) {
 	switch {
 	case p.PostHoc != nil && p.decided == RolledBack: // closing the post-hoc review does not bring the change back
 		p.Approvals = nil
+	case e.From != "": // what stands against it still does, so the successor passes in its place
+		p.moveTo(Replaced, "")
+		p.replacedBy = e.From
 	case p.decided == InEmergency: // the rollout stays at its stage
 		p.decided = Approved
 		p.rejected = false
 	default:
 		p.decided = Approved
-		p.Stage = Stages[0]
+		p.Stage = cmp.Or(e.Stage, Stages[0])
 	}
 	p.closePostHoc()
 }
@@ -235,9 +252,15 @@ func (p *Proposal) State() State {
 // IsDecided reports whether a person has approved, rejected, released or rolled back the proposal.
 func (p *Proposal) IsDecided() bool { return p.decided != "" }
 
+// IsFinal reports whether the proposal can never be approved, unless as an emergency.
+func (p *Proposal) IsFinal() bool { return p.PostHoc == nil && (p.rejected || p.decided == Replaced) }
+
+// IsErased reports whether the text of the proposal's latest review is gone.
+func (p *Proposal) IsErased() bool { return p.erased }
+
 // MissingRoles returns the roles whose approval is still needed.
 func (p *Proposal) MissingRoles() []string {
-	if p.Review == nil {
+	if p.Review == nil || p.decided == Replaced {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.Review.Approvers), func(role string) bool {

@@ -24,6 +24,13 @@ func (p *Proposal) Allow(e Event) error {
 	return problem.New(fmt.Sprintf("cannot %s %s, which is %s: %s", e.Action, Short(p.Digest), p.State(), why), allowed)
 }
 
+// AllowRecorded is Allow for an event that another ledger holds. An earlier Septet let people approve what was erased.
+func (p *Proposal) AllowRecorded(e Event) error {
+	unerased := *p
+	unerased.erased = false
+	return unerased.Allow(e)
+}
+
 // Allowed lists the steps that the right person could take now.
 func (p *Proposal) Allowed() (allowed []string) {
 	// The gate is asked about someone who has every role and wrote nothing.
@@ -43,7 +50,7 @@ func (p *Proposal) Allowed() (allowed []string) {
 			allowed = append(allowed, string(action))
 		}
 	}
-	if p.State() == OnHold {
+	if p.State() == OnHold || p.PostHoc != nil && p.Verdict() == Held {
 		allowed = append(allowed, string(Defer))
 	}
 	if p.decided != InEmergency || p.NextStage() != "" {
@@ -84,7 +91,7 @@ func (p *Proposal) Objection(e Event) (why, hint string) {
 		if p.PostHoc != nil {
 			return p.againstClosing(e)
 		}
-		if p.decided == Approved || p.decided == Rejected {
+		if p.decided == Approved || p.decided == Rejected || p.decided == Replaced {
 			return "it has been decided", ""
 		}
 	case Overturn:
@@ -121,20 +128,56 @@ func (e Event) rolesHint() string {
 func (p *Proposal) againstApproval(e Event) (why, hint string) {
 	missing := p.MissingRoles()
 	switch {
-	case p.PostHoc == nil && p.rejected:
-		return "a rejection is final for this content", "an edit makes a new proposal"
+	case p.IsFinal():
+		return p.whyFinal()
 	case p.PostHoc == nil && p.decided == Approved && len(missing) == 0:
 		return "it needs no more approvals", ""
-	case p.Verdict() != Ready || p.outdated() != nil:
-		return p.whyNotReady()
+	case e.From != "" && p.PostHoc == nil:
+		return "it has no post-hoc review for a successor to close", ""
+	case e.From == "" && p.erased:
+		return "its text was erased, so nobody can see what they would approve", "run septet review on that change again"
+	case e.From == "" && (p.Verdict() != Ready || p.outdated() != nil):
+		return p.whyNotApprovable(e)
 	case p.isByAuthor(e):
 		return e.Actor + " is an author of it", e.soloHint()
 	case len(missing) > 0 && !e.holdsAny(missing):
-		return "it needs the approval of " + strings.Join(missing, " and ") + ", and " + e.Actor + " has no such role", e.rolesHint()
+		return p.whyNotNeeded(e)
 	case p.PostHoc != nil:
 		return p.againstClosing(e)
 	}
 	return "", ""
+}
+
+func (p *Proposal) whyFinal() (why, hint string) {
+	if p.decided == Replaced {
+		return "its approved successor, " + Short(p.replacedBy) + ", replaced it", "use that one"
+	}
+	return "a rejection is final for this content", "an edit makes a new proposal"
+}
+
+// whyNotApprovable is whyNotReady, with a hint that this person can follow.
+func (p *Proposal) whyNotApprovable(e Event) (why, hint string) {
+	why, hint = p.whyNotReady()
+	switch {
+	case p.Review == nil || p.outdated() != nil:
+	case p.Verdict() == Held && p.PostHoc != nil:
+		hint += ", and approve the proposal that this makes"
+	case p.Verdict() != Held && (p.isByAuthor(e) || len(p.Review.Approvers) > 0 && !e.holdsAny(p.Review.Approvers)):
+		hint = "fix it, or ask someone else to overturn it; septet gate show says who can"
+	}
+	return why, hint
+}
+
+// whyNotNeeded is for someone who holds none of the roles that have yet to approve.
+func (p *Proposal) whyNotNeeded(e Event) (why, hint string) {
+	missing := strings.Join(p.MissingRoles(), " and ")
+	switch {
+	case slices.ContainsFunc(p.Approvals, func(given Event) bool { return given.Actor == e.Actor }):
+		return e.Actor + " has approved it already, and it still needs the approval of " + missing, ""
+	case e.holdsAny(p.Review.Approvers):
+		return "someone else has approved it in the role that " + e.Actor + " holds, and it still needs the approval of " + missing, ""
+	}
+	return "it needs the approval of " + missing + ", and " + e.Actor + " has no such role", e.rolesHint()
 }
 
 // againstClosing is for an approval or a rejection that would close a post-hoc review.
@@ -175,8 +218,8 @@ func (p *Proposal) againstOverturn(e Event) (why, hint string) {
 		return "no such finding stands against it", ""
 	case e.Item.Severity == finding.MustFix:
 		return "a must-fix is fixed or deferred, not overturned", "run septet gate defer " + e.Item.ID
-	case p.rejected && p.PostHoc == nil:
-		return "a rejection is final for this content", "an edit makes a new proposal"
+	case p.IsFinal():
+		return p.whyFinal()
 	case p.isByAuthor(e):
 		return e.Actor + " is an author of it", e.soloHint()
 	case len(p.Review.Approvers) > 0 && !e.holdsAny(p.Review.Approvers):
@@ -218,6 +261,8 @@ func (p *Proposal) againstDeploying() (why, hint string) {
 	case p.decided == InEmergency: // an emergency passes whatever stands
 	case p.decided == Rejected:
 		return "it was rejected", "an edit makes a new proposal"
+	case p.decided == Replaced:
+		return p.whyFinal()
 	case p.decided == RolledBack:
 		return "it was rolled back", "it needs a new approval"
 	case p.Verdict() != Ready || p.outdated() != nil:

@@ -17,7 +17,8 @@ type Draft struct {
 }
 
 // Update calls decide with a proposal as it stands, and appends the drafts that decide returns if the gate allows
-// every one. The check and the append are one transaction, which is durable when Update returns.
+// every one. Decisions that count for a related proposal too are repeated there.
+// All of that is one transaction, which is durable when Update returns.
 func (l *Ledger) Update(ctx context.Context, digest string, decide func(*gate.Proposal) ([]Draft, error)) (p *gate.Proposal, err error) {
 	err = l.write(ctx, func(w *writer) error {
 		p, err = w.Proposal(ctx, digest)
@@ -29,7 +30,13 @@ func (l *Ledger) Update(ctx context.Context, digest string, decide func(*gate.Pr
 			return err
 		}
 		for _, draft := range drafts {
+			if err := w.inherit(p, &draft.Event); err != nil {
+				return err
+			}
 			if err := w.appendDraft(p, draft); err != nil {
+				return err
+			}
+			if err := w.passOn(p, draft.Event); err != nil {
 				return err
 			}
 		}

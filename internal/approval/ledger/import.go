@@ -135,7 +135,7 @@ func (w *writer) importEntry(previous entry, line exportLine) error {
 	if err != nil {
 		return err
 	}
-	if err := p.Allow(event); err != nil {
+	if err := p.AllowRecorded(event); err != nil {
 		return w.altered(line.Seq, err.Error())
 	}
 	for name, content := range line.Texts {

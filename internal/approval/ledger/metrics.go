@@ -14,7 +14,8 @@ import (
 const (
 	securityMark = "security"
 	lapseMark    = "lapse"
-	gapMark      = "gap " // followed by a metric.Pattern
+	coreMark     = "core " // followed by a gate.Assessment's Core
+	gapMark      = "gap "  // followed by a metric.Pattern
 )
 
 func (w *writer) mark(mark, digest string) error {
@@ -31,6 +32,9 @@ func (w *writer) measure(before *gate.Proposal, event gate.Event) error {
 		if err := w.mark(gapMark+pattern.String(), event.Proposal); err != nil {
 			return err
 		}
+	}
+	if event.Action == gate.Review && event.Review.Core != "" {
+		return w.mark(coreMark+event.Review.Core, event.Proposal)
 	}
 	if event.Action == gate.Security {
 		return w.mark(securityMark, event.Proposal)

@@ -18,16 +18,42 @@ func (l *Ledger) Proposal(ctx context.Context, digest string) (*gate.Proposal, e
 	var e entry
 	rows := l.query(ctx, `SELECT seq, prev, hash, body FROM septet_entries WHERE chain = $1 AND proposal = $2 ORDER BY seq`, digest)
 	for range rows.ScanEach(&e.Seq, &e.Prev, &e.Hash, (*[]byte)(&e.Body)) {
-		event, err := l.decode(e)
-		if err != nil {
+		if err := l.apply(p, e); err != nil {
 			return p, err
 		}
-		if event.Proposal != digest || e.Seq < 1 {
-			return p, l.altered(e.Seq, "it is filed in the wrong place")
-		}
-		p.Apply(event)
 	}
 	return p, rows.Err()
+}
+
+func (l *Ledger) apply(p *gate.Proposal, e entry) error {
+	event, err := l.decode(e)
+	if err != nil {
+		return err
+	}
+	if event.Proposal != p.Digest || e.Seq < 1 {
+		return l.altered(e.Seq, "it is filed in the wrong place")
+	}
+	p.Apply(event)
+	return nil
+}
+
+// Ready returns, by digest and from one query, the proposals that wait for an approval.
+func (l *Ledger) Ready(ctx context.Context) (map[string]*gate.Proposal, error) {
+	const query = `SELECT proposal, seq, prev, hash, body FROM septet_entries WHERE chain = $1 AND proposal IN
+		(SELECT proposal FROM septet_proposals WHERE chain = $1 AND state = $2 AND standing = $3) ORDER BY proposal, seq`
+	ready := map[string]*gate.Proposal{}
+	var digest string
+	var e entry
+	rows := l.query(ctx, query, string(gate.AwaitingApproval), undecided)
+	for range rows.ScanEach(&digest, &e.Seq, &e.Prev, &e.Hash, (*[]byte)(&e.Body)) {
+		if ready[digest] == nil {
+			ready[digest] = &gate.Proposal{Digest: digest}
+		}
+		if err := l.apply(ready[digest], e); err != nil {
+			return nil, err
+		}
+	}
+	return ready, rows.Err()
 }
 
 // Match is a proposal that an id may mean. Review is set if the id is that of one of its reviews.

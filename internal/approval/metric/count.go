@@ -58,8 +58,9 @@ func Counts(before *gate.Proposal, e gate.Event) (counts []Count) {
 	return counts
 }
 
+// overturnsBlocker leaves out an overturn that follows its finding from another proposal, where it was counted.
 func overturnsBlocker(e gate.Event) bool {
-	return e.Action == gate.Overturn && e.Item.Severity == finding.Blocker
+	return e.Action == gate.Overturn && e.From == "" && e.Item.Severity == finding.Blocker
 }
 
 // isMeasuredReview leaves out audits, and reviews that only repeat the one before.

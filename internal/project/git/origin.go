@@ -16,8 +16,10 @@ import (
 type Origin struct {
 	// Authors wrote the change's commits. Co-authors are among them.
 	Authors []string
-	// Branch is what to call the change, or "". Subject is that of its latest commit, if it has one.
+	// Branch is what to call the change, or "". Subject is that of its first commit, which says what later ones only amend.
 	Branch, Subject string
+	// Commits are oldest first, without merges.
+	Commits []Written
 	// Line is the same for the successive pushes of one piece of work, or "".
 	Line        string
 	Uncommitted bool
@@ -53,8 +55,13 @@ func (r *Repo) Origin(c *Comparison) (o Origin, err error) {
 	if o.Line == "" {
 		o.Line = r.describeFirst(commits)
 	}
-	// Whoever merges the target into a branch, or a branch into the target, wrote none of it.
-	o.Authors, err = r.authors("%ae%n%(trailers:key=Co-authored-by,valueonly,unfold)", append([]string{"--no-merges"}, commits...))
+	o.Commits, err = r.written(commits)
+	for _, commit := range o.Commits {
+		o.Authors = union(o.Authors, commit.Authors)
+	}
+	if len(o.Commits) > 0 {
+		o.Subject, _, _ = strings.Cut(o.Commits[0].Message, "\n")
+	}
 	if len(o.Authors) == 0 && err == nil {
 		o.Authors, err = r.authors("%ae", commits)
 	}

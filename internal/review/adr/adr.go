@@ -6,9 +6,13 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/markdown"
@@ -108,10 +112,45 @@ The %s reviewer holds the change with this must-fix:
 
 ## Decision
 
-It is deferred, for this reason:
+` + reasonLead + `
 
     %s
 `
+
+const reasonLead = "It is deferred, for this reason:"
+
+var decisionSection = text.Pattern(`(?ims)^#+ +(?:decision|reason|rationale)\b[^\n]*\n(.*?)(?:^#|\z)`)
+
+// Reason returns what a record says under the heading Decision, Reason or Rationale, on one line, or "".
+func Reason(source string) string {
+	section := decisionSection().FindStringSubmatch(comment().ReplaceAllString(source, ""))
+	if section == nil {
+		return ""
+	}
+	return text.Clip(oneLine(strings.Replace(section[1], reasonLead, "", 1)), maxLine)
+}
+
+// maxLine is the longest that a line of a bare record can be.
+const maxLine = 1000
+
+// bare matches what New writes, and captures the number, the policy and the three quoted lines.
+var bare = sync.OnceValue(func() *regexp.Regexp {
+	const date, quoted = `\d{4}-\d\d-\d\d`, `([^\n]+)`
+	pattern := strings.Replace(regexp.QuoteMeta(template), "%04d", "%s", 1)
+	return regexp.MustCompile("^" + fmt.Sprintf(pattern,
+		`(\d+)`, `([\w.-]+)`, date, `[0-9a-f]+`, `(?:- Expires: `+date+`\n)?`, `[\w. -]{1,100}`, quoted, quoted, quoted) + "$")
+})
+
+// IsBare reports whether a file is a record just as New names and writes one, with nothing added.
+func IsBare(file, source string) bool {
+	parts := bare().FindStringSubmatch(source)
+	if parts == nil || !slices.Contains(Folders, path.Dir(file)) {
+		return false
+	}
+	isPlain := func(line string) bool { return line == oneLine(line) && utf8.RuneCountInString(line) <= maxLine }
+	isNamed := path.Base(file) == parts[1]+"-defer-"+strings.ReplaceAll(parts[2], "_", "-")+".md"
+	return isNamed && isPlain(parts[3]) && isPlain(parts[4]) && isPlain(parts[5])
+}
 
 // withoutFences blanks the fenced blocks, whose fields are only examples. Every line keeps its number.
 func withoutFences(source string) string {

@@ -54,6 +54,13 @@ func Content(ctx context.Context, base, head Side, paths []string) (string, erro
 	return hex.EncodeToString(sum.Sum(nil)), ctx.Err()
 }
 
+// Joined returns one digest for several.
+func Joined(digests []string) string {
+	sum := sha256.New()
+	writeParts(sum, append([]string{"joined"}, digests...)...)
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
 // leaf is what a tree holds at a path: its data, or else an id that stands for the data.
 type leaf struct {
 	mode, id string

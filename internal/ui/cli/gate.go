@@ -63,6 +63,8 @@ func newList(proj *project.Project) *cobra.Command {
 	}
 	cmd.Flags().IntVarP(&filter.Limit, "limit", "n", 50, "how many to list; 0 for all")
 	cmd.Flags().StringSliceVar(&states, "state", nil, "list only these `states`")
+	cmd.Flags().StringVar(&filter.Author, "author", "", "list only those by this `address`, or by one that holds this text")
+	cmd.Flags().StringVar(&filter.Words, "search", "", "list only those with these `words` in their title, authors or id")
 	cmd.Flags().BoolVar(&filter.Superseded, "all", false, "also list undecided ones whose branch has moved on")
 	return withServer(withLedger(cmd, proj))
 }
@@ -71,7 +73,7 @@ func newShow(proj *project.Project) *cobra.Command {
 	var request review.Request
 	cmd := &cobra.Command{
 		Use:   "show [PROPOSAL|REVIEW|RANGE]",
-		Short: "Show a proposal's review and history; --verbose adds the diff",
+		Short: "Show a proposal's review and history; --verbose adds every diff",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Args = args
 			standing, err := locallyOrAtServer(cmd, proj, request, approval.Show, (*client.Client).Show)

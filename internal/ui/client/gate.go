@@ -65,6 +65,8 @@ func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*approval
 	const most = 500
 	all := &approval.Queue{Proposals: []ledger.Summary{}}
 	query := url.Values{"all": {fmt.Sprint(filter.Superseded)}}
+	query.Set("author", filter.Author)
+	query.Set("q", filter.Words)
 	for _, state := range filter.States {
 		query.Add("state", string(state))
 	}
@@ -80,7 +82,7 @@ func (c *Client) Proposals(ctx context.Context, filter ledger.Filter) (*approval
 				all.Proposals = append(all.Proposals, s)
 			}
 		}
-		all.More = page.More
+		all.More, all.Total = page.More, page.Total
 		if err != nil || !page.More || filter.Limit > 0 && len(all.Proposals) >= filter.Limit {
 			return all, err
 		}

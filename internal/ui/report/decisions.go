@@ -17,7 +17,7 @@ func printDeferrals(t *terminal, r *review.Result, inChange bool) {
 		if d, f := answer.Decision, answer.Finding; d.Action == gate.Defer && d.InChange == inChange {
 			t.labelled(boldYellow, "deferred"+onlyIf(inChange, " by this change")+":", "%s[%s] %s", f.Severity, f.Policy, f.Issue)
 			t.printf("  %s %s", t.paint(blue, "-->"), place(f.Label, r.Base))
-			t.printf("   %s by %s, %s\n", t.paint(blue, "="), d.File, expiry(d.Expires))
+			t.printf("   %s by %s, %s\n", t.paint(blue, "="), d.File, joinPresent(": ", expiry(d.Expires), text.Clip(d.Reason, 300)))
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 
 var stateColours = map[gate.State]style{
 	gate.ChangesRequested: red, gate.OnHold: yellow, gate.Unfinished: yellow, gate.AwaitingApproval: cyan,
-	gate.Approved: green, gate.Rejected: faint, gate.InEmergency: red, gate.RolledBack: faint,
+	gate.Approved: green, gate.Rejected: faint, gate.InEmergency: red, gate.RolledBack: faint, gate.Replaced: faint,
 }
 
 // Queue writes a line for each proposal.
@@ -40,7 +40,7 @@ func Queue(w io.Writer, q *approval.Queue, options Options) error {
 			t.paint(faint, s.Updated.UTC().Format(minuteLayout)), t.paint(red, marks), t.fit(title, t.Width-columns-len(marks)-34))
 	}
 	if q.More {
-		t.styled("", faint, "there are more; -n 0 lists all")
+		t.styled("", faint, fmt.Sprintf("there are more: -n 0 lists all %d", q.Total))
 	}
 	return t.flush()
 }
@@ -54,42 +54,34 @@ func Proposal(w io.Writer, s *approval.Standing, options Options) error {
 	if len(s.Authors) > 0 {
 		t.printf("by %s", strings.Join(s.Authors, ", "))
 	}
+	if len(s.Deferrers) > 0 {
+		t.printf("with a deferral by %s", strings.Join(s.Deferrers, ", "))
+	}
+	printRelatives(t, "comes after", s.Before)
+	printRelatives(t, "followed by", s.After)
 	t.printf("")
 	if s.Erased {
 		t.printf("Its text was erased. Its place in the chain remains.\n")
 	}
 	if s.Review != nil {
-		if t.Verbose {
-			printDiffs(t, s.Review.Files)
-		}
+		printContents(t, s.Contents)
 		printReview(t, s.Review)
 		t.printf("")
 	}
 	t.styled("", bold, "History")
-	isReview := func(i int) bool { return i >= 0 && i < len(s.History) && s.History[i].Action == gate.Review }
-	for i, h := range s.History {
+	history := s.WholeHistory()
+	isReview := func(i int) bool { return i >= 0 && i < len(history) && history[i].Action == gate.Review }
+	for i, h := range history {
 		// Of a run of reviews, only the first and the last are shown.
 		if t.Verbose || !isReview(i-1) || !isReview(i) || !isReview(i+1) {
-			t.printf("  %s  %s", t.paint(faint, h.Time.UTC().Format(minuteLayout)), t.fit(DescribeEvent(h), 3*t.Width))
+			told := onlyIf(h.Proposal != "", "in "+h.Proposal+", ") + DescribeEvent(h)
+			t.printf("  %s  %s", t.paint(faint, h.Time.UTC().Format(minuteLayout)), t.fit(told, 3*t.Width))
 		}
 	}
 	t.printf("")
 	printStanding(t, s)
+	printTasks(t, s)
 	return t.flush()
-}
-
-// diffColours gives a line of a diff its colour, by its first character.
-var diffColours = map[byte]style{'+': green, '-': red, '@': faint}
-
-func printDiffs(t *terminal, files []fact.File) {
-	for _, file := range files {
-		t.styled("", bold, file.Action+" "+file.Path)
-		_, hunks, _ := strings.Cut(file.Diff, "+++ head\n")
-		for line := range strings.Lines(hunks) {
-			t.styled("  | ", diffColours[line[0]], strings.TrimSuffix(line, "\n"))
-		}
-		t.printf("")
-	}
 }
 
 // DescribeEvent puts an event into words.
@@ -114,6 +106,11 @@ func DescribeEvent(h approval.HistoryEntry) string {
 	}
 	if len(h.Roles) > 0 {
 		words = append(words, "as", strings.Join(h.Roles, " and "))
+	}
+	if h.From != "" && h.Action == gate.Overturn {
+		words = append(words, "(carried over from "+h.From+")")
+	} else if h.From != "" {
+		words = append(words, "(in favour of its successor "+h.From+")")
 	}
 	if h.Solo {
 		words = append(words, "(solo)")
@@ -161,6 +158,9 @@ func Step(w io.Writer, s *approval.Standing, options Options) error {
 		if h.Time.Equal(last.Time) && h.Action != gate.Review {
 			t.printf("%s: %s", lead, DescribeEvent(h))
 		}
+	}
+	for _, id := range s.Closed {
+		t.printf("this closes the post-hoc review of %s", id)
 	}
 	printStanding(t, s)
 	if last.Action == gate.Incident || last.Action == gate.Overturn && last.Item.Policy != "" {

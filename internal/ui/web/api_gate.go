@@ -7,7 +7,6 @@ import (
 
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
-	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review"
@@ -27,10 +26,8 @@ func getProposals(c *call) error {
 	if err != nil {
 		return err
 	}
-	filter := ledger.Filter{Superseded: c.Field("all") == "true", Before: int64(c.number("before", 0)), Limit: limit}
-	for _, state := range c.r.Form["state"] {
-		filter.States = append(filter.States, gate.State(state))
-	}
+	filter := proposalFilter(c, limit)
+	filter.Superseded = c.Field("all") == "true"
 	queue, err := c.proposals.Queue(c.ctx, filter)
 	if err == nil && queue.More {
 		queue.Before = queue.Proposals[len(queue.Proposals)-1].Seq

@@ -92,16 +92,14 @@ func (c *call) ServerFlag() string {
 	return " --server http://" + c.r.Host
 }
 
-// Repository is the one that links must name, or "" if this person has no other.
+// Repository is the one that links must name, or "" on a person's own machine.
+// Even someone who has no other may send a link to a colleague who has.
 func (c *call) Repository() string {
-	if len(c.reach) < 2 {
+	if !c.IsTeam() {
 		return ""
 	}
 	return c.Project()
 }
-
-// Repositories are those that this person can choose among.
-func (c *call) Repositories() []string { return c.reach }
 
 // May reports whether this person has a role here.
 func (c *call) May(role roster.Role) bool { return c.session != nil && c.session.May(role) }

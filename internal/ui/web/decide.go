@@ -23,14 +23,18 @@ type offer struct {
 // offersFor returns the steps that this person can take. On the page that answers a form, every
 // step asks first: the second half of a double click lands on whatever is then under the pointer.
 func offersFor(d *approval.ProposalView, answersForm bool) (offers []offer) {
+	approve := "Approve"
+	if d.Successor != "" {
+		approve = "Approve, and close it"
+	}
 	for _, o := range []offer{
-		{Action: gate.Approve, Name: "Approve"},
+		{Action: gate.Approve, Name: approve},
 		{Action: gate.Advance, Name: "Advance to " + strings.ReplaceAll(d.NextStage, "_", " ")},
-		{Action: gate.Reject, Name: "Reject", Question: "A rejection is final for this content. Why?"},
-		{Action: gate.Rollback, Name: "Roll back", Question: "This ends the rollout, and a new one needs a new approval. Why?"},
+		{Action: gate.Reject, Name: "Reject", Question: "A rejection is final for this content."},
+		{Action: gate.Rollback, Name: "Roll back", Question: "This ends the rollout, and a new one needs a new approval."},
 		{
 			Action: gate.Emergency, Name: "Emergency", Button: "Declare an emergency",
-			Question: "It goes to 100% whatever the reviewers say, and someone else must review it afterwards. Why?",
+			Question: "It goes to 100% whatever the reviewers say, and someone else must review it afterwards. Say why above.",
 		},
 	} {
 		passesInFull := d.Stage != "" && d.NextStage == "" && d.Obstacle == ""
@@ -45,7 +49,18 @@ func offersFor(d *approval.ProposalView, answersForm bool) (offers []offer) {
 
 var steps = []gate.Action{gate.Approve, gate.Reject, gate.Overturn, gate.Emergency, gate.Advance, gate.Rollback}
 
+// turnPage answers a button that leads to another page of a proposal. It is part of the note's form, so that the note comes along.
+func turnPage(c *call) error {
+	if strings.TrimSpace(c.Sent("reason")) == "" { // a plain address can be reloaded, and gone back to
+		return c.redirect(c.r.URL.RequestURI())
+	}
+	return proposalPage(c)
+}
+
 func decide(c *call) error {
+	if c.r.PostForm.Has("turn") {
+		return turnPage(c)
+	}
 	step := approval.Step{Action: gate.Action(c.Sent("action")), Reason: c.Sent("reason")}
 	switch {
 	case !slices.Contains(steps, step.Action):
@@ -69,9 +84,9 @@ func decide(c *call) error {
 
 // Did returns the step that this person has just taken. The address names the action, but only the history proves it.
 func (v *proposalView) Did(action, person string) *approval.HistoryEntry {
-	for i, h := range v.Latest[:min(len(v.Latest), 2)] { // an emergency is followed by its security event
+	for _, h := range slices.Backward(v.History[max(0, len(v.History)-2):]) { // an emergency is followed by its security event
 		if string(h.Action) == action && h.Actor == person {
-			return &v.Latest[i]
+			return &h
 		}
 	}
 	return nil

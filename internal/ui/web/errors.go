@@ -26,6 +26,9 @@ type pageError struct {
 	status int
 }
 
+// IsForbidden reports whether the person lacks a role for the page.
+func (p *pageError) IsForbidden() bool { return p.status == http.StatusForbidden }
+
 // statusError is a fault of the request itself, with the HTTP status that answers it.
 type statusError struct {
 	status int
@@ -139,7 +142,7 @@ func (c *call) fail(err error) {
 	case isAPI(c.r.URL.Path):
 		c.writeFault(p.status, p.Cause, p.Hint)
 	case p.status == http.StatusUnauthorized && c.IsTeam():
-		_ = askToSignIn(c, p.status, "", c.r.URL.RequestURI()) // it does not fail
+		_ = askToSignIn(c, p.status, "", pageAskedFor(c.r)) // it does not fail
 	case p.status == http.StatusUnauthorized:
 		c.refuse(p.status, "You are not signed in",
 			"A sign-in ends when the server is restarted, and nothing is done without one. "+

@@ -165,7 +165,8 @@ func TestAHugeDiffOrTranscriptIsPaged(t *testing.T) {
 			if len(page) > 400<<10 {
 				t.Errorf("a page has %d bytes", len(page))
 			}
-			if next := regexp.MustCompile(`rel="next" href="([^"#]*` + pager + `=\d+)`).FindStringSubmatch(page); next != nil {
+			toNext := regexp.MustCompile(`rel="next" (?:href|formaction)="([^"#]*` + pager + `=\d+)`)
+			if next := toNext.FindStringSubmatch(page); next != nil {
 				path = html.UnescapeString(next[1])
 			}
 		}

@@ -18,7 +18,8 @@ const (
 	bytesPerPage    = 200 << 10
 	findingsPerPage = 50
 	stepsPerPage    = 40
-	latestHistory   = 50
+	filesPerPage    = 50
+	historyPerPage  = 50
 )
 
 // card is a finding as a page shows it.
@@ -40,12 +41,6 @@ func (*card) Excerpt(at finding.Label) [3]string {
 	return [3]string{strings.TrimLeft(string(line[:start]), " \t"), string(line[start:end]), string(line[end:])}
 }
 
-// fileDiff is as much of a file's diff as is on one page.
-type fileDiff struct {
-	fact.File
-	Rows []diffRow
-}
-
 // paged is one page of a list.
 type paged[T any] struct {
 	Items                []T
@@ -62,10 +57,40 @@ type proposalView struct {
 	*approval.ProposalView
 	Plan     paged[change.Step]
 	Findings paged[*card]
+	Files    paged[*changedFile]
 	Diff     paged[fileDiff]
-	// Latest is the end of its history, newest first.
-	Latest []approval.HistoryEntry
+	// Undiffed counts the files whose content differs, and that have no diff.
+	Undiffed int
+	// Events are its whole history, newest first.
+	Events paged[approval.HistoryEntry]
 	Offers []offer
+}
+
+// Previous returns the id of the proposal just before this one, or "".
+func (v *proposalView) Previous() string {
+	if len(v.Before) == 0 {
+		return ""
+	}
+	return v.Before[len(v.Before)-1].ID
+}
+
+// Split divides a commit's message into its subject and its body.
+func (*proposalView) Split(message string) [2]string {
+	subject, body, _ := strings.Cut(message, "\n")
+	return [2]string{subject, strings.TrimSpace(body)}
+}
+
+// Turn returns the address of another page of one of the proposal's lists. The other lists stay where they are.
+func (v *proposalView) Turn(c *call, list string, number int) string {
+	var pairs []any
+	for _, key := range []string{"plan", "findings", "files", "diff", "history"} {
+		if key == list {
+			pairs = append(pairs, key, number)
+		} else if at := c.number(key, 1); at > 1 {
+			pairs = append(pairs, key, at)
+		}
+	}
+	return c.Link("/proposals/"+v.ID, pairs...)
 }
 
 // Against says what stands in the way of a step, or is "".
@@ -86,8 +111,9 @@ func proposalPage(c *call) error {
 	if err != nil {
 		return err
 	}
-	v := &proposalView{ProposalView: view, Latest: slices.Clone(view.History[max(0, len(view.History)-latestHistory):])}
-	slices.Reverse(v.Latest)
+	history := view.WholeHistory()
+	slices.Reverse(history)
+	v := &proposalView{ProposalView: view, Events: pageOf(history, historyPerPage, c.number("history", 1))}
 	v.Offers = offersFor(view, c.Field("did") != "" || c.Problem != nil)
 	if r := view.Review; r != nil {
 		var cards []*card
@@ -96,53 +122,29 @@ func proposalPage(c *call) error {
 		}
 		v.Plan = pageOf(r.Plan, stepsPerPage, c.number("plan", 1))
 		v.Findings = pageOf(cards, findingsPerPage, c.number("findings", 1))
-		pages := pagesOf(r.Files, cards)
-		at := pageOf(pages, 1, c.number("diff", 1))
-		v.Diff = paged[fileDiff]{slices.Concat(at.Items...), at.Number, at.Pages, len(r.Files)}
+		files := changedFiles(view.Contents.Files, r.Coverage)
+		for _, file := range files {
+			if file.Hidden != "" {
+				v.Undiffed++
+			}
+		}
+		at := pageOf(pagesOf(files, cards), 1, c.number("diff", 1))
+		v.Diff = paged[fileDiff]{slices.Concat(at.Items...), at.Number, at.Pages, len(files)}
+		v.Files = pageOf(files, filesPerPage, c.number("files", 1))
 	}
 	return c.render("proposal", cmp.Or(view.Title, view.ID), v)
 }
 
-// pagesOf deals a change's diffs into pages, and puts each finding under its line.
-func pagesOf(files []fact.File, cards []*card) (pages [][]fileDiff) {
-	type place struct {
-		file string
-		line int
-		old  bool
-	}
-	at := map[place][]*card{}
-	for _, c := range cards {
-		key := place{c.File, c.Line, c.Old}
-		at[key] = append(at[key], c)
-	}
-	rows, size := rowsPerPage, 0
-	for _, file := range files {
-		for i, row := range append(diffRows(file.Diff), diffRow{}) { // the empty row gives a file that only moved its heading
-			if row.Kind == "" && i > 0 {
-				break
-			}
-			if rows >= rowsPerPage || size >= bytesPerPage {
-				pages = append(pages, nil)
-				rows, size = 0, 0
-			}
-			page := &pages[len(pages)-1]
-			if i == 0 || len(*page) == 0 {
-				*page = append(*page, fileDiff{File: file})
-			}
-			if !row.GoesOn {
-				row.Cards = slices.Concat(at[place{file.Path, row.New, false}], at[place{cmp.Or(file.OldPath, file.Path), row.Old, true}])
-				row.Cards = row.Cards[:min(len(row.Cards), findingsPerPage)] // the rest are shown as outside it
-			}
-			for _, c := range row.Cards {
-				c.Page = len(pages)
-			}
-			rows += 1 + 5*len(row.Cards) // a card is about five rows high
-			size += len(row.Text)
-			if row.Kind != "" {
-				shown := &(*page)[len(*page)-1]
-				shown.Rows = append(shown.Rows, row)
-			}
+func changedFiles(edits []change.Edit, coverage fact.Coverage) (files []*changedFile) {
+	skipped := map[string]string{}
+	for _, skip := range coverage.Skipped {
+		skipped[skip.File] = "skipped: " + skip.Reason
+		if skip.Unread {
+			skipped[skip.File] = "not read"
 		}
 	}
-	return pages
+	for i, edit := range edits {
+		files = append(files, &changedFile{Edit: edit, Number: i + 1, Skipped: skipped[edit.Path]})
+	}
+	return files
 }

@@ -207,12 +207,13 @@ func TestAServerSupersedesThePushesOfADetachedHead(t *testing.T) {
 		p := newProject(t)
 		c := newTeamServer(p, db)
 		p.run(0, "git", "checkout", "-q", "--detach")
+		var ids []string
 		for _, push := range []string{"First", "Second"} {
 			p.write(prompt, p.read(prompt)+push+" of all, be kind.\n")
 			p.commit(push + " push")
-			c.withToken(c.ci).review(0)
+			ids = append(ids, c.withToken(c.ci).review(0))
 		}
-		p.says(c.browseAs(c.approver).open("/"), "Second push", "!First push")
+		p.says(c.browseAs(c.approver).open("/"), ids[1], "!"+ids[0])
 	})
 }
 

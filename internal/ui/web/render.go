@@ -80,7 +80,9 @@ func spellOut(page []byte) []byte {
 // outsideStyle is for a page that may not load the stylesheet.
 const outsideStyle = `:root{color-scheme:light dark}` +
 	`body{font:17px/1.5 system-ui,sans-serif;max-width:32rem;margin:18vh auto;padding:0 1rem}` +
-	`textarea{width:100%}input,button{font:inherit;padding:.3rem .7rem}label{display:block}`
+	`textarea{width:100%}input,button{font:inherit;padding:.3rem .7rem}label{display:block}` +
+	`h1{line-height:1.2}code{font-size:.88em;overflow-wrap:anywhere}small{opacity:.75}` +
+	`[role=alert]{padding:.5rem .8rem;border-left:3px solid light-dark(#bb2232,#ff8b94);background:#8882}`
 
 // refuse answers someone who is not let in. The page shows whatever they had typed, so that none of it is lost.
 func (c *call) refuse(status int, title, advice string) { c.renderOutside(status, title, advice, nil) }

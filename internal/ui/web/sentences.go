@@ -29,10 +29,18 @@ func plain(note string) string {
 
 // obstacle says why a person cannot take a step, given the gate's objection.
 func obstacle(objection, person string) string {
+	if _, needed, found := strings.Cut(objection, person+" has approved it already, and it"); found {
+		return "You have approved it. It" + needed + "."
+	}
+	objection = strings.NewReplacer(
+		"and "+person+" has no such role", "and you have no such role", "the role that "+person+" holds", "your role",
+	).Replace(objection)
 	for start, sentence := range map[string]string{
 		"a blocker stands":        "A blocker stands. It has to be fixed, or overturned with a reason.",
 		"a must-fix stands":       "A must-fix stands. It has to be fixed, or deferred with an ADR.",
 		"part of it was not read": "Part of it was not read. That has to be fixed, or accepted with a reason.",
+		"that takes the role":     "You can read proposals here, but deciding takes the role approver, which an admin gives.",
+		"its text was erased":     "Its text was erased, so nobody can see what they would approve.",
 		person + " is an author":  "You wrote this, so someone else has to.",
 		person + " wrote it or":   "You wrote this or declared its emergency, so someone else has to.",
 	} {
@@ -61,9 +69,12 @@ func told(h approval.HistoryEntry) string {
 		past += " (" + item.Policy + ")"
 	}
 	// What has been said already is left out of the rest.
-	h.Action, h.Item, h.Review = "", nil, ""
+	if h.Action != gate.Overturn || h.From == "" {
+		h.Action = ""
+	}
+	h.Item, h.Review = nil, ""
 	h.Stage = strings.ReplaceAll(h.Stage, "_", " ")
-	return strings.TrimSpace(past + " " + report.DescribeEvent(h))
+	return strings.TrimSpace(past + " " + strings.TrimPrefix(report.DescribeEvent(h), string(gate.Overturn)+" "))
 }
 
 // headline returns a finding's title. The titles of findings about feedback are fixed by CareSupport's format,

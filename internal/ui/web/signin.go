@@ -32,6 +32,24 @@ func askToSignIn(c *call, status int, advice, next string) error {
 	return nil
 }
 
+// pageAskedFor is where to go after signing in. A form's address may have no page, so it is then the page that held the form.
+func pageAskedFor(r *http.Request) string {
+	if from, err := url.Parse(r.Referer()); r.Method == http.MethodPost && err == nil {
+		return from.RequestURI()
+	}
+	return r.URL.RequestURI()
+}
+
+// mayOpenPages reports whether a caller has a role that shows any page.
+func mayOpenPages(caller *roster.Caller) bool {
+	for repository := range caller.Roles {
+		if caller.Roles.Allow(repository, roster.Viewer) {
+			return true
+		}
+	}
+	return false
+}
+
 func signInPage(c *call) error { return askToSignIn(c, http.StatusOK, "", c.Field("next")) }
 
 func signInWithToken(c *call) error {
@@ -51,6 +69,13 @@ func signInWithToken(c *call) error {
 func startSession(c *call, caller *roster.Caller, next string) error {
 	if err := c.limits.spend(cmp.Or(caller.Email, caller.Token)); err != nil {
 		return err
+	}
+	if !mayOpenPages(caller) {
+		advice := "That token only sends conversations, and opens no page. Sign in with a token of your own."
+		if caller.Email != "" {
+			advice = caller.Email + " has no role that opens a page. An admin gives one, such as viewer, with septet team person."
+		}
+		return askToSignIn(c, http.StatusForbidden, advice, next)
 	}
 	session, err := c.backend.Roster.StartSession(c.ctx, caller, c.backend.Now())
 	if err != nil {

@@ -21,11 +21,11 @@ func words() template.FuncMap {
 		"sign": func(action string) string {
 			return map[string]string{"added": "+", "removed": "−", "changed": "~"}[action]
 		},
-		"instant":  func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
-		"ago":      ago,
-		"percent":  percent,
-		"stages":   func() []string { return gate.Stages },
-		"states":   func() []gate.State { return gate.States },
+		"instant": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
+		"ago":     ago,
+		"percent": percent,
+		"stages":  func() []string { return gate.Stages },
+
 		"reviewer": func(agent string) string { return strings.TrimSuffix(agent, "-reviewer") },
 		"add":      func(a, b int) int { return a + b },
 		// named gives a part of a page several values, by name.
