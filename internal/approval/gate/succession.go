@@ -27,7 +27,8 @@ func (p *Proposal) OverturnsFor(successor *Proposal, now time.Time) (events []Ev
 	}
 	for _, item := range successor.Standing() {
 		made, isOverturned := p.overturns[item.ID]
-		if !isOverturned || made.From != "" || *made.Item != item {
+		// One by comment is made afresh on each run, and goes when its comment does.
+		if !isOverturned || made.From != "" || made.IsByComment() || *made.Item != item {
 			continue
 		}
 		e := made.repeatedFrom(p, now)
