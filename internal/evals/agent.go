@@ -70,7 +70,8 @@ func AgentIn(ctx context.Context, j *judges.Set, files snapshot.Tree) (*Agent, e
 		if mode != snapshot.Dir && !evalfile.Is(name) && (extract.MayHoldFacts(name, j.Config) || code.IsSource(name)) {
 			paths = append(paths, name)
 		}
-		return !extract.IsInstalled(name) && path.Base(name) != ".git" && path.Base(name) != ".septet" // a baseline has a copy of the prompt
+		// A baseline in .septet has a copy of the prompt.
+		return !extract.IsInstalled(name) && path.Base(name) != ".git" && path.Base(name) != ".septet"
 	})
 	if err != nil {
 		return nil, err

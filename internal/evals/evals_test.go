@@ -35,7 +35,8 @@ func TestAStoredConversationBecomesAnEval(t *testing.T) {
 		{Turn: 1, Origin: message.Agent, Text: "On Monday."},
 		{Turn: 2, Origin: message.Human, Text: "No, that's wrong.", Rules: []string{"user_correction"}},
 	}}
-	draft, err := FromTranscript(t.Context(), project.Checkout{Project: proj, Root: proj.Dir}, talk, Wish{Turn: 2, Next: evalfile.Checks{NeverSay: []string{"Monday"}}})
+	wish := Wish{Turn: 2, Next: evalfile.Checks{NeverSay: []string{"Monday"}}}
+	draft, err := FromTranscript(t.Context(), project.Checkout{Project: proj, Root: proj.Dir}, talk, wish)
 	if err != nil {
 		t.Fatal(err)
 	}
