@@ -129,4 +129,6 @@ func TestReadersFindingsAddUp(t *testing.T) {
 	}
 	found := d.problems(0, "../log.jsonl").Problems
 	assertEqual(t, "one problem in both that were read", fmt.Sprint(len(found), found[0].Rates), "1 [{all 2 2}]")
+	d.run(0, "septet", "ledger", "forget", "user-1")
+	assertEqual(t, "after one is forgotten", fmt.Sprint(d.problems(0, "../log.jsonl").Problems[0].Rates), "[{all 1 1}]")
 }

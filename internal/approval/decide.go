@@ -39,6 +39,9 @@ func Decide(ctx context.Context, proj *project.Project, s Step) (*Standing, erro
 		if standing != nil {
 			standing.Notes = d.notes
 		}
+		if err == nil && s.Action == gate.Erase {
+			err = ps.Cache().Clear() // it holds the strings of the source that was reviewed
+		}
 		return standing, err
 	})
 }

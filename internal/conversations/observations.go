@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
 	"github.com/septet/septet/internal/conversations/rules"
@@ -77,7 +78,7 @@ func Read(
 			read.Sampled = append(read.Sampled, talk.ID)
 		}
 		parts, leftOut := packet.OfConversation(talk, setting(talk), session.Size)
-		questions = append(questions, reader.QuestionsOf(parts, "scope "+talk.Scope)...)
+		questions = append(questions, reader.QuestionsOf(parts, ledger.ScopeOwner(talk.Scope))...)
 		for _, name := range leftOut {
 			note := name + " was too long to go with the transcripts; a larger --packet-size makes room"
 			if !slices.Contains(notes, note) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/evals/evalfile"
@@ -76,9 +77,6 @@ type RunRequest struct {
 	Fresh bool
 }
 
-// ownerInLedger owns the answers that were given outside any review.
-const ownerInLedger = "evals"
-
 // Run tries the working tree's agent on its evals.
 func Run(ctx context.Context, proj *project.Project, r RunRequest) (*Report, error) {
 	if r.Tries < 1 || r.Tries > 100 {
@@ -103,7 +101,7 @@ func Run(ctx context.Context, proj *project.Project, r RunRequest) (*Report, err
 		trials = append(trials, newTrial(agent, e, session.Name()))
 	}
 	report := &Report{Model: session.Name()}
-	if err := (examiner{session, ownerInLedger, report}).bringTo(ctx, r.Tries, trials); err != nil {
+	if err := (examiner{session, ledger.EvalsOwner, report}).bringTo(ctx, r.Tries, trials); err != nil {
 		return nil, err
 	}
 	for _, t := range trials {
@@ -171,7 +169,7 @@ func TryLessons(ctx context.Context, proj *project.Project, options reader.Optio
 	if !c.IsGlobal {
 		before.Lessons, after.Lessons = agent.Lessons+"\n"+c.Before, agent.Lessons+"\n"+c.After
 	}
-	report, err := Compare(ctx, session, ownerInLedger, own, &before, &after)
+	report, err := Compare(ctx, session, ledger.EvalsOwner, own, &before, &after)
 	if err == nil {
 		report.Notes = append(notes, report.Notes...)
 	}

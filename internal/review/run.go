@@ -103,7 +103,10 @@ func (t *Target) settle(ctx context.Context) error {
 // assess runs the reviewers on a settled target.
 func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*assessment, error) {
 	origin := work.Start(func() (gate.Event, error) { return t.Origin(ctx) })
-	defer origin()                                       //nolint:errcheck // git must outlive it
+	defer origin() //nolint:errcheck // git must outlive it
+	if !r.NoCache {
+		t.cache = t.Cache()
+	}
 	t.forReader = r.Reader.IsWanted() || r.Submit != nil // a server may have a model
 	j, c, err := t.build(ctx)
 	if err == nil {
@@ -169,7 +172,7 @@ func (t *Target) build(ctx context.Context) (*judges.Set, *fact.Change, error) {
 		return nil, nil, err
 	}
 	c, err := j.Build(ctx, change.Input{
-		Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit, ForReader: t.forReader, Cache: t.Cache(),
+		Base: t.Base, Head: t.Head, Paths: t.Paths, Named: t.named, Audit: t.audit, ForReader: t.forReader, Cache: t.cache,
 		Progress: t.progress,
 	})
 	if err == nil && !t.audit {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/cache"
+
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/base/text"
@@ -31,7 +33,9 @@ type Request struct {
 	// Pins, as NAME@VERSION, must be the versions in force.
 	Pins     []string
 	NoRecord bool
-	Reader   reader.Options
+	// NoCache leaves even the cache as it is.
+	NoCache bool
+	Reader  reader.Options
 	// Progress, if set, is told how many files have been read, of those known to be needed. Calls may overlap.
 	Progress func(done, total int)
 	// Job is the CI job that this runs in, if any.
@@ -56,6 +60,7 @@ type Target struct {
 	audit   bool
 	// forReader means that the change is built with what a reader needs.
 	forReader bool
+	cache     cache.Folder
 	progress  func(done, total int)
 	// guessed means that the user did not say what to compare.
 	guessed bool

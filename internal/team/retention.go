@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/septet/septet/internal/approval/ledger"
 	"github.com/septet/septet/internal/base/problem"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/team/archive"
 	"github.com/septet/septet/internal/team/roster"
 )
@@ -31,6 +33,10 @@ func (session *Session) EraseScope(ctx context.Context, scope string) (*Erased, 
 		return w.Erase(archive.OwnerOf(scope))
 	})
 	if err != nil {
+		return nil, err
+	}
+	// A scan that shares this database may have had a model read them.
+	if err := session.ledger.EraseAnswers(ctx, ledger.ScopeOwner(scope), ledger.ScopeOwner(secret.MaskPrivate(scope))); err != nil {
 		return nil, err
 	}
 	return erased, session.server.archive.Scrub(ctx)

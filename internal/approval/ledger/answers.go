@@ -51,3 +51,24 @@ func (l *Ledger) AnswersUnder(ctx context.Context, prefix string) (all [][]byte,
 	}
 	return all, rows.Err()
 }
+
+// EvalsOwner is the owner of the replies in evals that ran outside a review.
+const EvalsOwner = "evals"
+
+// ScopeOwner is the owner of the answers about a scope's conversations. The scope is as it is shown, masked.
+func ScopeOwner(scope string) string { return "scope " + scope }
+
+// EraseAnswers deletes for good the answers that are kept for some owners. They are no part of the chain.
+func (l *Ledger) EraseAnswers(ctx context.Context, owners ...string) error {
+	return l.write(ctx, func(w *writer) error {
+		for _, owner := range owners {
+			const erase = `DELETE FROM septet_answers WHERE chain = $1 AND owner = $2 RETURNING hash`
+			deleted, err := database.Column[string](w.query(ctx, erase, owner))
+			if err != nil {
+				return err
+			}
+			w.erased = w.erased || len(deleted) > 0
+		}
+		return nil
+	})
+}

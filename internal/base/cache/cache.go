@@ -88,6 +88,9 @@ func (e Entry) Put(content []byte) {
 	}
 }
 
+// Clear removes every entry.
+func (f Folder) Clear() error { return os.RemoveAll(string(f)) }
+
 // trim removes the oldest entries until the rest take at most some bytes.
 func (f Folder) trim(room int64) {
 	listed, _ := os.ReadDir(string(f))

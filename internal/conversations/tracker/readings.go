@@ -38,7 +38,7 @@ func KeepReading(ctx context.Context, l *ledger.Ledger, talk rules.Summary, find
 	said, _ := json.Marshal(findings) // both are plain data
 	key := KeyOf(talk.ID, talk.File)
 	content, _ := json.Marshal(reading{Conversation: key, Time: now, Findings: findings})
-	_, err := l.KeepAnswer(ctx, readingPrefix+finding.Fingerprint(key, string(said)), "scope "+talk.Scope, content)
+	_, err := l.KeepAnswer(ctx, readingPrefix+finding.Fingerprint(key, string(said)), ledger.ScopeOwner(talk.Scope), content)
 	return err
 }
 

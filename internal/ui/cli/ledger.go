@@ -22,7 +22,24 @@ import (
 func newLedger(proj *project.Project) *cobra.Command {
 	return group("ledger", "Verify and move the record of decisions", newVerify(proj), newExport(proj), newImport(proj),
 		newStep(proj, gate.Erase, "PROPOSAL", "Erase a proposal's text for good, and keep its place in the chain",
-			"  septet ledger erase 3f2a"))
+			"  septet ledger erase 3f2a"),
+		newForget(proj))
+}
+
+func newForget(proj *project.Project) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "forget SCOPE", Short: "Erase what models have said of a scope's conversations", Args: needs("a scope, or global"),
+		Example: "  septet ledger forget customer-17\n  septet ledger forget global   conversations with no scope, and evals",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := approval.Forget(cmd.Context(), proj, args[0]); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "the ledger now holds no model's answer about that scope")
+			return err
+		},
+	}
+	addDB(cmd, proj)
+	return cmd
 }
 
 func newVerify(proj *project.Project) *cobra.Command {

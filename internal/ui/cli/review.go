@@ -68,7 +68,7 @@ func (c *reviewCommand) run(cmd *cobra.Command, proj *project.Project, args []st
 	if !request.All {
 		stayNear(changeMemory)
 	}
-	request.NoRecord = request.NoRecord || c.dryRun
+	request.NoRecord, request.NoCache = request.NoRecord || c.dryRun, c.dryRun
 	if request.Reader, err = c.reading.reader(cmd, c.dryRun); err != nil {
 		return err
 	}

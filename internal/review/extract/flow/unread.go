@@ -72,6 +72,11 @@ func (m *mentions) collect(fn *scope.Function, whole []*scope.Symbol, depth int)
 		}
 	}
 	isAll := func(n *syntax.Node) bool {
+		// In Go, a field that is no parameter is a struct that is embedded, and holds several.
+		isEmbedded := n.Is(syntax.Member) && fn.File.Language == syntax.Go && parameterOf(m.tool, []string{n.Name}) == nil
+		if isEmbedded && n.Target.Is(syntax.Name) {
+			n = n.Target
+		}
 		for n.Is(syntax.Call) && len(n.Items) == 0 || n.Is(syntax.Member) && holdsAll(n.Name) {
 			n = n.Target
 		}
