@@ -12,6 +12,7 @@ import (
 	"github.com/septet/septet/internal/conversations"
 	"github.com/septet/septet/internal/conversations/tracker"
 	"github.com/septet/septet/internal/conversations/trend"
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/lessons"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
@@ -55,7 +56,10 @@ func Find(ctx context.Context, proj *project.Project, r Request) (*Result, error
 	report := counts.Report(counts.By, marks, counts.SummaryOf)
 	NoteGrouping(report, r.By, counts.Ungrouped)
 	AddSuspects(ctx, s.checkout, s.ledger, review.PlansOf, report)
-	return &Result{Report: report, Coverage: counts.Coverage}, s.tracker.Keep(ctx, report)
+	if err := cmp.Or(s.lost, s.tracker.Keep(ctx, report)); err != nil {
+		report.Notes = append(report.Notes, "problems cannot be muted or marked here: "+secret.Mask(err.Error()))
+	}
+	return &Result{Report: report, Coverage: counts.Coverage}, nil
 }
 
 // NoteGrouping says how many conversations fit no group, and whether there was nothing to compare.
@@ -77,7 +81,7 @@ func Mark(ctx context.Context, proj *project.Project, id, name string) (string, 
 	}
 	defer s.close()
 	seen, err := s.tracker.Find(ctx, id)
-	if err != nil {
+	if err := cmp.Or(s.lost, err); err != nil {
 		return "", err
 	}
 	return seen.ID, s.tracker.Mark(ctx, seen, name, proj.Now())
@@ -88,6 +92,8 @@ type state struct {
 	checkout project.Checkout
 	ledger   *ledger.Ledger
 	tracker  *tracker.Tracker
+	// lost is why nothing will last, if the ledger is only in memory.
+	lost error
 }
 
 func open(ctx context.Context, proj *project.Project) (s *state, err error) {
@@ -95,7 +101,12 @@ func open(ctx context.Context, proj *project.Project) (s *state, err error) {
 	if s.checkout, err = proj.Open(ctx); err != nil {
 		return nil, err
 	}
-	if s.ledger, err = s.checkout.OpenLedger(ctx, true); err != nil {
+	s.ledger, err = s.checkout.OpenLedger(ctx, true)
+	if err != nil && proj.ChosenDB() == "" { // logs can be looked at on a disk that cannot be written
+		s.lost = err
+		s.ledger, err = ledger.Empty(ctx, "the ledger")
+	}
+	if err != nil {
 		s.checkout.Close()
 		return nil, err
 	}
