@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/review"
 	"github.com/septet/septet/internal/review/judges"
@@ -35,6 +36,27 @@ func TestGoldenSets(t *testing.T) {
 		for _, fixture := range fixtures {
 			if !slices.ContainsFunc(result.Scores, func(score reviewer.Score) bool { return score.Fixture == fixture.Name() }) {
 				t.Errorf("%s/%s is not in %s", result.Reviewer, fixture.Name(), reviewer.GoldenFile)
+			}
+		}
+	}
+}
+
+// The program loads these without masking or checking them.
+func TestBuiltInReviewersPassATeamsChecks(t *testing.T) {
+	builtIn, err := judges.BuiltIn()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var panel reviewer.Panel
+	for _, trusted := range builtIn {
+		r, err := reviewer.Load(trusted.Files, trusted.Dir, panel)
+		if err != nil {
+			t.Fatal(err)
+		}
+		panel = panel.With(r)
+		for _, name := range []string{reviewer.SkillFile, reviewer.PoliciesFile} {
+			if source := judges.TextOf(r.Files, path.Join(r.Dir, name)); secret.Mask(source) != source {
+				t.Errorf("%s/%s has what looks like a secret", r.Dir, name)
 			}
 		}
 	}

@@ -188,15 +188,15 @@ func (a *assessment) texts(ctx context.Context) (map[string][]byte, error) {
 	}
 	outcome.Review.Files, outcome.Review.Coverage = nil, fact.Coverage{} // the change has them
 	texts := map[string][]byte{ledger.Title: []byte(a.target.Title)}
-	values := map[string]any{ChangeText: kept, OutcomeText: outcome, ledger.Judges: a.judges.Files()}
+	values := map[string]any{ChangeText: secret.MaskAll(kept), OutcomeText: secret.MaskAll(outcome), ledger.Judges: a.judges.Files()}
 	contents, err := a.target.contents(ctx, a.change)
 	if err != nil {
 		return nil, err
 	} else if contents != nil {
-		values[contentsText] = contents
+		values[contentsText] = secret.MaskAll(contents)
 	}
 	for name, value := range values {
-		if texts[name], err = json.Marshal(secret.MaskAll(value)); err != nil {
+		if texts[name], err = json.Marshal(value); err != nil {
 			return nil, err
 		}
 	}

@@ -25,12 +25,16 @@ import (
 )
 
 // BuiltIn returns the seven reviewers.
-var BuiltIn = sync.OnceValues(func() (reviewer.Panel, error) { return panelIn(snapshot.Embedded{Files: reviewers.Files}, ".") })
+var BuiltIn = sync.OnceValues(func() (reviewer.Panel, error) {
+	return panelIn(snapshot.Embedded{Files: reviewers.Files}, ".", reviewer.LoadBuiltIn)
+})
 
-func panelIn(files snapshot.Tree, dir string) (panel reviewer.Panel, err error) {
+type loader func(files snapshot.Tree, dir string, others reviewer.Panel) (*reviewer.Reviewer, error)
+
+func panelIn(files snapshot.Tree, dir string, load loader) (panel reviewer.Panel, err error) {
 	folders, err := reviewer.Folders(files, dir)
 	for _, folder := range folders {
-		r, err := reviewer.Load(files, folder, panel)
+		r, err := load(files, folder, panel)
 		if err != nil {
 			return nil, err
 		}
@@ -133,7 +137,7 @@ func FromFiles(files map[string]string) (*Set, error) {
 		contents[name] = []byte(content)
 	}
 	tree := snapshot.Memory(contents)
-	builtIn, err := panelIn(tree, BuiltInDir)
+	builtIn, err := panelIn(tree, BuiltInDir, reviewer.Load)
 	if err != nil {
 		return nil, err
 	}
@@ -160,20 +164,24 @@ func Excusing(panel reviewer.Panel, c *fact.Change) reviewer.Panel {
 // BuiltInDir is where recorded judges keep the built-in reviewers. The rest is laid out as in a repository.
 const BuiltInDir = "built-in"
 
-// Files returns what the judges were made from.
+// Files returns what the judges were made from, masked.
 func (j *Set) Files() map[string]string {
 	files := map[string]string{config.FileName: j.Config.Document.Source}
+	for _, r := range j.Own {
+		addFiles(files, r, r.Dir)
+	}
+	files = secret.MaskAll(files)
 	builtIn, _ := BuiltIn() // the judges were made from them
-	for i, r := range slices.Concat(builtIn, j.Own) {
-		for _, name := range []string{reviewer.SkillFile, reviewer.PoliciesFile} {
-			dir := r.Dir
-			if i < len(builtIn) {
-				dir = path.Join(BuiltInDir, r.Name)
-			}
-			files[path.Join(dir, name)] = TextOf(r.Files, path.Join(r.Dir, name))
-		}
+	for _, r := range builtIn {
+		addFiles(files, r, path.Join(BuiltInDir, r.Name))
 	}
 	return files
+}
+
+func addFiles(files map[string]string, r *reviewer.Reviewer, dir string) {
+	for _, name := range []string{reviewer.SkillFile, reviewer.PoliciesFile} {
+		files[path.Join(dir, name)] = TextOf(r.Files, path.Join(r.Dir, name))
+	}
 }
 
 // WithReading adds a reader's findings and failures to what the policies found. It takes nothing away.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/septet/septet/internal/base/document"
-	"github.com/septet/septet/internal/base/logic"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/fact"
@@ -43,7 +42,7 @@ func (p Panel) Deriver(c *config.Config) func(fact.Fact) (fact.Fact, error) {
 // derive applies the first case of a check that holds.
 func (s *scope) derive(check *Check) error {
 	var failure error
-	holds := func(rule *logic.Rule) bool {
+	holds := func(rule condition) bool {
 		result, err := s.holds(rule)
 		if _, isUnknown := errors.AsType[unknown](err); !isUnknown {
 			failure = cmp.Or(failure, err)
@@ -110,8 +109,8 @@ func (s *scope) fill(n *document.Node, span text.Span) any {
 	return n.Value()
 }
 
-// compileSet checks a case of a "derive" list.
-func compileSet(l *linter, c *Case) (err error) {
+// checkSet checks a case of a "derive" list.
+func checkSet(l *linter, c *Case) error {
 	for _, field := range c.Set.Members() {
 		if _, err := l.field(field, "now."+field.Key); err != nil {
 			return err
@@ -122,6 +121,5 @@ func compileSet(l *linter, c *Case) (err error) {
 			return err
 		}
 	}
-	c.when, err = l.rule(c.When)
-	return err
+	return l.rule(c.When)
 }

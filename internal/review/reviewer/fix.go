@@ -11,7 +11,6 @@ import (
 
 	"github.com/septet/septet/internal/base/document"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/logic"
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/review/fact"
@@ -31,7 +30,7 @@ type Fix struct {
 	Quote bool           `json:"quote"`
 	Node  *document.Node `json:"-"`
 
-	when *logic.Rule
+	when condition
 }
 
 // checkFixes checks what does not depend on a kind of fact. names are those of the policy's cases.
@@ -57,25 +56,16 @@ func checkFixes(doc document.Document, p *Policy, names text.Set) error {
 	return nil
 }
 
-// compileFixes gives a case its fixes, and checks the fields that they read.
-func compileFixes(l *linter, c *Case, p *Policy) (err error) {
-	for _, fix := range p.Fixes {
-		if fix == nil {
-			return nullIn(l.document, p.Node.Get("fixes"))
-		}
-		if !slices.Contains(fix.Cases, c.Name) {
-			continue
-		}
-		if fix.when, err = l.rule(fix.When); err != nil {
-			return err
-		}
-		if fix.Each != "" {
+// checkFixFields checks the fields that a case's fixes read.
+func checkFixFields(l *linter, c *Case) error {
+	for _, fix := range c.fixes {
+		err := l.rule(fix.When)
+		if err == nil && fix.Each != "" {
 			_, err = l.field(fix.Node, fix.Each)
 		}
 		if err := cmp.Or(err, l.template(fix.Node, fix.Find+"\n"+fix.Write)); err != nil {
 			return err
 		}
-		c.fixes = append(c.fixes, fix)
 	}
 	return nil
 }

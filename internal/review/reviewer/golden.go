@@ -40,7 +40,7 @@ type Expected struct {
 
 // GoldenSet reads the labelled fixtures in the reviewer's folder.
 func (r *Reviewer) GoldenSet() ([]Golden, error) {
-	doc, err := readDocument(r.Files, path.Join(r.Dir, GoldenFile))
+	doc, err := readDocument(r.Files, path.Join(r.Dir, GoldenFile), false)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/logic"
 	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/fact"
@@ -203,7 +202,7 @@ func (j *judge) isOff(check boundCheck) bool {
 	return ok && override == finding.Off && !check.policy.Standard().Floor
 }
 
-func (j *judge) test(s *scope, check boundCheck, rule *logic.Rule) bool {
+func (j *judge) test(s *scope, check boundCheck, rule condition) bool {
 	holds, err := s.holds(rule)
 	if err != nil {
 		j.note(check, err)

@@ -31,7 +31,7 @@ var configField = sync.OnceValue(func() fact.Field {
 	return field
 })
 
-// readable caches, by kind of fact, the fields that a policy can read. Describing them for each check would slow the start.
+// readable caches, by kind of fact, the fields that a policy can read.
 var readable sync.Map
 
 // newLinter returns nil if there is no such kind.
@@ -65,29 +65,29 @@ func (l *linter) enterList(each *document.Node) error {
 	return nil
 }
 
-// rule compiles a rule and checks the fields that it reads. A missing rule gives nil.
-func (l *linter) rule(n *document.Node) (*logic.Rule, error) {
+// rule checks that a rule, if there is one, compiles and reads only fields that exist.
+func (l *linter) rule(n *document.Node) error {
 	if n == nil {
-		return nil, nil
+		return nil
 	}
 	if n.Is(document.String) {
-		return nil, l.document.Fault(n, "a rule cannot be text, which would always hold",
+		return l.document.Fault(n, "a rule cannot be text, which would always hold",
 			`write JsonLogic, as in {"===": [{"var": "now.name"}, "search"]}`)
 	}
 	rule, err := logic.Compile(n.Value())
 	if err != nil {
-		return nil, l.compileFault(n, err)
+		return l.compileFault(n, err)
 	}
 	if rule.Computed {
-		return nil, l.document.Fault(n, "the rule reads a field whose name cannot be checked",
+		return l.document.Fault(n, "the rule reads a field whose name cannot be checked",
 			`name each field outright, as in {"var": "now.name"}`)
 	}
 	for _, path := range slices.Concat(rule.Reads, rule.ItemReads) {
 		if _, err := l.field(n, path); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return rule, nil
+	return nil
 }
 
 // compileFault places the error of a rule that does not compile: at a bad pattern if it has one, or else at the rule.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/septet/septet/internal/base/document"
 	"github.com/septet/septet/internal/base/finding"
-	"github.com/septet/septet/internal/base/logic"
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -47,7 +46,7 @@ type Check struct {
 	Cases   []*Case        `json:"cases"`
 	Node    *document.Node `json:"-"`
 
-	where *logic.Rule
+	where condition
 }
 
 // Case is one way to fail a check. The first that matches wins.
@@ -71,7 +70,7 @@ type Case struct {
 	Set  *document.Node `json:"set"`
 	Node *document.Node `json:"-"`
 
-	when  *logic.Rule
+	when  condition
 	fixes []*Fix
 }
 

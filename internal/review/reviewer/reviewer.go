@@ -53,12 +53,24 @@ type Reviewer struct {
 // Load reads the reviewer in a folder. The ids of its policies must differ from
 // those of the others. A fault in its files is a *text.Error.
 func Load(files snapshot.Tree, dir string, others Panel) (*Reviewer, error) {
+	return read(files, dir, others, false)
+}
+
+// LoadBuiltIn is Load without the masking and the checks of policies, which would take most of a small review's time.
+// A test gives the built-in reviewers both.
+func LoadBuiltIn(files snapshot.Tree, dir string, others Panel) (*Reviewer, error) {
+	return read(files, dir, others, true)
+}
+
+func read(files snapshot.Tree, dir string, others Panel, isTrusted bool) (*Reviewer, error) {
 	name := path.Join(dir, SkillFile)
 	source, err := readText(files, name)
 	if err != nil {
 		return nil, err
 	}
-	source = secret.Mask(source)
+	if !isTrusted {
+		source = secret.Mask(source)
+	}
 	matter, err := document.ParseFrontMatter(source)
 	if fault, ok := errors.AsType[*text.Error](err); ok {
 		fault.File = name
@@ -70,16 +82,39 @@ func Load(files snapshot.Tree, dir string, others Panel) (*Reviewer, error) {
 		return nil, err
 	}
 	r.Files, r.Dir = files, dir
-	if r.Policies, err = readPolicies(files, path.Join(dir, PoliciesFile), others.Standards()); err != nil {
+	if err := r.readPolicies(others, isTrusted); err != nil {
 		return nil, err
-	}
-	for _, policy := range r.Policies {
-		policy.Source = r
 	}
 	if err := cmp.Or(r.readRules(skill, matter.Body, others.Standards()), r.readKinds(skill)); err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+func (r *Reviewer) readPolicies(others Panel, isTrusted bool) error {
+	doc, err := readDocument(r.Files, path.Join(r.Dir, PoliciesFile), isTrusted)
+	if err != nil {
+		return err
+	}
+	if err := doc.Decode(doc.Root, &r.Policies); err != nil {
+		return err
+	}
+	if doc.Root == nil || doc.Root.Is(document.Null) {
+		return doc.Fault(nil, "the file is empty", "write [] for a reviewer with no policies")
+	}
+	for _, p := range r.Policies {
+		if p == nil {
+			return nullIn(doc, doc.Root)
+		}
+		p.Source = r
+		if err := p.complete(doc); err != nil {
+			return err
+		}
+	}
+	if isTrusted {
+		return nil
+	}
+	return checkPolicies(doc, r.Policies, others.Standards())
 }
 
 func readText(files snapshot.Tree, name string) (string, error) {
@@ -98,12 +133,15 @@ func readText(files snapshot.Tree, name string) (string, error) {
 	return source, nil
 }
 
-func readDocument(files snapshot.Tree, name string) (document.Document, error) {
+func readDocument(files snapshot.Tree, name string, isTrusted bool) (document.Document, error) {
 	source, err := readText(files, name)
 	if err != nil {
 		return document.Document{}, err
 	}
-	return document.ParseDocument(name, secret.Mask(source))
+	if !isTrusted {
+		source = secret.Mask(source)
+	}
+	return document.ParseDocument(name, source)
 }
 
 // readSkill reads a skill.md, whose rubric starts at the offset body.

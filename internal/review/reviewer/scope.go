@@ -94,9 +94,13 @@ type unknown struct {
 func (unknown) Error() string { return "unknown" }
 
 // holds evaluates a rule. A nil rule always holds. The error is an unknown if the answer cannot be worked out.
-func (s *scope) holds(rule *logic.Rule) (bool, error) {
-	if rule == nil {
+func (s *scope) holds(compiled condition) (bool, error) {
+	if compiled == nil {
 		return true, nil
+	}
+	rule, err := compiled()
+	if err != nil {
+		return false, err
 	}
 	data := map[string]any{}
 	for _, path := range rule.Reads {

@@ -15,33 +15,15 @@ import (
 	"github.com/septet/septet/internal/review/fact"
 )
 
-// readPolicies loads a policies.json and checks everything in it. taken holds the ids that are in use, and gains those of the file.
-func readPolicies(files snapshot.Tree, name string, taken map[string]config.Standard) ([]*Policy, error) {
-	doc, err := readDocument(files, name)
-	if err != nil {
-		return nil, err
-	}
-	var policies []*Policy
-	if err := doc.Decode(doc.Root, &policies); err != nil {
-		return nil, err
-	}
-	if doc.Root == nil || doc.Root.Is(document.Null) {
-		return nil, doc.Fault(nil, "the file is empty", "write [] for a reviewer with no policies")
-	}
+// checkPolicies checks everything in a policies.json. taken holds the ids that are in use, and gains those of the file.
+func checkPolicies(doc document.Document, policies []*Policy, taken map[string]config.Standard) error {
 	for _, p := range policies {
-		if p == nil {
-			return nil, nullIn(doc, doc.Root)
-		}
-		if err := cmp.Or(checkHeading(doc, p, taken), compilePolicy(doc, p)); err != nil {
-			return nil, err
+		if err := cmp.Or(checkHeading(doc, p, taken), checkPolicy(doc, p)); err != nil {
+			return err
 		}
 		taken[p.ID] = p.Standard()
 	}
-	return policies, nil
-}
-
-func nullIn(doc document.Document, list *document.Node) error {
-	return doc.Fault(list, "the list holds a null", "remove it")
+	return nil
 }
 
 var policyID = text.Pattern(`^[a-z][a-z0-9_]*$`)
@@ -69,22 +51,18 @@ func checkHeading(doc document.Document, p *Policy, taken map[string]config.Stan
 	return nil
 }
 
-func compilePolicy(doc document.Document, p *Policy) error {
+func checkPolicy(doc document.Document, p *Policy) error {
 	names := text.Set{}
 	for _, check := range slices.Concat(p.Checks(), p.Derive) {
-		l, err := compileCheck(doc, p, check)
+		l, err := linterFor(doc, p, check)
 		if err != nil {
 			return err
 		}
 		for _, c := range check.Cases {
-			if c == nil {
-				return nullIn(doc, check.Node.Get("cases"))
-			}
 			if slices.Contains(p.Derive, check) {
-				err = compileSet(l, c)
+				err = checkSet(l, c)
 			} else {
-				c.Name = cmp.Or(c.Name, check.On)
-				err = cmp.Or(compileCase(l, c, p, names), compileFixes(l, c, p))
+				err = cmp.Or(checkCase(l, c, p, names), checkFixFields(l, c))
 			}
 			if err != nil {
 				return err
@@ -94,12 +72,8 @@ func compilePolicy(doc document.Document, p *Policy) error {
 	return checkFixes(doc, p, names)
 }
 
-// compileCheck compiles all of a check but its cases, and returns the linter for those.
-func compileCheck(doc document.Document, p *Policy, check *Check) (*linter, error) {
-	if check == nil {
-		return nil, nullIn(doc, p.Node.Get("also"))
-	}
-	check.Profile = cmp.Or(check.Profile, p.Profile, Everyday)
+// linterFor checks all of a check but its cases, and returns the linter for those.
+func linterFor(doc document.Document, p *Policy, check *Check) (*linter, error) {
 	l := newLinter(doc, check.On)
 	switch {
 	case l == nil:
@@ -110,15 +84,12 @@ func compileCheck(doc document.Document, p *Policy, check *Check) (*linter, erro
 	case len(check.Cases) == 0:
 		return nil, doc.Fault(check.Node, p.ID+" has no cases", "add one with a name, a severity and a message")
 	}
-	var err error
-	check.where, err = l.rule(check.Where)
-	return l, cmp.Or(err, l.enterList(check.Node.Get("each")))
+	return l, cmp.Or(l.rule(check.Where), l.enterList(check.Node.Get("each")))
 }
 
-// compileCase compiles a case that gives a finding. names holds those of the policy's earlier cases, and gains this one's.
-func compileCase(l *linter, c *Case, p *Policy, names text.Set) (err error) {
+// checkCase checks a case that gives a finding. names holds those of the policy's earlier cases, and gains this one's.
+func checkCase(l *linter, c *Case, p *Policy, names text.Set) error {
 	doc := l.document
-	c.Floor = c.Floor || p.Floor
 	switch {
 	case names[c.Name]:
 		return doc.Fault(c.Node, fmt.Sprintf("%s has two cases named %q", p.ID, c.Name), "give each a name of its own")
@@ -130,9 +101,7 @@ func compileCase(l *linter, c *Case, p *Policy, names text.Set) (err error) {
 		return doc.Fault(c.Node.Get("severity"), fmt.Sprintf("%s is below the floor", c.Severity), "a floor case is always a blocker")
 	}
 	names[c.Name] = true
-	c.Reason = cmp.Or(c.Reason, p.Reason)
-	c.Recommendation = cmp.Or(c.Recommendation, p.Recommendation)
-	if c.when, err = l.rule(c.When); err != nil {
+	if err := l.rule(c.When); err != nil {
 		return err
 	}
 	templates := append([]string{c.Message, c.About, c.Once, c.Reason, c.Recommendation}, c.Formerly...)
