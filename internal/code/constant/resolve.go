@@ -24,6 +24,18 @@ func (v Value) Resolve() Value {
 	return v
 }
 
+// CallOf returns the call of a function by some name that a value leads to, even one that Resolve sees through, or an unknown.
+func (v Value) CallOf(callee string) Value {
+	if v.Is(syntax.Call) && v.Callee() == callee {
+		return v
+	}
+	if v.Node == nil || !v.Begin(resolving) {
+		return Value{}
+	}
+	defer v.Done()
+	return v.step().CallOf(callee)
+}
+
 // step takes one step, or returns an unknown.
 func (v Value) step() Value {
 	switch v.Kind {

@@ -76,8 +76,9 @@ func (t *translator) addGoField(b objectBuilder, field constant.Value) {
 func (t *translator) addField(b objectBuilder, at constant.Value, name string, annotation, fallback *syntax.Node) {
 	schema := t.annotation(at.With(annotation))
 	required := fallback == nil
-	if given := at.With(fallback).Resolve(); given.Is(syntax.Call) && given.Callee() == "field" {
-		required = !t.addDetails(schema, given)
+	given := at.With(fallback).Resolve()
+	if field := at.With(fallback).CallOf("field"); field.Node != nil {
+		required = !t.addDetails(schema, field)
 	} else if given.Is(syntax.Bool) || given.Is(syntax.Number) || given.Is(syntax.String) {
 		t.putKnown(schema, "default", at.With(fallback))
 	}
@@ -174,11 +175,12 @@ func typeArguments(v constant.Value) []constant.Value {
 func (t *translator) annotated(declared constant.Value, details []constant.Value) *document.Node {
 	schema := t.annotation(declared)
 	for _, detail := range details {
+		field := detail.CallOf("field")
 		switch detail = detail.Resolve(); {
+		case field.Node != nil:
+			t.addDetails(schema, field)
 		case detail.Is(syntax.String):
 			t.describe(schema, detail)
-		case detail.Is(syntax.Call) && detail.Callee() == "field":
-			t.addDetails(schema, detail)
 		case strings.Contains(detail.Callee(), "schema"): // it replaces what the type would give
 			return t.typed("", declared)
 		}

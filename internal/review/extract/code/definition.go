@@ -19,7 +19,8 @@ import (
 // It returns nil if the tool has been added already.
 func (r *reader) addTool(s shape) *fact.Tool {
 	key := s.anchor.File().Path + "\x00" + s.name
-	if r.tools[key] && !r.isRepeat(r.written[key], s.written()) {
+	isRepeat := r.tools[key] && r.isRepeat(r.written[key], s.written())
+	if r.tools[key] && !isRepeat && !r.isAlternative(r.written[key], s.written()) {
 		return nil
 	}
 	t := newTranslator(s.anchor)
@@ -60,7 +61,7 @@ func (r *reader) addTool(s shape) *fact.Tool {
 	}
 	f := r.fileOf(s.anchor)
 	added := tool.ReadCode(f, tool.Code{
-		Name: s.name, Span: r.span(s.anchor), Body: definition, Unresolved: unresolved, Repeated: r.tools[key],
+		Name: s.name, Span: r.span(s.anchor), Body: definition, Unresolved: unresolved, Repeated: isRepeat,
 		Served: r.isServed(s), ForOpenAI: isForOpenAI(s), Filled: parameterNames(fn),
 		Vague: t.vague, Unwritable: t.unwritable, Elsewhere: t.placeElsewhere,
 	})

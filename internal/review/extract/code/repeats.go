@@ -27,6 +27,8 @@ type registrations struct {
 	of map[*syntax.Node]registration
 	// conditional holds the calls and objects that are in a branch of their function.
 	conditional map[*syntax.Node]bool
+	// alternatives holds the functions that are defined in a branch, and their decorators.
+	alternatives map[*syntax.Node]bool
 	// loops are those of each function that skip nothing.
 	loops map[*scope.Function][]constant.Value
 }
@@ -36,6 +38,7 @@ func (r *reader) registrationsOf(v constant.Value) *registrations {
 	if x.registrations == nil {
 		x.registrations = &registrations{
 			of: map[*syntax.Node]registration{}, conditional: map[*syntax.Node]bool{}, loops: map[*scope.Function][]constant.Value{},
+			alternatives: map[*syntax.Node]bool{},
 		}
 		x.registrations.add(v.Evaluator.Top(v.File()), false)
 	}
@@ -44,6 +47,9 @@ func (r *reader) registrationsOf(v constant.Value) *registrations {
 
 func (x *registrations) add(v constant.Value, inBranch bool) {
 	if v.Function() != nil {
+		for _, n := range append([]*syntax.Node{v.Node}, v.Decorators...) {
+			x.alternatives[n] = inBranch
+		}
 		v, inBranch = v.Inside(), false
 	}
 	switch {
@@ -124,6 +130,15 @@ func (r *reader) isRepeat(earlier, later constant.Value) bool {
 	}
 	server, other := first.by.With(first.by.Target), second.by.With(second.by.Target)
 	return server.Node != nil && other.Node != nil && server.Source() == other.Source() && server.Resolve().Node == other.Resolve().Node
+}
+
+// isAlternative reports whether a tool is defined again further down, in a branch, so that the model may be given either.
+func (r *reader) isAlternative(earlier, later constant.Value) bool {
+	if earlier.Node == nil || later.Node == nil || later.Start < earlier.End {
+		return false
+	}
+	all := r.registrationsOf(later)
+	return all.alternatives[earlier.Node] && all.alternatives[later.Node]
 }
 
 // receiverAt returns the type whose method holds a position, or "".
