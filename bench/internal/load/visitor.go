@@ -18,7 +18,7 @@ import (
 const baseline = "/healthz"
 
 var (
-	proposalLink   = regexp.MustCompile(`href="(/proposals/[0-9a-f]+)"`)
+	proposalLink   = regexp.MustCompile(`href="(/proposals/[0-9a-f]+[^"#]*)`)
 	transcriptLink = regexp.MustCompile(`href="(/conversations/[0-9a-f]+[^"#]*)`)
 	previousLink   = regexp.MustCompile(`rel="prev" href="([^"]+)"`)
 	saidWords      = regexp.MustCompile(`class="said" dir="auto"><p>[^<]*? ([A-Za-z]+ [A-Za-z]+ [A-Za-z]+) `)
