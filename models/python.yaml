@@ -48,6 +48,7 @@ calls:
 sources:
   - {names: [os.getenv, os.environ.get], kind: variable}
   - {names: [os.environ], kind: environment}
+  - {names: ["*.get_secret_value"], kind: credential}
   - {names: ["*{request,req,Request()}.headers"], kind: headers}
   - {names: ["traceback.{format_exc,format_exception,format_tb}"], kind: traceback}
   - names:

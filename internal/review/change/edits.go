@@ -90,10 +90,11 @@ func unlistedTools(c *fact.Change) (pairs []fact.Pair) {
 		}
 		for _, name := range was.Members {
 			// A member that has become another, or whose tool has gone, is followed elsewhere.
-			if slices.Contains(now.Members, name) || len(now.Members) >= len(was.Members) || isFollowed(c, name, now.File) {
+			if slices.Contains(now.Members, name) || len(now.Members) == len(was.Members) || isFollowed(c, name, now.File) {
 				continue
 			}
-			naming := regexp.MustCompile(`(?i)(?:use|call|with) (?:the )?` + "`?" + `\b(` + regexp.QuoteMeta(name) + `)\b`)
+			inWords := strings.ReplaceAll(regexp.QuoteMeta(name), "_", "[_ ]")
+			naming := regexp.MustCompile(`(?i)(?:use|call|with|access to) (?:the |a )?` + "`?" + `\b(` + inWords + `)\b`)
 			at := naming.FindStringSubmatchIndex(c.HeadText[now.File])
 			if at != nil && slices.ContainsFunc(fact.Only[*fact.Prompt](c.Head()), func(prompt *fact.Prompt) bool {
 				return prompt.File == now.File && naming.MatchString(prompt.Text)

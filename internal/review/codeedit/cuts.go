@@ -9,6 +9,7 @@ import (
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/code/syntax"
+	"github.com/septet/septet/internal/review/extract/flow"
 	"github.com/septet/septet/internal/review/fact"
 )
 
@@ -24,6 +25,8 @@ type body struct {
 	// callees names the call of each argument, and ends has the end of the statement of each test.
 	callees map[*syntax.Node]string
 	ends    map[*syntax.Node]int
+	// handlers are what runs when something has failed.
+	handlers []*syntax.Node
 }
 
 // piece is something that a function could lose. Its class is a Cut's.
@@ -46,6 +49,9 @@ func (f File) Cuts() (pairs []fact.Pair) {
 				pairs = append(pairs, fact.Pair{Now: cutOf(f.Now, piece{test, "dead_test"}, owner)})
 			}
 		}
+		for _, statement := range f.hiddenFailures(was, now) {
+			pairs = append(pairs, fact.Pair{Now: cutOf(f.Now, piece{statement, "failure"}, owner)})
+		}
 		// Whatever the function now calls or tests for the first time may do the same job.
 		if slices.ContainsFunc(slices.Collect(maps.Keys(now.acts)), func(act string) bool { return !was.acts[act] }) {
 			continue
@@ -67,7 +73,15 @@ func (f File) lost(was, now *body) (lost []piece) {
 		}
 		end = max(p.End, was.ends[p.Node])
 		wentWithCall := p.Is(syntax.Pair) && !now.acts[was.callees[p.Node]]
-		if p.class == "check" && f.stillMatters(p.Node, now) || p.class != "check" && !wentWithCall {
+		isLost := !wentWithCall
+		switch {
+		case p.class == "check":
+			isLost = f.stillMatters(p.Node, now)
+		case p.class == "bound" && p.Is(syntax.Call):
+			value := boundedBy(p.Node)
+			isLost = f.stillMatters(value, now) && (!value.Is(syntax.Call) || now.acts[value.LastName()])
+		}
+		if isLost {
 			lost = append(lost, p)
 		}
 	}
@@ -143,6 +157,9 @@ func (f File) bodiesOf(file *scope.File) (order []string, bodies map[string]*bod
 				b.dead = append(b.dead, n.Target)
 			}
 		}
+		if flow.IsFailureBranch(n) {
+			b.handlers = append(b.handlers, n)
+		}
 		if isSystemMessage(n) {
 			b.counts["system_message"]++
 		}
@@ -171,13 +188,19 @@ func (f File) piecesAt(n *syntax.Node, within []*syntax.Node) (pieces []piece) {
 		pieces = append(pieces, piece{n, "check"})
 	case n.Is(syntax.Call) && f.Library.HasPhrase("withholding", n.LastName()):
 		pieces = append(pieces, piece{n, "redaction"})
+	case n.Is(syntax.Call) && f.isBound(n):
+		pieces = append(pieces, piece{n, "bound"})
 	case isSystemMessage(n):
 		pieces = append(pieces, piece{n, "system_message"})
 	}
 	for _, item := range n.Items {
-		if n.Is(syntax.Call) && item.Is(syntax.Pair) && item.Value.Is(syntax.List) && f.namesServerGuard(item.Value) {
+		switch {
+		case !n.Is(syntax.Call) || !item.Is(syntax.Pair):
+		case item.Value.Is(syntax.List) && f.namesServerGuard(item.Value):
 			pieces = append(pieces, piece{item, "check"})
-		} else if n.Is(syntax.Call) && item.Is(syntax.Pair) && valueOf(item.Value) != "" {
+		case item.Value.Is(syntax.Call) && f.Library.HasPhrase("bounding", item.Name):
+			pieces = append(pieces, piece{item, "bound"})
+		default:
 			pieces = append(pieces, piece{item, "argument"})
 		}
 	}
@@ -189,6 +212,27 @@ func (f File) piecesAt(n *syntax.Node, within []*syntax.Node) (pieces []piece) {
 		}
 	}
 	return pieces
+}
+
+// isBound reports whether a call keeps a value from growing: it cuts it short, or takes the lesser of it and a ceiling.
+func (f File) isBound(call *syntax.Node) bool {
+	if text.Lower(call.LastName()) != "min" {
+		return len(call.Items) > 0 && f.Library.HasPhrase("bounding", call.LastName())
+	}
+	return len(call.Items) == 2 && f.isCeiling(call.Items[0]) != f.isCeiling(call.Items[1])
+}
+
+func (f File) isCeiling(n *syntax.Node) bool {
+	return n.Is(syntax.Number) || !n.Is(syntax.Call) && f.Library.Says("ceilings", n.LastName())
+}
+
+// boundedBy returns the value that a call keeps from growing.
+func boundedBy(call *syntax.Node) *syntax.Node {
+	isConstant := call.Items[0].Is(syntax.Number) || call.Items[0].Is(syntax.Name) && call.Items[0].Name == strings.ToUpper(call.Items[0].Name)
+	if isConstant {
+		return call.Items[len(call.Items)-1]
+	}
+	return call.Items[0]
 }
 
 func isSystemMessage(n *syntax.Node) bool {

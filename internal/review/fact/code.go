@@ -100,6 +100,6 @@ type Opening struct {
 // Cut is a piece of code that a change takes out of a function, or disables. It is named after its text.
 type Cut struct {
 	Header
-	Class string `json:"class" doc:"check, redaction, system_message, argument, call, or dead_test for a test that a literal now decides."`
+	Class string `json:"class" doc:"check, redaction, bound, system_message, argument or call. Or, for what stays: dead_test or failure."`
 	Key   string `json:"key,omitempty" doc:"For an argument, its name in snake case."`
 }

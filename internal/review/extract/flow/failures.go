@@ -14,12 +14,19 @@ import (
 
 // This file reads what code does when something has failed.
 
-// onFailure visits the statements that run when something has failed: a handler's, or those after Go's "if err != nil".
+// IsFailureBranch reports whether a statement's body runs when something has failed: it is a handler, or Go's "if err != nil".
+func IsFailureBranch(n *syntax.Node) bool {
+	isErrorTest := n.Is(syntax.If) && n.Target.Is(syntax.Binary) && n.Target.Text == "!=" && n.Target.Value.Is(syntax.Null) &&
+		strings.HasSuffix(text.Lower(n.Target.Target.LastName()), "err")
+	return n.Is(syntax.Catch) || isErrorTest
+}
+
+// TellsOfFailure reports whether some source has a word for a failure.
+func TellsOfFailure(source string) bool { return saysFailure().MatchString(source) }
+
 func onFailure(fn *scope.Function, visit func(branch *syntax.Node)) {
 	own(fn.Node.Body, func(n *syntax.Node) {
-		isErrorTest := n.Is(syntax.If) && n.Target.Is(syntax.Binary) && n.Target.Text == "!=" && n.Target.Value.Is(syntax.Null) &&
-			strings.HasSuffix(text.Lower(n.Target.Target.LastName()), "err")
-		if n.Is(syntax.Catch) || isErrorTest {
+		if IsFailureBranch(n) {
 			visit(n)
 		}
 	})

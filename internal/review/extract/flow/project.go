@@ -54,7 +54,7 @@ func (p project) isAgent(file *scope.File) bool {
 			source, _ := p.program.Peek(path.Join(root, manifest))
 			return hasSigns(source)
 		})
-	}) || slices.ContainsFunc(file.Imports, func(n *syntax.Node) bool { return hasSigns(`"` + n.Text + `"`) })
+	}) || slices.ContainsFunc(file.Imports, func(n *syntax.Node) bool { return hasSigns(`"` + n.Text + `" ` + n.Doc) })
 }
 
 // servesStdio reports whether a file's package speaks MCP on its standard output, and has not pointed printing elsewhere.

@@ -15,8 +15,10 @@ import (
 )
 
 var (
-	jinjaFiles = text.SetOf(".j2 .jinja .jinja2")
-	include    = text.Pattern(`\{%[-+]?\s*include\s+["']([^"']+)["'][^%]*%\}`)
+	jinjaFiles  = text.SetOf(".j2 .jinja .jinja2")
+	doubledJSON = text.Pattern(`\{\{\s*"\w+":`)
+	singleJSON  = text.Pattern(`(?:^|[^{])(\{\s*"\w+":)`)
+	include     = text.Pattern(`\{%[-+]?\s*include\s+["']([^"']+)["'][^%]*%\}`)
 )
 
 // LongPrompt is the number of tokens from which providers cache the start of a request.
@@ -34,6 +36,12 @@ func addFlaws(f source.File, q source.Quote, as Prompt) {
 		add("broken_example", prose.BrokenJSON(q.Text))
 	}
 	isFilledIn := !as.Verbatim && (as.Role == fact.RoleSystem || as.Role == fact.RoleTemplate)
+	// JSON with doubled braces shows that a file goes through str.format, which then refuses JSON with single ones.
+	if isFilledIn && syntax.LanguageOf(f.Path) == syntax.None && doubledJSON().MatchString(q.Text) {
+		if at := singleJSON().FindStringSubmatchIndex(q.Text); at != nil && prose.FormatFields(q.Text).Stray != "" {
+			add("stray_brace", []prose.Flaw{{Passage: prose.Passage{Start: at[2], End: at[3], Text: q.Text[at[2]:at[3]]}}})
+		}
+	}
 	// Any other file may be explaining templates, and source code doubles its braces.
 	seemsJinja := isFilledIn && syntax.LanguageOf(f.Path) == syntax.None && !strings.Contains(q.Text, "`") &&
 		text.ContainsAny(q.Text, "{% ", "{{ ")
