@@ -2,21 +2,21 @@ package snapshot
 
 // Searcher is a tree that has a faster way to look through many files than reading each.
 type Searcher interface {
-	Search(names []string, matches func([]byte) bool) ([]string, error)
+	Search(names []string, matches func(name string, data []byte) bool) ([]string, error)
 }
 
 // Search returns the named files whose content matches. One that cannot be read
 // is among them, so that whoever reads it next finds out why.
-func Search(t Tree, names []string, matches func([]byte) bool) ([]string, error) {
+func Search(t Tree, names []string, matches func(name string, data []byte) bool) ([]string, error) {
 	if searcher, ok := t.(Searcher); ok && len(names) > 0 {
 		return searcher.Search(names, matches)
 	}
 	return readEach(t, names, matches), nil
 }
 
-func readEach(t Tree, names []string, matches func([]byte) bool) (found []string) {
+func readEach(t Tree, names []string, matches func(name string, data []byte) bool) (found []string) {
 	for _, name := range names {
-		if data, err := t.Read(name); err != nil || matches(data) {
+		if data, err := t.Read(name); err != nil || matches(name, data) {
 			found = append(found, name)
 		}
 	}
@@ -24,7 +24,7 @@ func readEach(t Tree, names []string, matches func([]byte) bool) (found []string
 }
 
 // Search implements Searcher.
-func (o *Overlay) Search(names []string, matches func([]byte) bool) ([]string, error) {
+func (o *Overlay) Search(names []string, matches func(name string, data []byte) bool) ([]string, error) {
 	var edited, kept []string
 	for _, name := range names {
 		if _, ok := o.edits[name]; ok || o.under == nil {

@@ -140,10 +140,9 @@ var (
 // a method's or a variable's, and for a constructor or a field, its class's. An import is no declaration.
 func Enclosing(source string, offset int) string {
 	const reach = 200_000
-	start, _ := text.LineAround(source, min(offset, len(source)))
+	start, end := text.LineAround(source, min(offset, len(source)))
 	name, indent := "", len(source)
-	for limit := max(0, start-reach); indent > 0; start, _ = text.LineAround(source, start-1) {
-		_, end := text.LineAround(source, start)
+	for limit := max(0, start-reach); indent > 0; start, end = strings.LastIndexByte(source[:start-1], '\n')+1, start-1 {
 		line := source[start:end]
 		trimmed := strings.TrimLeft(line, " \t")
 		isFiller := trimmed == "" || strings.IndexByte(`)]}#/*"'{@`, trimmed[0]) >= 0

@@ -12,7 +12,7 @@ import (
 
 // Search implements snapshot.Searcher. It asks a process of its own for all the
 // blobs at once, since a round trip for each would take three times as long.
-func (t storedTree) Search(names []string, matches func([]byte) bool) (found []string, err error) {
+func (t storedTree) Search(names []string, matches func(name string, data []byte) bool) (found []string, err error) {
 	var request strings.Builder
 	var asked []string
 	for _, name := range names {
@@ -46,7 +46,7 @@ func (t storedTree) Search(names []string, matches func([]byte) bool) (found []s
 			// Reading the rest one by one will say what is wrong, and with which.
 			return append(found, asked[i:]...), t.objects.git.ctx.Err()
 		}
-		if matches(data) {
+		if matches(name, data) {
 			found = append(found, name)
 		}
 	}

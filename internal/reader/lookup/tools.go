@@ -165,7 +165,7 @@ func (s *side) search(q Query, names []string) (string, error) {
 		return "", problem.New("there is no one line of text to search for", "give a name or a phrase as text")
 	}
 	holds := func(source string) bool { return strings.Contains(strings.ToLower(source), wanted) }
-	names, err := snapshot.Search(s.tree, names, func(raw []byte) bool {
+	names, err := snapshot.Search(s.tree, names, func(_ string, raw []byte) bool {
 		source, _ := text.Decode(raw) // binary data holds no text
 		return holds(source)
 	})

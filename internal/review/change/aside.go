@@ -105,7 +105,7 @@ func (b *builder) namedByAgent(paths []string) (named []string, err error) {
 	for i, name := range paths {
 		uses[i] = extract.UseOf(name)
 	}
-	users, err = snapshot.Search(b.Head, users, func(data []byte) bool {
+	users, err = snapshot.Search(b.Head, users, func(_ string, data []byte) bool {
 		return slices.ContainsFunc(uses, func(use extract.Use) bool { return use.MayBeIn(data) })
 	})
 	for _, user := range users {

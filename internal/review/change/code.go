@@ -1,11 +1,14 @@
 package change
 
 import (
+	"context"
 	"path"
+	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/septet/septet/internal/base/snapshot"
+	"github.com/septet/septet/internal/base/work"
 	"github.com/septet/septet/internal/code/library"
 	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/detect/secret"
@@ -52,22 +55,52 @@ func (b *builder) peek(tree snapshot.Tree, name string) (string, bool) {
 	if !b.Audit && !b.mayDiffer[name] {
 		tree = b.Head
 	}
-	type key struct {
-		tree snapshot.Tree
-		name string
-	}
-	if source, ok := b.peeked.Load(key{tree, name}); ok {
+	if source, ok := b.peeked.Load(peekKey{tree, name}); ok {
 		return source.(string), source != ""
 	}
 	c, err := b.fetch(tree, name)
-	source, notText := decode(name, c.data)
-	if err != nil || notText != nil || c.fault != nil || c.mode != snapshot.File || b.isExcluded(name) {
+	if err != nil || c.fault != nil || c.mode != snapshot.File || b.isExcluded(name) {
+		c.data = nil
+	}
+	source := b.keepPeeked(tree, name, c.data)
+	return source, source != ""
+}
+
+type peekKey struct {
+	tree snapshot.Tree
+	name string
+}
+
+func (b *builder) keepPeeked(tree snapshot.Tree, name string, data []byte) string {
+	source, notText := decode(name, data)
+	if notText != nil {
 		source = ""
 	}
 	if b.peekedBytes.Add(int64(len(source))) < maxPeeked {
-		b.peeked.Store(key{tree, name}, source)
+		b.peeked.Store(peekKey{tree, name}, source)
 	}
-	return source, source != ""
+	return source
+}
+
+// peekAhead reads some of the head's sources in bulk, which is quicker than asking git for each. Peek reads any that it misses.
+func (b *builder) peekAhead(ctx context.Context, names []string) {
+	const worthAProcess = 40
+	if len(names) < worthAProcess {
+		return
+	}
+	group, _ := work.NewGroup(ctx, runtime.GOMAXPROCS(0))
+	for share := range slices.Chunk(names, max(worthAProcess, len(names)/runtime.GOMAXPROCS(0)+1)) {
+		group.Go(func() error {
+			_, err := snapshot.Search(b.Head, share, func(name string, data []byte) bool {
+				if len(data) < snapshot.MaxFileSize && b.modeInHead(name) == snapshot.File {
+					b.keepPeeked(b.Head, name, data)
+				}
+				return false
+			})
+			return err
+		})
+	}
+	_ = group.Wait()
 }
 
 // What may be spent on knowing the source around a change.

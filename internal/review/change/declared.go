@@ -50,7 +50,7 @@ func (b *builder) declarations(wanted text.Set) (declared text.Set, files []stri
 	}
 	declared = text.Set{}
 	var lock sync.Mutex
-	files, err = snapshot.Search(b.Head, paths, func(data []byte) bool {
+	files, err = snapshot.Search(b.Head, paths, func(_ string, data []byte) bool {
 		found := declaredIn(string(data), wanted)
 		lock.Lock()
 		defer lock.Unlock()

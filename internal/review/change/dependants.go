@@ -35,6 +35,10 @@ func (b *builder) loadDependants(ctx context.Context) error {
 		}
 	}
 	b.editedNames = append(b.editedNames, slices.Sorted(maps.Keys(s.sought))...)
+	if len(s.sought) > 0 {
+		s.files = slices.DeleteFunc(slices.Clone(b.sources()), func(file string) bool { return !s.languages[syntax.LanguageOf(file)] })
+		b.peekAhead(ctx, s.files)
+	}
 	for round := 0; round < maxCallerRounds && len(s.sought) > 0 && len(s.found) < maxDependants; round++ {
 		if err := s.round(ctx); err != nil {
 			return err
@@ -54,6 +58,8 @@ type callerSearch struct {
 	sought    map[string][]string
 	known     map[[2]string]bool
 	languages map[syntax.Language]bool
+	// files are the sources in those languages.
+	files []string
 	// hit holds the files that mention any of them, and found those of the files that may make tools or prompts.
 	hit     text.Set
 	found   []string
@@ -93,7 +99,7 @@ func (s *callerSearch) add(file, name string) {
 
 // round finds the declarations that mention what is sought, which are then sought in turn.
 func (s *callerSearch) round(ctx context.Context) error {
-	files := slices.DeleteFunc(slices.Clone(s.sources()), func(file string) bool { return !s.languages[syntax.LanguageOf(file)] })
+	files := s.files
 	signs := text.SignsOf(slices.Collect(maps.Keys(s.sought))...)
 	mentioning := make([][]string, len(files))
 	group, _ := work.NewGroup(ctx, runtime.GOMAXPROCS(0))

@@ -147,10 +147,10 @@ func (b *builder) filesNamingTools() ([]string, error) {
 }
 
 // namesOneOf returns a search whose time does not grow with the number of names.
-func namesOneOf(names []string) func([]byte) bool {
+func namesOneOf(names []string) func(string, []byte) bool {
 	wanted := text.SetOf(strings.Join(names, " "))
 	isGap := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return func(data []byte) bool {
+	return func(_ string, data []byte) bool {
 		source, _ := text.Decode(data) // binary data holds no word
 		for word := range strings.FieldsFuncSeq(strings.ReplaceAll(source, `\n`, " "), isGap) {
 			if wanted[word] || wanted[withoutServer(word)] {

@@ -87,7 +87,7 @@ func (b *builder) searchHarness(search *wordSearch) ([]string, error) {
 }
 
 // matches looks for a word with no further digit after it, since "tool_1" is not "tool_12".
-func (s *wordSearch) matches(data []byte) bool {
+func (s *wordSearch) matches(_ string, data []byte) bool {
 	source, _ := text.Decode(data) // binary data holds no word
 	return slices.ContainsFunc(s.words, func(word string) bool {
 		for rest := source; word != ""; {
