@@ -22,7 +22,7 @@ var (
 	transcriptLink = regexp.MustCompile(`href="(/conversations/[0-9a-f]+[^"#]*)`)
 	previousLink   = regexp.MustCompile(`rel="prev" href="([^"]+)"`)
 	saidWords      = regexp.MustCompile(`class="said" dir="auto"><p>[^<]*? ([A-Za-z]+ [A-Za-z]+ [A-Za-z]+) `)
-	problemLink    = regexp.MustCompile(`href="(/problems/[0-9a-f]+)"`)
+	problemLink    = regexp.MustCompile(`href="(/problems/[0-9a-f]+[^"#]*)`)
 	nextLink       = regexp.MustCompile(`rel="next" href="([^"]+)"`)
 	stagedLink     = regexp.MustCompile(`href="(/lessons/file[^"]+)"`)
 	promoteLink    = regexp.MustCompile(`href="(/lessons/promote[^"]+)"`)
