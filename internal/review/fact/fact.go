@@ -37,6 +37,9 @@ type Header struct {
 	Wants map[string]string `json:"wants,omitempty" place:"" doc:"For an unresolved field, what to add to the repository to resolve it."`
 }
 
+// Definition is the key among the Spans of a tool in code for all the text that defines it.
+const Definition = "definition"
+
 // Head implements Fact.
 func (h *Header) Head() *Header { return h }
 

@@ -107,12 +107,20 @@ func withEdits(edits, more []finding.Edit) []finding.Edit {
 	return slices.Concat(edits, more)
 }
 
-// isShared reports whether another fact takes a field from the same text, such as a constant. An edit would change both.
+// isShared reports whether another fact may take a field from the same text, such as a constant. An edit would change both.
+// Code in any file can use a constant, so all that lies outside a tool's own definition counts.
 func (j *judge) isShared(f fact.Fact, at string) bool {
 	field, isField := strings.CutPrefix(at, "now.")
-	return isField && slices.ContainsFunc(j.change.Head(), func(other fact.Fact) bool {
+	if !isField {
+		return false
+	}
+	place := f.Head().SpanOf(field)
+	if own, isCode := f.Head().Spans[fact.Definition]; isCode && (place.Line < own.Line || place.Line > own.EndLine) {
+		return true
+	}
+	return slices.ContainsFunc(j.change.Head(), func(other fact.Fact) bool {
 		h := other.Head()
-		return other != f && h.Kind == f.Head().Kind && h.File == f.Head().File && h.SpanOf(field) == f.Head().SpanOf(field)
+		return other != f && h.Kind == f.Head().Kind && h.File == f.Head().File && h.SpanOf(field) == place
 	})
 }
 

@@ -14,7 +14,7 @@ func Rewrite(w io.Writer, r *review.Rewrite, isDry bool, options Options) error 
 	printUnified(t, r.Diffs)
 	printNotes(t, r.Notes, "")
 	switch {
-	case isDry:
+	case isDry && len(r.Diffs) > 0:
 		t.styled("", bold, "dry run: nothing was written")
 	case r.CanUndo:
 		t.printf("%s; septet review --undo takes it back\n", t.paint(bold, r.Summary))

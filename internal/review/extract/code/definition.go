@@ -66,6 +66,7 @@ func (r *reader) addTool(s shape) *fact.Tool {
 		Vague: t.vague, Unwritable: t.unwritable, Elsewhere: t.placeElsewhere,
 	})
 	added.Server = r.serverOf(s)
+	added.Mark(fact.Definition, r.span(s.extent()))
 	if registry := r.registryWith(s); registry != "" {
 		observation := registry + ", which is listed with it, has a tool of this name too"
 		added.Faults = append(added.Faults, tool.NoteOnName(f, r.span(s.anchor), "registered", observation))
@@ -76,6 +77,19 @@ func (r *reader) addTool(s shape) *fact.Tool {
 		r.addHandler(handler, added)
 	}
 	return added
+}
+
+// extent returns the text that is the tool's alone. Whatever lies outside it, such as a constant, may serve others too.
+func (s shape) extent() constant.Value {
+	written := s.written()
+	if written.Node == nil {
+		return s.anchor
+	}
+	end := written.End
+	if s.handler.Node != nil && slices.Contains(s.handler.Decorators, written.Node) {
+		end = s.handler.End
+	}
+	return written.With(&syntax.Node{Start: written.Start, End: end})
 }
 
 // isServed reports whether an MCP server offers a tool, going by its hints, its file's imports and its package.
