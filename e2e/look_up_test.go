@@ -202,6 +202,15 @@ func TestAReaderThatNeverStopsIsStopped(t *testing.T) {
 	}
 }
 
+func TestMCPMasksPersonalNumbers(t *testing.T) {
+	d := newMCPShop(t)
+	d.write("prompts/system.md", "Always charge the card 4539148803436467.\n")
+	d.write("people.csv", "name,ssn\nAnn,536221847\n")
+	a := d.connect()
+	d.expectCount(a.call("review_change", object{}).Text, "453914", 0)
+	d.expectCount(a.call("read", object{"path": "people.csv"}).Text, "Ann,*****1847", 1)
+}
+
 func TestMCPLooksUpOnlyWhatItMay(t *testing.T) {
 	d, outside := newShopWithSecrets(t)
 	d.write("stray.txt", "off-limits, outside the change\n")
@@ -213,6 +222,10 @@ func TestMCPLooksUpOnlyWhatItMay(t *testing.T) {
 		}
 	}
 	d.expectCount(a.call("search", with(change, "text", "off-limits")).Text, "(none)", 1)
+	for _, name := range []string{"ignored.txt", "excluded.txt"} {
+		a.expectRefusal("get_packets", object{"change": object{"paths": []string{name}}}, "only a person may name")
+	}
+	a.expectRefusal("get_packets", object{"change": object{"base": "./lib"}}, "files that git ignores")
 	d.expectCount(a.call("read", object{"path": "stray.txt"}).Text, "outside the change", 1)
 	d.expectCount(a.call("read", object{"path": "lib/limits.py"}).Text, plantedKey, 0)
 	d.expectCount(a.call("read", object{"path": "prompts/system.md"}).Text, "notes on an order", 1)

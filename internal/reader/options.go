@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ type Options struct {
 	Answers *Answers
 	// Prepare makes the packets, and sends none.
 	Prepare bool
+	// IsByHand means that packets or answers travel in files. Files are those of this run that exist already.
+	IsByHand bool
+	Files    []fs.FileInfo
 }
 
 // The defaults leave a reasoning model room to think, and keep it from using all of that.

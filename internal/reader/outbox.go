@@ -84,9 +84,8 @@ func (o *Outbox) Save(proj *project.Project, name string) error {
 		_, err = proj.CreateFile(root, base, []byte(o.Page))
 		return err
 	}
-	title, _, _ := strings.Cut(string(was), "\n")
 	answers, fault := packet.ParseFile(name, string(was))
-	isUnanswered := fault == nil && len(answers) == 0 && strings.HasSuffix(title, packet.Signature)
+	isUnanswered := fault == nil && len(answers) == 0 && packet.IsPage(string(was))
 	if err != nil || len(was) > 0 && !isUnanswered {
 		return problem.InFile(
 			name,

@@ -43,7 +43,8 @@ func (t *Target) sides() (base, head change.Side) {
 }
 
 // contents returns nil for an audit, whose diff would be the whole repository. Origin must have returned.
-func (t *Target) contents(ctx context.Context, c *fact.Change) (*Contents, error) {
+func (a *assessment) contents(ctx context.Context) (*Contents, error) {
+	t := a.target
 	switch {
 	case t.submitted != nil:
 		return t.submitted.Contents, nil
@@ -51,20 +52,30 @@ func (t *Target) contents(ctx context.Context, c *fact.Change) (*Contents, error
 		return nil, nil
 	}
 	base, head := t.sides()
-	edits, err := change.Edits(ctx, base, head, t.Paths, c)
+	edits, err := change.Edits(ctx, base, head, t.Paths, a.change, a.judges.Config.Exclude)
 	commits := t.from.Commits
 	contents := &Contents{Files: append([]change.Edit{}, edits...), TotalCommits: len(commits)}
 	if len(commits) > maxCommits {
 		commits = slices.Concat(commits[:maxCommits/2], commits[len(commits)-maxCommits/2:])
 	}
 	for _, commit := range commits {
-		message := secret.Mask(commit.Message)
+		message := secret.MaskAccounts(secret.Mask(commit.Message))
 		if len(message) > maxMessage {
 			message = strings.ToValidUTF8(message[:maxMessage], "") + "…"
 		}
 		contents.Commits = append(contents.Commits, Commit{ID: text.Head(commit.ID, 7), Authors: commit.Authors, Message: message})
 	}
 	return contents, err
+}
+
+// textsToKeep returns both sides of a file, for the ledger or a server. One that is not the agent's may be data about people.
+func textsToKeep(c *fact.Change, name string) (was, now string) {
+	was, now = c.BaseText[name], c.HeadText[name]
+	wasRenamed := func(f fact.File) bool { return f.OldPath == name }
+	if _, isRead := slices.BinarySearch(c.Coverage.Read, name); isRead || slices.ContainsFunc(c.Files, wasRenamed) {
+		return was, now
+	}
+	return secret.MaskFileAccounts(name, was), secret.MaskFileAccounts(name, now)
 }
 
 // Contents returns every file of a recalled change, the agent's first, and its commits.

@@ -7,6 +7,7 @@ import (
 	"github.com/septet/septet/internal/base/problem"
 	"github.com/septet/septet/internal/base/snapshot"
 	"github.com/septet/septet/internal/project"
+	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/reader/lookup"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
@@ -37,6 +38,17 @@ func LookUp(ctx context.Context, proj *project.Project, r Request, q lookup.Quer
 		return "", problem.New("only files that git tracks can be looked up", "name a change in a git repository")
 	}
 	return files.Run(q)
+}
+
+// refusePrivate keeps an agent from opening what git ignores or the configuration excludes, by the way that it names a change.
+func (t *Target) refusePrivate(j *judges.Set) error {
+	switch {
+	case len(t.ignored) > 0 || slices.ContainsFunc(t.named, j.Config.Exclude.Match):
+		return problem.New("only a person may name a path that git ignores or that "+config.FileName+" excludes", "leave that path out")
+	case t.forReader && t.Repo != nil && t.source.Head != "":
+		return problem.New("a comparison of folders would show the files that git ignores", "give a branch or a commit as the base")
+	}
+	return nil
 }
 
 // filesForReader returns what a reader may look up in a folder: the files that git tracks or the change adds, less those

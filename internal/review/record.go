@@ -68,7 +68,7 @@ func (t *Target) Origin(ctx context.Context) (gate.Event, error) {
 			title += " (uncommitted)"
 		}
 	}
-	t.Title = text.Clip(secret.Mask(title), 100)
+	t.Title = text.Clip(secret.MaskAccounts(secret.Mask(title)), 100)
 	return e, err
 }
 
@@ -160,10 +160,9 @@ func (a *assessment) texts(ctx context.Context) (map[string][]byte, error) {
 	kept := recordedChange{&c, map[string]string{}, map[string]string{}, a.deferrals, a.target.source}
 	room := maxKept
 	keep := func(name string) {
-		was, now := c.BaseText[name], c.HeadText[name]
-		size := len(was) + len(now)
+		size := len(c.BaseText[name]) + len(c.HeadText[name])
 		if _, isKept := kept.Head[name]; !isKept && size > 0 && size <= room {
-			kept.Base[name], kept.Head[name] = was, now
+			kept.Base[name], kept.Head[name] = textsToKeep(&c, name)
 			room -= size
 		}
 	}
@@ -189,7 +188,7 @@ func (a *assessment) texts(ctx context.Context) (map[string][]byte, error) {
 	outcome.Review.Files, outcome.Review.Coverage = nil, fact.Coverage{} // the change has them
 	texts := map[string][]byte{ledger.Title: []byte(a.target.Title)}
 	values := map[string]any{ChangeText: secret.MaskAll(kept), OutcomeText: secret.MaskAll(outcome), ledger.Judges: a.judges.Files()}
-	contents, err := a.target.contents(ctx, a.change)
+	contents, err := a.contents(ctx)
 	if err != nil {
 		return nil, err
 	} else if contents != nil {

@@ -39,6 +39,7 @@ func Run(ctx context.Context, proj *project.Project, r Request) (*Result, error)
 		return nil, err
 	}
 	defer t.Close()
+	t.leaveOutPages(r.Reader)
 	if r.Submit != nil {
 		return t.reviewAtServer(ctx, r, arrived)
 	}
@@ -111,6 +112,9 @@ func (t *Target) assess(ctx context.Context, r Request, arrived time.Time) (*ass
 	j, c, err := t.build(ctx)
 	if err == nil {
 		err = refusePins(r.Pins, j.Panel)
+	}
+	if err == nil && r.NamedByAgent {
+		err = t.refusePrivate(j)
 	}
 	if err != nil {
 		return nil, err

@@ -96,7 +96,7 @@ func (a *assessment) submission(ctx context.Context) (*Submission, error) {
 	origin, originErr := a.origin()
 	deferrals, err := a.target.deferrals()
 	added, addedErr := a.target.addedRecords(ctx, a.change, &origin)
-	contents, contentsErr := a.target.contents(ctx, a.change)
+	contents, contentsErr := a.contents(ctx)
 	if err = errors.Join(originErr, err, addedErr, contentsErr); err != nil {
 		return nil, err
 	}
@@ -111,8 +111,8 @@ func (a *assessment) submission(ctx context.Context) (*Submission, error) {
 	s.Added, s.Contents = added, contents
 	maps.DeleteFunc(s.Judges, func(name, _ string) bool { return strings.HasPrefix(name, judges.BuiltInDir+"/") })
 	keep := func(name string) {
-		if was, now := c.BaseText[name], c.HeadText[name]; was+now != "" {
-			s.BaseText[name], s.HeadText[name] = was, now
+		if _, isKept := s.HeadText[name]; !isKept && c.BaseText[name]+c.HeadText[name] != "" {
+			s.BaseText[name], s.HeadText[name] = textsToKeep(&c, name)
 		}
 	}
 	for _, file := range slices.Concat(c.Files, c.Surroundings.Files) {

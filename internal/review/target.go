@@ -28,6 +28,8 @@ type Request struct {
 	All    bool
 	Staged bool
 	Base   string // a revision or a folder
+	// NamedByAgent means that an agent chose the paths or the base, which then cannot open what is ignored or excluded.
+	NamedByAgent bool
 	// Observed are logs on which the cost of a decision is measured.
 	Observed []string
 	// Pins, as NAME@VERSION, must be the versions in force.

@@ -35,10 +35,15 @@ func MaskPrivate(s string) string { return new(Context).Mask(s) }
 
 // MaskAccounts masks only card numbers, IBANs and identity numbers, in a text that may need its phone numbers.
 func MaskAccounts(s string) string {
-	for _, n := range new(Context).Accounts(s) {
-		s = s[:n.Start] + n.Mask(s[n.Start:n.End]) + s[n.End:] // the mask has the number's length, so later offsets hold
+	numbers := new(Context).Accounts(s)
+	if len(numbers) == 0 {
+		return s
 	}
-	return s
+	masked := []byte(s)
+	for _, n := range numbers {
+		copy(masked[n.Start:], n.Mask(s[n.Start:n.End])) // the mask has the number's length
+	}
+	return string(masked)
 }
 
 // MaskNumbers is MaskPrivate for a text that is known to hold no secret, and spares that search.

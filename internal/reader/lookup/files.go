@@ -65,7 +65,7 @@ func (s *side) under(dir string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool { return !snapshot.Under(name, dir) })
 }
 
-// text returns a file with its secrets masked, if it may be seen and is text.
+// text returns a file with its secrets and account numbers masked, if it may be seen and is text.
 func (s *side) text(name string) (string, bool) {
 	raw, err := s.read(name)
 	if err != nil {
@@ -76,7 +76,7 @@ func (s *side) text(name string) (string, bool) {
 		return "", false
 	}
 	masked, _ := secret.MaskFile(name, source)
-	return masked, true
+	return secret.MaskFileAccounts(name, masked), true
 }
 
 func (s *side) read(name string) ([]byte, error) {

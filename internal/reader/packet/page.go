@@ -8,11 +8,16 @@ import (
 	"github.com/septet/septet/internal/base/text"
 )
 
-// Signature ends the first line of a page of packets.
-const Signature = " from Septet"
+// signature ends the first line of a page of packets.
+const signature = " from Septet"
+
+var pageTitle = text.Pattern(`\A# [\w,]+ packets?` + signature + `\n`)
+
+// IsPage reports whether a text is a page of packets, answered or not.
+func IsPage(s string) bool { return pageTitle().MatchString(s) }
 
 const (
-	pageStart = "# %s" + Signature + "\n\n" +
+	pageStart = "# %s" + signature + "\n\n" +
 		"Each packet is the task, one piece of material, and its reviewer's rubric if it has one. " +
 		"Answer every packet on its own, in the form at the end of this page.\n\n%s\n"
 	pageEnd = "# Your answers\n\n" +
@@ -25,7 +30,7 @@ const (
 // Text that several packets share is written only once.
 func Document(packets []*Packet) string {
 	if len(packets) == 0 {
-		return "# No packets" + Signature + "\n\nNo reader has anything to look at here.\n\n```yaml\nanswers: []\n```\n"
+		return "# No packets" + signature + "\n\nNo reader has anything to look at here.\n\n```yaml\nanswers: []\n```\n"
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, pageStart, text.Count(len(packets), "packet"), packets[0].Task)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/secret"
+	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/extract"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -35,8 +36,8 @@ const (
 )
 
 // Edits returns what an approval covers besides the diffs that a Change has: the masked diff of every other
-// path that differs, and each change of mode.
-func Edits(ctx context.Context, base, head Side, paths []string, c *fact.Change) (edits []Edit, err error) {
+// path that differs, and each change of mode. An excluded path is listed with none of its text.
+func Edits(ctx context.Context, base, head Side, paths []string, c *fact.Change, excluded config.Globs) (edits []Edit, err error) {
 	hasDiff := text.Set{}
 	for _, f := range c.Files {
 		hasDiff[f.Path], hasDiff[f.OldPath] = true, true
@@ -52,9 +53,14 @@ func Edits(ctx context.Context, base, head Side, paths []string, c *fact.Change)
 			return nil, err
 		}
 		edit := Edit{File: fact.File{Path: name, Action: actionOf(was, now)}, Note: modeNote(was.mode, now.mode)}
-		if isSame := was.id == now.id && bytes.Equal(was.data, now.data); isSame && was.mode == now.mode {
+		isSame := was.id == now.id && bytes.Equal(was.data, now.data)
+		switch {
+		case isSame && was.mode == now.mode:
 			continue
-		} else if !isSame && !hasDiff[name] {
+		case isSame, hasDiff[name]:
+		case excluded.Match(name):
+			edit.Hidden = config.FileName + " excludes it"
+		default:
 			edit.Diff, edit.Hidden = room.diff(name, was, now)
 		}
 		if !hasDiff[name] || edit.Note != "" {
@@ -125,7 +131,7 @@ func (room *editRoom) diff(name string, was, now leaf) (diff, hidden string) {
 		room.text -= len(side.data)
 		sides[i], _ = secret.MaskFile(name, decoded)
 	}
-	diff = udiff.Unified("base", "head", sides[0], sides[1])
+	diff = diffWithoutAccounts(name, sides[0], sides[1])
 	switch {
 	case diff == "":
 		return "", "it differs only in a masked secret, its encoding or its line endings"
@@ -134,4 +140,17 @@ func (room *editRoom) diff(name string, was, now leaf) (diff, hidden string) {
 	}
 	room.diffs -= len(diff)
 	return diff, ""
+}
+
+// diffWithoutAccounts masks card and identity numbers only after comparing, so that a line in which one changes is still shown.
+func diffWithoutAccounts(name, was, now string) string {
+	edits := udiff.Lines(was, now)
+	masked := secret.MaskFileAccounts(name, now)
+	shift := 0
+	for i, edit := range edits {
+		edits[i].New = masked[edit.Start+shift:][:len(edit.New)]
+		shift += len(edit.New) - (edit.End - edit.Start)
+	}
+	diff, _ := udiff.ToUnified("base", "head", secret.MaskFileAccounts(name, was), edits, udiff.DefaultContextLines) // masks keep offsets
+	return diff
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -59,6 +60,8 @@ func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options,
 	if isTerminal(os.Stderr) {
 		r.Progress = showReading
 	}
+	r.IsByHand = f.packetFile+f.answersFile != ""
+	r.Files = slices.Concat(fileBehind(f.packetFile, os.Stdout), fileBehind(f.answersFile, os.Stdin))
 	if f.answersFile == "" {
 		return r, nil
 	}
@@ -78,6 +81,18 @@ func (f *readerFlags) reader(cmd *cobra.Command, dryRun bool) (r reader.Options,
 	}
 	r.Answers, err = reader.ReadAnswers(name, reply)
 	return r, err
+}
+
+// fileBehind returns the file that a flag names, if it exists. For "-", that is the one behind the stream.
+func fileBehind(name string, stream *os.File) []os.FileInfo {
+	info, err := os.Stat(name)
+	if name == "-" {
+		info, err = stream.Stat()
+	}
+	if err != nil {
+		return nil
+	}
+	return []os.FileInfo{info}
 }
 
 // showReading keeps one line up to date on a terminal, and erases it at the end.

@@ -24,7 +24,7 @@ type changeInput struct {
 
 // changeRequest asks for a review that is not recorded.
 func (s *server) changeRequest(in changeInput) (review.Request, error) {
-	r := review.Request{Base: in.Base, Staged: in.Staged, All: in.All, NoRecord: true}
+	r := review.Request{Base: in.Base, Staged: in.Staged, All: in.All, NoRecord: true, NamedByAgent: len(in.Paths) > 0 || in.Base != ""}
 	// A range or a base may turn out to be a path.
 	revisions := slices.DeleteFunc([]string{in.Range, in.Base}, func(s string) bool { return s == "" })
 	for _, name := range append(revisions, in.Paths...) {
@@ -67,6 +67,7 @@ func (s *server) reviewChange(ctx context.Context, in reviewInput) (*reply, erro
 }
 
 func (r *reply) review(result *review.Result) {
+	r.ofReview = true
 	result.State = "" // given a state, the report would end in the command that approves
 	for _, warning := range result.Warnings {
 		result.Notes = append(result.Notes, "the ledger was not used: "+secret.Mask(warning.Error()))

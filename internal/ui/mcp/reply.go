@@ -33,6 +33,8 @@ type reply struct {
 	fields       map[string]any
 	// ofLogs masks e-mail addresses too, as packets do, since a model will read it.
 	ofLogs bool
+	// ofReview masks personal numbers, which a review quotes as they are.
+	ofReview bool
 	// rest says where the later pages are, for a tool that must not be called again to get them.
 	rest string
 }
@@ -116,8 +118,11 @@ func rendered[T any](write func(io.Writer, T, report.Options) error, value T, op
 }
 
 func (r *reply) masked(s string) string {
-	if r.ofLogs {
+	switch {
+	case r.ofLogs:
 		return secret.MaskAddresses(s)
+	case r.ofReview:
+		return secret.MaskNumbers(s)
 	}
 	return s
 }
