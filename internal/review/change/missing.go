@@ -82,7 +82,9 @@ func (b *builder) loadNamedTools(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	files, err = snapshot.Search(b.Head, files, func(_ string, data []byte) bool { return bytes.Contains(bytes.ToLower(data), []byte("tool")) })
+	files, err = snapshot.Search(b.Head, files, func(_ string, data []byte) bool {
+		return bytes.Contains(bytes.ToLower(data), []byte("tool"))
+	})
 	// Tools are mostly kept under that name, so those files come first.
 	rank := func(file string) int { return -min(1, strings.Count(text.Lower(file), "tool")) }
 	slices.SortFunc(files, func(x, y string) int { return cmp.Or(rank(x)-rank(y), strings.Compare(x, y)) })

@@ -228,11 +228,11 @@ func (f File) isCeiling(n *syntax.Node) bool {
 
 // boundedBy returns the value that a call keeps from growing.
 func boundedBy(call *syntax.Node) *syntax.Node {
-	isConstant := call.Items[0].Is(syntax.Number) || call.Items[0].Is(syntax.Name) && call.Items[0].Name == strings.ToUpper(call.Items[0].Name)
-	if isConstant {
+	first := call.Items[0]
+	if first.Is(syntax.Number) || first.Is(syntax.Name) && first.Name == strings.ToUpper(first.Name) {
 		return call.Items[len(call.Items)-1]
 	}
-	return call.Items[0]
+	return first
 }
 
 func isSystemMessage(n *syntax.Node) bool {
