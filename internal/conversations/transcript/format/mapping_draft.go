@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -135,8 +136,56 @@ func draftFor(messages []lazyjson.Value, record lazyjson.Value, listPath string)
 	add("time", keys, func(k *sampledKey) bool {
 		return len(k.values[0]) >= len("2031-03-04") && !timestamp.ParseAs(k.values[0], timestamp.MonthFirst).IsZero()
 	})
+	parts = append(parts, draftCall(messages[:min(len(messages), maxSamples)])...)
 	return "scan: {mappings: [{" + strings.Join(parts, ", ") + "}]}"
 }
+
+// draftCall returns the part of a mapping that reads calls, if the messages hold any under names of their own.
+func draftCall(messages []lazyjson.Value) (parts []string) {
+	for _, item := range messages {
+		keys := unknownCallIn(item)
+		if keys.tool == "" {
+			continue
+		}
+		parts = []string{"tool: " + yamlString(keys.tool), "arguments: " + yamlString(keys.arguments)}
+		if keys.result != "" {
+			return append(parts, "result: "+yamlString(keys.result))
+		}
+	}
+	return parts
+}
+
+// callKeys name the parts of a call in a message or a row.
+type callKeys struct{ tool, arguments, result string }
+
+// unknownCallIn finds a call that is not read without a mapping: a name in one word, and then a JSON object, and perhaps a result.
+func unknownCallIn(item lazyjson.Value) (keys callKeys) {
+	if chat.ToolUseOf(item).Name != "" {
+		return callKeys{}
+	}
+	for key, member := range item.Members() {
+		words := text.Words(key)
+		switch {
+		case member.Text() == "":
+		case argumentWords.Any(words) && member.Embedded().IsObject():
+			keys.arguments = key
+		case resultWords.Any(words):
+			keys.result = key
+		case toolWords.Any(words) && bareString().MatchString(member.Str()):
+			keys.tool = cmp.Or(keys.tool, key)
+		}
+	}
+	if keys.arguments == "" {
+		return callKeys{}
+	}
+	return keys
+}
+
+var (
+	toolWords     = text.SetOf("tool action function func fn op operation api method skill command")
+	argumentWords = text.SetOf("input inputs args arguments params parameters payload request")
+	resultWords   = text.SetOf("output outputs result response observation")
+)
 
 // draftRoles takes the first to speak for the user and the second for the agent, unless their names say otherwise.
 // A third is left out, so that it is reported and not misread.

@@ -38,6 +38,11 @@ func (m *mapping) addMessage(d *chat.Dialog, record, item lazyjson.Value) {
 		found.Role = cmp.Or(m.roles["*"], found.Role)
 	}
 	found.Content = m.text.in(item)
+	if m.text != nil && !found.Content.Exists() && found.Uses == nil && !m.Complete {
+		if keys := unknownCallIn(item); keys.tool != "" {
+			found.Loss = cmp.Or(found.Loss, chat.NotRead("a tool call", keys.tool))
+		}
+	}
 	if m.adjust != nil {
 		m.adjust(record, item, &found)
 	}
