@@ -114,6 +114,8 @@ func TestProblemsSayWhatTheLogsLack(t *testing.T) {
 	d.expectCount(d.run(2, "septet", "problems", "../log.jsonl", "--by", "week"), "these logs have no times", 1)
 	d.expectCount(d.run(2, "septet", "problems", "../log.jsonl", "--by", "prompt_verzion"), "prompt_version", 1)
 	d.expectCount(d.run(0, "septet", "problems", "../log.jsonl", "--by", "prompt_version"), "nothing was compared", 1)
+	d.write("../old.jsonl", refunds("v1", "2001-03-01", 2, 1))
+	d.expectCount(d.run(0, "septet", "problems", "../old.jsonl", "--since", "1d"), "nothing to judge", 1)
 	d.expectCount(d.run(2, "septet", "problems", "mute", "ffff"), "no one problem", 1)
 	d.run(0, "sh", "-c", "rm -r .git/septet; touch .git/septet")
 	d.expectCount(d.run(0, "septet", "problems", "../log.jsonl"), "cannot be muted", 1)

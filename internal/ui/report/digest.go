@@ -185,6 +185,8 @@ func printCount(t *terminal, c *rules.Count, s *lessons.ScanResult) {
 
 func percent(part, whole int) string {
 	switch share := 100 * float64(part) / float64(whole); {
+	case part == 0:
+		return "0%"
 	case share < 0.1:
 		return "<0.1%"
 	case share < 10:

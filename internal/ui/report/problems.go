@@ -28,7 +28,7 @@ func Problems(w io.Writer, r *trend.Report, top int, options Options) error {
 	for i, p := range shown {
 		printProblem(t, r, i+1, p)
 	}
-	if len(shown) == 0 {
+	if len(shown) == 0 && conversationsIn(r) > 0 {
 		t.printf("\nNo open problems.")
 	}
 	printMeasures(t, r)
@@ -47,17 +47,23 @@ func Problems(w io.Writer, r *trend.Report, top int, options Options) error {
 
 // ProblemsHeadline counts the problems, and says what is compared with what.
 func ProblemsHeadline(r *trend.Report) string {
-	conversations := 0
-	for _, g := range r.Groups {
-		conversations += g.Conversations
+	if conversationsIn(r) == 0 {
+		return "No conversation is in that window, so there is nothing to judge"
 	}
-	headline := text.Count(len(r.Problems), "problem") + " in " + text.Count(conversations, "conversation")
+	headline := text.Count(len(r.Problems), "problem") + " in " + text.Count(conversationsIn(r), "conversation")
 	if last := len(r.Groups) - 1; last == 1 {
 		headline += fmt.Sprintf("; %s %s against %s", r.By, r.Groups[last].Name, r.Groups[0].Name)
 	} else if last > 1 {
 		headline += fmt.Sprintf("; %s %s against the %d before it", r.By, r.Groups[last].Name, last)
 	}
 	return headline
+}
+
+func conversationsIn(r *trend.Report) (count int) {
+	for _, g := range r.Groups {
+		count += g.Conversations
+	}
+	return count
 }
 
 // chosen returns the problems to describe, and counts the rest in words.
