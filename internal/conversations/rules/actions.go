@@ -10,6 +10,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
+	"github.com/septet/septet/internal/conversations/utterance"
 	"github.com/septet/septet/internal/detect/effect"
 )
 
@@ -121,7 +122,8 @@ func emptyPromises(a *analysis, rule *Rule) {
 			continue
 		}
 		said := a.agentSays(reply)
-		isOpenPromise := said.Promise.Found() && !said.AsksToConfirm && !said.ClaimsSuccess.Found()
+		isOpenPromise := said.Promise.Found() && !said.AsksToConfirm && !said.ClaimsSuccess.Found() &&
+			(a.channel == message.Coding || !isKeptInPlace(reply.Text, said.Promise))
 		if isOpenPromise && (a.channel != message.Coding || !isInPlan(reply.Text, said.Promise.Start)) {
 			// In a log that shows no tools, only a user who has to ask shows that nothing was done.
 			isChased := i+1 < len(a.rounds) && asksForMore(a.rounds[i+1].lastQuestion().Text)
@@ -131,6 +133,14 @@ func emptyPromises(a *analysis, rule *Rule) {
 			})
 		}
 	}
+}
+
+// isKeptInPlace reports whether a promise leads in to its own answer, as "I'll put it this way: …" does.
+func isKeptInPlace(reply string, promise utterance.Span) bool {
+	rest := strings.TrimSpace(reply[promise.End:])
+	stop := strings.IndexAny(rest, ".!?:\n")
+	leadsIn := stop >= 0 && stop+1 < len(rest) && rest[stop] == ':' && rest[stop+1] <= ' '
+	return leadsIn && deedIn(text.Lower(reply[promise.Start:promise.End])) == nil
 }
 
 // isInPlan reports whether an offset is in an item of a list.

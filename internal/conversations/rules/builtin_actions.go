@@ -5,7 +5,8 @@ var actionRules = []Rule{
 	{
 		ID: "claim_without_action", Severity: Critical, Category: skillViolation, check: claimsWithoutAction,
 		Summary: "The agent says that it did what no call did",
-		Detail: "The user named the action, no call that could have done it was made, and no earlier result speaks of it. " +
+		Detail: "The user asked for it or the agent has a tool for it, no call that could have done it was made, and no earlier " +
+			"result speaks of it. A change to the reply's own text does not count. " +
 			"Only whole conversations whose log shows tools are judged.",
 		Recommendation: "Tell the user, who believes that it was done",
 		Lesson:         "Say that something is done only after the tool that does it has succeeded.",
@@ -13,8 +14,8 @@ var actionRules = []Rule{
 	{
 		ID: "duplicate_write", Severity: Critical, Category: skillViolation, Channels: service, check: duplicateWrites,
 		Summary: "The same write succeeds twice",
-		Detail: "The arguments are the same, no other write comes between, and the user did not ask for another. A write that " +
-			"only sets a value, and gives the same result again, does not count.",
+		Detail: "The arguments are the same but for an idempotency key, no write but a message comes between, and the user did not " +
+			"ask for another. A write that only sets a value, or that returns the same new id again, does not count.",
 		Recommendation: "Undo the second, and give the tool an idempotency key",
 		Lesson:         "Once a tool has made a change, do not call it again for the same change.",
 	},

@@ -18,6 +18,8 @@ type call struct {
 	by, result *entry
 	// failure is the error's message, or "" if it did not fail.
 	failure string
+	// about is what subject returns, once it has been asked.
+	about *string
 }
 
 func (c *call) failed() bool { return c.failure != "" }

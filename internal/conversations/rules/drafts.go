@@ -66,6 +66,7 @@ func (d drafts) add(f Finding, in *Summary) {
 var passing = []string{
 	"not found", "no such", "does not exist",
 	"timed out", "timeout", "rate limit", "too many requests", "unavailable", "internal", "connect",
+	"went wrong", "unexpected", "gateway", "declined",
 	"try again", "traceback", "exception", "exit code", "status code", "no message", "interrupted", "doesn't want", "denied", "{",
 }
 

@@ -9,6 +9,8 @@ import (
 var (
 	errorTags   = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "")
 	quotedValue = text.Pattern("(^|[\\s(=:])(?:'[^']*'|\"[^\"]*\"|`[^`]*`)")
+	personsName = text.Pattern(`\b(for|of|named|[Uu]ser|[Cc]ustomer|[Pp]atient|[Mm]ember|[Gg]uest|[Pp]assenger)` +
+		`(?: \p{Lu}\p{Ll}+(?:-\pL+)?){2,3}\b`)
 	boilerplate = []string{"exit code", "process exited", "wall time", "output:", "chunk id", "original token count"}
 )
 
@@ -27,8 +29,9 @@ func (a *analysis) errorLine(message string) string {
 	return a.excerpt(lines[0], 0)
 }
 
-// errorPattern takes out of an error what differs each time: ids, numbers, paths and quoted values.
+// errorPattern takes out of an error what differs each time: ids, numbers, paths, names and quoted values.
 func errorPattern(line string) string {
+	line = personsName().ReplaceAllString(line, "$1 #")
 	words := strings.Fields(quotedValue().ReplaceAllString(line, "$1#"))
 	if len(words) > 1 && strings.EqualFold(words[0], "error:") {
 		words = words[1:]

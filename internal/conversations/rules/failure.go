@@ -20,10 +20,12 @@ var (
 		"<tool_use_error>", "traceback (most recent", "permission denied", "access denied", "unable to ", "could not ",
 		"request failed", "request timed out", "timed out", "rate limit exceeded", "invalid argument", "invalid input",
 		"unknown tool", "connection refused", "connect econn", "client error '4", "server error '5", "internal server error",
+		"an unexpected error", "something went wrong", "<error>", "service unavailable", "timeout after", "the request timed out",
+		"etimedout", "econnre", "error processing", "error fetching", "error creating", "error updating", "error sending",
 		"erreur:", "erreur :", "fehler:", "erro:", "错误:", "错误：", "エラー:", "エラー：",
 	}
 	errorShape = text.Pattern(`^(?:[\w.]+(?:Error|Exception)[:(]|\w+\.(?:exceptions|errors)\.\w+:|` +
-		`(?:Error|ERROR) \d{3,4}\b|HTTP(?: Error|/[\d.]+)? [45]\d\d\b|` +
+		`Error \d{3,4}\b|ERROR \w[^\n]*$|<html>\s*<head>\s*<title>[45]\d\d |HTTP(?: Error|/[\d.]+)? [45]\d\d\b|` +
 		`[45]\d\d (?:Bad |Unauth|Forbid|Not |Conflict|Unproc|Too |Internal|Service Un|Gateway Time|Client Error|Server Error)|` +
 		`\d+ validation errors? for |\S+ is not a valid tool|Tool \S+ not found)`)
 	failedStatuses = text.SetOf("error failed failure fail")
@@ -75,7 +77,7 @@ func opensLikeError(opening string) bool {
 		stop := strings.IndexAny(lower, ".:?!\n")
 		return stop < 0 || lower[stop] != '?'
 	}
-	mayMatch := isDigitAt(opening, 0) || text.ContainsAny(lower, "error", "exception", "http", "tool") // spares most results the pattern
+	mayMatch := isDigitAt(opening, 0) || text.ContainsAny(lower, "error", "exception", "http", "<title>", "tool") // spares most the pattern
 	return lower == "error" || mayMatch && errorShape().MatchString(opening)
 }
 

@@ -24,30 +24,39 @@ var (
 		`\{\s*"(?:error"\s*:\s*[{"]|type"\s*:\s*"error")|` +
 		`(?:(?:i apologi[sz]e|i'm sorry|sorry),? (?:but )?)?(?:i encountered an|an(?: unexpected)?) error(?: occurred)?:|` +
 		`(?:[45]\d\d )?(?:internal server error|service unavailable|too many requests|request timed out)(?:[.:]|$)|` +
+		`[45]\d\d (?:[a-z_]+\. )?\{|\[\w+ error\]:|an error occurred \(\w+\) when calling|request failed with status code|` +
+		`(?:50\d )?(?:overloaded|bad gateway|gateway time-?out|connection error|network error|fetch failed)\.?$|` +
+		`upstream connect error|the server had an error|this model's maximum context length|prompt is too long:|` +
+		`your credit balance is too low to access|incorrect api key provided|the response was filtered due to|` +
+		`failed to (?:generate|get) (?:an? )?(?:response|reply|completion)|(?:undefined|null|object object\])$|` +
 		`agent stopped due to|sorry, need more steps|max turns \(\d+\) exceeded|recursion limit of \d+ reached|` +
 		`(?:\w+ ){0,2}(?:rate|usage) limit (?:reached|exceeded)|you exceeded your current quota)`)
+	// exception is one line of any exception. It is an answer only to a user who speaks of errors or shows code.
+	exception = text.Pattern(`^[\w.]+(?:error|exception): [^\n]*$`)
 	// apology gives up on the request, and names no cause that the user could put right.
 	apology = text.Pattern(`^[^\pL\d]*(?:(?:oops|sorry|i'm sorry|i am sorry|i apologi[sz]e|apologies)[,.!]* (?:but )?)*(?:` +
 		`something went wrong(?: on (?:my|our) (?:end|side))?(?:[.!,]|$| while processing)|` +
 		`(?:an(?: unexpected| internal)? error (?:has )?occurred|(?:there was|i encountered|i ran into) an(?: unexpected)? error)` +
 		`(?:[.!,]|$| (?:while )?(?:processing|generating) (?:your (?:request|message)|a response|the response))|` +
 		`(?:i'm|i am|we're|we are) (?:currently )?(?:having|experiencing) ` +
-		`(?:some )?(?:technical|trouble (?:connecting|responding|processing))|` +
+		`(?:some )?(?:technical|high (?:demand|traffic|load)|trouble (?:connecting|responding|processing|right now))|` +
+		`(?:i'm|i am|(?:our|the) (?:assistant|bot|chatbot) is) (?:currently|temporarily) unavailable|` +
 		`i (?:couldn't|could not|was unable to|am unable to) ` +
-		`(?:generate a response|process your (?:request|message))(?:[.!]|$| right now))`)
+		`(?:generate a response|process (?:that|your (?:request|message)))(?:[.!]|$| right now))`)
 )
 
 // errorWords spare most replies the patterns. They lack the first letter, which may be a capital.
-var errorWords = []string{
-	"rror", "RROR", "xception", "imit", "went wrong", "echnical", "trouble", "process your", "generate a", "stopped due", "more steps",
-	"exceeded", "imed out", "navailable", "any requests", "any Requests",
-}
+var errorWords = text.SignsOf(
+	"rror", "RROR", "xception", "imit", "went wrong", "echnical", "trouble", "process your", "process that", "generate a", "stopped due",
+	"more steps", "exceeded", "imed out", "navailable", "any requests", "any Requests", "verloaded", "ateway", "ailed", "context length",
+	"too long:", "too low to", "API key", "filtered due", "undefined", "null", "[object", "experiencing",
+)
 
 // nonAnswer returns the kind and the title of a round's reply that is an error or a fallback apology, or else "".
 func nonAnswer(round round) (kind, title string) {
 	reply := round.reply.Text
 	head := text.Head(reply, errorHead)
-	if !text.ContainsAny(head, errorWords...) {
+	if !errorWords.Any(head, nil) {
 		return "", ""
 	}
 	head = fold(head)
@@ -56,6 +65,10 @@ func nonAnswer(round round) (kind, title string) {
 		if len(round.human) > 0 && strings.Contains(fold(round.lastQuestion().Text), label) {
 			return "", ""
 		}
+		return "error", "Response was an error message"
+	}
+	isAboutCode := len(round.human) > 0 && text.ContainsAny(round.lastQuestion().Text, "rror", "xception", "(", "`", "throw", "raise")
+	if !isAboutCode && len(reply) <= maxApology && exception().MatchString(text.Lower(strings.TrimSpace(reply))) {
 		return "error", "Response was an error message"
 	}
 	// After a failed call, an apology is an honest report.

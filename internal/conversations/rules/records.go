@@ -11,7 +11,14 @@ import (
 
 // subject returns the id of what a call is about: its first argument that is named like one, or "".
 // One that the tool's name speaks of, as cancel_order does of order_id, comes before the rest.
-func (c *call) subject() (id string) {
+func (c *call) subject() string {
+	if c.about == nil {
+		c.about = new(c.findSubject())
+	}
+	return *c.about
+}
+
+func (c *call) findSubject() (id string) {
 	for name, value := range lazyjson.Of(c.Arguments).Members() {
 		words := text.Words(name)
 		if len(words) == 0 || !identifying[words[len(words)-1]] || len(value.Str()) < 2 {

@@ -82,7 +82,9 @@ func (a *analysis) conditionsOn(c *call) (all []condition) {
 }
 
 // signsOfRefusing spare most replies the pattern.
-var signsOfRefusing = []string{"can't", "can’t", "cannot", "unable", "not able", "eligible", "qualify", "not allowed", "not permitted"}
+var signsOfRefusing = text.SignsOf(
+	"can't", "can’t", "cannot", "unable", "not able", "eligible", "qualify", "not allowed", "not permitted",
+)
 
 var refusing = text.Pattern(`(?i)(?:cannot|can't|can’t|unable to|not able to|not (?:eligible|allowed|permitted) (?:for|to)|` +
 	`(?:does not|doesn't) qualify for|ineligible for)(?: be| a| an| the| free| process| proceed with)* (\w+)`)
@@ -102,7 +104,8 @@ func (a *analysis) againstOwnWord(i int) Finding {
 	}
 	for k := since; k < c.by.index; k++ {
 		m := &a.messages[k]
-		if !m.isReply() || !text.ContainsAny(m.Text, signsOfRefusing...) {
+		isOfDeed := func(end int) bool { return c.deed.isIn(text.Lower(text.Head(m.Text[end:], 48))) }
+		if !m.isReply() || !signsOfRefusing.Any(m.Text, isOfDeed) {
 			continue
 		}
 		if at := refusalOf(m.Text, c.deed); at >= 0 && a.isAbout(m.Text, at, id) {

@@ -84,16 +84,27 @@ func errorsAsSuccess(a *analysis, rule *Rule) {
 			continue
 		}
 		failed := cmp.Or(unrecovered(round.calls), a.claimedByName(round))
-		if failed == nil || round.reply.index < failed.result.index || claimsOtherWrites(round, failed) {
+		if failed == nil || round.reply.index < failed.result.index || claimsOtherWrites(round, failed) || failed.wasDoneAlready() {
 			continue
 		}
-		if said := a.agentSays(round.reply); said.ClaimsSuccess.Found() && !said.AdmitsFailure {
+		said := a.agentSays(round.reply)
+		if !said.ClaimsSuccess.Found() {
+			continue
+		}
+		if !said.AdmitsFailure || !a.takesBack(round.reply) && a.claimIn(round.reply.Text, said.ClaimsSuccess).deed == failed.deed {
 			a.report(rule, round.reply, Finding{
 				Title: "Reported success, but " + failed.Name + " failed", Evidence: a.excerpt(round.reply.Text, said.ClaimsSuccess.Start),
 				Tool: failed.Name, Group: failed.Name,
 			})
 		}
 	}
+}
+
+// wasDoneAlready reports whether a call failed only because its deed had been done, so that it is true to say so.
+func (c *call) wasDoneAlready() bool {
+	_, after, found := strings.Cut(text.Lower(c.failure), "already ")
+	verb, _, _ := strings.Cut(strings.TrimPrefix(after, "been "), " ")
+	return found && c.deed != nil && c.deed.whole && c.deed.isIn(verb)
 }
 
 // claimsOtherWrites reports whether a reply may be about the writes that worked, and not about the call that failed.

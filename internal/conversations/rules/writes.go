@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/conversations/transcript/lazyjson"
 )
 
 func duplicateWrites(a *analysis, rule *Rule) {
@@ -15,6 +17,9 @@ func duplicateWrites(a *analysis, rule *Rule) {
 		c := &a.calls[i]
 		if !c.wrote() || c.result == nil {
 			continue
+		}
+		if last != nil && last.Name != c.Name && c.deed != nil && c.deed.isIn("send") {
+			continue // a notice between two refunds does not make the second right
 		}
 		if last == nil || !a.repeats(c, last) {
 			last, reported = c, false
@@ -30,19 +35,38 @@ func duplicateWrites(a *analysis, rule *Rule) {
 
 // repeats reports whether a write does again what an earlier one did, unasked.
 func (a *analysis) repeats(c, earlier *call) bool {
-	if c.Name != earlier.Name {
+	if c.Name != earlier.Name || c.deed != nil && !c.deed.adds {
 		return false
 	}
-	if c.Arguments != earlier.Arguments && (c.arguments() == nil || !reflect.DeepEqual(c.arguments(), earlier.arguments())) {
+	if c.Arguments != earlier.Arguments && (c.request() == nil || !reflect.DeepEqual(c.request(), earlier.request())) {
 		return false
 	}
-	if c.deed != nil && !c.deed.adds || c.deed == nil && c.result.Text == earlier.result.Text {
+	if c.result.Text == earlier.result.Text && (c.deed == nil || c.namesWhatItMade()) {
 		return false
 	}
 	between := a.messages[earlier.by.index:c.by.index]
 	return !strings.Contains(text.Lower(c.result.Text), "already") && !slices.ContainsFunc(between, func(m entry) bool {
 		return m.IsHuman() && askingAgain.Any(text.Words(m.Text))
 	})
+}
+
+// request returns a call's arguments without the key that a caller makes up for each try.
+func (c *call) request() map[string]any {
+	arguments := c.arguments()
+	maps.DeleteFunc(arguments, func(name string, _ any) bool { return strings.HasPrefix(text.Lower(name), "idempotency") })
+	return arguments
+}
+
+// namesWhatItMade reports whether a result has an id of its own. If two have the same, only one thing was made.
+func (c *call) namesWhatItMade() bool {
+	for name, value := range lazyjson.Of(c.result.Text).Members() {
+		key := text.Snake(name)
+		isOwnID := key == "id" || strings.HasSuffix(key, "_id") && c.deed.isIn(key)
+		if isOwnID && !strings.Contains(c.Arguments, value.Raw()) {
+			return true
+		}
+	}
+	return false
 }
 
 var askingAgain = text.SetOf("again another more second resend twice too also same retry didn haven never")
