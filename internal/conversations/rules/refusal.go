@@ -18,7 +18,7 @@ var (
 		`no .*\b(?:found|exists)|no such|nothing to|\w+ blocked:)|` +
 		`\b(?:could not|couldn't|cannot|can not|can't|unable to|can only be|does not exist|doesn't exist|` +
 		`(?:was|were|is|are|has|have) not (?:been )?(?:\w+ed|sent|paid|possible|eligible|found|available|\w+able)|wasn't \w+ed|` +
-		`not (?:allowed|permitted|eligible|authori[sz]ed|found|enough)|(?:has|is|card|window|session|token) expired|` +
+		`not (?:allowed|permitted|eligible|authori[sz]ed|found|enough|possible)|(?:has|is|card|window|session|token) expired|` +
 		`is (?:outside|past) the|exceeds the|timed out|declined|rejected|denied|refused|failed|unsuccessful|insufficient)\b|` +
 		`échoué|refusé|fehlgeschlagen|abgelehnt|no se pudo|rechazad|falhou|recusad|失败|失敗`)
 	// harmless are uses of those words that describe something else, as in "a refund for the failed delivery".

@@ -23,6 +23,7 @@ func TestAWriteIsRefusedInManySpellings(t *testing.T) {
 		{"refund_order", "No order found with id K-71", true},
 		{"refund_order", "REFUND_FAILED", true},
 		{"refund_order", "false", true},
+		{"refund_order", "Refund not possible: it was a gift", true},
 		{"refund_order", "Refunded orders cannot be refunded again", true},
 		{"refund_order", `{"detail": "Not Found"}`, true},
 		{"refund_order", `{"code": 402, "message": "Pay first"}`, true},
@@ -66,7 +67,8 @@ func TestAClaimNeedsACall(t *testing.T) {
 			t.Errorf("%q, %q: got %v", c.asked, c.reply, got)
 		}
 	}
-	if fires(t, "error_as_success", user("Cancel it."), use("cancel_order", "{}", "Error: already cancelled"), agent("It has been cancelled.")) {
+	tooLate := use("cancel_order", "{}", "Error: already cancelled")
+	if fires(t, "error_as_success", user("Cancel it."), tooLate, agent("It has been cancelled.")) {
 		t.Error("what was done already is taken for a false claim")
 	}
 }
