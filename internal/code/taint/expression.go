@@ -135,7 +135,19 @@ func (r *run) keyed(at *syntax.Node, container *Value, key *syntax.Node) *Value 
 	if isParameter && len(container.fields) == 0 {
 		return r.field(container, keyMark+given.taints[0].Origin.Symbol.Name)
 	}
+	if len(container.fields) == 0 && r.picksOneHeader(at, key) {
+		return r.field(container, keyMark)
+	}
 	return r.element(container).mapped(func(t Taint) (Taint, bool) { return t, !t.Origin.Class.isWhole() })
+}
+
+// picksOneHeader reports whether headers are read under a key that was worked out once, and that no loop runs through.
+func (r *run) picksOneHeader(at, key *syntax.Node) bool {
+	if !at.Is(syntax.Index) || !key.Is(syntax.Name) || r.classify(at.Target.LastName()) != Headers {
+		return false
+	}
+	symbol := r.Function.File.Symbol(key)
+	return symbol != nil && len(symbol.Definitions) == 1 && symbol.Definitions[0].By.Is(syntax.Assign) && symbol.Definitions[0].Value != nil
 }
 
 // keyMark opens a field that is named by a parameter, and so is only known to a caller.
