@@ -206,6 +206,8 @@ func (v Value) unwrap() Value {
 	switch {
 	case trimming[name] && v.Target.Is(syntax.Member):
 		return v.With(v.Target.Target)
+	case v.Language() == syntax.Script && v.Target.Is(syntax.Member) && (name == "string" || name == "number" || name == "int"):
+		return Value{} // a schema's builder with its options, and no conversion
 	case transparent[name] && len(arguments) == 1:
 		return arguments[0]
 	case name == "field" && v.Get("default").Node != nil:

@@ -146,12 +146,67 @@ func (s *speller) write(part Value) {
 	case resolved.Is(syntax.Binary) && resolved.Text == "%":
 		s.write(resolved.With(resolved.Target))
 	case resolved.Is(syntax.Call) && resolved.Callee() == "sprintf" && len(resolved.Items) > 0:
-		s.write(resolved.With(resolved.Items[0]))
+		s.writeFormatted(resolved)
+	case resolved.Is(syntax.Call) && resolved.Callee() == "join" && s.writeJoined(resolved):
 	case resolved.Is(syntax.Number):
 		s.out.WriteString(resolved.Text)
 	default:
 		s.out.WriteString("{" + text.Clip(part.Source(), 60) + "}")
 	}
+}
+
+var (
+	formatVerb = text.Pattern(`%[-+# 0-9.]*[a-zA-Z%]`)
+	plainVerbs = text.SetOf("%s %d %v")
+)
+
+// writeFormatted spells Go's Sprintf. A verb stays unless its argument is a known number or string.
+func (s *speller) writeFormatted(call Value) {
+	format := speller{longest: s.longest}
+	format.write(call.With(call.Items[0]))
+	s.longest = format.longest
+	next := 0
+	s.out.WriteString(formatVerb().ReplaceAllStringFunc(format.out.String(), func(verb string) string {
+		if verb == "%%" {
+			return "%"
+		}
+		next++
+		argument := call.Argument(next).Resolve()
+		if plainVerbs[verb] && (argument.Is(syntax.String) || argument.Is(syntax.Number)) {
+			call.Spend(len(argument.Text) / 64)
+			return argument.Text
+		}
+		return verb
+	}))
+}
+
+// writeJoined spells lines.join(separator), or Python's or Go's form of it, and reports whether the lines are all written out.
+func (s *speller) writeJoined(call Value) bool {
+	if !call.Target.Is(syntax.Member) {
+		return false
+	}
+	lines, separator := call.With(call.Target.Target), call.Argument(0)
+	switch call.Language() {
+	case syntax.Python:
+		lines, separator = separator, lines
+	case syntax.Go:
+		lines, separator = separator, call.Argument(1)
+	default:
+	}
+	// A function's own list is usually still being filled.
+	list := lines.Resolve()
+	isFinal := list.Is(syntax.List) && (list.Node == lines.Node || list.In == list.File().Top)
+	separator = separator.Resolve()
+	if !isFinal || len(list.Items) == 0 || len(list.Positional()) < len(list.Items) || !separator.Is(syntax.String) {
+		return false
+	}
+	for i, line := range list.Items {
+		if i > 0 {
+			s.out.WriteString(separator.Text)
+		}
+		s.write(list.With(line))
+	}
+	return true
 }
 
 // AsName returns a string that is wholly known, or "".

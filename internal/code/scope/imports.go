@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -17,7 +18,11 @@ func (p *Program) Module(from *File, name string) string {
 		if from.Language == syntax.Python {
 			return p.firstOf(pythonStems(dir, name), ".py", "/__init__.py")
 		}
-		return p.firstOf(scriptStems(dir, name), ".ts", ".tsx", ".js", ".mjs", ".cjs", ".mts", "/index.ts", "/index.js")
+		stems := scriptStems(dir, name)
+		if stems == nil {
+			stems = p.workspaceStems(dir, name)
+		}
+		return p.firstOf(stems, ".ts", ".tsx", ".js", ".mjs", ".cjs", ".mts", "/index.ts", "/index.js")
 	})
 	if found == from.Path {
 		return "" // a library that the file is named after
@@ -47,6 +52,30 @@ func scriptStems(dir, name string) []string {
 		return roots(dir, name)
 	}
 	return nil
+}
+
+// workspaceStems returns where the source of a package starts, if it is one of the repository's own under "packages".
+func (p *Program) workspaceStems(dir, name string) []string {
+	for ; !slices.Contains(p.List(dir), "packages"); dir = path.Dir(dir) {
+		if dir == path.Dir(dir) {
+			return nil
+		}
+	}
+	packages := path.Join(dir, "packages")
+	home := once(&p.modules, [3]string{"workspace", packages, name}, func() string {
+		for _, folder := range p.List(packages) {
+			var manifest struct{ Name string }
+			content, _ := p.Peek(path.Join(packages, folder, "package.json"))
+			if strings.Contains(content, name) && json.Unmarshal([]byte(content), &manifest) == nil && manifest.Name == name {
+				return path.Join(packages, folder)
+			}
+		}
+		return ""
+	})
+	if home == "" {
+		return nil
+	}
+	return []string{path.Join(home, "src"), home}
 }
 
 // roots lists where an absolute import may start: in any folder above, or in its src.

@@ -65,7 +65,35 @@ func TestAreas(t *testing.T) {
 
 // In testdata/code.txtar, "want" lists the tools of all the other files.
 func TestToolsInCode(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/code.txtar")
+	compareTools(t, "testdata/code.txtar", func(got *strings.Builder, tool *fact.Tool) {
+		var parameters []string
+		for _, p := range tool.Parameters {
+			parameters = append(parameters, p.Name+map[bool]string{false: "?"}[p.Required])
+		}
+		signature := tool.Name + "(" + strings.Join(parameters, ", ") + ")"
+		fmt.Fprintf(got, "%s:%d %s %s %q\n", tool.File, tool.Line, signature, tool.DeclaredEffect, tool.Description)
+	})
+}
+
+func TestParametersAreThoseThatTheLibraryPublishes(t *testing.T) {
+	compareTools(t, "testdata/schemas.txtar", func(got *strings.Builder, tool *fact.Tool) {
+		fmt.Fprintln(got, tool.Name)
+		for _, p := range tool.Parameters {
+			fmt.Fprintf(got, "  %s%s %v", p.Name, map[bool]string{false: "?"}[p.Required], p.Types)
+			for _, field := range []string{"enum", "minimum", "maximum", "default", "description"} {
+				if value := fmt.Sprint(fact.Value(&p, field)); value != "" && value != "<nil>" && value != "[]" {
+					fmt.Fprintf(got, " %s=%s", field, value)
+				}
+			}
+			fmt.Fprintln(got)
+		}
+	})
+}
+
+// compareTools prints the tools of an archive's files, and compares that with its "want".
+func compareTools(t *testing.T, name string, show func(*strings.Builder, *fact.Tool)) {
+	t.Helper()
+	archive, err := txtar.ParseFile(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,12 +120,7 @@ func TestToolsInCode(t *testing.T) {
 			result.Facts = append(result.Facts, other.Facts...)
 		}
 		for _, tool := range fact.Only[*fact.Tool](result.Facts) {
-			var parameters []string
-			for _, p := range tool.Parameters {
-				parameters = append(parameters, p.Name+map[bool]string{false: "?"}[p.Required])
-			}
-			signature := tool.Name + "(" + strings.Join(parameters, ", ") + ")"
-			fmt.Fprintf(&got, "%s:%d %s %s %q\n", tool.File, tool.Line, signature, tool.DeclaredEffect, tool.Description)
+			show(&got, tool)
 		}
 		for _, gap := range result.Gaps {
 			fmt.Fprintf(&got, "%s:%d gap\n", file.Name, gap.Line)

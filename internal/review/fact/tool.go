@@ -45,6 +45,8 @@ type Tool struct {
 	Server string `json:"-"`
 	// Input is the whole JSON Schema of its arguments, or "" if it has none. It is seldom used, so whoever sends it masks it.
 	Input string `json:"-" secret:"masked"`
+	// Sources has, for each other file that parts of it are written in, a checksum of those parts.
+	Sources map[string]uint32 `json:"-"`
 	// ListsAll means that it is known to take nothing but its Parameters.
 	ListsAll bool `json:"-"`
 	// PackFile is the file of the pack that registers the tool.
@@ -83,6 +85,8 @@ type Parameter struct {
 	Maximum     *float64 `json:"maximum,omitempty" doc:"The most that it may be."`
 	Default     string   `json:"default,omitempty" doc:"Its default, if that is a single value."`
 	Description string   `json:"description,omitempty" doc:"What the model is told about it."`
+	// Attribute is the field that holds it in code, which an alias or a tag may give another name.
+	Attribute string `json:"-"`
 }
 
 // Schema describes structured output or an event.

@@ -1,8 +1,6 @@
 package code
 
 import (
-	"cmp"
-	"go/token"
 	"slices"
 	"strings"
 
@@ -16,11 +14,9 @@ import (
 
 var (
 	// plainBases add no fields to a model.
-	plainBases  = text.SetOf("BaseModel TypedDict Generic ABC object")
-	fieldBounds = [][2]string{{"ge", "minimum"}, {"le", "maximum"}, {"pattern", "pattern"}}
+	plainBases = text.SetOf("BaseModel TypedDict Generic ABC object")
 	// typeWrappers stand for the type that they are given first.
 	typeWrappers = text.SetOf("optional annotated required notrequired")
-	goTag        = text.Pattern(`(\w+):"([^"]*)"`)
 )
 
 // model translates a pydantic model, a dataclass or a struct.
@@ -41,36 +37,26 @@ func (t *translator) model(class constant.Value) *document.Node {
 		t.typedModel(b, class)
 		return b.Node
 	}
-	for _, member := range class.Body {
+	usesDocstrings := strings.Contains(class.Source(), "use_attribute_docstrings=True")
+	for i, member := range class.Body {
 		switch {
 		case !member.Is(syntax.Assign) || member.Type == nil || member.Target == nil:
 		case class.Language() == syntax.Go:
 			t.addGoField(b, class.With(member))
 		case !strings.HasPrefix(member.Target.Name, "_") && member.Type.LastName() != "ClassVar":
-			t.addField(b, class.With(member.Target), member.Target.Name, member.Type, member.Value)
+			name := publishedName(class.With(member))
+			t.addField(b, class.With(member.Target), name, member.Type, member.Value)
 			if class.Get("total").Is(syntax.Bool) && class.Get("total").Text == "false" {
-				b.require(member.Target.Name, member.Type.LastName() == "Required")
+				b.require(name, member.Type.LastName() == "Required")
+			}
+			field := b.Get("properties").Get(name)
+			t.attributes[field] = member.Target.Name
+			if usesDocstrings && i+1 < len(class.Body) && class.Body[i+1].Is(syntax.String) && !field.Has("description") {
+				t.describe(field, class.With(class.Body[i+1]))
 			}
 		}
 	}
 	return b.Node
-}
-
-func (t *translator) addGoField(b objectBuilder, field constant.Value) {
-	tags := map[string]string{}
-	for _, tag := range goTag().FindAllStringSubmatch(field.Doc, -1) {
-		tags[tag[1]] = tag[2]
-	}
-	name, options, _ := strings.Cut(tags["json"], ",")
-	if name == "-" || !token.IsExported(field.Target.Name) {
-		return
-	}
-	schema := t.annotation(field.With(field.Type))
-	// For the official SDK the tag is the description. Other libraries keep a list of settings in it.
-	if description := tags["jsonschema"]; strings.Contains(description, " ") && !strings.Contains(description, "description=") {
-		put(schema, "description", t.scalar(document.String, description, field))
-	}
-	b.add(cmp.Or(name, field.Target.Name), schema, !strings.Contains(options, "omit"), field.With(field.Target))
 }
 
 func (t *translator) addField(b objectBuilder, at constant.Value, name string, annotation, fallback *syntax.Node) {
@@ -79,27 +65,10 @@ func (t *translator) addField(b objectBuilder, at constant.Value, name string, a
 	given := at.With(fallback).Resolve()
 	if field := at.With(fallback).CallOf("field"); field.Node != nil {
 		required = !t.addDetails(schema, field)
-	} else if given.Is(syntax.Bool) || given.Is(syntax.Number) || given.Is(syntax.String) {
+	} else if given.Is(syntax.Bool) || given.Is(syntax.Number) || given.Is(syntax.String) || given.Is(syntax.Binary) {
 		t.putKnown(schema, "default", at.With(fallback))
 	}
 	b.add(name, schema, required && !schema.Has("default") && annotation.LastName() != "NotRequired", at)
-}
-
-// addDetails copies what a call of Field says, and reports whether it gives a default.
-func (t *translator) addDetails(schema *document.Node, field constant.Value) bool {
-	t.describe(schema, field.Get("description"))
-	for _, bound := range fieldBounds {
-		t.putKnown(schema, bound[1], field.Get(bound[0]))
-	}
-	if field.Get("json_schema_extra").Node != nil {
-		t.vague[schema] = true
-	}
-	fallback := cmp.Or(field.Get("default"), field.Argument(0))
-	if fallback.Node == nil || fallback.Source() == "..." {
-		return field.Get("default_factory").Node != nil
-	}
-	t.putKnown(schema, "default", fallback)
-	return true
 }
 
 // annotation returns the schema of a type.
@@ -116,6 +85,8 @@ func (t *translator) annotation(v constant.Value) *document.Node {
 		return t.typed("array", v)
 	case v.Is(syntax.Object) && v.Language() == syntax.Go:
 		return t.typed("object", v)
+	case v.Is(syntax.String) && v.Language() == syntax.Python:
+		return t.forwardReference(v)
 	case v.Is(syntax.Binary):
 		return t.union(v, v.With(v.Target), v.With(v.Value))
 	case name == "any" || v.Source() == "interface{}":
@@ -126,22 +97,36 @@ func (t *translator) annotation(v constant.Value) *document.Node {
 		return t.union(v, arguments...)
 	case typeWrappers[name] && len(arguments) > 0:
 		return t.annotated(arguments[0], arguments[1:])
-	case jsonTypes[name] == "array" && len(arguments) > 0:
-		return t.arrayOf(t.annotation(arguments[0]), v)
-	case jsonTypes[name] == "array":
-		return t.arrayOf(t.exactly("", v), v)
-	case jsonTypes[name] != "":
-		return t.typed(jsonTypes[name], v)
 	}
 	switch resolved := v.Resolve(); {
 	case resolved.Is(syntax.Class) && hasBase(resolved, "Enum"):
 		return t.choices(resolved, v)
 	case resolved.Is(syntax.Class):
 		return t.reference(resolved, v)
-	case resolved.Node != v.Node && (resolved.Is(syntax.Index) || resolved.Is(syntax.Binary)): // an alias
+	case jsonTypes[name] == "array" && len(arguments) > 0:
+		return t.arrayOf(t.annotation(arguments[0]), v)
+	case jsonTypes[name] == "array":
+		return t.arrayOf(t.exactly("", v), v)
+	case jsonTypes[name] != "":
+		return t.typed(jsonTypes[name], v)
+	case resolved.Node != v.Node && (resolved.LastName() != "" || resolved.Is(syntax.Binary)): // an alias
 		return t.annotation(resolved)
 	}
-	return t.typed("", v)
+	return t.libraryType(v)
+}
+
+// forwardReference reads a type that is written as a string, if that is one name or an optional one.
+func (t *translator) forwardReference(v constant.Value) *document.Node {
+	name := strings.TrimSuffix(v.Text, " | None")
+	if strings.ContainsAny(name, "|[") {
+		return t.typed("", v)
+	}
+	if declared := v.With(&syntax.Node{Type: v.Node}).DeclaredType(); declared.Is(syntax.Class) && hasBase(declared, "Enum") {
+		return t.choices(declared, v)
+	} else if declared.Is(syntax.Class) {
+		return t.reference(declared, v)
+	}
+	return t.typed(jsonTypes[name], v)
 }
 
 // refuseMappings marks the dicts in the signature of an OpenAI Agents tool, which is strict unless it says otherwise.
@@ -183,6 +168,8 @@ func (t *translator) annotated(declared constant.Value, details []constant.Value
 			t.describe(schema, detail)
 		case strings.Contains(detail.Callee(), "schema"): // it replaces what the type would give
 			return t.typed("", declared)
+		case detail.Is(syntax.Call):
+			t.addConstraints(schema, detail)
 		}
 	}
 	return schema

@@ -75,6 +75,9 @@ func (r *reader) compareSignature(t *fact.Tool, fn constant.Value) {
 		return
 	}
 	for _, parameter := range fn.Items {
+		if slices.ContainsFunc(t.Parameters, func(p fact.Parameter) bool { return p.Attribute == parameter.Name }) && !isDeclared(parameter) {
+			continue // it is published under an alias
+		}
 		if parameter.Value != nil {
 			r.compareDefault(t, parameter.Name, fn.With(parameter.Value))
 		} else if IsArgument(fn.With(parameter)) && (parameter.Type == nil || jsonTypes[text.Lower(parameter.Type.LastName())] != "") {

@@ -60,6 +60,9 @@ func (r *reader) classShape(class constant.Value) shape {
 		s.name, s.anchor = text.Snake(strings.TrimSuffix(class.Name, "Tool")), nameOf(class)
 		return s
 	}
+	if s.description.Node == nil && s.schema.Node == nil && s.handler.Node == nil && isOnlyNamedTool(class) {
+		return shape{}
+	}
 	if s.description.Node == nil {
 		s.description = cmp.Or(class.Attribute("description"), nameOf(class)) // or else it is set where it cannot be seen
 	}
@@ -72,6 +75,15 @@ func isNamedAfterClass(class, handler constant.Value) bool {
 		return d.LastName() == "abstractmethod"
 	})
 	return !isBase && strings.HasSuffix(class.Name, "Tool") && class.Name != "Tool" && handler.Doc != ""
+}
+
+// isOnlyNamedTool reports whether all of a class's bases can be seen, and none has a description: it is a tool in another sense.
+func isOnlyNamedTool(class constant.Value) bool {
+	bases := class.Bases()
+	mayInherit := func(base constant.Value) bool {
+		return len(base.Items) > 0 || strings.Contains(text.Lower(base.Source()), "description")
+	}
+	return len(bases) == len(class.Items) && !slices.ContainsFunc(bases, mayInherit)
 }
 
 // keyOfMember returns the key of a definition that a field or a method stands for.

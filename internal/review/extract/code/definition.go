@@ -38,6 +38,7 @@ func (r *reader) addTool(s shape) *fact.Tool {
 			unresolved = append(unresolved, "description")
 		}
 	}
+	t.noteSource(where)
 	described := t.node(document.String, cmp.Or(s.description, s.anchor))
 	described.Text = description
 	if s.description.Node == nil && fn.Is(syntax.Func) && fn.File() == s.anchor.File() {
@@ -63,10 +64,10 @@ func (r *reader) addTool(s shape) *fact.Tool {
 	added := tool.ReadCode(f, tool.Code{
 		Name: s.name, Span: r.span(s.anchor), Body: definition, Unresolved: unresolved, Repeated: isRepeat,
 		Served: r.isServed(s), ForOpenAI: isForOpenAI(s), Filled: parameterNames(fn),
-		Vague: t.vague, Unwritable: t.unwritable, Elsewhere: t.placeElsewhere,
+		Attributes: t.attributes, Vague: t.vague, Unwritable: t.unwritable, Elsewhere: t.placeElsewhere,
 	})
-	added.Server = r.serverOf(s)
 	added.Mark(fact.Definition, r.span(s.extent()))
+	added.Server, added.Sources = r.serverOf(s), t.sources
 	if registry := r.registryWith(s); registry != "" {
 		observation := registry + ", which is listed with it, has a tool of this name too"
 		added.Faults = append(added.Faults, tool.NoteOnName(f, r.span(s.anchor), "registered", observation))

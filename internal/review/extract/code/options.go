@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/base/document"
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/code/constant"
 	"github.com/septet/septet/internal/code/syntax"
 )
@@ -20,6 +21,9 @@ func (t *translator) goOptions(s shape) *document.Node {
 	b := t.object(s.anchor)
 	for _, settings := range s.settings {
 		for _, option := range settings.Positional() {
+			if shared := option.Evaluate(); shared.Is(syntax.Call) { // it may be in a variable, or come from a helper
+				option = shared
+			}
 			kind, isOption := strings.CutPrefix(option.Callee(), "with_")
 			switch {
 			case option.Node == s.anchor.Node, kind == "description", strings.HasSuffix(kind, "annotation"):
@@ -51,6 +55,13 @@ func (t *translator) goOption(kind string, option constant.Value) *document.Node
 		case name == "enum":
 			values := &syntax.Node{Kind: syntax.List, Items: item.Items, Start: item.Start, End: item.End}
 			t.putKnown(schema, "enum", setting.With(values))
+		case name == "with_string_items", name == "with_number_items", name == "with_boolean_items":
+			put(schema, "items", t.typed(text.Words(name)[1], setting))
+		case name == "with_string_enum_items":
+			put(schema, "items", t.choices(setting.Argument(0), setting))
+		case name == "properties":
+			t.putKnown(schema, "properties", setting.Argument(0))
+			t.vague[schema] = true
 		case name == "items":
 			t.putKnown(schema, "items", setting.Argument(0))
 			t.vague[schema] = true

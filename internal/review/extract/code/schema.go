@@ -56,15 +56,9 @@ func IsArgument(parameter constant.Value) bool {
 	if parameter.Language().IsTyped() {
 		return !isInjected(parameter)
 	}
-	annotation := ""
-	if parameter.Type != nil {
-		annotation = parameter.With(parameter.Type).Source()
-	}
-	isInjected := text.ContainsAny(annotation, "Context", "Session", "FileSystem", "Injected", "RunnableConfig", "ToolRuntime")
-	return parameter.Text == "" && !frameworkParameters[parameter.Name] && !isInjected
+	isGiven := isFilledIn(parameter.With(parameter.Type)) || parameter.Value.Is(syntax.Call) && isFilledIn(parameter.With(parameter.Value))
+	return parameter.Text == "" && !frameworkParameters[parameter.Name] && !isGiven
 }
-
-var frameworkParameters = text.SetOf("self cls ctx tool_context run_manager")
 
 type objectBuilder struct {
 	*document.Node
@@ -143,10 +137,13 @@ func (t *translator) choices(v, at constant.Value) *document.Node {
 		return t.typed("", at)
 	case v.Is(syntax.List):
 		values.Items = v.Items
+	case v.Is(syntax.Call) && v.Callee() == "values" && v.Argument(0).Resolve().Node != v.Node && v.Begin(listing): // Object.values
+		defer v.Done()
+		return t.choices(v.Argument(0), at)
 	case v.Is(syntax.Object), v.Is(syntax.Class):
 		for _, member := range slices.Concat(v.Items, v.Body) {
 			if member.Is(syntax.Pair) || member.Is(syntax.Assign) || member.Is(syntax.Spread) {
-				values.Items = append(values.Items, member.Value)
+				values.Items = append(values.Items, enumValue(v, member))
 			}
 		}
 	default:
@@ -158,7 +155,12 @@ func (t *translator) choices(v, at constant.Value) *document.Node {
 	listed := schema.Get("enum").Items()
 	isOtherKind := func(value *document.Node) bool { return value.Kind != listed[0].Kind }
 	if len(listed) > 0 && kindTypes[listed[0].Kind] != "" && !slices.ContainsFunc(listed, isOtherKind) {
-		put(schema, "type", t.scalar(document.String, kindTypes[listed[0].Kind], at))
+		kind := kindTypes[listed[0].Kind]
+		isFraction := func(value *document.Node) bool { return strings.Contains(value.Text, ".") }
+		if kind == "number" && at.Language() == syntax.Python && !slices.ContainsFunc(listed, isFraction) {
+			kind = "integer"
+		}
+		put(schema, "type", t.scalar(document.String, kind, at))
 	} else if at.Callee() == "enum" {
 		put(schema, "type", t.scalar(document.String, "string", at))
 	}
@@ -187,37 +189,28 @@ func (t *translator) schema(v constant.Value) *document.Node {
 	case resolved.Is(syntax.Member) && resolved.Name == "shape":
 		return t.schema(resolved.With(resolved.Target))
 	case resolved.Is(syntax.Object) && isWrittenOut(resolved):
-		return cmp.Or(t.literal(v), t.typed("", v))
-	case resolved.Is(syntax.Object): // names to zod schemas, or to Python types
-		b := t.object(resolved)
-		for _, item := range resolved.Items {
-			switch {
-			case item.Is(syntax.Spread):
-				b.merge(t.schema(resolved.With(item.Value)))
-			case item.Name == "":
-				t.partial = true
-			case item.Is(syntax.Pair) && resolved.Language() == syntax.Python:
-				t.addField(b, resolved.With(item), item.Name, item.Value, nil)
-			case item.Is(syntax.Pair):
-				field, required := t.zod(resolved.With(item.Value))
-				b.add(item.Name, field, required, resolved.With(item))
-			default:
-				t.partial = true
-			}
+		schema := cmp.Or(t.literal(v), t.typed("", v))
+		if v.Is(syntax.Name) && v.File() == resolved.File() {
+			t.addLater(schema, resolved.With(resolved.In.Node), v.Name)
 		}
-		return b.Node
+		return schema
+	case resolved.Is(syntax.Object):
+		return t.fields(resolved)
 	case resolved.Is(syntax.Call):
 		switch name, arguments := resolved.Callee(), resolved.Positional(); {
 		case (name == "model_json_schema" || name == "schema") && resolved.Target.Is(syntax.Member):
 			return t.schema(resolved.With(resolved.Target.Target))
 		case text.ContainsAny(name, "json_schema", "zod_schema") && len(arguments) > 0:
 			return t.schema(arguments[0])
-		case strings.HasPrefix(resolved.Qualified(), "zod"), isZodChain(resolved):
+		case strings.HasPrefix(resolved.Qualified(), "zod"), isZodChain(resolved), isTypeBox(resolved):
 			schema, _ := t.zod(resolved)
 			return schema
+		case resolved.Language() == syntax.Script && resolved.Enter().Result().Is(syntax.Object):
+			return t.schema(resolved.Enter().Result())
 		case len(arguments) > 0 && arguments[0].Resolve().Is(syntax.Object): // a helper that adds to a schema
 			t.partial = true
 			schema := t.schema(arguments[0])
+			t.addByHelper(schema, resolved)
 			t.vague[schema] = true
 			return schema
 		case resolved.Enter().Result().Node != nil:
@@ -226,6 +219,29 @@ func (t *translator) schema(v constant.Value) *document.Node {
 	}
 	t.partial = true
 	return t.object(v).Node
+}
+
+// fields translates an object of names and their zod schemas, or their Python types.
+func (t *translator) fields(object constant.Value) *document.Node {
+	b := t.object(object)
+	if !object.Is(syntax.Object) {
+		t.partial = true
+		return b.Node
+	}
+	for _, item := range object.Items {
+		switch {
+		case item.Is(syntax.Spread):
+			b.merge(t.schema(object.With(item.Value)))
+		case item.Name == "", !item.Is(syntax.Pair):
+			t.partial = true
+		case object.Language() == syntax.Python:
+			t.addField(b, object.With(item), item.Name, item.Value, nil)
+		default:
+			field, required := t.zod(object.With(item.Value))
+			b.add(item.Name, field, required, object.With(item))
+		}
+	}
+	return b.Node
 }
 
 // reference points at a nested model. Its definition is made later, since it may lead back here.
@@ -254,7 +270,12 @@ func (t *translator) withDefinitions(schema *document.Node) *document.Node {
 	}
 	definitions := t.node(document.Object, t.home)
 	for i := 0; i < len(t.nested); i++ { // a model may add others
-		put(definitions, t.defined[t.nested[i].Node], t.model(t.nested[i]))
+		class := t.nested[i]
+		model := t.model(class)
+		if doc := docOf(class); doc != "" {
+			put(model, "description", t.scalar(document.String, doc, class))
+		}
+		put(definitions, t.defined[class.Node], model)
 	}
 	put(schema, "$defs", definitions)
 	t.nested, t.defined = nil, nil

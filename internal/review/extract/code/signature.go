@@ -187,6 +187,7 @@ func camelCase(snake string) string {
 
 func (t *translator) describe(schema *document.Node, description constant.Value) {
 	if content, where := description.AsText(); where.Node != nil {
+		t.noteSource(where)
 		put(schema, "description", t.scalar(document.String, content, description))
 	}
 }

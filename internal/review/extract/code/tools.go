@@ -30,7 +30,7 @@ type shape struct {
 // A function named with one of these and "tool" uses a tool, and declares none.
 var usingVerbs = text.SetOf(`call list get find remove delete use run execute has is invoke handle before after on wrap process
 	format print log render lookup select enable disable unregister test assert expect mock validate check parse convert agent
-	track record require load show fetch`)
+	track record capture emit require load show fetch`)
 
 // isDeclarer reports whether a snake-case name is one that makes a tool.
 func (r *reader) isDeclarer(name string) bool {
@@ -148,14 +148,14 @@ func (r *reader) takePositional(s *shape, call constant.Value) {
 			}
 		case !named && argument.AsName() != "":
 			s.name, s.anchor, named = argument.AsName(), argument, true
-		case resolved.Is(syntax.String), resolved.Is(syntax.Template), resolved.Is(syntax.Binary):
+		case resolved.Is(syntax.String), resolved.Is(syntax.Template), resolved.Is(syntax.Binary), resolved.Callee() == "join":
 			s.description = cmp.Or(s.description, argument)
 		case resolved.Is(syntax.Object) && isSettings(resolved):
 			r.take(s, resolved)
 		case resolved.Is(syntax.Call) && resolved.Callee() == "with_description":
 			s.description = resolved.Argument(0)
 		case resolved.Is(syntax.Class) && r.descendsFromTool(resolved): // it is only being registered
-		case named && s.schema.Node == nil && isSchema:
+		case named && s.schema.Node == nil && (isSchema || resolved.Language() == syntax.Script && resolved.Evaluate().Is(syntax.Object)):
 			s.schema = argument
 		case named && resolved.Is(syntax.Call) && resolved.Language() != syntax.Go:
 			s.handler = cmp.Or(functionOf(resolved), s.handler)
@@ -167,7 +167,8 @@ func (r *reader) takePositional(s *shape, call constant.Value) {
 func isSettings(object constant.Value) bool {
 	for _, item := range object.Items {
 		key := text.Snake(item.Name)
-		if key == "input_schema" || key == "annotations" || key == "execute" || strings.HasSuffix(key, "_hint") {
+		isFieldToo := key == "annotations" || key == "execute" || strings.HasSuffix(key, "_hint")
+		if key == "input_schema" || isFieldToo && !isZodChain(object.With(item.Value)) {
 			return true
 		}
 	}

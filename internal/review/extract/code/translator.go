@@ -1,7 +1,9 @@
 package code
 
 import (
+	"hash/crc32"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/septet/septet/internal/base/document"
@@ -16,11 +18,14 @@ type translator struct {
 	home    constant.Value
 	partial bool // something in the schema could not be worked out
 	refined bool // a zod schema has checks of its own
-	// vague and unwritable are as in tool.Code.
+	// attributes, vague and unwritable are as in tool.Code.
+	attributes map[*document.Node]string
 	vague      map[*document.Node]bool
 	unwritable map[*document.Node]string
 	// elsewhere holds the true place of each node that is written in another file.
 	elsewhere map[*document.Node]constant.Value
+	// sources is as in fact.Tool.
+	sources map[string]uint32
 	// nested are the models that the schema refers to, and defined their names in it.
 	nested  []constant.Value
 	defined map[*syntax.Node]string
@@ -29,7 +34,7 @@ type translator struct {
 func newTranslator(home constant.Value) *translator {
 	return &translator{
 		home: home, vague: map[*document.Node]bool{}, unwritable: map[*document.Node]string{},
-		elsewhere: map[*document.Node]constant.Value{},
+		elsewhere: map[*document.Node]constant.Value{}, sources: map[string]uint32{}, attributes: map[*document.Node]string{},
 	}
 }
 
@@ -45,8 +50,17 @@ func (t *translator) node(kind document.Kind, v constant.Value) *document.Node {
 		n.Start, n.End = v.Start, v.End
 	default:
 		t.elsewhere[n] = v
+		t.noteSource(v)
 	}
 	return n
+}
+
+// noteSource adds a value that is written in another file to that file's checksum.
+func (t *translator) noteSource(v constant.Value) {
+	if v.Node != nil && v.File().Path != t.home.File().Path {
+		v.Spend((v.End - v.Start) / 1024)
+		t.sources[v.File().Path] += crc32.ChecksumIEEE([]byte(v.Source()))
+	}
 }
 
 func (t *translator) placeElsewhere(n *document.Node) (fact.Member, bool) {
@@ -116,7 +130,11 @@ func (t *translator) literal(v constant.Value) *document.Node {
 			return t.placed(parsed, v)
 		}
 	}
+	if number, isKnown := v.AsNumber(); isKnown && !v.Resolve().Is(syntax.Number) {
+		return t.scalar(document.Number, strconv.FormatFloat(number, 'f', -1, 64), v)
+	}
 	resolved := v.Evaluate()
+	t.noteSource(resolved)
 	if !resolved.Begin(copying) {
 		t.partial = true
 		return nil
@@ -124,9 +142,15 @@ func (t *translator) literal(v constant.Value) *document.Node {
 	defer resolved.Done()
 	switch {
 	case resolved.Is(syntax.Object), resolved.Is(syntax.Call) && len(resolved.Items) > 0 && len(resolved.Positional()) == 0:
-		return t.changeable(t.literalObject(resolved), v, resolved)
+		object := t.literalObject(resolved)
+		t.addCopied(object, v)
+		return t.changeable(object, v, resolved)
 	case resolved.Is(syntax.List):
 		return t.changeable(t.literalList(resolved), v, resolved)
+	case resolved.Is(syntax.Call) && resolved.Language() == syntax.Go && resolved.Callee() == "append" && len(resolved.Items) > 0:
+		list := &syntax.Node{Kind: syntax.List, Items: slices.Clone(resolved.Items), Start: resolved.Start, End: resolved.End}
+		list.Items[0] = &syntax.Node{Kind: syntax.Spread, Value: list.Items[0]}
+		return t.changeable(t.literalList(resolved.With(list)), v, resolved)
 	case resolved.Is(syntax.Number):
 		return t.scalar(document.Number, resolved.Text, v)
 	case resolved.Is(syntax.Bool):

@@ -20,15 +20,24 @@ var (
 	zodStrings = text.SetOf("uuid cuid ulid email url base64 datetime time duration")
 	// zodUnwritable are the types for which zod 4 throws rather than write a schema.
 	zodUnwritable = text.SetOf("date bigint map set symbol custom instanceof")
-	zodBounds     = map[string]string{"min": "minimum", "gte": "minimum", "max": "maximum", "lte": "maximum"}
+	zodBounds     = map[string]string{
+		"min": "minimum", "gte": "minimum", "gt": "exclusiveMinimum", "max": "maximum", "lte": "maximum", "lt": "exclusiveMaximum",
+	}
 )
 
 // isZod reports whether an expression is the library itself, or one of its namespaces.
-func isZod(n *syntax.Node) bool {
-	if n.Is(syntax.Member) && (n.Name == "coerce" || n.Name == "iso") {
-		n = n.Target
+func isZod(v constant.Value) bool {
+	if v.Is(syntax.Member) && (v.Name == "coerce" || v.Name == "iso") {
+		v = v.With(v.Target)
 	}
-	return n.Is(syntax.Name) && (n.Name == "z" || n.Name == "zod")
+	if !v.Is(syntax.Name) {
+		return false
+	}
+	if v.Name == "z" || v.Name == "zod" {
+		return true
+	}
+	library := libraryOf(v)
+	return library == "zod" || strings.HasPrefix(library, "zod/")
 }
 
 // isZodChain reports whether a call is a builder, or a method of what one made.
@@ -38,28 +47,39 @@ func isZodChain(v constant.Value) bool {
 		return false
 	}
 	defer call.Done()
-	return isZod(call.Target.Target) || isZodChain(call.With(call.Target.Target))
+	return isZod(call.With(call.Target.Target)) || isZodChain(call.With(call.Target.Target))
 }
 
 // zod reads a chain such as z.string().optional().describe("…") from its end.
 func (t *translator) zod(v constant.Value) (schema *document.Node, required bool) {
-	call := v.Resolve()
-	if call.Is(syntax.Call) && !call.Target.Is(syntax.Member) {
-		call = call.Evaluate() // the project's own helper
+	call := v.Evaluate()                                                                       // it may be the project's own helper
+	if call.Is(syntax.Member) && call.Target.LastName() == "shape" && call.Begin(unwrapping) { // a field of another schema
+		defer call.Done()
+		object := t.schema(call.With(call.Target))
+		if field := object.Get("properties").Get(call.Name); field != nil {
+			return field, slices.Contains(object.Get("required").Strings(), call.Name)
+		}
 	}
 	if !call.Is(syntax.Call) || !call.Target.Is(syntax.Member) || !call.Begin(unwrapping) {
 		t.partial = true
 		return t.typed("", v), false
 	}
 	defer call.Done()
-	if isZod(call.Target.Target) {
+	if isZod(call.With(call.Target.Target)) {
 		return t.zodBuilder(call)
+	}
+	if isTypeBox(call) {
+		return t.typeBox(call)
 	}
 	schema, required = t.zod(call.With(call.Target.Target))
 	first := call.Argument(0)
 	switch name := call.Callee(); name {
 	case "optional", "nullish", "catch":
 		required = false
+	case "nonoptional":
+		required = true
+	case "exclude", "extract":
+		t.narrow(schema, first, name == "extract")
 	case "default", "prefault":
 		t.putKnown(schema, "default", first)
 		required = false
@@ -84,6 +104,14 @@ func (t *translator) zod(v constant.Value) (schema *document.Node, required bool
 	return schema, required
 }
 
+// narrow keeps only some values of an enum, or all but those.
+func (t *translator) narrow(schema *document.Node, some constant.Value, keep bool) {
+	values, named := schema.Get("enum"), t.literal(some).Strings()
+	if values != nil && named != nil {
+		values.Children = slices.DeleteFunc(values.Children, func(n *document.Node) bool { return slices.Contains(named, n.Text) != keep })
+	}
+}
+
 // zodCheck adds what a method such as max or regex asks of a value.
 func (t *translator) zodCheck(schema *document.Node, call constant.Value) {
 	name, first := call.Callee(), call.Argument(0)
@@ -93,6 +121,10 @@ func (t *translator) zodCheck(schema *document.Node, call constant.Value) {
 		put(schema, "type", t.scalar(document.String, "integer", call))
 	case zodBounds[name] != "" && (kind == "number" || kind == "integer"):
 		t.putKnown(schema, zodBounds[name], first)
+	case name == "min", name == "max":
+		t.putLength(schema, name, first)
+	case signBounds[name] != "":
+		put(schema, signBounds[name], t.scalar(document.Number, "0", call))
 	case zodFormats[name]:
 		put(schema, "format", t.scalar(document.String, name, call))
 	case name == "regex":
@@ -154,6 +186,13 @@ func (t *translator) zodBuilder(call constant.Value) (schema *document.Node, req
 		return schema, true
 	}
 	schema = t.typed(jsonTypes[name], call)
+	if name == "date" && !usesZod4(call) {
+		schema = t.typed("string", call)
+		put(schema, "format", t.scalar(document.String, "date-time", call))
+	}
+	if options := first.Resolve(); options.Is(syntax.Object) && !usesZod4(call) {
+		t.describe(schema, options.Get("description"))
+	}
 	if zodUnwritable[name] && usesZod4(call) {
 		t.unwritable[schema] = fmt.Sprintf("zod 4 cannot write z.%s() as JSON Schema, and throws when the tools are listed", name)
 	}

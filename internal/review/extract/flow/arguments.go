@@ -79,7 +79,8 @@ func parameterOf(tool *fact.Tool, path []string) (found *fact.Parameter) {
 	parent := ""
 	for _, step := range path {
 		i := slices.IndexFunc(tool.Parameters, func(p fact.Parameter) bool {
-			return p.Parent == parent && strings.EqualFold(text.Snake(strings.TrimPrefix(p.Name, parent)), text.Snake(step))
+			name := strings.TrimPrefix(p.Name, parent)
+			return p.Parent == parent && (p.Attribute == step || strings.EqualFold(text.Snake(name), text.Snake(step)))
 		})
 		if i < 0 || step == "" {
 			break

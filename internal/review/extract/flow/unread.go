@@ -49,7 +49,7 @@ func (r *reader) unreadParameters(e entry, tool *fact.Tool) (unread []fact.Part)
 		name := text.Snake(p.Name)
 		needsReading := p.Parent == "" && len(p.Enum) != 1 && p.Name[0] != '_' && !forTheModel.Any(text.Words(name))
 		isAdmitted := text.ContainsAny(text.Lower(p.Description), "ignored", "unused", "deprecated", "no effect")
-		if needsReading && !isAdmitted && !m.names[name] {
+		if needsReading && !isAdmitted && !m.names[name] && (p.Attribute == "" || !m.names[text.Snake(p.Attribute)]) {
 			unread = append(unread, p.Part)
 		}
 	}

@@ -26,6 +26,8 @@ type Code struct {
 	Vague map[*document.Node]bool
 	// Unwritable holds the nodes of which the library cannot make a schema, with the reason.
 	Unwritable map[*document.Node]string
+	// Attributes holds, for the schema of each field of a model or a struct, the field's own name.
+	Attributes map[*document.Node]string
 	// Filled are the names of all its function's parameters, among them those that the framework fills in.
 	Filled []string
 	// Elsewhere returns the place of a node that is written in another file than the tool.

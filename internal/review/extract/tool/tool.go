@@ -29,6 +29,9 @@ func add(f source.File, d definition, repeated bool) *fact.Tool {
 		d.output = asSchema(d.output)
 	}
 	inputs := flatten(f, cmp.Or(d.root, d.input), d.input, d.arguments)
+	for i, schema := range inputs.schemas {
+		inputs.fields[i].Attribute = d.code.Attributes[schema]
+	}
 	t.Parameters = inputs.fields
 	t.Input = inputSchema(d)
 	t.Outputs = flatten(f, cmp.Or(d.root, d.output), d.output, nil).fields
