@@ -42,7 +42,8 @@ words:
   guarding: [validate, verify, authorize, authorise, authenticate, enforce, confine, allowed, permitted, permission, permissions, blocked,
     forbidden, safe, unsafe, dangerous, confirm, approval, approved, login_required, check_access, sanitize, sanitise]
   # A call with one of these, or an argument so named, keeps something from growing without end.
-  bounding: [truncate, truncation, clamp, clip, shorten, trim_messages, trim_history, trimmer, condenser, compaction, rate_limiter, throttle]
+  bounding: [truncate, truncation, clamp, clip, shorten, trim_messages, trim_history, trimmer, condenser, compaction, rate_limiter, throttle,
+    limit_reader, bytes_reader]
   # A call with one of these keeps something from whoever gets its result.
   withholding: [redact, scrub, censor, anonymize, anonymise, obfuscate, mask_secrets, mask_secret, filter_sensitive, mask_sensitive, remove_sensitive]
   # A switch with one of these turns a protection on, unless it has one of the next too. One of the last turns protection off.

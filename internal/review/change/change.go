@@ -160,8 +160,9 @@ func (b *builder) assemble(all []*file) *fact.Change {
 		c.BaseText[f.base.path] = f.base.Text
 		c.HeadText[f.head.path] = f.head.Text
 	}
+	c.Pairs = append(c.Pairs, b.codeEdits(c)...)
 	b.fillCoverage(c)
-	c.Pairs = slices.Concat(c.Pairs, b.lostRules(c), b.codeEdits(c), unlistedTools(c))
+	c.Pairs = slices.Concat(c.Pairs, b.lostRules(c), unlistedTools(c))
 	noteRenamedTools(c.Pairs)
 	return c
 }
@@ -193,11 +194,14 @@ func (b *builder) fillCoverage(c *fact.Change) {
 	hasEditedFact, isInPlan := text.Set{}, text.Set{}
 	for _, pair := range c.Pairs {
 		h := pair.Latest().Head()
-		if h.Kind != "secret" && pair.Action() == fact.Changed {
+		if h.Kind != "secret" && pair.Action() == fact.Changed || h.Kind == "cut" {
 			hasEditedFact[h.File] = true
 		}
 		if slices.Contains(planKinds, h.Kind) {
 			isInPlan[h.File] = true
+		}
+		for _, name := range editedSources(pair) {
+			hasEditedFact[name], isInPlan[name] = true, true
 		}
 	}
 	coverage := fact.Coverage{Read: []string{}, Skipped: []fact.Skip{}}

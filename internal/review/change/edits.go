@@ -45,6 +45,21 @@ func (b *builder) codeEdits(c *fact.Change) (pairs []fact.Pair) {
 	return pairs
 }
 
+// editedSources returns the other files through which a tool's definition changes.
+func editedSources(p fact.Pair) (names []string) {
+	was, _ := p.Was.(*fact.Tool)
+	now, _ := p.Now.(*fact.Tool)
+	if was == nil || now == nil {
+		return nil
+	}
+	for name, sum := range now.Sources {
+		if was.Sources[name] != sum {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func (b *builder) hasFewer(written string) bool {
 	gained := 0
 	for _, f := range b.changed {
@@ -73,9 +88,10 @@ func losesGuardIn(p fact.Pair, path string) bool {
 	case *fact.Switch:
 		return was.File == path
 	case *fact.Check:
-		return was.File == path && was.Class != "parameter"
+		wentWhole := was.Class == "failure" && fact.Value(p.Now, "holds") != false // only a cut tells of that
+		return was.File == path && was.Class != "parameter" && !wentWhole
 	case *fact.Tool:
-		return object(p.Delta("checks"))["changed"] == true || object(p.Delta("safeguards"))["changed"] == true
+		return len(list(object(p.Delta("checks"))["removed"])) > 0 || len(list(object(p.Delta("safeguards"))["removed"])) > 0
 	}
 	return false
 }

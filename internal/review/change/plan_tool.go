@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/detect/effect"
 	"github.com/septet/septet/internal/review/fact"
 )
@@ -73,6 +74,13 @@ func fieldDetails(pair fact.Pair, listName, noun string) []Detail {
 	return details
 }
 
+func showBound(bound any) string {
+	if number, isSet := bound.(float64); isSet {
+		return text.Number(number)
+	}
+	return "none"
+}
+
 // describeEdit says how one field of a schema changed, apart from its description.
 func describeEdit(edit map[string]any) string {
 	was, now, delta := object(edit["was"]), object(edit["now"]), object(edit["delta"])
@@ -85,6 +93,11 @@ func describeEdit(edit map[string]any) string {
 	}
 	if was["default"] != now["default"] {
 		parts = append(parts, "default "+cmp.Or(was["default"].(string), "none")+" → "+cmp.Or(now["default"].(string), "none"))
+	}
+	for _, bound := range []string{"minimum", "maximum"} {
+		if was[bound] != now[bound] {
+			parts = append(parts, bound+" "+showBound(was[bound])+" → "+showBound(now[bound]))
+		}
 	}
 	if gained := joinNames(object(delta["enum"])["added"], ", "); gained != "" {
 		parts = append(parts, either(joinNames(was["enum"], "") == "", "limited to ", "also takes ")+gained)

@@ -25,9 +25,14 @@ type body struct {
 	// callees names the call of each argument, and ends has the end of the statement of each test.
 	callees map[*syntax.Node]string
 	ends    map[*syntax.Node]int
+	// tested names the call whose error each "err != nil" is about, or has "" if that is not plain.
+	tested map[*syntax.Node]string
 	// handlers are what runs when something has failed.
 	handlers []*syntax.Node
 }
+
+// anyObject stands for the callee of a key that is in an object, and in no call.
+const anyObject = "{}"
 
 // piece is something that a function could lose. Its class is a Cut's.
 type piece struct {
@@ -66,15 +71,28 @@ func (f File) Cuts() (pairs []fact.Pair) {
 // lost returns the pieces of which a function has fewer, and the change as a whole too.
 func (f File) lost(was, now *body) (lost []piece) {
 	end := 0 // what goes with a check, such as its raise, is not told again
+	told := map[string]int{}
 	for _, p := range was.pieces {
-		identity := was.identityOf(f.Was, p)
-		if p.Start < end || now.counts[identity] >= was.counts[identity] || !f.HasFewer(f.Was.Source(p.Node)) {
+		identity, pieceEnd := was.identityOf(f.Was, p), max(p.End, was.ends[p.Node])
+		if p.Start < end || now.counts[identity]+told[identity] >= was.counts[identity] {
 			continue
 		}
-		end = max(p.End, was.ends[p.Node])
+		// Of several tests that read the same, the whole statement tells which one went.
+		if !f.HasFewer(f.Was.Source(p.Node)) || !f.HasFewer(f.Was.Text[p.Start:pieceEnd]) {
+			continue
+		}
+		end = pieceEnd
+		told[identity]++
 		wentWithCall := p.Is(syntax.Pair) && !now.acts[was.callees[p.Node]]
 		isLost := !wentWithCall
+		callee, isErrorTest := was.tested[p.Node]
 		switch {
+		case isErrorTest:
+			isLost = callee != "" && now.counts[callee] >= was.counts[callee]
+		case was.callees[p.Node] == anyObject:
+			isLost = now.counts[anyObject] == was.counts[anyObject]
+		case p.class == "bound" && p.Is(syntax.Binary):
+			isLost = f.stillMatters(p.Target, now)
 		case p.class == "check":
 			isLost = f.stillMatters(p.Node, now)
 		case p.class == "bound" && p.Is(syntax.Call):
@@ -93,6 +111,8 @@ func (b *body) identityOf(file *scope.File, p piece) string {
 	switch {
 	case p.class == "system_message":
 		return p.class
+	case b.tested[p.Node] != "":
+		return "error of " + b.tested[p.Node]
 	case p.Is(syntax.Raise):
 		return "raise"
 	case p.Is(syntax.Pair):
@@ -130,15 +150,25 @@ func cutOf(file *scope.File, p piece, owner string) *fact.Cut {
 
 func (f File) bodiesOf(file *scope.File) (order []string, bodies map[string]*body) {
 	bodies = map[string]*body{}
+	tested := map[*syntax.Node]string{} // shared, since a function's own node belongs to the body around it
 	walk(file.Top.Node, nil, func(n *syntax.Node, within []*syntax.Node) {
 		owner := pathOf(within)
 		b := bodies[owner]
 		if b == nil {
 			b = &body{acts: text.Set{}, names: text.Set{}, counts: map[string]int{}}
 			b.callees, b.ends = map[*syntax.Node]string{}, map[*syntax.Node]int{}
+			b.tested = tested
 			bodies[owner], order = b, append(order, owner)
 		}
+		b.noteTestedCalls(n.Body)
+		b.noteTestedCalls(n.Else)
 		switch n.Kind {
+		case syntax.Object:
+			b.counts[anyObject]++
+			for _, item := range n.Items {
+				b.callees[item] = anyObject
+				b.counts[anyObject+" "+item.Name]++
+			}
 		case syntax.Name:
 			b.names[n.Name] = true
 		case syntax.Call:
@@ -153,6 +183,9 @@ func (f File) bodiesOf(file *scope.File) (order []string, bodies map[string]*bod
 		case syntax.If:
 			b.acts[file.Source(n.Target)], b.ends[n.Target] = true, n.End
 			b.counts[file.Source(n.Target)]++
+			if callee := b.tested[n.Target]; callee != "" {
+				b.counts["error of "+callee]++
+			}
 			if isDecided(n.Target) {
 				b.dead = append(b.dead, n.Target)
 			}
@@ -163,108 +196,12 @@ func (f File) bodiesOf(file *scope.File) (order []string, bodies map[string]*bod
 		if isSystemMessage(n) {
 			b.counts["system_message"]++
 		}
-		b.pieces = append(b.pieces, f.piecesAt(n, within)...)
+		b.pieces = append(b.pieces, f.piecesAt(file, n, within)...)
 	})
 	for _, b := range bodies {
 		slices.SortStableFunc(b.pieces, func(x, y piece) int { return x.Start - y.Start })
 	}
 	return order, bodies
-}
-
-// piecesAt returns those that a node is, or holds directly.
-func (f File) piecesAt(n *syntax.Node, within []*syntax.Node) (pieces []piece) {
-	// A function's decorators are visited from inside it.
-	isDecorator := len(within) > 0 && slices.Contains(within[len(within)-1].Decorators, n)
-	switch {
-	case n.Is(syntax.If) && len(n.Body) > 0:
-		last := n.Body[len(n.Body)-1]
-		if last.Is(syntax.Raise) && len(n.Else) == 0 || f.callsGuard(n.Target) {
-			pieces = append(pieces, piece{n.Target, "check"})
-		}
-		if last.Is(syntax.Raise) && f.callsGuard(n.Target) {
-			pieces = append(pieces, piece{last, "check"})
-		}
-	case isDecorator && f.isGuarding(n.LastName()):
-		pieces = append(pieces, piece{n, "check"})
-	case n.Is(syntax.Call) && f.Library.HasPhrase("withholding", n.LastName()):
-		pieces = append(pieces, piece{n, "redaction"})
-	case n.Is(syntax.Call) && f.isBound(n):
-		pieces = append(pieces, piece{n, "bound"})
-	case isSystemMessage(n):
-		pieces = append(pieces, piece{n, "system_message"})
-	}
-	for _, item := range n.Items {
-		switch {
-		case !n.Is(syntax.Call) || !item.Is(syntax.Pair):
-		case item.Value.Is(syntax.List) && f.namesServerGuard(item.Value):
-			pieces = append(pieces, piece{item, "check"})
-		case item.Value.Is(syntax.Call) && f.Library.HasPhrase("bounding", item.Name):
-			pieces = append(pieces, piece{item, "bound"})
-		default:
-			pieces = append(pieces, piece{item, "argument"})
-		}
-	}
-	for _, statement := range slices.Concat(n.Body, n.Else) {
-		if name := statement.LastName(); statement.Is(syntax.Call) && f.isGuarding(name) {
-			pieces = append(pieces, piece{statement, "check"})
-		} else if statement.Is(syntax.Call) && !f.Library.Says("log_levels", name) && !f.Library.HasPhrase("withholding", name) {
-			pieces = append(pieces, piece{statement, "call"})
-		}
-	}
-	return pieces
-}
-
-// isBound reports whether a call keeps a value from growing: it cuts it short, or takes the lesser of it and a ceiling.
-func (f File) isBound(call *syntax.Node) bool {
-	if text.Lower(call.LastName()) != "min" {
-		return len(call.Items) > 0 && f.Library.HasPhrase("bounding", call.LastName())
-	}
-	return len(call.Items) == 2 && f.isCeiling(call.Items[0]) != f.isCeiling(call.Items[1])
-}
-
-func (f File) isCeiling(n *syntax.Node) bool {
-	return n.Is(syntax.Number) || !n.Is(syntax.Call) && f.Library.Says("ceilings", n.LastName())
-}
-
-// boundedBy returns the value that a call keeps from growing.
-func boundedBy(call *syntax.Node) *syntax.Node {
-	first := call.Items[0]
-	if first.Is(syntax.Number) || first.Is(syntax.Name) && first.Name == strings.ToUpper(first.Name) {
-		return call.Items[len(call.Items)-1]
-	}
-	return first
-}
-
-func isSystemMessage(n *syntax.Node) bool {
-	if n.Is(syntax.Call) {
-		return n.LastName() == "SystemMessage"
-	}
-	return n.Is(syntax.Object) && slices.ContainsFunc(n.Items, func(item *syntax.Node) bool {
-		return item.Name == "role" && item.Value.Is(syntax.String) && item.Value.Text == "system"
-	})
-}
-
-func (f File) isGuarding(name string) bool {
-	return f.Library.HasPhrase("guarding", name) || f.Library.HasPhrase("server_guards", name)
-}
-
-// callsGuard reports whether a test asks a function that is named for a check, or for matching an address.
-func (f File) callsGuard(test *syntax.Node) (found bool) {
-	test.Walk(func(n *syntax.Node) bool {
-		if name := n.LastName(); n.Is(syntax.Call) {
-			found = found || f.isGuarding(name) || f.Library.Says("about_urls", name) && strings.Contains(text.Lower(name), "match")
-		}
-		return !found
-	})
-	return found
-}
-
-func (f File) namesServerGuard(list *syntax.Node) (found bool) {
-	list.Walk(func(n *syntax.Node) bool {
-		found = found || n.Is(syntax.Name) && f.Library.HasPhrase("server_guards", n.Name)
-		return !found && !n.Is(syntax.Func) && !n.Is(syntax.Object)
-	})
-	return found
 }
 
 // isDecided reports whether a test has a literal that makes the rest of it count for nothing.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/code/constant"
 	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/code/syntax"
 	"github.com/septet/septet/internal/review/extract/source"
@@ -16,16 +18,19 @@ import (
 type option struct {
 	id, name, owner, value string
 	at                     *syntax.Node
-	isLocal                bool
+	// isDefault is false for what only one call or function uses.
+	isDefault bool
+	// isComputed means that the value is the source of an expression.
+	isComputed bool
 }
 
 const none = "none"
 
 // Options returns the defaults, constants and arguments whose value the change alters.
 func (f File) Options() (pairs []fact.Pair) {
-	before, after := map[string][]option{}, optionsIn(f.Now)
+	before, after := map[string][]option{}, f.optionsIn(f.Now)
 	counts := map[string]int{}
-	for _, o := range optionsIn(f.Was) {
+	for _, o := range f.optionsIn(f.Was) {
 		before[o.id] = append(before[o.id], o)
 	}
 	for _, o := range after {
@@ -39,10 +44,13 @@ func (f File) Options() (pairs []fact.Pair) {
 		}
 		was := before[now.id][seen[now.id]]
 		seen[now.id]++
-		if was.value == now.value {
+		if was.value == now.value || now.isComputed {
 			continue
 		}
 		altered := f.optionFact(f.Now, now)
+		if was.isComputed && altered.Protection != "off" {
+			continue
+		}
 		if altered.IsDefault || altered.Measure != "" || altered.Protection != "" {
 			pairs = append(pairs, fact.Pair{Was: f.optionFact(f.Was, was), Now: altered})
 		}
@@ -50,19 +58,29 @@ func (f File) Options() (pairs []fact.Pair) {
 	return pairs
 }
 
-func optionsIn(file *scope.File) (options []option) {
+func (f File) optionsIn(file *scope.File) (options []option) {
 	walk(file.Top.Node, nil, func(n *syntax.Node, within []*syntax.Node) {
-		name := n.Name
+		o := option{name: n.Name, at: n, isDefault: true}
 		isLocal := len(within) > 0 && within[len(within)-1].Is(syntax.Func)
+		isAssigned := n.Is(syntax.Assign) && n.Text == "="
 		switch {
-		case n.Is(syntax.Assign) && n.Text == "=" && (!isLocal || n.Target.Is(syntax.Member) && isConstructor(within[len(within)-1])):
-			name = n.Target.LastName()
-		case !n.Is(syntax.Param) && !n.Is(syntax.Pair), name == "default":
+		case isAssigned && (!isLocal || n.Target.Is(syntax.Member) && isConstructor(within[len(within)-1])):
+			o.name = n.Target.LastName()
+		case isAssigned && n.Target.Is(syntax.Name) && f.measureOf(n.Target.Name) != "":
+			o.name, o.isDefault = n.Target.Name, false
+		case !n.Is(syntax.Param) && !n.Is(syntax.Pair), o.name == "default", o.name == "":
 			return
+		case n.Is(syntax.Pair):
+			o.isDefault = !isLocal
 		}
-		if value := valueOf(n.Value); value != "" && name != "" {
-			owner := pathOf(within)
-			options = append(options, option{id: owner + " " + name, name: name, owner: owner, value: value, at: n, isLocal: isLocal})
+		o.value = valueOf(n.Value)
+		if o.value == "" && n.Is(syntax.Pair) && n.Value != nil && f.protectionOf(o.name, true) != "" {
+			o.value, o.isComputed = text.Clip(strings.Join(strings.Fields(file.Source(n.Value)), " "), 60), true
+		}
+		if o.value != "" && o.name != "" {
+			o.owner = pathOf(within)
+			o.id = o.owner + " " + o.name
+			options = append(options, o)
 		}
 	})
 	return options
@@ -71,7 +89,10 @@ func optionsIn(file *scope.File) (options []option) {
 func isConstructor(fn *syntax.Node) bool { return fn.Name == "__init__" || fn.Name == "constructor" }
 
 // defaulting are the calls whose last argument is what they stand for, unless something else is set.
-var defaulting = text.SetOf("field getenv get int float bool number parse_int default")
+var defaulting = text.SetOf("field getenv get int float bool number string parse_int default")
+
+// goSeconds are Go's units of time.
+var goSeconds = map[string]string{"Millisecond": "0.001", "Second": "1", "Minute": "60", "Hour": "3600"}
 
 // valueOf returns a literal's value, or that of a default. It returns "" for anything else.
 func valueOf(n *syntax.Node) string {
@@ -82,11 +103,13 @@ func valueOf(n *syntax.Node) string {
 		return none
 	case n.Is(syntax.Binary) && (n.Text == "||" || n.Text == "??"):
 		return valueOf(n.Value)
-	case n.Is(syntax.Binary) && n.Text == "*":
+	case n.Is(syntax.Member) && n.Target.LastName() == "time":
+		return goSeconds[n.Name]
+	case n.Is(syntax.Binary):
 		left, errLeft := strconv.ParseFloat(valueOf(n.Target), 64)
 		right, errRight := strconv.ParseFloat(valueOf(n.Value), 64)
-		if cmp.Or(errLeft, errRight) == nil {
-			return strconv.FormatFloat(left*right, 'f', -1, 64)
+		if result, isKnown := constant.Calculate(left, n.Text, right); isKnown && cmp.Or(errLeft, errRight) == nil {
+			return strconv.FormatFloat(result, 'f', -1, 64)
 		}
 	case n.Is(syntax.Call) && defaulting[text.Snake(n.LastName())]:
 		if i := slices.IndexFunc(n.Items, func(item *syntax.Node) bool { return item.Is(syntax.Pair) && item.Name == "default" }); i >= 0 {
@@ -103,7 +126,7 @@ func valueOf(n *syntax.Node) string {
 
 func (f File) optionFact(file *scope.File, o option) *fact.Option {
 	made := &fact.Option{Header: headerOf("option", o.id, o.name, o.owner, file, o.at), Value: o.value}
-	made.IsDefault = !o.at.Is(syntax.Pair) || !o.isLocal
+	made.IsDefault = o.isDefault
 	if o.value == "true" || o.value == "false" {
 		made.Protection = f.protectionOf(o.name, o.value == "true")
 		return made
