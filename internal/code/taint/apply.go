@@ -106,7 +106,7 @@ func (b *binding) given(origin *Origin) *Value {
 	for _, field := range origin.Fields() {
 		param, isComputed := strings.CutPrefix(field, keyMark)
 		switch key := b.texts[param]; {
-		case !isComputed:
+		case !isComputed, field == keyMark && len(v.fields) == 0: // one header stays one, for this function's callers too
 			v = b.field(v, field)
 		case key != "" && !strings.Contains(key, gap):
 			v = b.field(v, key)
