@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/review/codeedit"
 	"github.com/septet/septet/internal/review/extract/code"
 	"github.com/septet/septet/internal/review/extract/flow"
@@ -30,7 +31,7 @@ func (b *builder) codeEdits(c *fact.Change) (pairs []fact.Pair) {
 		}
 		pairs = append(pairs, slices.DeleteFunc(file.Options(), func(option fact.Pair) bool { return isTold(c, option.Now.Head()) })...)
 		if !slices.ContainsFunc(c.Pairs, func(p fact.Pair) bool { return losesGuardIn(p, f.base.path) }) {
-			pairs = append(pairs, file.Cuts()...)
+			pairs = append(pairs, slices.DeleteFunc(file.Cuts(), func(cut fact.Pair) bool { return isLeftToSchema(c, cut) })...)
 		}
 	}
 	// In a larger change, plain calls and arguments come and go all the time.
@@ -43,6 +44,23 @@ func (b *builder) codeEdits(c *fact.Change) (pairs []fact.Pair) {
 		return rest
 	}
 	return pairs
+}
+
+// isLeftToSchema reports whether a check that goes was about a parameter that a tool of its file now requires.
+func isLeftToSchema(c *fact.Change, edit fact.Pair) bool {
+	cut, _ := edit.Was.(*fact.Cut)
+	if cut == nil || cut.Class != "check" {
+		return false
+	}
+	tested := strings.FieldsFunc(cut.Name, func(r rune) bool { return r > 127 || !scope.IsNameByte(byte(r)) })
+	return slices.ContainsFunc(c.Pairs, func(p fact.Pair) bool {
+		was, _ := p.Was.(*fact.Tool)
+		now, _ := p.Now.(*fact.Tool)
+		return was != nil && now != nil && was.File == cut.File && slices.ContainsFunc(tested, func(name string) bool {
+			before, after := was.Parameter(name), now.Parameter(name)
+			return before != nil && after != nil && !before.Required && after.Required
+		})
+	})
 }
 
 // editedSources returns the other files through which a tool's definition changes.
