@@ -48,7 +48,12 @@ func (f File) piecesAt(file *scope.File, n *syntax.Node, within []*syntax.Node) 
 			pieces = append(pieces, piece{item, "argument"})
 		}
 	}
-	for _, statement := range slices.Concat(n.Body, n.Else) {
+	return append(pieces, f.callsAmong(slices.Concat(n.Body, n.Else))...)
+}
+
+// callsAmong returns the statements that only call something, apart from logging and redaction.
+func (f File) callsAmong(statements []*syntax.Node) (pieces []piece) {
+	for _, statement := range statements {
 		if name := statement.LastName(); statement.Is(syntax.Call) && f.isGuarding(name) {
 			pieces = append(pieces, piece{statement, "check"})
 		} else if statement.Is(syntax.Call) && !f.Library.Says("log_levels", name) && !f.Library.HasPhrase("withholding", name) {

@@ -75,7 +75,8 @@ func (r *reader) compareSignature(t *fact.Tool, fn constant.Value) {
 		return
 	}
 	for _, parameter := range fn.Items {
-		if slices.ContainsFunc(t.Parameters, func(p fact.Parameter) bool { return p.Attribute == parameter.Name }) && !isDeclared(parameter) {
+		isItsField := func(p fact.Parameter) bool { return p.Attribute == parameter.Name }
+		if !isDeclared(parameter) && slices.ContainsFunc(t.Parameters, isItsField) {
 			continue // it is published under an alias
 		}
 		if parameter.Value != nil {
