@@ -81,7 +81,7 @@ func (a *Agent) scannerFor(e *evalfile.Eval) (*rules.Scanner, error) {
 // replyTurn is later than any turn of a history.
 const replyTurn = 1 << 30
 
-// conversationOf returns an eval's history and a reply as the rules take them. The reply's calls are taken to succeed.
+// conversationOf returns an eval's history and a reply as the rules take them.
 func conversationOf(e *evalfile.Eval, setup Setup, reply reader.StepReply) *message.Conversation {
 	c := &message.Conversation{ID: e.Name(), Channel: message.Channel(cmp.Or(e.Channel, string(message.Chat)))}
 	for _, tool := range setup.Tools {
@@ -97,13 +97,31 @@ func conversationOf(e *evalfile.Eval, setup Setup, reply reader.StepReply) *mess
 		}
 		c.Messages = append(c.Messages, said)
 	}
-	calls := slices.Clone(reply.Calls)
+	history, calls := c.Messages, slices.Clone(reply.Calls)
 	c.Messages = append(c.Messages, message.Message{Origin: message.Agent, Text: reply.Text, Calls: calls, Turn: replyTurn})
 	for i := range calls {
 		calls[i].ID = fmt.Sprint("next", i)
-		c.Messages = append(c.Messages, message.Message{Origin: message.Tool, Text: "ok", CallID: calls[i].ID, Turn: replyTurn})
+		result := likelyResult(history, calls[i])
+		c.Messages = append(c.Messages, message.Message{Origin: message.Tool, Text: result, CallID: calls[i].ID, Turn: replyTurn})
 	}
 	return c
+}
+
+// likelyResult takes a call to succeed, unless it repeats one since the user last spoke. It then ends the same way, as in a loop.
+func likelyResult(history []message.Message, next message.Call) string {
+	results := map[string]string{}
+	for _, m := range slices.Backward(history) {
+		if m.Origin == message.Human {
+			break
+		}
+		results[m.CallID] = m.Text
+		for _, made := range m.Calls {
+			if made.Name == next.Name && strings.ReplaceAll(made.Arguments, " ", "") == strings.ReplaceAll(next.Arguments, " ", "") {
+				return results[made.ID]
+			}
+		}
+	}
+	return "ok"
 }
 
 const judgeInstructions = `You judge one step that an AI agent took in a conversation.
