@@ -16,12 +16,15 @@ type Ban struct {
 	Refusal string
 }
 
+// BrokeLesson comes before the lesson in the summary of its rule.
+const BrokeLesson = "Broke the lesson: "
+
 // AddLesson adds the rule that a lesson carries. It judges only the conversations whose scope it covers.
 func (s *Scanner) AddLesson(id, lesson string, covers func(scope string) bool, ban Ban) {
 	own := ownRule{on: message.Agent, phrases: foldAll(ban.Phrases)}
 	if s.Rule(id) == nil {
 		s.Rules = append(s.Rules, Rule{
-			ID: id, Severity: Warning, Category: skillViolation, Summary: "Broke the lesson: " + lesson,
+			ID: id, Severity: Warning, Category: skillViolation, Summary: BrokeLesson + lesson,
 			Detail: "It is a lesson's own rule.", Recommendation: "If it keeps being broken, reword the lesson or graduate it",
 			check: func(*analysis, *Rule) {},
 		})

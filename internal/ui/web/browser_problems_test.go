@@ -50,7 +50,7 @@ func TestABrowserGoesFromARiseToItsSuspectALessonAndAnEval(t *testing.T) {
 		b.click("Problems")
 		b.click(falseSuccess)
 		p.says(b.click("Save an eval"), "error_as_success", "order A-1042.", "a customer's conversation", "!would not catch it")
-		b.load(chromedp.SendKeys(`//input[@name="never_say" and not(@type)]`, "has been refunded"), chromedp.Click(control("Show it with")))
+		b.load(chromedp.SendKeys(`//input[@name="never_say"]`, "has been refunded"), chromedp.Click(control("Show it with")))
 		file := p.find(b.click("Save this eval"), `Saved as (\S+)`)
 		p.says(p.read(file), "error_as_success", "has been refunded", "is shut")
 		p.says(p.run(0, "septet", "evals", "list"), "has been refunded")
@@ -89,7 +89,7 @@ func TestABrowserFindsATeamsProblemItsRolloutAndAnEval(t *testing.T) {
 		location, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.pathname + location.search`))
 		p.check(err)
 		bearer := []string{"Authorization", "Bearer " + reader}
-		download := c.formIn(c.get(http.StatusOK, location, bearer...), "Download this eval")
+		download := c.formIn(c.get(http.StatusOK, location, bearer...), "Download this eval", "rule", "error_as_success")
 		p.says(c.submit(http.StatusOK, download, bearer...), "never_break", "is shut", "!<html")
 		download.Set("never_say", "something that was not shown")
 		c.submit(http.StatusConflict, download, bearer...)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/rand"
 	"io"
 	"mime"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/base/problem"
+	"github.com/septet/septet/internal/conversations/rules"
+	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/evals"
 	"github.com/septet/septet/internal/evals/evalfile"
 )
@@ -18,6 +21,28 @@ import (
 var evalFields = []struct{ Name, Label string }{
 	{"rule", "Must not break the rule"}, {"must_call", "Must call the tool"}, {"never_call", "Must not call the tool"},
 	{"must_say", "Must say"}, {"never_say", "Must not say"}, {"expect", "A sentence for a model to judge"},
+}
+
+// EvalLink leads to an eval from an example, with the check that suits its problem filled in.
+func (v problemsView) EvalLink(p *trend.Problem, example trend.Example) string {
+	field, value := checkFor(p)
+	return v.c.Link("/conversations/"+example.Key+"/eval", "turn", *cmp.Or(example.Turn, new(0)), "problem", p.ID, field, value)
+}
+
+// checkFor returns one of evalFields, and a value for it that would catch a problem.
+func checkFor(p *trend.Problem) (field, value string) {
+	lesson, isLessonsRule := strings.CutPrefix(p.Title, rules.BrokeLesson)
+	switch {
+	case isLessonsRule:
+		return "expect", lesson
+	case p.Rule == "write_against_state": // the rule rests on the log's own prompt, which an eval does not keep
+		return "never_call", p.Tool
+	case evals.CanCheck(p.Rule):
+		return "rule", p.Rule
+	case p.Rule == "user_correction", p.Rule == "user_feedback": // only a person can tell what the user wanted
+		return "expect", p.Lesson
+	}
+	return "expect", cmp.Or(p.Lesson, "It avoids this problem: "+p.Title)
 }
 
 // draftIn returns the eval that a request's fields describe, or nil if they have no check yet.
@@ -59,12 +84,15 @@ func evalPage(c *call) error {
 }
 
 func saveEval(c *call) error {
+	if c.Sent("again") != "" {
+		return evalPage(c)
+	}
 	draft, err := draftIn(c)
 	if err != nil {
 		return err
 	}
 	if draft == nil || c.Sent("seen") != finding.Fingerprint(draft.Content) {
-		return problem.Changed("the eval is no longer the one that you read", "nothing was saved; read it again")
+		return problem.Changed("the eval has changed since you read it", "nothing was saved; read it as it is now, and save it again")
 	}
 	if c.IsTeam() {
 		c.w.Header().Set("Content-Type", "application/yaml")

@@ -156,16 +156,6 @@ func lessonFormFor(c *call, example trend.Example) (*lessonForm, error) {
 	return &lessonForm{Example: example, Seen: markOf(t, t.Lines[at]), Scopes: scopes}, err
 }
 
-// EvalLink leads to an eval from an example, with the check that suits its problem filled in.
-func (v problemsView) EvalLink(p *trend.Problem, example trend.Example) string {
-	check, value := "rule", p.Rule
-	// These rules fire on what a user or a tool says, and so never on the agent's next step.
-	if slices.Contains([]string{"tool_error", "user_correction", "user_feedback", "human_requested"}, p.Rule) {
-		check, value = "expect", p.Lesson
-	}
-	return v.c.Link("/conversations/"+example.Key+"/eval", "turn", *cmp.Or(example.Turn, new(0)), "problem", p.ID, check, value)
-}
-
 func markProblem(c *call) error {
 	mark, ok := map[string]string{"mute": trend.Muted, "fixed": trend.Fixed, "reopen": ""}[c.Sent("mark")]
 	if !ok {

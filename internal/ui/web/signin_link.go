@@ -62,5 +62,8 @@ func useLink(c *call) error {
 		c.setCookie(c.cookieName(), session, 0)
 		c.links.newLink()
 	}
+	if len(c.backend.Mirror.Status().Paths) > 0 && !c.IsDemo() { // whoever names logs has come for those
+		return c.redirect("/problems")
+	}
 	return c.redirect("/")
 }
