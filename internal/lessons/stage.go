@@ -25,10 +25,11 @@ func (e *scopeEdit) stage(review staging.Review, prefix string) error {
 	}
 	e.act(Act{Action: "wrote", File: path})
 	e.offerEvals(review.Records)
-	if len(review.Lessons) > 0 {
-		e.done.Next = "septet staging promote" + e.ScopeFlag() + " --review " + staging.Stem(path)
+	if len(review.Lessons) == 0 {
+		return e.commit("stage", staging.Stem(path))
 	}
-	return e.commit("stage", staging.Stem(path))
+	e.done.Next = "septet staging promote" + e.ScopeFlag() + " --review " + staging.Stem(path)
+	return e.commit("stage", staging.LessonText(review.Lessons[0])+andMore(len(review.Lessons)-1))
 }
 
 // scopeNamedIn returns whom the agent's reply says that it was for, or "".

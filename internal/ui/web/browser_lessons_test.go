@@ -3,6 +3,10 @@
 package web_test
 
 import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -75,4 +79,20 @@ func TestABrowserSeesAnEffectForEachOpportunity(t *testing.T) {
 		return strings.Contains(page, "20 in 20")
 	})
 	p.says(page, "changed nothing", "4 in 4 failed calls")
+}
+
+func TestTheLessonThatWaitsAndIsNewestComesFirst(t *testing.T) {
+	p := newProject(t)
+	p.run(0, "septet", "init")
+	p.check(os.MkdirAll(filepath.Join(p.dir, ".septet/staging/reviews"), 0o755))
+	for name, lesson := range map[string]string{
+		"drafts_2024-03-04_120000": "Offer a receipt.", "2024-03-05_120000": "Spell out dates.", "2024-03-06_120000": "Name the courier.",
+	} {
+		p.write(".septet/staging/reviews/"+name+".json", fmt.Sprintf(`{"source":"person","lessons":[%q]}`, lesson))
+	}
+	p.run(0, "septet", "staging", "promote", "--review", "2024-03-06_120000")
+	p.run(0, "septet", "lessons", "add", "--stage", "Thank the customer.")
+	page := p.serve().signIn().get(http.StatusOK, "/lessons")
+	p.find(page, `(?s)(Thank the customer.*Spell out dates.*Offer a receipt.*Name the courier).*id="live"`)
+	p.says(page, "<b>Stage</b> Thank the customer.")
 }

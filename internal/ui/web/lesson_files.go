@@ -58,13 +58,18 @@ func (s stagedFile) Kind() string {
 	return "staged"
 }
 
+var stampInName = text.Pattern(`\d{4}-\d\d-\d\d_[\d_]+`)
+
+// stamp returns the time in the file's name, which may follow a word for its source.
+func (s stagedFile) stamp() string { return stampInName().FindString(s.Name) }
+
 // Has reports whether one of the file's lessons is in a state.
 func (s stagedFile) Has(state string) bool { return slices.Contains(s.States, state) }
 
 // Title says what the file holds, or who wrote its lessons.
 func (s stagedFile) Title() string {
 	if s.Source == "graduation" {
-		return s.Summary + " for where lessons go for good"
+		return "A plan to graduate " + strings.Replace(s.Summary, "proposal", "lesson", 1)
 	}
 	if s.Source == "process_observation" || s.Folder == "proposals" { // it is in a person's own words
 		return cmp.Or(s.Summary, s.Name)

@@ -54,8 +54,14 @@ func lessonsPage(c *call) error {
 	slices.Reverse(history)
 	// What waits for a decision comes first, the newest on top.
 	order := []string{"graduations", "reviews", lessons.OtherScopes, "proposals", "saved"}
+	rank := func(file stagedFile) int {
+		if len(file.Items) > 0 && !file.Has("staged") {
+			return len(order)
+		}
+		return slices.Index(order, file.Folder)
+	}
 	slices.SortFunc(files, func(a, b stagedFile) int {
-		return cmp.Or(slices.Index(order, a.Folder)-slices.Index(order, b.Folder), strings.Compare(b.Name, a.Name))
+		return cmp.Or(rank(a)-rank(b), strings.Compare(b.stamp(), a.stamp()), strings.Compare(a.Name, b.Name))
 	})
 	done, _ := c.held.get(c.Field("done")).(*lessons.Outcome)
 	return c.render("lessons", "Lessons", &lessonsView{
