@@ -59,7 +59,7 @@ func deferTask(authors string, mustFixes []gate.Item) Task {
 		which = fmt.Sprintf("each of %d must-fixes", len(mustFixes))
 	}
 	task.What = "fixes " + which + " or defers it, commits that, and has it reviewed again. " +
-		"Overturns follow a deferral, but no other edit. Anyone who commits only the record that the command writes can still approve."
+		"If deferrals are the only edit, whoever commits them can still approve, and overturns are kept."
 	return task
 }
 

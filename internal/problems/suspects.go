@@ -90,7 +90,7 @@ func linesOf(step change.Step) (lines []string) {
 	if step.Kind == "agent" {
 		return nil
 	}
-	what := step.Kind + " " + step.Name
+	what := strings.TrimSuffix(step.Kind+" "+step.Name, " "+step.Kind) // a model's setting is often just called model
 	for _, detail := range step.Details {
 		verb := map[string]string{fact.Added: " gains: ", fact.Removed: " loses: ", fact.Changed: " changes: "}[detail.Action]
 		lines = append(lines, what+verb+text.Clip(detail.Text, 200))

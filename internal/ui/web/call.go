@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/approval"
@@ -72,10 +73,14 @@ func (c *call) Person() string {
 
 // Project names the repository that the page is about.
 func (c *call) Project() string {
-	if c.session == nil {
-		return ""
+	if c.session != nil {
+		return c.session.Name
 	}
-	return c.session.Name
+	// Someone who is refused one page of a repository stays in it.
+	if asked := c.r.URL.Query().Get("repository"); slices.Contains(c.viewable(), asked) {
+		return asked
+	}
+	return ""
 }
 
 // IsTeam reports whether the server is a team's.
@@ -106,6 +111,9 @@ func (c *call) May(role roster.Role) bool { return c.session != nil && c.session
 
 // Section names the part of the app that the page is in.
 func (c *call) Section() string {
+	if c.Field("problem") != "" { // an eval is saved from there
+		return "problems"
+	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(c.r.URL.Path, "/"), "/")
 	return strings.TrimPrefix(first, "proposals")
 }

@@ -68,6 +68,9 @@ func chartsPage(c *call) error {
 		if r.Reviews == 0 {
 			continue
 		}
+		for i := range r.Periods {
+			r.Periods[i].Name = byMonday(r.Periods[i].Name)
+		}
 		charts := reviewerCharts{r, report.Rate(r.BlockRate), report.Rate(r.Drift), ratePlot(r), driftPlot(r)}
 		if r.Band == nil && r.Blocked == 0 { // the chart would be a flat line, with no band to compare it with
 			charts.RatePlot = nil
@@ -84,6 +87,16 @@ func chartsPage(c *call) error {
 		return err
 	}
 	return c.render("charts", "Charts", data)
+}
+
+// byMonday names a numbered week as the other charts do. Any other period keeps its name.
+func byMonday(period string) string {
+	var year, week int
+	if _, err := fmt.Sscanf(period, "%d-W%d", &year, &week); err != nil {
+		return period
+	}
+	inFirstWeek := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC)
+	return trend.PeriodOf(trend.Week, inFirstWeek.AddDate(0, 0, 7*(week-1)))
 }
 
 func addEffects(c *call, data map[string]any) error {

@@ -119,9 +119,12 @@ func (c *call) problemOf(err error) *pageError {
 	return p
 }
 
+var startsWithName = text.Pattern(`^(?:septet |\w+[_./]\w)`)
+
+// capital starts a sentence, but leaves a command, a file or a tool as it is spelled.
 func capital(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
-	if size == 0 {
+	if size == 0 || startsWithName().MatchString(s) {
 		return s
 	}
 	return string(unicode.ToUpper(first)) + s[size:]

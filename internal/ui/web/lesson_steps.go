@@ -30,7 +30,7 @@ var lessonSteps = map[string]lessonStep{
 		Advice: "A discarded lesson never goes live, and a scan does not stage it again. You can undo this.",
 	},
 	"retract": {Title: "Retract", Button: "Retract", Picks: true, Advice: "This takes the lessons out of the live file again."},
-	"save":    {Title: "Save", Button: "Save", Advice: "A saved review outlasts a reset."},
+	"save":    {Title: "Save", Button: "Save", Advice: "This keeps it in the saved pile, which a reset leaves alone. Nothing goes live."},
 	"graduate": {
 		Title: "Plan a graduation", Button: "Keep this plan",
 		Advice: "This finds a permanent place for each lesson. Nothing live changes until you merge.",

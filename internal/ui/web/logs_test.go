@@ -74,7 +74,7 @@ func TestABrowserSeesWhatWasNotJudgedAndNoWholeNumber(t *testing.T) {
 	p.says(b.click("with-a-card"), "Response holds a whole card number", "!4111")
 	b.click("Conversations")
 	p.says(b.click("1 conversation"), "half-read", "!with-a-card")
-	p.says(b.click("half-read"), `only partly read: the role "concierge" is not known`, "!0 findings")
+	p.says(b.click("half-read"), `only partly read: the role "concierge" is not known`, "!no finding needs action")
 }
 
 func TestPagesNameTheSettingForDatesInDoubt(t *testing.T) {

@@ -78,10 +78,14 @@ func spellOut(page []byte) []byte {
 }
 
 // outsideStyle is for a page that may not load the stylesheet.
-const outsideStyle = `:root{color-scheme:light dark}` +
-	`body{font:17px/1.5 system-ui,sans-serif;max-width:32rem;margin:18vh auto;padding:0 1rem}` +
-	`textarea{width:100%}input,button{font:inherit;padding:.3rem .7rem}label{display:block}` +
-	`h1{line-height:1.2}code{font-size:.88em;overflow-wrap:anywhere}small{opacity:.75}` +
+const outsideStyle = `:root{color-scheme:light dark;padding:0 .75rem;background:light-dark(#f6f6f9,#111218)}*{box-sizing:border-box}` +
+	`body{max-width:30rem;margin:12vh auto;padding:.75rem 1.5rem;border:1px solid light-dark(#e1e1ea,#2f3040);border-radius:10px;` +
+	`background:light-dark(#fff,#1a1b24);color:light-dark(#1c1c28,#e8e8f0);font:1rem/1.5 Inter,system-ui,sans-serif}` +
+	`h1{font-size:1.5rem;line-height:1.25}a{color:light-dark(#5746d4,#a99dff)}label{display:block}small{opacity:.75}` +
+	`code{display:inline-block;overflow-wrap:anywhere}` +
+	`input,textarea,button{width:100%;margin:.3rem 0;padding:.45rem .7rem;border:1px solid #8d8da0;border-radius:7px;` +
+	`background:none;font:inherit}` +
+	`button{border:0;background:light-dark(#5746d4,#a99dff);color:light-dark(#fff,#1a1b24);font-weight:550;cursor:pointer}` +
 	`[role=alert]{padding:.5rem .8rem;border-left:3px solid light-dark(#bb2232,#ff8b94);background:#8882}`
 
 // refuse answers someone who is not let in. The page shows whatever they had typed, so that none of it is lost.

@@ -8,6 +8,7 @@ import (
 	"github.com/septet/septet/internal/approval"
 	"github.com/septet/septet/internal/approval/gate"
 	"github.com/septet/septet/internal/base/text"
+	"github.com/septet/septet/internal/lessons/lessonfile"
 	"github.com/septet/septet/internal/team"
 	"github.com/septet/septet/internal/ui/report"
 )
@@ -25,6 +26,14 @@ func withoutFlags(advice string) string {
 func plain(note string) string {
 	first, advice, _ := strings.Cut(note, "; ")
 	return strings.TrimSuffix(first+"; "+withoutFlags(advice), "; ")
+}
+
+// untagged drops the category that a lesson's file puts before it.
+func untagged(lesson string) string {
+	for _, category := range lessonfile.Categories {
+		lesson = strings.TrimPrefix(lesson, "["+string(category)+"] ")
+	}
+	return lesson
 }
 
 // obstacle says why a person cannot take a step, given the gate's objection.

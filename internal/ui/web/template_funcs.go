@@ -14,7 +14,7 @@ import (
 func words() template.FuncMap {
 	return template.FuncMap{
 		"count": text.Count, "join": strings.Join, "capital": capital, "version": staticVersion, "rows": diffRows,
-		"told": told, "obstacle": obstacle, "headline": headline, "plain": plain, "withoutFlags": withoutFlags,
+		"told": told, "obstacle": obstacle, "headline": headline, "plain": plain, "withoutFlags": withoutFlags, "untagged": untagged,
 		"number": func(n int) string { return text.Number(float64(n)) },
 		"spaced": func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 		"tone":   func(name any) string { return tones[fmt.Sprint(name)] },
