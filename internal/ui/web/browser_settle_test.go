@@ -152,7 +152,8 @@ func TestABrowserEditsALessonAndGoesToItsTurnAndBack(t *testing.T) {
 	b.fits("edit")
 	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.getElementById("words").value = ""`))
 	p.check(err)
-	p.says(b.load(chromedp.SendKeys(`//*[@id="words"]`, typed), chromedp.Click(control("Save the lesson"))), typed, "!Say when it left")
+	p.says(b.load(chromedp.SendKeys(`//*[@id="words"]`, typed), chromedp.Click(control("Save the lesson"))),
+		typed+"\nBehavioral", "!Say when it left.\nBehavioral")
 	p.says(b.click("turn 1 of"), "On its way.", typed)
 	b.fits("turn")
 	b.click("Open with")
