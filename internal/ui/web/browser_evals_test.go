@@ -45,7 +45,8 @@ func TestAProblemSuggestsACheckThatWouldCatchIt(t *testing.T) {
 	v := p.serve("--logs", "day.jsonl").signIn()
 	v.showsProblems("over and over")
 	problems := v.get(http.StatusOK, "/problems")
-	for title, check := range map[string]string{"over and over": "never_break:", "Broke the lesson": "expect:", "till of quince": "expect:"} {
+	checks := map[string]string{"over and over": "never_break:", "Broke the lesson": "expect:", "till of quince": "expect:"}
+	for title, check := range checks {
 		problem := v.get(http.StatusOK, v.find(problems, `href="(/problems/\w+)">\s*<div[^\n]*`+title))
 		v.says(v.get(http.StatusOK, v.find(problem, `href="(\S+/eval\?.*?)"`)), check, "Save this eval", "!would not catch")
 	}
