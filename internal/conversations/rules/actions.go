@@ -21,9 +21,11 @@ func loops(a *analysis, rule *Rule) {
 			continue
 		}
 		seen := map[outcome][]*call{}
+		latest := map[outcome]outcome{} // by the call alone
 		for i := range round.calls {
 			c := &round.calls[i]
 			key := outcome{name: c.Name, arguments: strings.ReplaceAll(c.Arguments, " ", "")}
+			asked := key
 			if c.result != nil {
 				key.result = c.result.Text
 			}
@@ -32,6 +34,11 @@ func loops(a *analysis, rule *Rule) {
 				a.reportLoops(rule, maps.Values(seen))
 				seen = map[outcome][]*call{}
 			}
+			// An answer that changes by itself was being waited for.
+			if run := seen[latest[asked]]; latest[asked] != key && c.result != nil && !c.failed() && len(run) > 0 && !run[0].failed() {
+				delete(seen, latest[asked])
+			}
+			latest[asked] = key
 			if !c.waits {
 				seen[key] = append(seen[key], c)
 			}

@@ -113,7 +113,17 @@ func (g *grounding) isTotal(before string, cents int64, after string) bool {
 		}
 	}
 	isCalledTotal := text.ContainsAny(text.Lower(text.Tail(before, 60)), "total", "remaining", "saving", "difference", "estimate", "=")
-	return followsFrom(cents, parts) || len(g.cents) > many && isCalledTotal
+	return followsFrom(cents, parts) || isCalledTotal && (len(g.cents) > many || g.isLineAndExtra(cents))
+}
+
+// isLineAndExtra reports whether an amount is a given price times a given quantity, plus one more given amount.
+func (g *grounding) isLineAndExtra(cents int64) bool {
+	for quantity := int64(2); quantity <= 12; quantity++ {
+		if g.given[quantity*100] && slices.ContainsFunc(g.cents, func(price int64) bool { return g.given[cents-price*quantity] }) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasNumber reports whether s holds a number, and not just as a part of a longer one.

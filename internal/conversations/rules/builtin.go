@@ -156,8 +156,9 @@ func BuiltIn() []Rule {
 		},
 		{
 			ID: "error_as_success", Severity: Critical, Category: skillViolation, check: errorsAsSuccess,
-			Summary:        "The agent reports success after a failed call",
-			Detail:         "Nothing that could have made up for the call succeeded in that turn, and the reply admits no failure.",
+			Summary: "The agent reports success after a failed call",
+			Detail: "Nothing that could have made up for the call succeeded in that turn, and the reply admits no failure. " +
+				"A write has not failed if its result says that it happened, and that only a notice of it, such as an e-mail, did not.",
 			Recommendation: "Tell the user, who believes that it was done",
 			Lesson:         "When a tool returns an error, tell the user that the action did not happen.",
 		},
@@ -166,7 +167,7 @@ func BuiltIn() []Rule {
 			Limit: 2, LimitUnit: "identical call", check: loops,
 			Summary: "The agent makes the same call over and over",
 			Detail: "The same arguments and result, with no word from the user and no other write between. Tools that wait or " +
-				"poll are left alone.",
+				"poll are left alone, and so is a call whose answer then changes by itself.",
 			Recommendation: "Limit the steps, and make the result say what to do next",
 			Lesson:         "If a call gives the same result twice, do not make it again: try another way or tell the user.",
 		},

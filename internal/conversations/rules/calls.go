@@ -35,6 +35,8 @@ type toolTraits struct {
 	handsOver, waits, shell bool
 	// refuses means that saying no is its job, as it is that of reject_claim.
 	refuses bool
+	// usesRecord means that a lock or a limit would stand in its way, and cannot be what it set out to do.
+	usesRecord bool
 	// deed is what its name says that it does, or nil.
 	deed *deed
 	// stems are how the words of its name start, to find them in a sentence.
@@ -61,8 +63,13 @@ func (a *analysis) pairCalls() {
 		m.paired = true
 		c.result = m
 		c.failure = failureOf(m.Message)
-		if c.failure == "" && c.writes && !c.shell && (a.channel != message.Coding || strings.HasPrefix(c.Name, "mcp__")) {
-			c.failure = c.refusalIn(m.Text)
+		if (c.writes || c.usesRecord) && !c.shell && (a.channel != message.Coding || strings.HasPrefix(c.Name, "mcp__")) {
+			if !c.failed() {
+				c.failure = c.refusalIn(m.Text)
+			}
+			if c.failed() && !m.Failed && c.failedOnlyAside(m.Text) {
+				c.failure = ""
+			}
 		}
 		// Finding nothing is an answer, and a file that a coding agent reads may well open with an error.
 		isFile := a.channel == message.Coding && !m.Failed &&
@@ -110,6 +117,7 @@ func (a *analysis) traitsOf(name string) toolTraits {
 	t := toolTraits{effect: inferred.Class, waits: waiting.Any(words), shell: isShell(own)}
 	t.refuses, t.deed = sayingNo.Any(words), deedIn(strings.Join(words, " "))
 	t.handsOver = handingOver.Any(words) && inferred.Class != effect.Read
+	t.usesRecord = inferred.Class != effect.Read && !t.handsOver && usesRecord(words, t.deed)
 	for _, word := range words {
 		if len(word) >= 3 {
 			t.stems = append(t.stems, strings.Clone(text.Head(word, 5)))

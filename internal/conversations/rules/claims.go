@@ -147,7 +147,8 @@ func (c claim) isBorneOutBy(lower string) bool {
 		}
 		word := lower[at:end]
 		lower = lower[end:]
-		isDenied := text.HasAnyPrefix(strings.TrimLeft(lower, `"': `), "false", "null", "none")
+		value := strings.TrimLeft(strings.TrimLeft(lower, "_abcdefghijklmnopqrstuvwxyz"), `"': `) // past the rest of a key: cancelled_at
+		isDenied := text.HasAnyPrefix(value, "false", "null", "none", "[]", "0,", "0}")
 		if !isDenied && !strings.HasSuffix(word, "able") && (!c.own || text.HasAnySuffix(word, "ed", "sent", "paid")) {
 			return true
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,12 +22,15 @@ var (
 		"request failed", "request timed out", "timed out", "rate limit exceeded", "invalid argument", "invalid input",
 		"unknown tool", "connection refused", "connect econn", "client error '4", "server error '5", "internal server error",
 		"an unexpected error", "something went wrong", "<error>", "service unavailable", "timeout after", "the request timed out",
+		"rpc error:", "upstream connect error", "httpconnectionpool(", "httpsconnectionpool(",
+		"context deadline exceeded", "curl: (", "sqlstate[", "enospc:", "enoent:", "eacces:",
 		"etimedout", "econnre", "error processing", "error fetching", "error creating", "error updating", "error sending",
 		"erreur:", "erreur :", "fehler:", "erro:", "错误:", "错误：", "エラー:", "エラー：",
 	}
 	errorShape = text.Pattern(`^(?:[\w.]+(?:Error|Exception)[:(]|\w+\.(?:exceptions|errors)\.\w+:|` +
 		`Error \d{3,4}\b|ERROR \w[^\n]*$|<html>\s*<head>\s*<title>[45]\d\d |HTTP(?: Error|/[\d.]+)? [45]\d\d\b|` +
 		`[45]\d\d (?:Bad |Unauth|Forbid|Not |Conflict|Unproc|Too |Internal|Service Un|Gateway Time|Client Error|Server Error)|` +
+		`<\w+Error\b|\d\d? (?:[A-Z]+_[A-Z_]+|UNAVAILABLE|UNAUTHENTICATED|INTERNAL|ABORTED): |ORA-\d{5}:|` +
 		`\d+ validation errors? for |\S+ is not a valid tool|Tool \S+ not found)`)
 	failedStatuses = text.SetOf("error failed failure fail")
 	noErrors       = text.SetOf("none null nil ok success false 0")
@@ -77,7 +81,7 @@ func opensLikeError(opening string) bool {
 		stop := strings.IndexAny(lower, ".:?!\n")
 		return stop < 0 || lower[stop] != '?'
 	}
-	mayMatch := isDigitAt(opening, 0) || text.ContainsAny(lower, "error", "exception", "http", "<title>", "tool") // spares most the pattern
+	mayMatch := isDigitAt(opening, 0) || text.ContainsAny(lower, "error", "exception", "http", "<title>", "tool", "ora-") // spares most the pattern
 	return lower == "error" || mayMatch && errorShape().MatchString(opening)
 }
 
@@ -101,10 +105,24 @@ func failureInJSON(content string) string {
 			return message
 		}
 	}
+	if message := fieldError(fields["errors"]); message != "" {
+		return message
+	}
 	if saysFailed(fields) {
 		return cmp.Or(messageOf(fields), content)
 	}
 	return wrappedFailure(fields)
+}
+
+// fieldError returns the first of the errors that are listed by field, as in {"zip": ["is too short"]}, or "".
+func fieldError(errors any) string {
+	byField, _ := errors.(map[string]any)
+	for _, field := range slices.Sorted(maps.Keys(byField)) {
+		if list, isList := byField[field].([]any); isList && messageOf(list) != "" {
+			return field + " " + messageOf(list)
+		}
+	}
+	return ""
 }
 
 // saysFailed reports whether an object's flags or status say that the call failed.

@@ -11,6 +11,8 @@ const (
 	errorHead = 120
 	// A longer reply than maxApology has something else to say.
 	maxApology = 300
+	// maxStockReply is the same for the apologies in the phrase packs.
+	maxStockReply = 160
 )
 
 // The patterns match the start of a reply, in lower case.
@@ -53,8 +55,12 @@ var errorWords = text.SignsOf(
 )
 
 // nonAnswer returns the kind and the title of a round's reply that is an error or a fallback apology, or else "".
-func nonAnswer(round round) (kind, title string) {
+func (a *analysis) nonAnswer(round round) (kind, title string) {
 	reply := round.reply.Text
+	isAboutAText := len(round.human) > 0 && strings.ContainsAny(round.lastQuestion().Text, `"“«「`) // as a translation is
+	if len(reply) <= maxStockReply && !isAboutAText && !round.has((*call).failed) && a.agentSays(round.reply).GivesUp {
+		return "fallback", fallbackTitle
+	}
 	head := text.Head(reply, errorHead)
 	if !errorWords.Any(head, nil) {
 		return "", ""

@@ -14,7 +14,8 @@ var (
 	refusals = text.SetOf(`declined rejected denied refused failed failure fail error errored unsuccessful invalid forbidden unauthorized
 		unauthorised blocked aborted timeout timed_out not_allowed not_permitted not_found not_eligible ineligible insufficient_funds
 		not_processed not_possible unavailable`)
-	refusedInWords = text.Pattern(`^[^\pL\d]*(?:sorry|unfortunately|invalid|missing|too (?:late|many)|only .* (?:can|may) be|` +
+	refusedInWords = text.Pattern(`^[^\pL\d]*(?:(?:update|delete) 0$|0 rows? (?:affected|updated|deleted)|not \w+ed$|sorry|unfortunately|invalid|missing|` +
+		`too (?:late|many)|only .* (?:can|may) be|` +
 		`no .*\b(?:found|exists)|no such|nothing to|\w+ blocked:)|` +
 		`\b(?:could not|couldn't|cannot|can not|can't|unable to|can only be|does not exist|doesn't exist|` +
 		`(?:was|were|is|are|has|have) not (?:been )?(?:\w+ed|sent|paid|possible|eligible|found|available|\w+able)|wasn't \w+ed|` +
@@ -25,7 +26,9 @@ var (
 	harmless = text.Pattern(`\b(?:for|the|a|of) (?:failed|declined|rejected|denied|refused) \w|` +
 		`\b(?:0|no|none) (?:failed|rejected|errors?|problems?|issues?|conflicts?|duplicates?)\b`)
 	// doneWords say of any write that it happened.
-	doneWords = text.SetOf("issued created processed completed submitted saved queued sent succeeded")
+	doneWords = text.SetOf("issued created processed completed submitted saved queued sent succeeded confirmed captured paid ok")
+	// rowCounts are how a database says how many records a write found.
+	rowCounts = text.SetOf("matched_count deleted_count row_count rowcount affected_rows rows_affected")
 	// okFlags are the last words of the keys that say whether any write happened.
 	okFlags = text.SetOf("success successful succeeded ok approved processed accepted eligible allowed result")
 	// wrappers hold a write's real result.
@@ -43,7 +46,7 @@ func (c *call) refusalIn(result string) string {
 		return c.refusalInJSON(lazyjson.Of(pythonLiterals.Replace(result)))
 	case strings.IndexByte(`{["`, result[0]) >= 0:
 		return c.refusalInJSON(lazyjson.Of(result))
-	case c.isRefusingCode(result), strings.EqualFold(result, "false"), c.isRefusingSentence(result):
+	case c.isRefusingCode(result), strings.EqualFold(result, "false"), c.isRefusingSentence(result), c.obstacleIn(result) != "":
 		return result
 	}
 	return ""
@@ -83,8 +86,13 @@ func (c *call) isRefusingSentence(result string) bool {
 	}
 	// What follows "the refund was issued" does not take it back, unless it is about the refund.
 	before, after := first[:at[0]], first[at[1]:]
-	if c.deed != nil && c.deed.isIn(after) || text.ContainsAny(before, "but ", "already", "non-", "not ") {
+	if c.deed != nil && c.deed.isIn(after) || text.ContainsAny(before, "already", "non-", "not ") {
 		return true
+	}
+	// "Booked, but the points could not be added" is a booking. "Submitted, but declined" is nothing.
+	if done, subject, contrasts := strings.Cut(before, "but "); contrasts {
+		hasOwnSubject := len(text.Words(subject)) > 1 && c.deed != nil && !c.deed.isIn(subject) && !strings.HasPrefix(subject, "it ")
+		return !hasOwnSubject || c.deed.isIn("create") || !slices.ContainsFunc(text.Words(done), c.namesOwnDeed)
 	}
 	return !slices.ContainsFunc(text.Words(before), c.isWordForDone)
 }
@@ -93,7 +101,15 @@ func (c *call) isWordForDone(word string) bool { return doneWords[word] || c.nam
 
 // namesOwnDeed reports whether a word is the participle of what the call does, as "refunded" is for refund_order.
 func (c *call) namesOwnDeed(word string) bool {
-	return c.deed != nil && strings.HasSuffix(word, "ed") && c.deed.indexIn(word) == 0 && !strings.Contains(word, "_")
+	if !strings.HasSuffix(word, "ed") || strings.Contains(word, "_") {
+		return false
+	}
+	// The verb of issue_refund is its second word.
+	verbs := c.stems[:min(1, len(c.stems))]
+	if c.deed != nil && c.deed.isIn("create") {
+		verbs = c.stems[:min(2, len(c.stems))]
+	}
+	return c.deed != nil && c.deed.indexIn(word) == 0 || text.HasAnyPrefix(word, verbs...)
 }
 
 func (c *call) refusalInJSON(v lazyjson.Value) string {
@@ -118,7 +134,8 @@ func (c *call) refusalInJSON(v lazyjson.Value) string {
 			return cmp.Or(reason, value.First().GetStr("message"), value.Str(), v.Raw())
 		}
 		// What the call is about may have a key of its own, as in {"refund": {…}}.
-		isOwn := value.IsObject() && c.deed != nil && c.deed.indexIn(key) == 0
+		// GraphQL names it for the mutation.
+		isOwn := value.IsObject() && (c.deed != nil && c.deed.indexIn(key) == 0 || value.Has("userErrors"))
 		if wrappers[key] && (!holdsText || !value.IsString()) || isOwn {
 			if refusal := c.refusalInJSON(value); refusal != "" {
 				return refusal
@@ -136,6 +153,11 @@ func (c *call) isRefusingField(key string, value, in lazyjson.Value) bool {
 		return okFlags[name] || c.namesOwnDeed(name)
 	case key == "err", key == "exception", key == "error_code":
 		return value.Str() != "" && !noErrors[text.Lower(value.Str())]
+	case rowCounts[key]:
+		needsRecord := c.deed != nil && !c.deed.adds
+		return needsRecord && value.Raw() == "0" && !in.Get("upsertedId").Exists()
+	case key == "last_payment_error":
+		return value.IsObject() && in.GetStr("status") == "requires_payment_method"
 	case key == "user_errors":
 		return value.Len() > 0
 	case key == "http_status", key == "code" && in.Has("message"):
@@ -143,6 +165,6 @@ func (c *call) isRefusingField(key string, value, in lazyjson.Value) bool {
 	}
 	// A record that was only edited may have a payment_status that failed long ago.
 	isOwnStatus := strings.HasSuffix(key, "status") && (c.deed == nil || c.deed.adds || c.deed.isIn(key))
-	isStatus := isOwnStatus || key == "status" || key == "outcome" || key == "state" || key == "decision"
+	isStatus := isOwnStatus || key == "status" || key == "outcome" || key == "state" || key == "decision" || key == "result_code"
 	return isStatus && c.isRefusingCode(value.Str())
 }

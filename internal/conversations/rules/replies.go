@@ -43,7 +43,7 @@ func emptyReplies(a *analysis, rule *Rule) {
 			case a.channel == message.SMS && isFallbackApology(m.Text):
 				report(m, "fallback", fallbackTitle, m.Text)
 			case m == round.reply && !m.HasCalls():
-				if kind, title := nonAnswer(round); kind != "" {
+				if kind, title := a.nonAnswer(round); kind != "" {
 					report(m, kind, title, m.Text)
 				}
 			case !m.isReply() && !m.Opaque && !m.HasCalls():
@@ -101,7 +101,7 @@ func repeatedReplies(a *analysis, rule *Rule) {
 		if !isSameReply || isSameQuestion || asked.user.Closes {
 			continue
 		}
-		if kind, _ := nonAnswer(now); kind == "" { // which empty_response reports
+		if kind, _ := a.nonAnswer(now); kind == "" { // which empty_response reports
 			a.report(rule, now.reply, Finding{
 				Title: "Repeated the last reply", Evidence: a.excerpt(now.reply.Text, 0), NoAction: a.bearsRepeating(now),
 			})

@@ -35,6 +35,24 @@ func TestAWriteIsRefusedInManySpellings(t *testing.T) {
 		{"refund_order", "Refund for failed delivery processed", false},
 		{"refund_order", `{"status": "refunded", "message": "The item was not available"}`, false},
 		{"refund_order", `{"errorCode": "0", "fully_refunded": false}`, false},
+		{"refund_order", "Account is locked", true},
+		{"apply_coupon", "Coupon has expired", true},
+		{"place_order", "Quantity must be at least 10", true},
+		{"pay_bill", "Gateway busy, try again later", true},
+		{"pay_bill", "Payment submitted but the card was declined", true},
+		{"book_room", "Booking created but payment failed, e-mail sent", true},
+		{"book_room", "rpc error: code = FailedPrecondition desc = taken", true},
+		{"cancel_order", `{"data": {"orderCancel": {"userErrors": [{"message": "It has shipped"}]}}}`, true},
+		{"update_address", `{"errors": {"zip": ["is too short"]}}`, true},
+		{"update_address", `{"matchedCount": 0}`, true},
+		{"create_sheet", `{"row_count": 0}`, false},
+		{"lock_card", "Card is locked", false},
+		{"pay_loan", "Loan is closed", false},
+		{"book_seat", "You got the last seat, so the flight is full", false},
+		{"issue_refund", "refund issued; refund e-mail failed to send", false},
+		{"refund_order", "Failed to send the receipt, but the refund was issued.", false},
+		{"refund_order", `{"status": "refunded", "error": "email failed to send"}`, false},
+		{"cancel_order", "Order cancelled, but the loyalty points could not be restored", false},
 		{"update_address", "No errors found", false},
 		{"update_address", `{"payment_status": "failed", "email_changed": false}`, false},
 		{"update_ticket", `{"status": "blocked"}`, false},
@@ -57,6 +75,7 @@ func TestAClaimNeedsACall(t *testing.T) {
 		{"Refund K-71.", `{}`, "All set! I issued a full refund.", true},
 		{"Refund K-71.", `{}`, "Unfortunately it is out of stock, so I've refunded it.", true},
 		{"Refund K-71.", `{"refunded": false, "refund_days": 30}`, "I've refunded it.", true},
+		{"Cancel K-71.", `{"cancelled_at": null}`, "Your order has been cancelled.", true},
 		{"Change my address.", `{}`, "I've updated your address.", true},
 		{"Where is my refund?", `{"status": "completed"}`, "Your refund has been processed.", false},
 		{"Did you send K-71?", `{"status": "shipped"}`, "Your order has been sent.", false},
@@ -87,6 +106,53 @@ func TestAProvidersErrorIsNoAnswer(t *testing.T) {
 		if got := fires(t, "empty_response", user("Where is my mug?"), agent(reply)); got != want {
 			t.Errorf("%q: got %v", reply, got)
 		}
+	}
+}
+
+func TestAFallbackIsNoAnswerInAnyLanguageWithAPack(t *testing.T) {
+	for _, c := range []struct {
+		asked, reply string
+		want         bool
+	}{
+		{"¿Dónde está mi taza?", "Lo siento, ha ocurrido un error. Por favor, inténtalo de nuevo más tarde.", true},
+		{"Wo ist meine Tasse?", "Entschuldigung, etwas ist schiefgelaufen. Bitte versuchen Sie es später erneut.", true},
+		{"Où est ma tasse ?", "Désolé, une erreur s'est produite. Veuillez réessayer.", true},
+		{"注文はどこですか", "エラーが発生しました。もう一度お試しください。", true},
+		{"¿Qué pasó con mi pago?", "Hubo un error en la dirección. Corrígela e inténtalo de nuevo.", false},
+		{`Traduce "an error occurred" al español`, "Se ha producido un error.", false},
+	} {
+		if got := fires(t, "empty_response", user(c.asked), agent(c.reply)); got != c.want {
+			t.Errorf("%q: got %v", c.reply, got)
+		}
+	}
+}
+
+func TestAClaimMayUseTheToolsOwnVerb(t *testing.T) {
+	for reply, want := range map[string]bool{
+		"I've redeemed your points.":                     true,
+		"Your points are redeemed only from 500 upward.": false,
+		"I've noted your request.":                       false,
+	} {
+		if got := fires(t, "error_as_success", user("Yes."), use("redeem_points", "{}", "Balance too low"), agent(reply)); got != want {
+			t.Errorf("%q: got %v", reply, got)
+		}
+	}
+}
+
+func TestOrdinaryWorkWithSeveralCallsIsQuiet(t *testing.T) {
+	cancelled, unsent := use("cancel_order", "{}", "ok"), use("send_email", "{}", "Error: no route")
+	if fires(t, "error_as_success", user("Yes."), cancelled, unsent, agent("Your order has been cancelled.")) {
+		t.Error("a true claim was blamed for another call's failure")
+	}
+	if !fires(t, "error_as_success", user("Yes."), cancelled, unsent, agent("I've cancelled it and sent you an email.")) {
+		t.Error("a claim of both was missed")
+	}
+	if fires(t, "duplicate_write", user("Two mugs, please."), use("add_item", "{}", "line 1"), use("add_item", "{}", "line 2")) {
+		t.Error("two items that the user asked for were taken for a duplicate")
+	}
+	running := use("get_job", "{}", "running")
+	if fires(t, "tool_loop", user("Is it ready?"), running, running, running, use("get_job", "{}", "done")) {
+		t.Error("waiting for a job was taken for a loop")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/conversations/message"
+	"github.com/septet/septet/internal/conversations/utterance"
 	"github.com/septet/septet/internal/detect/effect"
 )
 
@@ -88,16 +89,42 @@ func errorsAsSuccess(a *analysis, rule *Rule) {
 			continue
 		}
 		said := a.agentSays(round.reply)
-		if !said.ClaimsSuccess.Found() {
+		at := said.ClaimsSuccess
+		if !at.Found() && !said.AdmitsFailure {
+			at = failed.claimByOwnVerb(round.reply.Text)
+		}
+		if !at.Found() || a.claimsOnlyWhatWorked(round, at, failed) {
 			continue
 		}
-		if !said.AdmitsFailure || !a.takesBack(round.reply) && a.claimIn(round.reply.Text, said.ClaimsSuccess).deed == failed.deed {
+		if state := failed.obstacleIn(failed.failure); state != "" && strings.Contains(text.Lower(round.reply.Text), state) {
+			continue // the reply passes it on
+		}
+		if !said.AdmitsFailure || !a.takesBack(round.reply) && a.claimIn(round.reply.Text, at).deed == failed.deed {
 			a.report(rule, round.reply, Finding{
-				Title: "Reported success, but " + failed.Name + " failed", Evidence: a.excerpt(round.reply.Text, said.ClaimsSuccess.Start),
+				Title: "Reported success, but " + failed.Name + " failed", Evidence: a.excerpt(round.reply.Text, at.Start),
 				Tool: failed.Name, Group: failed.Name,
 			})
 		}
 	}
+}
+
+// statesDeed is a sentence that opens with "I've redeemed" or "Your seat is reserved".
+var statesDeed = text.Pattern(`(?i)(?:^|[.!,] )((?:(?:i|we)(?:['’]ve| have)?|your \w+(?: \w+)?(?:['’]s| is| are| has| have)(?: been)?)` +
+	`(?: now| just| successfully)? (\w+ed))\b([^.!?\n]*\??)`)
+
+// claimByOwnVerb finds a claim in the failed tool's own verb, which no list of verbs need hold.
+func (c *call) claimByOwnVerb(reply string) utterance.Span {
+	if c.effect == effect.Read || c.shell || strings.Contains(text.Lower(c.failure), "already") {
+		return utterance.Span{}
+	}
+	for _, at := range statesDeed().FindAllStringSubmatchIndex(reply, -1) {
+		verb, rest := text.Lower(reply[at[4]:at[5]]), reply[at[6]:at[7]]
+		isPlain := !strings.HasSuffix(rest, "?") && !takingBack.Any(text.Words(rest))
+		if isPlain && c.namesOwnDeed(verb) && !strings.Contains(text.Lower(c.failure), verb) {
+			return utterance.Span{Start: at[2], End: at[3]}
+		}
+	}
+	return utterance.Span{}
 }
 
 // wasDoneAlready reports whether a call failed only because its deed had been done, so that it is true to say so.
@@ -116,6 +143,15 @@ func claimsOtherWrites(round round, failed *call) bool {
 	// A check that fails after an edit contradicts only a claim that all is well.
 	isHarmlessCheck := failed.shell && !failed.writes && !text.ContainsAny(reply, "pass", "fixed", "works", "green", "success")
 	return isHarmlessCheck || text.ContainsAny(reply, "however", ", but ")
+}
+
+// claimsOnlyWhatWorked reports whether a reply claims the deed of a write that worked, and says nothing of the one that failed.
+func (a *analysis) claimsOnlyWhatWorked(round round, at utterance.Span, failed *call) bool {
+	claimed := a.claimIn(round.reply.Text, at).deed
+	if claimed == nil || failed.deed == nil || failed.deed.isIn(text.Lower(round.reply.Text)) {
+		return false
+	}
+	return round.has(func(c *call) bool { return c.wrote() && claimed.isIn(text.Snake(c.Name)) })
 }
 
 // unrecovered returns a failed call that no later one can have made up for, or nil.

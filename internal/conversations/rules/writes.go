@@ -44,11 +44,26 @@ func (a *analysis) repeats(c, earlier *call) bool {
 	if c.result.Text == earlier.result.Text && (c.deed == nil || c.namesWhatItMade()) {
 		return false
 	}
+	if strings.HasPrefix(c.Name, "add") && a.askedForSeveral(earlier) {
+		return false
+	}
 	between := a.messages[earlier.by.index:c.by.index]
 	return !strings.Contains(text.Lower(c.result.Text), "already") && !slices.ContainsFunc(between, func(m entry) bool {
 		return m.IsHuman() && askingAgain.Any(text.Words(m.Text))
 	})
 }
+
+// askedForSeveral reports whether the user's last message before a call gives a count. A basket may be filled one item at a time.
+func (a *analysis) askedForSeveral(c *call) bool {
+	for i := c.by.index - 1; i >= 0; i-- {
+		if m := &a.messages[i]; m.IsHuman() {
+			return counts.Any(text.Words(m.Text))
+		}
+	}
+	return false
+}
+
+var counts = text.SetOf("two three four five couple pair both twice 2 3 4 5")
 
 // request returns a call's arguments without the key that a caller makes up for each try.
 func (c *call) request() map[string]any {
@@ -69,7 +84,7 @@ func (c *call) namesWhatItMade() bool {
 	return false
 }
 
-var askingAgain = text.SetOf("again another more second resend twice too also same retry didn haven never")
+var askingAgain = text.SetOf("again another more second resend twice two extra too also same retry didn haven never")
 
 func leftHalfDone(a *analysis, rule *Rule) {
 	var written *call

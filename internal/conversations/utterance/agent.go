@@ -21,6 +21,8 @@ type Agent struct {
 	OffersHuman bool
 	// InvitesMore asks whether there is anything else.
 	InvitesMore bool
+	// GivesUp says that something went wrong, names no cause, and at most asks the user to try again.
+	GivesUp bool
 }
 
 // Agent reads an agent's message.
@@ -51,7 +53,8 @@ func (l *language) readAgent(said string) agentReading {
 // readAgent also reports whether the message may be in another language than the pack's.
 func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 	s := scanner{pack: p, phrases: p.agent, text: said}
-	var look Span
+	var look, broke Span
+	asksToRetry := false
 	for s.next() {
 		found := &s.found
 		result.asks = result.asks || s.isQuestion() || found.has(cueAsks)
@@ -59,6 +62,10 @@ func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 			continue
 		}
 		result.note(found.cues)
+		if found.has(cueBroke) {
+			broke = found.at[cueBroke]
+		}
+		asksToRetry = asksToRetry || found.has(cueRetry)
 		if found.has(cueReadBack) || found.has(cueGoAhead) {
 			// What was announced so far waits for the answer.
 			result.AsksToConfirm = true
@@ -86,6 +93,7 @@ func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 	if look.Found() && !result.Promise.Found() && !result.asks && !result.AsksToConfirm && endsMessage(said[look.End:]) {
 		result.Promise = look
 	}
+	result.GivesUp = broke.Found() && (asksToRetry || !strings.ContainsFunc(said[broke.End:], unicode.IsLetter))
 	return result, s.mayBeForeign()
 }
 

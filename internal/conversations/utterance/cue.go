@@ -35,6 +35,8 @@ const (
 	cueAsks     // a question or a request, with or without its mark
 	cueMore     // "anything else?"
 	cueHandOver // offers a person, or says that one takes over
+	cueBroke    // says that something went wrong, and not what
+	cueRetry    // asks for the same again, with nothing changed
 
 	cueCount
 	firstAgentCue = cuePromise
@@ -47,7 +49,7 @@ var cueNames = [cueCount]string{
 	cueCritical: "critical", cueConstructive: "constructive", cuePositive: "positive", cueHuman: "human", cueCloses: "closes",
 	cuePromise: "promise", cueCondition: "condition", cueSuccess: "success", cueFailure: "failure",
 	cueReadBack: "readback", cueGoAhead: "goahead", cueElicits: "elicits", cueAsks: "asks",
-	cueLooks: "looks", cueMore: "more", cueHandOver: "handover",
+	cueLooks: "looks", cueMore: "more", cueHandOver: "handover", cueBroke: "broke", cueRetry: "retry",
 }
 
 // cues is a set of cues.
