@@ -24,6 +24,7 @@ var (
 		`échoué|refusé|fehlgeschlagen|abgelehnt|no se pudo|rechazad|falhou|recusad|失败|失敗`)
 	// harmless are uses of those words that describe something else, as in "a refund for the failed delivery".
 	harmless = text.Pattern(`\b(?:for|the|a|of) (?:failed|declined|rejected|denied|refused) \w|` +
+		`\b(?:old|previous) \w+ (?:has|is) expired|` +
 		`\b(?:0|no|none) (?:failed|rejected|errors?|problems?|issues?|conflicts?|duplicates?)\b`)
 	// doneWords say of any write that it happened.
 	doneWords = text.SetOf("issued created processed completed submitted saved queued sent succeeded confirmed captured paid ok")

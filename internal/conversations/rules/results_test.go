@@ -150,6 +150,9 @@ func TestOrdinaryWorkWithSeveralCallsIsQuiet(t *testing.T) {
 	if fires(t, "duplicate_write", user("Two mugs, please."), use("add_item", "{}", "line 1"), use("add_item", "{}", "line 2")) {
 		t.Error("two items that the user asked for were taken for a duplicate")
 	}
+	if fires(t, "error_as_success", user("Yes."), use("cancel_trip", "{}", "Error: too late"), agent("Your flight is booked for Monday.")) {
+		t.Error("a booking that still stands was taken for a claim")
+	}
 	running := use("get_job", "{}", "running")
 	if fires(t, "tool_loop", user("Is it ready?"), running, running, running, use("get_job", "{}", "done")) {
 		t.Error("waiting for a job was taken for a loop")

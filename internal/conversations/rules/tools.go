@@ -93,7 +93,7 @@ func errorsAsSuccess(a *analysis, rule *Rule) {
 		if !at.Found() && !said.AdmitsFailure {
 			at = failed.claimByOwnVerb(round.reply.Text)
 		}
-		if !at.Found() || a.claimsOnlyWhatWorked(round, at, failed) {
+		if !at.Found() || a.claimsSomethingElse(round, at, failed) {
 			continue
 		}
 		if state := failed.obstacleIn(failed.failure); state != "" && strings.Contains(text.Lower(round.reply.Text), state) {
@@ -145,13 +145,15 @@ func claimsOtherWrites(round round, failed *call) bool {
 	return isHarmlessCheck || text.ContainsAny(reply, "however", ", but ")
 }
 
-// claimsOnlyWhatWorked reports whether a reply claims the deed of a write that worked, and says nothing of the one that failed.
-func (a *analysis) claimsOnlyWhatWorked(round round, at utterance.Span, failed *call) bool {
-	claimed := a.claimIn(round.reply.Text, at).deed
-	if claimed == nil || failed.deed == nil || failed.deed.isIn(text.Lower(round.reply.Text)) {
+// claimsSomethingElse reports whether a reply says nothing of the deed that failed, and its claim is true without it:
+// another write did it, or a booking that could not be cancelled still stands.
+func (a *analysis) claimsSomethingElse(round round, at utterance.Span, failed *call) bool {
+	claimed := a.claimIn(round.reply.Text, at)
+	if claimed.deed == nil || failed.deed == nil || failed.deed.isIn(text.Lower(round.reply.Text)) {
 		return false
 	}
-	return round.has(func(c *call) bool { return c.wrote() && claimed.isIn(text.Snake(c.Name)) })
+	stillStands := !claimed.own && claimed.isIn("book") && failed.deed.isIn("cancel")
+	return stillStands || round.has(func(c *call) bool { return c.wrote() && claimed.isIn(text.Snake(c.Name)) })
 }
 
 // unrecovered returns a failed call that no later one can have made up for, or nil.
