@@ -64,12 +64,7 @@ func (a *analysis) pairCalls() {
 		c.result = m
 		c.failure = failureOf(m.Message)
 		if (c.writes || c.usesRecord) && !c.shell && (a.channel != message.Coding || strings.HasPrefix(c.Name, "mcp__")) {
-			if !c.failed() {
-				c.failure = c.refusalIn(m.Text)
-			}
-			if c.failed() && !m.Failed && c.failedOnlyAside(m.Text) {
-				c.failure = ""
-			}
+			c.readWriteResult(m.Message)
 		}
 		// Finding nothing is an answer, and a file that a coding agent reads may well open with an error.
 		isFile := a.channel == message.Coding && !m.Failed &&
@@ -77,6 +72,16 @@ func (a *analysis) pairCalls() {
 		if c.effect == effect.Read && (isFile || c.ranAndFailed()) {
 			c.failure = ""
 		}
+	}
+}
+
+// readWriteResult settles whether a write failed: it may be refused with no error, or happen in spite of one.
+func (c *call) readWriteResult(result *message.Message) {
+	if !c.failed() {
+		c.failure = c.refusalIn(result.Text)
+	}
+	if c.failed() && !result.Failed && c.failedOnlyAside(result.Text) {
+		c.failure = ""
 	}
 }
 

@@ -46,8 +46,8 @@ var conditionForms = []struct {
 		`(?P<state>\w+ed|pending|open|active) (?P<noun>\w+)` + ending)},
 	{false, text.Pattern(`^(?:an? )?(?:already )?` + stateWords + ` (?P<noun>\w+) (?:cannot|can not|cant|may not|must not) be ` +
 		participle + ending)},
-	{false, text.Pattern(`^(?:do not|dont|never) (?:use|call) (?:this |it )?(?:for|on) (?:an? )?(?P<noun>\w+) that (?:is|are) (?:already )?` +
-		stateWords + ending)},
+	{false, text.Pattern(`^(?:do not|dont|never) (?:use|call) (?:this |it )?(?:for|on) (?:an? )?(?P<noun>\w+) ` +
+		`that (?:is|are) (?:already )?` + stateWords + ending)},
 	{false, text.Pattern(`(?:cannot|cant|never|do not|must not) (?P<deed>\w+) (?:an? )?(?:already )?` +
 		stateWords + ` (?P<noun>\w+)` + ending)},
 	{false, text.Pattern(`(?P<noun>\w+) (?:cannot|can not|cant) be ` + participle + ` (?:once|after|if|when) ` +

@@ -81,7 +81,8 @@ func opensLikeError(opening string) bool {
 		stop := strings.IndexAny(lower, ".:?!\n")
 		return stop < 0 || lower[stop] != '?'
 	}
-	mayMatch := isDigitAt(opening, 0) || text.ContainsAny(lower, "error", "exception", "http", "<title>", "tool", "ora-") // spares most the pattern
+	// This spares most results the pattern.
+	mayMatch := isDigitAt(opening, 0) || text.ContainsAny(lower, "error", "exception", "http", "<title>", "tool", "ora-")
 	return lower == "error" || mayMatch && errorShape().MatchString(opening)
 }
 

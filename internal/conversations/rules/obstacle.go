@@ -16,7 +16,8 @@ var (
 	// outcomeWords show that a sentence tells what came of a write, or what comes next.
 	outcomeWords = text.SetOf("now will next upon until old previous days hours minutes success successful successfully")
 	// usingVerbs open the names of the tools that need a record to be open for use, beside those whose deed adds something.
-	usingVerbs = text.SetOf("apply redeem withdraw deposit purchase buy activate renew register invite upload reset reschedule exchange return")
+	usingVerbs = text.SetOf(`apply redeem withdraw deposit purchase buy activate renew register invite upload
+		reset reschedule exchange return`)
 	// stoppingWords are in the names of tools that put a record out of use, so that "the card is locked" is their success.
 	stoppingWords = text.SetOf("lock freeze block suspend suspension hold close closure cancellation report fraud stop pause")
 

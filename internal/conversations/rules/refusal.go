@@ -14,8 +14,8 @@ var (
 	refusals = text.SetOf(`declined rejected denied refused failed failure fail error errored unsuccessful invalid forbidden unauthorized
 		unauthorised blocked aborted timeout timed_out not_allowed not_permitted not_found not_eligible ineligible insufficient_funds
 		not_processed not_possible unavailable`)
-	refusedInWords = text.Pattern(`^[^\pL\d]*(?:(?:update|delete) 0$|0 rows? (?:affected|updated|deleted)|not \w+ed$|sorry|unfortunately|invalid|missing|` +
-		`too (?:late|many)|only .* (?:can|may) be|` +
+	refusedInWords = text.Pattern(`^[^\pL\d]*(?:(?:update|delete) 0$|0 rows? (?:affected|updated|deleted)|not \w+ed$|` +
+		`sorry|unfortunately|invalid|missing|too (?:late|many)|only .* (?:can|may) be|` +
 		`no .*\b(?:found|exists)|no such|nothing to|\w+ blocked:)|` +
 		`\b(?:could not|couldn't|cannot|can not|can't|unable to|can only be|does not exist|doesn't exist|` +
 		`(?:was|were|is|are|has|have) not (?:been )?(?:\w+ed|sent|paid|possible|eligible|found|available|\w+able)|wasn't \w+ed|` +

@@ -34,6 +34,8 @@ type agentReading struct {
 	readsBack bool // repeats details for checking
 	elicits   bool // new details are expected, so they correct nothing
 	asks      bool // a "no" may be the plain answer
+	retries   bool // asks the user to try again
+	broke     Span // says that something went wrong
 }
 
 func (l *language) readAgent(said string) agentReading {
@@ -53,19 +55,14 @@ func (l *language) readAgent(said string) agentReading {
 // readAgent also reports whether the message may be in another language than the pack's.
 func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 	s := scanner{pack: p, phrases: p.agent, text: said}
-	var look, broke Span
-	asksToRetry := false
+	var look Span
 	for s.next() {
 		found := &s.found
 		result.asks = result.asks || s.isQuestion() || found.has(cueAsks)
 		if found.cues == 0 {
 			continue
 		}
-		result.note(found.cues)
-		if found.has(cueBroke) {
-			broke = found.at[cueBroke]
-		}
-		asksToRetry = asksToRetry || found.has(cueRetry)
+		result.note(found)
 		if found.has(cueReadBack) || found.has(cueGoAhead) {
 			// What was announced so far waits for the answer.
 			result.AsksToConfirm = true
@@ -93,16 +90,24 @@ func (p *pack) readAgent(said string) (result agentReading, foreign bool) {
 	if look.Found() && !result.Promise.Found() && !result.asks && !result.AsksToConfirm && endsMessage(said[look.End:]) {
 		result.Promise = look
 	}
-	result.GivesUp = broke.Found() && (asksToRetry || !strings.ContainsFunc(said[broke.End:], unicode.IsLetter))
+	result.GivesUp = result.givesUp(said)
 	return result, s.mayBeForeign()
 }
 
 // note records the cues that count wherever they stand.
-func (r *agentReading) note(found cues) {
+func (r *agentReading) note(found *foundCues) {
+	if found.has(cueBroke) {
+		r.broke = found.at[cueBroke]
+	}
+	r.retries = r.retries || found.has(cueRetry)
 	r.readsBack = r.readsBack || found.has(cueReadBack)
 	r.elicits = r.elicits || found.has(cueElicits)
 	r.OffersHuman = r.OffersHuman || found.has(cueHandOver)
 	r.InvitesMore = r.InvitesMore || found.has(cueMore)
+}
+
+func (r *agentReading) givesUp(said string) bool {
+	return r.broke.Found() && (r.retries || !strings.ContainsFunc(said[r.broke.End:], unicode.IsLetter))
 }
 
 // endsMessage reports whether the rest of a message only finishes its sentence.
