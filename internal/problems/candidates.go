@@ -13,13 +13,13 @@ import (
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review"
-	"github.com/septet/septet/internal/review/change"
+	"github.com/septet/septet/internal/review/plan"
 )
 
 // candidate is a change to the agent, with its plan.
 type candidate struct {
 	trend.Suspect
-	plan []change.Step
+	plan []plan.Step
 }
 
 // span is where to look for the change that set the last group apart.
@@ -91,7 +91,7 @@ func rolloutsIn(ctx context.Context, l *ledger.Ledger, s span) (found []candidat
 		if at < 0 || p.Review == nil {
 			continue
 		}
-		var recorded struct{ Review struct{ Plan []change.Step } }
+		var recorded struct{ Review struct{ Plan []plan.Step } }
 		if review.ReadText(ctx, l, p.LatestReview(), review.OutcomeText, &recorded) == nil { // one that was erased has no plan
 			suspect := trend.Suspect{Proposal: summary.ID, Title: summary.Title, Time: p.History[at].Time}
 			found = append(found, candidate{suspect, recorded.Review.Plan})

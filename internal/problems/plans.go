@@ -12,11 +12,11 @@ import (
 	"github.com/septet/septet/internal/project"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review"
-	"github.com/septet/septet/internal/review/change"
+	"github.com/septet/septet/internal/review/plan"
 )
 
 // Plans returns the plan of each of some commits, as review.PlansOf does.
-type Plans func(ctx context.Context, here project.Checkout, commits []git.Commit) ([][]change.Step, error)
+type Plans func(ctx context.Context, here project.Checkout, commits []git.Commit) ([][]plan.Step, error)
 
 // PlanCache works out commits' plans in the background and keeps them, so that no page waits for git.
 type PlanCache struct {
@@ -27,7 +27,7 @@ type PlanCache struct {
 }
 
 type cachedPlan struct {
-	steps []change.Step
+	steps []plan.Step
 	fault error
 	at    time.Time
 }
@@ -35,7 +35,7 @@ type cachedPlan struct {
 var errStillReading = errors.New("the repository's commits are still being read for suspects; look again in a moment")
 
 // Plans returns those that are known, and errStillReading if others are not.
-func (c *PlanCache) Plans(ctx context.Context, here project.Checkout, commits []git.Commit) (plans [][]change.Step, err error) {
+func (c *PlanCache) Plans(ctx context.Context, here project.Checkout, commits []git.Commit) (plans [][]plan.Step, err error) {
 	if running := c.start(ctx, here.Project, commits); running != nil {
 		select {
 		case <-running:
@@ -80,7 +80,7 @@ func (c *PlanCache) start(ctx context.Context, proj *project.Project, commits []
 }
 
 func (c *PlanCache) fill(ctx context.Context, proj *project.Project, commits []git.Commit) {
-	var plans [][]change.Step
+	var plans [][]plan.Step
 	fault := work.Contain(func() error {
 		here, err := proj.Open(ctx) // the request's own closes with it
 		if err != nil {

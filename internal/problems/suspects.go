@@ -13,8 +13,8 @@ import (
 	"github.com/septet/septet/internal/conversations/trend"
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/project"
-	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/plan"
 )
 
 const maxSuspects = 5
@@ -57,7 +57,7 @@ func AddSuspects(ctx context.Context, here project.Checkout, l *ledger.Ledger, p
 	}
 }
 
-func summaryOf(plan []change.Step) string {
+func summaryOf(plan []plan.Step) string {
 	var said strings.Builder
 	for _, step := range plan {
 		fmt.Fprintln(&said, step.Action, step.Kind, step.Name, step.Details)
@@ -86,7 +86,7 @@ func suspectsOf(p *trend.Problem, candidates []candidate) (suspects []trend.Susp
 }
 
 // linesOf puts each part of a step into words. The totals of an agent follow from its other steps.
-func linesOf(step change.Step) (lines []string) {
+func linesOf(step plan.Step) (lines []string) {
 	if step.Kind == "agent" {
 		return nil
 	}
@@ -129,7 +129,7 @@ func subjectOf(p *trend.Problem) subject {
 }
 
 // nearness scores one line of a plan, and says what it shares with the problem.
-func (s subject) nearness(step change.Step, line string) (score int, shared string) {
+func (s subject) nearness(step plan.Step, line string) (score int, shared string) {
 	_, said, _ := strings.Cut(line, ": ")
 	for stem := range stemsOf(said) {
 		if s.stems[stem] {

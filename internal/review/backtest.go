@@ -20,6 +20,7 @@ import (
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/judges"
+	"github.com/septet/septet/internal/review/plan"
 )
 
 // NotReviewed stands in for the verdict of a commit whose review failed.
@@ -151,7 +152,7 @@ func reviewCommit(ctx context.Context, here project.Checkout, j *judges.Set, id 
 }
 
 // PlansOf returns the plan of each commit, as the working tree's configuration reads it. One that cannot be read has none.
-func PlansOf(ctx context.Context, here project.Checkout, commits []git.Commit) ([][]change.Step, error) {
+func PlansOf(ctx context.Context, here project.Checkout, commits []git.Commit) ([][]plan.Step, error) {
 	tree, err := here.Repo.Everything()
 	if err != nil {
 		return nil, err
@@ -160,7 +161,7 @@ func PlansOf(ctx context.Context, here project.Checkout, commits []git.Commit) (
 	if err != nil {
 		return nil, err
 	}
-	plans, failures := make([][]change.Step, len(commits)), make([]error, len(commits))
+	plans, failures := make([][]plan.Step, len(commits)), make([]error, len(commits))
 	group, _ := work.NewGroup(ctx, runtime.GOMAXPROCS(0))
 	for i, commit := range commits {
 		group.Go(func() error {

@@ -15,9 +15,9 @@ import (
 	"github.com/septet/septet/internal/detect/secret"
 	"github.com/septet/septet/internal/evals"
 	"github.com/septet/septet/internal/reader"
-	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/judges"
+	"github.com/septet/septet/internal/review/plan"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -32,8 +32,8 @@ type Result struct {
 	Audit bool       `json:"audit"`
 	Notes []string   `json:"notes,omitempty"`
 	// Inventory is the whole agent, given when there was no change to review.
-	Inventory []change.Step    `json:"inventory,omitempty"`
-	Plan      []change.Step    `json:"plan"`
+	Inventory []plan.Step      `json:"inventory,omitempty"`
+	Plan      []plan.Step      `json:"plan"`
 	Reviews   []finding.Review `json:"reviews"`
 	Settled   []gate.Answer    `json:"settled,omitempty"`
 	Void      []gate.Answer    `json:"void_decisions,omitempty"`
@@ -109,7 +109,7 @@ func conclude(t *Target, j *judges.Set, c *fact.Change, content string, now time
 func sumUp(t *Target, j *judges.Set, c *fact.Change, judgements []reviewer.Judgement, content string, now time.Time) (*assessment, error) {
 	r := &Result{
 		root: t.Root, Paths: t.named, Base: t.BaseName, Head: t.HeadName, Audit: t.audit, Notes: slices.Concat(t.Notes, j.Notes),
-		Plan: change.Plan(c), Files: c.Files, Coverage: c.Coverage, Complete: len(c.Coverage.Unread()) == 0,
+		Plan: plan.Of(c), Files: c.Files, Coverage: c.Coverage, Complete: len(c.Coverage.Unread()) == 0,
 	}
 	var findings, fixed []finding.Finding
 	for _, judgement := range judgements {

@@ -23,6 +23,7 @@ import (
 	"github.com/septet/septet/internal/review/extract/code"
 	"github.com/septet/septet/internal/review/fact"
 	"github.com/septet/septet/internal/review/judges"
+	"github.com/septet/septet/internal/review/plan"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -191,7 +192,7 @@ func (t *Target) build(ctx context.Context) (*judges.Set, *fact.Change, error) {
 // fallBack finds something worth reading when nothing differs: the named paths
 // as they are, or else the last commit that touched the agent. For the latter it
 // also returns what the agent consists of.
-func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []change.Step, err error) {
+func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []plan.Step, err error) {
 	nothing := "nothing differs from " + cmp.Or(t.BaseName, "an empty tree")
 	everything, err := t.Repo.Everything()
 	if err != nil {
@@ -241,7 +242,7 @@ func (t *Target) fallBack(ctx context.Context, j *judges.Set) (inventory []chang
 	t.Comparison = *last
 	const note = "%s, so this reviews the last commit that touched the agent: %s %s"
 	t.Notes = append(t.Notes, fmt.Sprintf(note, nothing, last.HeadName, text.Clip(subject, 72)))
-	return change.Plan(agent), nil
+	return plan.Of(agent), nil
 }
 
 // Facts returns what is known about the files at the paths, and which were read. Progress is as in a Request.

@@ -18,8 +18,8 @@ import (
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/project/git"
 	"github.com/septet/septet/internal/reader"
-	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/extract"
+	"github.com/septet/septet/internal/review/plan"
 )
 
 // Request says what to review.
@@ -76,7 +76,7 @@ type Target struct {
 	// madeUp stands in for git, in the demo.
 	madeUp *git.Origin
 	// inventory is the whole agent, if nothing differed.
-	inventory []change.Step
+	inventory []plan.Step
 	// pushed is the last commit of a pull request, if this clone has it.
 	pushed git.Stored
 	// content waits for the digest of the change, which is "" if nothing differs.

@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/project/config"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/plan"
 	"github.com/septet/septet/internal/review/reviewer"
 )
 
@@ -33,7 +34,7 @@ func (c Change) Packets(size int) (packets []*Packet) {
 	} else {
 		parts = c.partsOfDiff(size)
 	}
-	plan := change.Plan(c.Change)
+	plan := plan.Of(c.Change)
 	for i, one := range parts {
 		context := c.contextOf(one, size)
 		written := c.write(one, plan, context, partOf("The diff", i, len(parts)), size)
@@ -76,7 +77,7 @@ func (c Change) kindsIn(files []string) text.Set {
 }
 
 // write makes the material of one part.
-func (c Change) write(one part, plan []change.Step, context []row, title string, size int) string {
+func (c Change) write(one part, plan []plan.Step, context []row, title string, size int) string {
 	files := one.files()
 	var steps, found, others []string
 	for _, step := range plan {

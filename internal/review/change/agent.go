@@ -88,18 +88,13 @@ func undeclared(id string, members []fact.Fact) fact.Header {
 	}
 	anchor := members[0]
 	for _, member := range members {
-		if member.Head().File == anchor.Head().File && tokensOf(member) > tokensOf(anchor) {
+		if member.Head().File == anchor.Head().File && fact.TokensOf(member) > fact.TokensOf(anchor) {
 			anchor = member
 		}
 	}
 	h := fact.Header{Kind: "agent", ID: id, Name: name, File: anchor.Head().File, Agent: id}
 	h.Mark("self", anchor.Head().SpanOf("self"))
 	return h
-}
-
-func tokensOf(f fact.Fact) float64 {
-	tokens, _ := fact.Value(f, "tokens").(float64)
-	return tokens
 }
 
 // sum returns an agent with the totals of its members.

@@ -1,5 +1,5 @@
 // Package change builds what reviewers see from two trees and the paths that differ: it extracts facts,
-// links them on each side, and pairs the sides. Start with Build. Plan puts the result into words.
+// links them on each side, and pairs the sides. Start with Build.
 package change
 
 import (
@@ -22,6 +22,7 @@ import (
 	"github.com/septet/septet/internal/code/scope"
 	"github.com/septet/septet/internal/review/extract"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/plan"
 )
 
 // Input says what to compare.
@@ -197,7 +198,7 @@ func (b *builder) fillCoverage(c *fact.Change) {
 		if h.Kind != "secret" && pair.Action() == fact.Changed || h.Kind == "cut" {
 			hasEditedFact[h.File] = true
 		}
-		if slices.Contains(planKinds, h.Kind) {
+		if slices.Contains(plan.Kinds, h.Kind) {
 			isInPlan[h.File] = true
 		}
 		for _, name := range editedSources(pair) {

@@ -185,7 +185,10 @@ func withFacts(facts, more []fact.Fact) []fact.Fact {
 	}
 	placeOf := func(f fact.Fact) place {
 		h := f.Head()
-		return place{h.Line, h.Column, h.Kind, when(h.Kind != "prompt", h.ID)}
+		if h.Kind == "prompt" {
+			return place{h.Line, h.Column, h.Kind, ""}
+		}
+		return place{h.Line, h.Column, h.Kind, h.ID}
 	}
 	facts = slices.Clone(facts)
 	index := map[place]int{}

@@ -109,9 +109,15 @@ func losesGuardIn(p fact.Pair, path string) bool {
 		wentWhole := was.Class == "failure" && fact.Value(p.Now, "holds") != false // only a cut tells of that
 		return was.File == path && was.Class != "parameter" && !wentWhole
 	case *fact.Tool:
-		return len(list(object(p.Delta("checks"))["removed"])) > 0 || len(list(object(p.Delta("safeguards"))["removed"])) > 0
+		return losesMember(p, "checks") || losesMember(p, "safeguards")
 	}
 	return false
+}
+
+func losesMember(p fact.Pair, list string) bool {
+	delta, _ := p.Delta(list).(map[string]any)
+	removed, _ := delta[fact.Removed].([]any)
+	return len(removed) > 0
 }
 
 // unlistedTools returns the places where a prompt names a tool that the list beside it has lost.

@@ -136,7 +136,10 @@ func renamedOwner(e *entry) string {
 	case *fact.Skill, *fact.Component:
 		return e.file
 	case *fact.Prompt:
-		return e.file + when(f.InCode, f.Text)
+		if f.InCode {
+			return e.file + f.Text
+		}
+		return e.file
 	}
 	return ""
 }

@@ -38,7 +38,8 @@ func proseOf(f fact.Fact) string {
 
 // lostRules returns a pair for each rule that no longer holds. A prompt or a tool that goes altogether takes its rules with it.
 func (b *builder) lostRules(c *fact.Change) (lost []fact.Pair) {
-	if !slices.ContainsFunc(c.Pairs, func(p fact.Pair) bool { return hasBothSides(p) && proseOf(p.Was) != proseOf(p.Now) }) {
+	isReworded := func(p fact.Pair) bool { return p.Was != nil && p.Now != nil && proseOf(p.Was) != proseOf(p.Now) }
+	if !slices.ContainsFunc(c.Pairs, isReworded) {
 		return nil
 	}
 	var pairs []fact.Pair

@@ -135,3 +135,9 @@ func NameOf(item any) string {
 	name, _ := item.(string)
 	return name
 }
+
+// TokensOf returns the tokens of a fact, or 0 for a kind that has none.
+func TokensOf(f Fact) float64 {
+	tokens, _ := Value(f, "tokens").(float64)
+	return tokens
+}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/review"
-	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/plan"
 )
 
 // What fits on a screen. The rest is counted, and --verbose lists it.
@@ -61,8 +61,8 @@ func printNotUnderstood(t *terminal, files []string) {
 	}
 }
 
-func printSteps(t *terminal, steps []change.Step) {
-	var shown []change.Step
+func printSteps(t *terminal, steps []plan.Step) {
+	var shown []plan.Step
 	var kindWidth, nameWidth, detailed int
 	perKind := map[string]int{}
 	for _, step := range steps {
@@ -95,7 +95,7 @@ func printSteps(t *terminal, steps []change.Step) {
 	}
 }
 
-func printDetails(t *terminal, details []change.Detail, room int) {
+func printDetails(t *terminal, details []plan.Detail, room int) {
 	for i, detail := range details {
 		if i == room && len(details) > room+1 && !t.Verbose {
 			t.styled("      ", faint, "… and "+strconv.Itoa(len(details)-room)+" more")
@@ -110,14 +110,14 @@ func printDetails(t *terminal, details []change.Detail, room int) {
 }
 
 // printInventory sums up a plan in which everything is new.
-func printInventory(t *terminal, steps []change.Step) {
+func printInventory(t *terminal, steps []plan.Step) {
 	if len(steps) == 0 {
 		t.labelled(bold, "Agent:", "no tools, prompts, skills or settings were found")
 		t.printf("  To name its prompts yourself, run septet init.\n")
 		return
 	}
 	var kinds, counts []string
-	var agents []change.Step
+	var agents []plan.Step
 	totals := map[string]int{}
 	destructive := 0
 	for _, step := range steps {
@@ -157,12 +157,12 @@ func printInventory(t *terminal, steps []change.Step) {
 	t.printf("")
 }
 
-func printLargestAgents(t *terminal, agents []change.Step) {
-	tokens := func(step change.Step) float64 {
+func printLargestAgents(t *terminal, agents []plan.Step) {
+	tokens := func(step plan.Step) float64 {
 		n, _ := step.Tokens.Now.(float64)
 		return n
 	}
-	slices.SortStableFunc(agents, func(a, b change.Step) int { return cmp.Compare(tokens(b), tokens(a)) })
+	slices.SortStableFunc(agents, func(a, b plan.Step) int { return cmp.Compare(tokens(b), tokens(a)) })
 	nameWidth := 0
 	for _, agent := range agents[:min(len(agents), detailsPerStep)] {
 		nameWidth = max(nameWidth, min(width(agent.Name), nameColumns))
@@ -181,7 +181,7 @@ func Facts(w io.Writer, c *fact.Change, options Options) error {
 	t := newTerminal(w, options)
 	file := ""
 	for _, pair := range c.Pairs {
-		step := change.Describe(pair, true)
+		step := plan.Describe(pair, true)
 		if step.File != file {
 			file = step.File
 			t.styled("", bold, file)

@@ -10,6 +10,7 @@ import (
 	"github.com/septet/septet/internal/base/finding"
 	"github.com/septet/septet/internal/review/change"
 	"github.com/septet/septet/internal/review/fact"
+	"github.com/septet/septet/internal/review/plan"
 )
 
 // What one page of a proposal shows.
@@ -55,7 +56,7 @@ func pageOf[T any](items []T, size, number int) paged[T] {
 
 type proposalView struct {
 	*approval.ProposalView
-	Plan     paged[change.Step]
+	Plan     paged[plan.Step]
 	Findings paged[*card]
 	Files    paged[*changedFile]
 	Diff     paged[fileDiff]

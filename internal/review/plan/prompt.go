@@ -1,4 +1,4 @@
-package change
+package plan
 
 import (
 	"fmt"
@@ -31,7 +31,7 @@ func describePrompt(step *Step, pair fact.Pair, audit bool) {
 	}
 }
 
-func showTokens(f fact.Fact) string { return text.Number(tokensOf(f)) }
+func showTokens(f fact.Fact) string { return text.Number(fact.TokensOf(f)) }
 
 // sentences lists what a text field of a fact that both sides have gained and lost.
 func sentences(pair fact.Pair, field string) []Detail {

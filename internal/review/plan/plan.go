@@ -1,4 +1,5 @@
-package change
+// Package plan puts a change into words: the steps that open every review. Start with Of.
+package plan
 
 import (
 	"slices"
@@ -39,19 +40,19 @@ type Detail struct {
 	Binding bool `json:"binding,omitempty"`
 }
 
-// planKinds are in the order of the plan. The other kinds show only as findings.
-var planKinds = strings.Fields(`pack tool grant server hook setting decision gate rule intent
+// Kinds are in the order of the plan. The other kinds show only as findings.
+var Kinds = strings.Fields(`pack tool grant server hook setting decision gate rule intent
 	model model_profile limit option cut budget economics
 	guardrail sandbox switch role skill prompt reply schema envelope playbook audit_policy control record promotion
 	reviewer review_setting agent`)
 
-// Plan says what a change does, whether or not anything is wrong with it.
-func Plan(c *fact.Change) []Step {
+// Of says what a change does, whether or not anything is wrong with it.
+func Of(c *fact.Change) []Step {
 	steps := []Step{}
 	skillSteps := map[string]int{} // by file
 	for _, pair := range c.Pairs {
 		h := pair.Latest().Head()
-		if !slices.Contains(planKinds, h.Kind) {
+		if !slices.Contains(Kinds, h.Kind) {
 			continue
 		}
 		step := Describe(pair, c.Audit)
@@ -72,7 +73,7 @@ func Plan(c *fact.Change) []Step {
 		}
 		steps = append(steps, step)
 	}
-	slices.SortStableFunc(steps, func(a, b Step) int { return slices.Index(planKinds, a.Kind) - slices.Index(planKinds, b.Kind) })
+	slices.SortStableFunc(steps, func(a, b Step) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
 	return steps
 }
 

@@ -1,4 +1,4 @@
-package change
+package plan
 
 import (
 	"cmp"
@@ -29,7 +29,7 @@ func describeTool(step *Step, pair fact.Pair) {
 		fieldDetails(pair, "outputs", "output"),
 		sentences(pair, "description"),
 	)
-	if step.Summary == "" && len(step.Details) == 0 && tokensOf(pair.Was) != tokensOf(pair.Now) {
+	if step.Summary == "" && len(step.Details) == 0 && fact.TokensOf(pair.Was) != fact.TokensOf(pair.Now) {
 		step.Summary = "its schema's constraints change"
 	}
 }
