@@ -6,6 +6,7 @@ calls:
   - {names: ["{axios,axios.create(),axios.AxiosInstance()}.delete"], class: http, timeout: none, effect: destructive}
   # Node's own fetch gives up after 5 minutes.
   - {names: [fetch, globalThis.fetch, undici.fetch], class: http, timeout: library, silent: true, redirects: true}
+  - {names: [got, "got.{get,post,put,patch,head}"], class: http, timeout: none, redirects: true}
   - {names: [node-fetch, cross-fetch], class: http, timeout: none, silent: true, redirects: true}
   - {names: ["child_process.{exec,execFile}"], class: subprocess, timeout: none}
   - {names: ["child_process.{execSync,execFileSync,spawnSync}"], class: subprocess, timeout: none, blocks: true}
@@ -23,7 +24,7 @@ sources:
   - {names: [process.env], kind: environment}
   - {names: ["*{request,req}.headers"], kind: headers}
   - {names: ["*.stack"], kind: traceback}
-  - {names: ["{fetch,node-fetch,cross-fetch}().text", "*.{find,aggregate}().toArray"], kind: body}
+  - {names: ["{fetch,node-fetch,cross-fetch}().text", "*.{find,aggregate}().toArray", "*page.content"], kind: body}
   - {names: ["{fs,fs.promises,fs-extra}.{readFile,readFileSync}"], kind: file}
   - {names: ["{fetch,node-fetch}().json", "axios*().data", "*req.{body,query,params}", "*.graphql", "*.message.content"], kind: outside}
 

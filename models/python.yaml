@@ -9,11 +9,15 @@ calls:
     redirects: true
   - {names: ["{requests,requests.Session(),requests.session()}.delete"], class: http, timeout: none, blocks: true, silent: true, effect: destructive}
   - {names: [urllib.request.urlopen], class: http, timeout: none, timeout_at: 2, blocks: true, redirects: true}
+  - {names: ["http.client.{HTTPConnection,HTTPSConnection}", "smtplib.{SMTP,SMTP_SSL}", "imaplib.{IMAP4,IMAP4_SSL}"], class: http, timeout: none}
+  - {names: [urllib.request.urlretrieve], class: http, blocks: true}
   # httpx gives up after 5 seconds, and aiohttp after 5 minutes.
   - {names: ["{httpx,httpx.Client()}.{get,post,put,patch,head,request,stream,send}"], class: http, timeout: library, blocks: true, silent: true}
   - {names: ["{httpx,httpx.Client()}.delete"], class: http, timeout: library, blocks: true, silent: true, effect: destructive}
   - {names: ["httpx.AsyncClient().{get,post,put,patch,head,request,stream,send}"], class: http, timeout: library, silent: true}
   - {names: ["aiohttp.ClientSession().{get,post,put,patch,head,request}"], class: http, timeout: library, redirects: true}
+  # A client that is handed to a library makes no call that can be seen.
+  - {names: ["httpx.{Client,AsyncClient}"], class: client}
   - {names: ["{httpx.AsyncClient(),aiohttp.ClientSession()}.delete"], class: http, timeout: library, silent: true, effect: destructive}
 
   - {names: ["subprocess.{run,call}", os.system], class: subprocess, timeout: none, blocks: true, silent: true}
@@ -34,7 +38,12 @@ calls:
   - names:
       - "openai.{OpenAI,AzureOpenAI}().{chat.completions,responses,embeddings}.create"
       - anthropic.Anthropic().messages.create
-      - litellm.completion
+      - "openai.{OpenAI,AzureOpenAI}().{chat.completions.parse,responses.parse,images.generate,audio.transcriptions.create,audio.speech.create}"
+      - "litellm.{completion,embedding}"
+      - "{ollama,ollama.Client()}.{chat,generate,embed}"
+      - "google.genai.Client().models.{generate_content,embed_content}"
+      - google.generativeai.GenerativeModel().generate_content
+      - "boto3.client().{invoke_model,converse}"
       - "*{chain,llm,model,agent,graph,retriever}.invoke"
       - "langchain*.invoke"
     class: model
@@ -56,6 +65,7 @@ sources:
       - "aiohttp*().{text,read}"
       - urllib.request.urlopen().read
       - "*.fetchall"
+      - "*page.{content,extract_text}"
     kind: body
   - {names: ["{open,*.open}().{read,readlines}", "*.{read_text,read_bytes}"], kind: file}
   - {names: ["{requests,httpx,aiohttp}*().json", "*request.{json,form,args,get_json,query_params}", "*.message.content"], kind: outside}

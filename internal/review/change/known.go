@@ -102,6 +102,8 @@ func (k *knownNames) judgeTool(n naming, around surroundings) (nearest string, i
 	t := k.tallyLike(n, around)
 	isSaidOrOrdered := n.cue == cueSaid || n.cue == cueOrdered
 	switch {
+	case n.isAdvice && n.cue != cueSaid && nearest == "" && !startsLikeOne(n.name, names):
+		return "", false
 	case strings.HasPrefix(n.in.Agent, extract.Assistant) && !strings.HasPrefix(n.cue, "mcp__"):
 		// A coding agent has tools of its own, and is told about all kinds of code.
 		return nearest, nearest != "" && t.existing > 0 && isSaidOrOrdered

@@ -50,6 +50,11 @@ func addMentions(v *version, tools map[string]*fact.Tool, isWanted func(name str
 			}
 		}
 	}
+	for _, n := range adviceNamings(v, nil) {
+		if tools[n.name] == nil {
+			add(n.in, n.name, func() text.Span { return locate(index(), v.Text, n.in, n.text, n.start, n.end) })
+		}
+	}
 }
 
 // noteRenamedTools gives the mentions of a tool its new name. Two tools may be paired for having

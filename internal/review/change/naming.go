@@ -20,6 +20,8 @@ type naming struct {
 	tool   string // of a parameter
 	// cue says how the text shows what the name is. Names with one cue vouch for each other. It is empty for a bare word.
 	cue string
+	// isAdvice means that it stands in a string of a tool's code, which may as well name a library or a setting.
+	isAdvice bool
 
 	in         *fact.Header
 	text       string
@@ -37,7 +39,7 @@ const (
 // key is the same wherever one thing is named.
 func (n naming) key() string { return keyOf(n.target, n.tool, n.name) }
 
-// namingsOf returns the names in a file's prompts and in the descriptions of its tools.
+// namingsOf returns the names in a file's prompts, and in the descriptions and answers of its tools.
 func namingsOf(v *version) []naming {
 	var all []naming
 	for _, f := range v.Facts {
@@ -53,7 +55,7 @@ func namingsOf(v *version) []naming {
 			}
 		}
 	}
-	return all
+	return append(all, adviceNamings(v, all)...)
 }
 
 var (

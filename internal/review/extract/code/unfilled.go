@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	pythonField = text.Pattern(`(?:^|[^{$\\])(\{([A-Za-z_]\w*)(?:\.\w+)*\})`)
+	pythonField = text.Pattern(`(?:^|[^{$\\])(\{([A-Za-z_]\w*)(?:\.\w+)*(?:=|![rs])?\})`)
 	scriptField = text.Pattern(`(\$\{([A-Za-z_]\w*)(?:\.\w+)*\})`)
 	fillsLater  = text.Pattern(`(?i)\.format|\.replace|template|render|substitute|from_?messages|\.sub\(`)
 	bareJSON    = text.Pattern(`^\{ ?"\w+": ["\[{]`)
@@ -20,7 +20,7 @@ var (
 // unfilled adds a placeholder in plain quotes that names a variable at hand, and JSON whose braces an f-string reads as its own.
 func (r *reader) unfilled(v, parent constant.Value) {
 	written := v.Source()
-	if !strings.Contains(written, "{") || len(written) < minPrompt/2 || !strings.Contains(written, " ") || parent.Is(syntax.Template) {
+	if !strings.Contains(written, "{") || !strings.Contains(written, " ") || parent.Is(syntax.Template) {
 		return
 	}
 	if strings.HasPrefix(written, `f"""`) && strings.Count(written, `"""`) == 2 {
@@ -38,17 +38,24 @@ func (r *reader) unfilled(v, parent constant.Value) {
 	around := v.With(v.In.Node)
 	isSent := parent.Is(syntax.Pair) && (parent.Name == "content" || parent.Name == "system")
 	isPrompt := text.ContainsAny(text.Lower(v.In.Name+parent.Name+parent.Target.LastName()), "prompt", "instruction", "message")
-	if !isSent && !isPrompt || fillsLater().MatchString(around.Source()) {
+	isAnswer := !around.Is(syntax.Module) && isAnswerOrError(parent)
+	if !isAnswer && (!isSent && !isPrompt || len(written) < minPrompt/2) || fillsLater().MatchString(around.Source()) {
 		return
 	}
 	for _, match := range field().FindAllStringSubmatch(written, -1) {
 		isDeclared, mentions := variableIn(around, match[2])
 		// Some frameworks fill in placeholders from their own state, and then the variable is passed on.
-		if isDeclared && (mentions == 0 || isSent && !around.Is(syntax.Module) || v.Language() == syntax.Script) {
+		if isDeclared && (mentions == 0 || isAnswer && !isPrompt || isSent && !around.Is(syntax.Module) || v.Language() == syntax.Script) {
 			r.addLapse(v, &fact.Lapse{Class: "not_interpolated"}, match[1])
 			return
 		}
 	}
+}
+
+// isAnswerOrError reports whether a node returns its text, or makes a result or an error of it.
+func isAnswerOrError(parent constant.Value) bool {
+	isError := parent.Is(syntax.Call) && len(parent.Items) == 1 && text.HasAnySuffix(parent.LastName(), "Error", "Exception")
+	return isError || parent.Is(syntax.Return) || parent.Is(syntax.Pair) && (parent.Name == "text" || parent.Name == "error")
 }
 
 // variableIn reports whether a function has a variable, and how often it reads it.
@@ -56,7 +63,7 @@ func variableIn(fn constant.Value, name string) (isDeclared bool, reads int) {
 	fn.Walk(func(n *syntax.Node) bool {
 		fn.Spend(1)
 		switch {
-		case n.Is(syntax.Param) && n.Name == name:
+		case (n.Is(syntax.Param) || n.Is(syntax.Catch)) && n.Name == name:
 			isDeclared = true
 		case n.Is(syntax.Assign) && n.Target.Is(syntax.Name) && n.Target.Name == name:
 			isDeclared = true

@@ -115,8 +115,9 @@ func (c checker) checkSubAgent(matter document.FrontMatter) {
 	fields := matter.Fields
 	switch {
 	case !matter.Present:
-		// Notes and shared passages are kept among sub-agents too.
-		if path.Base(path.Dir(c.Path)) == "agents" && addressesAgent().MatchString(text.Head(c.Text, 1000)) {
+		// Notes and shared passages are kept among a project's sub-agents too. A plugin loads every file there as one.
+		isMeant := !inProject && unicode.IsLower(rune(path.Base(c.Path)[0])) || addressesAgent().MatchString(text.Head(c.Text, 1000))
+		if path.Base(path.Dir(c.Path)) == "agents" && isMeant {
 			c.fault("missing front matter", nil, "it does not open with front matter, so it has no name and no description")
 		}
 	case fields.Get("description") == nil || fields.Get("description").Is(document.Null):

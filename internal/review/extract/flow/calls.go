@@ -114,7 +114,7 @@ func (r *reader) toolUses(by owner, v visit, use taint.Use) {
 			setTimeout(c, use, timeout)
 		}
 	}
-	if use.Class == "print" && !use.Debug && !v.debug && r.project.servesStdio(v.fn.File().Path) {
+	if (use.Class == "print" || sharesOutput(call, use)) && !use.Debug && !v.debug && r.project.servesStdio(v.fn.File().Path) {
 		r.lapse(use.Site, "prints_to_protocol", by.name, v.way)
 	}
 	if blocks(use) && v.onLoop {
@@ -145,6 +145,10 @@ func (r *reader) ownUses(s *taint.Summary) {
 		case use.Class == "stdio":
 			r.printsAround(s, use)
 		case use.Model == nil:
+		case use.Class == "client":
+			if call.Get("timeout").Is(syntax.Null) && inAgent() && !callsOut(s) {
+				r.lapse(use.Site, "timeout_off", "", nil)
+			}
 		case use.Model.Timeout != "" && r.calls[use.Node] == nil:
 			c := r.callAt(use.Site, use.Class, "")
 			c.InAgent = inAgent()
@@ -155,6 +159,23 @@ func (r *reader) ownUses(s *taint.Summary) {
 		}
 	}
 }
+
+// callsOut reports whether a function is seen to make a request, which is then judged itself.
+func callsOut(s *taint.Summary) bool {
+	return slices.ContainsFunc(s.Uses, func(use taint.Use) bool { return use.Class == "http" })
+}
+
+// sharesOutput reports whether a call starts a child in Python that writes to this program's own standard output.
+func sharesOutput(call constant.Value, use taint.Use) bool {
+	starts := text.HasAnySuffix(use.Name, "subprocess.run", "subprocess.call", "subprocess.check_call", "os.system")
+	if !starts || slices.ContainsFunc(call.Items, isSpread) || call.Get("stdout").Node != nil || call.Get("capture_output").Node != nil {
+		return false
+	}
+	return !isSilent().MatchString(call.Argument(0).Resolve().Source() + call.Source())
+}
+
+// isSilent matches a command that is redirected, is told to be quiet, or has nothing to say.
+var isSilent = text.Pattern(`>|quiet|silent|["' ]-q\b|["'](?:open|xdg-open|start|kill|pkill|chmod|mkdir|rm|cp|mv|touch|pbcopy|xclip)\b`)
 
 func blocks(use taint.Use) bool {
 	return use.Model != nil && use.Model.Blocks && !use.Offloaded && !use.Node.Has(syntax.Awaited)

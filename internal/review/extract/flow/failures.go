@@ -100,6 +100,9 @@ func (r *reader) errorBranches(e entry, s *taint.Summary) {
 			r.lapse(site, class, tool, nil)
 		}
 	})
+	if speaksMCP(e.fn.File) {
+		r.unmarkedRefusals(e.fn, tool)
+	}
 	for _, call := range s.Calls {
 		if !call.IsCallback && isDropped(call.Node, call.Context) && r.returnsFailures(call.Callee) {
 			for _, by := range r.owners(e, call.Case) {
@@ -109,6 +112,21 @@ func (r *reader) errorBranches(e entry, s *taint.Summary) {
 			}
 		}
 	}
+}
+
+var opensWithFailure = text.Pattern("^[^\"'`]*(?:[\"']text[\"'][^\"'`]*)*[\"'`](?:❌ ?)?(?:Error|Failed)\\b")
+
+// unmarkedRefusals finds the branches, other than handlers, whose result calls itself an error and is not marked as one.
+func (r *reader) unmarkedRefusals(fn *scope.Function, tool string) {
+	own(fn.Node.Body, func(branch *syntax.Node) {
+		if !branch.Is(syntax.If) || IsFailureBranch(branch) {
+			return
+		}
+		statement, result := r.returnedBy(fn, branch)
+		if statement != nil && classOfResult(result) == "error_as_result" && opensWithFailure().MatchString(result.Source()) {
+			r.lapse(taint.Site{In: fn, Node: statement, Name: tool}, "error_as_result", tool, nil)
+		}
+	})
 }
 
 // errorResults reads a function that is there to make a tool's result of an error, and finds the results that it leaves unmarked.

@@ -208,6 +208,8 @@ func (r *reader) examine(s *taint.Summary) {
 	r.retries(s.Function)
 	r.failsOpen(s.Function)
 	r.errorResults(s)
+	r.unreadErrorMark(s.Function)
+	r.blockingHelpers(s)
 	r.settings(s.Function)
 }
 

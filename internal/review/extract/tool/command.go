@@ -114,11 +114,30 @@ func withCommand(d definition) definition {
 	return d
 }
 
+var (
+	streams = text.Pattern(`(?m)(?:^|[;&|])\s*((?:docker|podman) (?:stats|events)\b|watch |ping |` +
+		`(?:tail|journalctl|(?:docker|podman|kubectl|oc)(?: compose)? logs)\b[^;&|\n]* (?:-f|--follow)(?:\s|$)|` +
+		`(?:kubectl|oc) get\b[^;&|\n]* (?:-w|--watch)(?:\s|$)|kubectl port-forward\b)`)
+	endsStream = text.Pattern(`(?m)timeout|--no-stream|--until|--pid|ping .*-[cnw] ?[\d{]|\|\s*head\b|\s-m ?\d|&\s*$|\bkill\b`)
+)
+
+// endlessPart returns the part of a command that runs until it is stopped, or "".
+func endlessPart(command string) string {
+	match := streams().FindStringSubmatch(command)
+	if match == nil || endsStream().MatchString(command) {
+		return ""
+	}
+	return strings.TrimSpace(match[1])
+}
+
 // readCommand adds what a tool runs, and where its arguments go.
 func readCommand(f source.File, t *fact.Tool, command *document.Node) {
 	AddFlows(f, t, gapsIn(command), func(Gap) string { return "shell" })
 	f = f.Inside("tool", t.Name)
 	f.Add(&fact.Setting{Value: command.Text, Incidental: true}, f.Local(command.Key), command.Key, f.Key(command))
+	if endless := endlessPart(command.Text); endless != "" {
+		f.Add(&fact.Lapse{Class: "endless_command", Tools: []string{t.Name}}, f.Local("endless command"), endless, f.Entry(command))
+	}
 	for _, hazard := range shell.Hazards(command.Text) {
 		f.AddHazard(hazard, false, f.Within(source.QuoteOf(command), hazard.Start, hazard.End))
 	}
