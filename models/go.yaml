@@ -2,8 +2,7 @@ language: go
 
 calls:
   - {names: ["http.{Get,Post,PostForm,Head}", "{http.DefaultClient,http.Client()}.{Get,Post,PostForm,Head}"], class: http, timeout: none, redirects: true}
-  # A request carries its caller's context, which may have a deadline.
-  - {names: ["{http.DefaultClient,http.Client()}.Do"], class: http}
+  - {names: ["{http.DefaultClient,http.Client()}.Do"], class: http, timeout: none}
   - {names: [exec.Command], class: subprocess, timeout: none}
   - {names: [exec.CommandContext], class: subprocess}
   - {names: [sql.Open, pgx.Connect, pgxpool.New, gorm.Open], class: database}

@@ -15,6 +15,7 @@ calls:
   - {names: ["pg.{Pool,Client}", mongodb.MongoClient, "mysql2{,/promise}.{createConnection,createPool}", better-sqlite3], class: database}
   - {names: ["{fs,fs.promises,fs-extra}.{rm,rmSync,unlink,unlinkSync,rmdir,rmdirSync,remove}"], class: file, effect: destructive}
   - {names: ["{fs,fs.promises,fs-extra}.{writeFile,writeFileSync,appendFile,appendFileSync,rename,renameSync,copyFile}"], class: file, effect: write}
+  - {names: [winston.transports.Console, pino, pino.pino], class: logger}
   - {names: [Promise.race, "*{withTimeout,pTimeout,withDeadline}", p-timeout], class: deadline}
   - {names: ["*{StdioServerTransport,serveStdio}"], class: stdio}
   - {names: [express, fastify, hono.Hono, "*.{StreamableHTTPServerTransport,SSEServerTransport,createMcpExpressApp}"], class: server}

@@ -108,6 +108,6 @@ words:
     cachecontrol, add_node(, addnode(, tracing_disabled, envelope_version, record_id, tier_target]
   signs_of_fault: [format_exc, .stack, tenacity, backoff, retrying, requests., urlopen, axios, http.get(, time.sleep(, subprocess., .invoke(,
     execsync, verify, rejectunauthorized, reject_unauthorized, cert_none, _unverified_, danger_accept_, dangerousacceptany, hostnameverifier,
-    stdio, stdout, destination, return true, .call_tool(, .calltool(, timeout=none]
+    stdio, stdout, destination, return true, .call_tool(, .calltool(, timeout=none, winston, pino(]
   signs_of_secret: [_key, apikey, secret, password, passwd, token, credential, header, authorization, environ, .env), ".env,", ssn, card,
     passport, iban, diagnos, medic, tax_id, cvv, account_number]

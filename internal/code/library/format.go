@@ -45,7 +45,7 @@ type Framework struct {
 // Call is a function that leaves the program, or that changes how other calls run.
 type Call struct {
 	Named
-	Class     string `json:"class" enum:"http client subprocess database eval file model sleep deadline offload stdio server event"`
+	Class     string `json:"class" enum:"http client logger subprocess database eval file model sleep deadline offload stdio server event"`
 	Timeout   string `json:"timeout" enum:"none library" doc:"What applies if the call is given none."`
 	TimeoutAt *int   `json:"timeout_at" doc:"The place of a timeout among the arguments, from 0."`
 	Blocks    bool   `json:"blocks" doc:"Whether it holds its thread until it is done."`

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/septet/septet/internal/base/text"
@@ -65,6 +66,8 @@ func variableIn(fn constant.Value, name string) (isDeclared bool, reads int) {
 		switch {
 		case (n.Is(syntax.Param) || n.Is(syntax.Catch)) && n.Name == name:
 			isDeclared = true
+		case n.Is(syntax.Param) && n.Target != nil:
+			isDeclared = isDeclared || slices.ContainsFunc(n.Target.Items, func(item *syntax.Node) bool { return item.Name == name })
 		case n.Is(syntax.Assign) && n.Target.Is(syntax.Name) && n.Target.Name == name:
 			isDeclared = true
 			reads--

@@ -34,6 +34,7 @@ func Links(f source.File, form string, body int) []fact.Link {
 	}
 	l.addMarkdownLinks()
 	l.addRootedPaths()
+	l.addNeighbours()
 	if form == fact.FormSkill {
 		l.addBundledPaths()
 	}
@@ -73,7 +74,7 @@ func (l *linker) addMarkdownLinks() {
 var (
 	importLine  = text.Pattern(`(?m)^@([\w./-]+\.md)[ \t]*$`)
 	rootedPath  = text.Pattern(`(\$\{?CLAUDE_PLUGIN_ROOT\}?|\$\{?CLAUDE_SKILL_DIR\}?|\{baseDir\})"?/([\w./-]+\.\w+)(?:[^\w*{<$/-]|$)`)
-	bundledPath = text.Pattern("(?m)(?:^|[\\s`*(])(?:\\./)?((references?|resources|assets|scripts|templates|examples)/" +
+	bundledPath = text.Pattern("(?m)(?:^|[\\s`*(@])(?:\\./)?((references?|resources|assets|scripts|templates|examples)/" +
 		"[\\w./-]+\\.[a-z]\\w*)(?:[\\s`*),:]|\\.\\s|$)")
 	listsFile = text.Pattern("^\\s*[-*] [*`]+(?:references|assets)/")
 	// A line with one of these words speaks of a file that need not be there.
@@ -102,6 +103,24 @@ func (l *linker) addRootedPaths() {
 		}
 		if root != "" && !isBuilt(target) && l.isRelied(at[4]) && !l.isInSample(at[4]) {
 			l.add(target, at[4], at[5], root)
+		}
+	}
+}
+
+var neighbourPath = text.Pattern("[`@](\\.\\./[\\w./-]*(?:SKILL|references/[\\w-]+)\\.md|" +
+	"\\.claude/(?:skills|agents|commands|hooks|scripts)/[\\w./-]+\\.\\w+)(?:[`\\s]|$)")
+
+// addNeighbours adds the paths, outside links, into another skill or into the .claude folder that the text itself is in.
+func (l *linker) addNeighbours() {
+	body := l.Text[l.body:]
+	for _, at := range neighbourPath().FindAllStringSubmatchIndex(body, -1) {
+		target, folder := body[at[2]:at[3]], path.Dir(l.Path)
+		isOwn := l.form == fact.FormSkill
+		if strings.HasPrefix(target, ".claude/") {
+			folder, isOwn = ".", strings.HasPrefix(l.Path, ".claude/")
+		}
+		if isOwn && l.isRelied(at[2]) && l.fenceAt(at[2]) == nil {
+			l.add(target, at[2], at[3], folder)
 		}
 	}
 }

@@ -86,6 +86,9 @@ func (r *reader) arriveAt(e entry, v visit, s *taint.Summary) {
 		r.reach(s.Function, by.name)
 		if len(v.way) <= nearWay {
 			r.near[reach{by.name, s.Function}] = true
+			if !v.deadline && (len(v.way) > 0 || s.Function == e.fn) { // a callback may run in the background
+				r.endlessPolls(s.Function, by.name, v)
+			}
 		}
 		// What a dispatcher asks before it tells its tools apart is no one tool's check.
 		if by.tool != nil && len(v.way) <= 2 && (e.tool != nil || v.matched != nil) {
@@ -145,6 +148,8 @@ func (r *reader) ownUses(s *taint.Summary) {
 		case use.Class == "stdio":
 			r.printsAround(s, use)
 		case use.Model == nil:
+		case use.Class == "logger":
+			r.defaultLogger(s, use)
 		case use.Class == "client":
 			if call.Get("timeout").Is(syntax.Null) && inAgent() && !callsOut(s) {
 				r.lapse(use.Site, "timeout_off", "", nil)

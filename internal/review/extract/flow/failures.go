@@ -100,6 +100,7 @@ func (r *reader) errorBranches(e entry, s *taint.Summary) {
 			r.lapse(site, class, tool, nil)
 		}
 	})
+	r.swallowedFailure(e.fn, tool)
 	if speaksMCP(e.fn.File) {
 		r.unmarkedRefusals(e.fn, tool)
 	}
@@ -112,6 +113,37 @@ func (r *reader) errorBranches(e entry, s *taint.Summary) {
 			}
 		}
 	}
+}
+
+// swallowedFailure finds a tool whose only work is in a try with a handler that at most logs, and that then says that it worked.
+func (r *reader) swallowedFailure(fn *scope.Function, tool string) {
+	body := fn.Node.Body
+	if len(body) < 2 || !body[len(body)-2].Is(syntax.Try) || !body[len(body)-1].Is(syntax.Return) {
+		return
+	}
+	answer := fn.File.Source(body[len(body)-1])
+	isWork := func(n *syntax.Node) bool {
+		return n.Is(syntax.Try) || n.Is(syntax.Call) || n.Is(syntax.Loop) || n.Value.Is(syntax.Call)
+	}
+	if !saysSuccess().MatchString(answer) || saysFailure().MatchString(answer) || slices.ContainsFunc(body[:len(body)-2], isWork) {
+		return
+	}
+	for _, handler := range body[len(body)-2].Items {
+		acts := false
+		own(handler.Body, func(n *syntax.Node) {
+			isOtherCall := n.Is(syntax.Call) && slices.Contains(handler.Body, n) && !isLogging(n)
+			acts = acts || isOtherCall || n.Is(syntax.Return) || n.Is(syntax.Raise) || n.Is(syntax.Assign)
+		})
+		if isBroad(handler) && !acts {
+			r.lapse(taint.Site{In: fn, Node: handler, Name: tool}, "error_as_success", tool, nil)
+		}
+	}
+}
+
+var loggers = text.SetOf("log logger logging console slog")
+
+func isLogging(call *syntax.Node) bool {
+	return call.Is(syntax.Call) && call.Target.Is(syntax.Member) && loggers[strings.Trim(text.Lower(call.Target.Target.LastName()), "_")]
 }
 
 var opensWithFailure = text.Pattern("^[^\"'`]*(?:[\"']text[\"'][^\"'`]*)*[\"'`](?:❌ ?)?(?:Error|Failed)\\b")

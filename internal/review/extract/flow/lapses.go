@@ -65,6 +65,20 @@ func (r *reader) prints(s *taint.Summary, way []fact.Step, isReached func(taint.
 	}
 }
 
+// defaultLogger finds a logger that is always made, and is left to write where its library does: on standard output.
+func (r *reader) defaultLogger(s *taint.Summary, use taint.Use) {
+	file := s.Function.File
+	isDirected := text.ContainsAny(text.Lower(file.Text), "stderr", "destination", "transport:", "silent", `"stdio"`, "'stdio'")
+	isDirected = isDirected || len(use.Node.Items) > 1
+	isConditional := false
+	own(s.Function.Node.Body, func(n *syntax.Node) {
+		isConditional = isConditional || n.Is(syntax.If) && n.Start <= use.Node.Start && use.Node.End <= n.End
+	})
+	if !isDirected && !isConditional && !code.IsScript(file.Path) && r.project.servesStdio(file.Path) {
+		r.lapse(use.Site, "prints_to_protocol", "", nil).IsDefault = true
+	}
+}
+
 // settings finds the keys and variables that are given a value which the models call a fault.
 func (r *reader) settings(fn *scope.Function) {
 	known := r.Library.Settings(fn.File.Language)

@@ -45,10 +45,19 @@ func timeoutOf(call constant.Value, use taint.Use, deadline bool) string {
 		isOwn := holder.Node == call.Node || holder.Is(syntax.Object)
 		unknown = unknown || isOwn && slices.ContainsFunc(holder.Items, isSpread) && !passesNoTimeout(holder)
 	}
-	if unknown || setsTimeoutsElsewhere(call) {
+	if unknown || setsTimeoutsElsewhere(call) || mayCarryDeadline(call) {
 		return ""
 	}
 	return use.Model.Timeout
+}
+
+// mayCarryDeadline reports whether a call sends a request of Go's that may have been given a context.
+func mayCarryDeadline(call constant.Value) bool {
+	if call.Language() != syntax.Go || call.Callee() != "do" {
+		return false
+	}
+	around := call.With(call.In.Node).Source()
+	return !strings.Contains(around, "http.NewRequest(") || strings.Contains(around, "WithContext(")
 }
 
 // passesNoTimeout reports whether a call that is handed **keywords is known to get no timeout that way.

@@ -23,6 +23,8 @@ type mentions struct {
 	*reader
 	tool  *fact.Tool
 	names text.Set
+	// logged are the names that it writes to a log, and keys the strings by which it picks one of the arguments.
+	logged, keys text.Set
 	// escapes means that the arguments go somewhere that cannot be seen, where any of them may be read.
 	escapes bool
 }
@@ -31,7 +33,7 @@ func (r *reader) unreadParameters(e entry, tool *fact.Tool) (unread []fact.Part)
 	if len(e.fn.Node.Body) == 0 || len(tool.Parameters) == 0 || isStub(e.fn) {
 		return nil
 	}
-	m := &mentions{reader: r, tool: tool, names: text.Set{}}
+	m := &mentions{reader: r, tool: tool, names: text.Set{}, logged: text.Set{}, keys: text.Set{}}
 	var whole []*scope.Symbol
 	for i, symbol := range e.fn.Params {
 		if r.takesArguments(e, i) && parameterOf(tool, []string{symbol.Name}) == nil {
@@ -49,11 +51,42 @@ func (r *reader) unreadParameters(e entry, tool *fact.Tool) (unread []fact.Part)
 		name := text.Snake(p.Name)
 		needsReading := p.Parent == "" && len(p.Enum) != 1 && p.Name[0] != '_' && !forTheModel.Any(text.Words(name))
 		isAdmitted := text.ContainsAny(text.Lower(p.Description), "ignored", "unused", "deprecated", "no effect")
-		if needsReading && !isAdmitted && !m.names[name] && (p.Attribute == "" || !m.names[text.Snake(p.Attribute)]) {
+		if needsReading && !isAdmitted && !m.reads(p) {
 			unread = append(unread, p.Part)
 		}
 	}
 	return unread
+}
+
+func (m *mentions) reads(p fact.Parameter) bool {
+	name := text.Snake(p.Name)
+	for key := range m.keys {
+		isDeclared := slices.ContainsFunc(m.tool.Parameters, func(other fact.Parameter) bool { return other.Name == key })
+		if text.Snake(key) == name && !m.keys[p.Name] && !isDeclared {
+			return false // it asks for another spelling, and gets nothing
+		}
+	}
+	// Text may be meant for the log. A number or a switch is meant to do something.
+	isSetting := slices.ContainsFunc(p.Types, func(kind string) bool { return kind == "integer" || kind == "number" || kind == "boolean" })
+	isReadAsAttribute := p.Attribute != "" && m.names[text.Snake(p.Attribute)]
+	return m.names[name] || isReadAsAttribute || m.logged[name] && !isSetting
+}
+
+// noteKey notes the string in args["name"], args.get("name") or Required(request, "name").
+func (m *mentions) noteKey(n *syntax.Node, isAll func(*syntax.Node) bool) {
+	key := n.Value
+	switch {
+	case n.Is(syntax.Index) && isAll(n.Target):
+	case n.Is(syntax.Call) && len(n.Items) > 0 && n.Target.Is(syntax.Member) && isAll(n.Target.Target):
+		key = n.Items[0]
+	case n.Is(syntax.Call) && len(n.Items) > 1 && isAll(n.Items[0]):
+		key = n.Items[1]
+	default:
+		return
+	}
+	if key.Is(syntax.String) {
+		m.keys[key.Text] = true
+	}
 }
 
 // isStub reports whether a function does nothing yet, or only stands for a tool that runs elsewhere.
@@ -86,8 +119,14 @@ func (m *mentions) collect(fn *scope.Function, whole []*scope.Symbol, depth int)
 	for _, statement := range fn.Node.Body {
 		statement.Walk(func(n *syntax.Node) bool {
 			m.At(fn, n).Spend(1)
+			m.noteKey(n, isAll)
 			switch {
 			case ignored[n]:
+			case isLogging(n):
+				for _, name := range namesIn(n.Items) {
+					m.logged[text.Snake(name)] = true
+				}
+				return false
 			case n.Is(syntax.String):
 				m.names[text.Snake(n.Text)] = true
 			case n.Is(syntax.Name), n.Is(syntax.Member), n.Is(syntax.Pair) && fn.File.Language == syntax.Script:
