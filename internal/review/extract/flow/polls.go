@@ -14,7 +14,7 @@ import (
 
 var (
 	pauses      = text.Pattern(`(?i)\b(?:sleep|setTimeout|delay)\(`)
-	asksIfDone  = text.Pattern(`(?i)(?:status|state)\w*["'\])]*\s*(?:[=!]==?|(?:not )?in\b)`)
+	asksIfDone  = text.Pattern(`(?i)(?:status|state)\w*["'\])]*\s*(?:[=!]==?|(?:not )?in\b)|[=!]= ["'](?:done|completed?|finished|running)["']`)
 	mayStopSoon = text.Pattern(`(?i)\btime_?out|deadline|max_?[a-z]|\.Done\(\)|abort|signal|is_set\(`)
 )
 

@@ -47,6 +47,9 @@ func (r *reader) unreadParameters(e entry, tool *fact.Tool) (unread []fact.Part)
 	if m.escapes || m.names["locals"] {
 		return nil
 	}
+	if slices.ContainsFunc(e.fn.Params, func(s *scope.Symbol) bool { return parameterOf(tool, []string{s.Name}) != nil }) {
+		clear(m.keys) // the arguments arrive by name, and a key is only another way in
+	}
 	for _, p := range tool.Parameters {
 		name := text.Snake(p.Name)
 		needsReading := p.Parent == "" && len(p.Enum) != 1 && p.Name[0] != '_' && !forTheModel.Any(text.Words(name))
