@@ -14,13 +14,19 @@ import (
 var (
 	advice = text.Pattern("[\"'`][^\\n]*\\b(?i:use|call|try|run) (?:the )?\\\\?[`'\"]?[a-z][a-z0-9]*_")
 	// notForTheModel is a comment, or a line that speaks to a developer.
-	notForTheModel = text.Pattern(`(?i)^\s*(?:#|//|/?\*)|\s(?:#|//) |\b(?:log\w*|console|warnings)\.\w+\(|\bprint\w*\(|deprecat|_\w+ directly`)
+	notForTheModel = text.Pattern(`(?i)^\s*(?:#|//|/?\*)|\s(?:#|//) |\b(?:log\w*|console|warnings)\.\w+\(|` +
+		`\bprint\w*\(|deprecat|_\w+ directly`)
 )
 
 // startsLikeOne reports whether a name has the first word of some tool's name that has several.
 func startsLikeOne(name string, tools []string) bool {
 	first, _, _ := strings.Cut(name, "_")
 	return slices.ContainsFunc(tools, func(tool string) bool { return strings.HasPrefix(tool, first+"_") })
+}
+
+// adviceToMissing returns the advice that names none of some tools.
+func adviceToMissing(v *version, tools map[string]*fact.Tool) []naming {
+	return slices.DeleteFunc(adviceNamings(v, nil), func(n naming) bool { return tools[n.name] != nil })
 }
 
 // adviceNamings returns the tools that the strings in a file of tools tell the model to call, other than those named already.

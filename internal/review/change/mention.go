@@ -33,8 +33,7 @@ func addMentions(v *version, tools map[string]*fact.Tool, isWanted func(name str
 		itself := func() text.Span { return h.SpanOf("self") }
 		switch f := f.(type) {
 		case *fact.Grant:
-			// A server's list and a client's settings name tools from elsewhere.
-			if f.Rule != fact.Deny && f.Owner != "" && !strings.HasPrefix(f.Owner, "server") {
+			if grantsOwnTool(f) {
 				add(h, f.Tool, itself)
 			}
 		case *fact.Reference:
@@ -50,11 +49,14 @@ func addMentions(v *version, tools map[string]*fact.Tool, isWanted func(name str
 			}
 		}
 	}
-	for _, n := range adviceNamings(v, nil) {
-		if tools[n.name] == nil {
-			add(n.in, n.name, func() text.Span { return locate(index(), v.Text, n.in, n.text, n.start, n.end) })
-		}
+	for _, n := range adviceToMissing(v, tools) {
+		add(n.in, n.name, func() text.Span { return locate(index(), v.Text, n.in, n.text, n.start, n.end) })
 	}
+}
+
+// grantsOwnTool is false for a server's list and a client's settings, which name tools from elsewhere.
+func grantsOwnTool(g *fact.Grant) bool {
+	return g.Rule != fact.Deny && g.Owner != "" && !strings.HasPrefix(g.Owner, "server")
 }
 
 // noteRenamedTools gives the mentions of a tool its new name. Two tools may be paired for having

@@ -29,7 +29,11 @@ func (r *reader) unfilled(v, parent constant.Value) {
 			r.addLapse(v, &fact.Lapse{Class: "stray_brace"}, stray)
 		}
 	}
-	field := pythonField
+	r.notInterpolated(v, parent)
+}
+
+func (r *reader) notInterpolated(v, parent constant.Value) {
+	written, field := v.Source(), pythonField
 	if v.Language() == syntax.Script {
 		field = scriptField
 	}

@@ -151,8 +151,8 @@ func (r *reader) ownUses(s *taint.Summary) {
 		case use.Class == "logger":
 			r.defaultLogger(s, use)
 		case use.Class == "client":
-			if call.Get("timeout").Is(syntax.Null) && inAgent() && !callsOut(s) {
-				r.lapse(use.Site, "timeout_off", "", nil)
+			if timeout := call.Pair(timeoutKeys); timeout.Node != nil && timeout.Value.Is(syntax.Null) && inAgent() && !callsOut(s) {
+				r.lapse(taint.Site{In: fn, Node: timeout.Node, Name: use.Name}, "timeout_off", "", nil)
 			}
 		case use.Model.Timeout != "" && r.calls[use.Node] == nil:
 			c := r.callAt(use.Site, use.Class, "")

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/code/scope"
@@ -41,16 +42,28 @@ func toolCallIn(value *syntax.Node) (call *syntax.Node) {
 	return call
 }
 
-// takesOnlyContent reports whether a function reads the content of a result, and does not return the result whole.
+// takesOnlyContent reports whether a function or its helper reads the content of a result, and does not return the result whole.
 func takesOnlyContent(fn *scope.Function, result *syntax.Node) bool {
 	if result.Is(syntax.List) && len(result.Items) > 0 { // beside Go's error
 		result = result.Items[0]
 	}
 	isResult := func(n *syntax.Node) bool { return n.Is(syntax.Name) && result.Is(syntax.Name) && n.Name == result.Name }
+	readsContent := func(call *syntax.Node) bool {
+		return slices.ContainsFunc(fn.File.Functions, func(helper *scope.Function) bool {
+			return helper.Name == call.LastName() && strings.Contains(text.Lower(fn.File.Source(helper.Node)), ".content")
+		})
+	}
 	takes, returns := false, false
 	own(fn.Node.Body, func(n *syntax.Node) {
-		takes = takes || n.Is(syntax.Member) && text.Lower(n.Name) == "content" && isResult(n.Target)
-		returns = returns || n.Is(syntax.Return) && (isResult(n.Value) || n.Value.Is(syntax.List) && slices.ContainsFunc(n.Value.Items, isResult))
+		switch n.Kind {
+		case syntax.Member:
+			takes = takes || text.Lower(n.Name) == "content" && isResult(n.Target)
+		case syntax.Call:
+			takes = takes || slices.ContainsFunc(n.Items, isResult) && readsContent(n)
+		case syntax.Return:
+			returns = returns || isResult(n.Value) || n.Value.Is(syntax.List) && slices.ContainsFunc(n.Value.Items, isResult)
+		default:
+		}
 	})
 	return takes && !returns
 }

@@ -13,8 +13,9 @@ import (
 // This file finds the loops in which a tool waits for something else to finish.
 
 var (
-	pauses      = text.Pattern(`(?i)\b(?:sleep|setTimeout|delay)\(`)
-	asksIfDone  = text.Pattern(`(?i)(?:status|state)\w*["'\])]*\s*(?:[=!]==?|(?:not )?in\b)|[=!]= ["'](?:done|completed?|finished|running)["']`)
+	pauses     = text.Pattern(`(?i)\b(?:sleep|setTimeout|delay)\(`)
+	asksIfDone = text.Pattern(`(?i)(?:status|state)\w*["'\])]*\s*(?:[=!]==?|(?:not )?in\b)|` +
+		`[=!]= ["'](?:done|completed?|finished|running)["']`)
 	mayStopSoon = text.Pattern(`(?i)\btime_?out|deadline|max_?[a-z]|\.Done\(\)|abort|signal|is_set\(`)
 )
 

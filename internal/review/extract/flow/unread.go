@@ -102,10 +102,7 @@ func isStub(fn *scope.Function) bool {
 // collect reads a function, in which the variables of whole hold all the arguments.
 func (m *mentions) collect(fn *scope.Function, whole []*scope.Symbol, depth int) {
 	for _, symbol := range whole {
-		if pattern := symbol.Param().Target; pattern != nil {
-			isRenamed := func(item *syntax.Node) bool { return item.Name != item.Value.LastName() }
-			m.escapes = m.escapes || slices.ContainsFunc(pattern.Items, isRenamed)
-		}
+		m.escapes = m.escapes || renamesAny(symbol.Param().Target)
 	}
 	isAll := func(n *syntax.Node) bool {
 		// In Go, a field that is no parameter is a struct that is embedded, and holds several.
@@ -126,9 +123,7 @@ func (m *mentions) collect(fn *scope.Function, whole []*scope.Symbol, depth int)
 			switch {
 			case ignored[n]:
 			case isLogging(n):
-				for _, name := range namesIn(n.Items) {
-					m.logged[text.Snake(name)] = true
-				}
+				m.noteLogged(n)
 				return false
 			case n.Is(syntax.String):
 				m.names[text.Snake(n.Text)] = true
@@ -143,6 +138,17 @@ func (m *mentions) collect(fn *scope.Function, whole []*scope.Symbol, depth int)
 			return true
 		})
 	}
+}
+
+func (m *mentions) noteLogged(call *syntax.Node) {
+	for _, name := range namesIn(call.Items) {
+		m.logged[text.Snake(name)] = true
+	}
+}
+
+// renamesAny reports whether a pattern that takes the arguments apart gives one of them another name.
+func renamesAny(pattern *syntax.Node) bool {
+	return pattern != nil && slices.ContainsFunc(pattern.Items, func(item *syntax.Node) bool { return item.Name != item.Value.LastName() })
 }
 
 func holdsAll(member string) bool {
