@@ -19,18 +19,21 @@ sources:
   - {names: [debug.Stack], kind: traceback}
   - {names: ["{io,ioutil}.ReadAll"], kind: body}
   - {names: ["{os,ioutil}.ReadFile"], kind: file}
-  - {names: ["http.Request().{FormValue,URL.Query}"], kind: outside}
+  - {names: ["http.Request().{FormValue,PathValue,URL.Query}"], kind: outside}
+  - {names: ["tar.NewReader().Next", "zip.{OpenReader,NewReader}().File", "*{header,Header}.Filename"], kind: outside}
 
 sinks:
   - {names: [exec.Command], kind: argv, at: [all]}
   - {names: [exec.CommandContext], kind: argv, at: [rest]}
-  - {names: ["*.{Query,QueryRow,Exec,Raw,Prepare}"], kind: sql, at: [0, 1]}
+  - {names: ["*.{Query,QueryRow,Exec,Raw,Prepare,Queryx,Select,Where}"], kind: sql, at: [0, 1]}
   - {names: ["*.{QueryContext,QueryRowContext,ExecContext,PrepareContext}"], kind: sql, at: [1]}
   - {names: ["{os,ioutil}.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll,Chmod}", "filepath.{Walk,WalkDir,Glob}"], kind: path}
   - {names: ["os.{Rename,Symlink}"], kind: path, at: [0, 1]}
   - {names: ["exec.{Command,CommandContext}().Dir"], kind: path, at: [assigned]}
   - {names: ["http.{Get,Post,PostForm,Head}", "{http.DefaultClient,http.Client()}.{Get,Post,PostForm,Head}"], kind: url}
-  - {names: [http.NewRequest], kind: url, at: [1]}
+  - {names: [http.NewRequest, "*{client,Client()}.NewRequest"], kind: url, at: [1]}
+  - {names: ["resty*.{Get,Post,Put,Patch,Delete}"], kind: url}
+  - {names: [http.ServeFile], kind: path, at: [2]}
   - {names: [http.NewRequestWithContext], kind: url, at: [2]}
   - {names: ["fmt.{Print,Printf,Println}"], kind: print, at: [all]}
   - {names: ["*.{SetAttributes,AddEvent,SetTag,SetExtra,CaptureMessage}"], kind: trace, at: [all]}

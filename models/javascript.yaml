@@ -28,9 +28,14 @@ sources:
   - {names: ["{fetch,node-fetch,cross-fetch}().text", "*.{find,aggregate}().toArray", "*page.content"], kind: body}
   - {names: ["{fs,fs.promises,fs-extra}.{readFile,readFileSync}"], kind: file}
   - {names: ["{fetch,node-fetch}().json", "axios*().data", "*req.{body,query,params}", "*.graphql", "*.message.content"], kind: outside}
+  - {names: ["*.{originalname,suggestedFilename,entryName}"], kind: outside}
 
 sinks:
   - {names: ["child_process.{exec,execSync}", shelljs.exec, "execa.{execaCommand,execaCommandSync}"], kind: shell}
+  - {names: ["{ssh2.Client().exec,*ssh.execCommand,node-ssh.NodeSSH().execCommand}", "run-applescript.runAppleScript{,Sync}"], kind: shell}
+  - {names: ["simple-git{,.simpleGit}().{raw,diff,log,show,clone,fetch,pull,push,checkout}"], kind: argv, at: [0, 1]}
+  - {names: ["*{page.evaluate,.executeJavaScript}"], kind: eval}
+  - {names: ["*{db.get,db.any,db.one,db.none,.whereRaw,.havingRaw}"], kind: sql}
   - {names: ["child_process.{spawn,spawnSync,execFile,execFileSync}", "execa{,.execa,.execaSync}", cross-spawn, Bun.spawn], kind: argv, at: [0, 1]}
   - {names: [eval, Function, "vm.{runInNewContext,runInThisContext,runInContext,Script}"], kind: eval}
   - {names: ["*.{query,execute,exec,run,all,prepare,raw,unsafe,$queryRawUnsafe,$executeRawUnsafe,executeSQL}"], kind: sql, at: [0, sql, text, query]}
@@ -38,15 +43,19 @@ sinks:
       - "{fs,fs.promises,fs-extra}.{readFile,writeFile,appendFile,readdir,rm,rmdir,unlink,mkdir,open,opendir,chmod}{,Sync}"
       - "{fs,fs-extra}.{createReadStream,createWriteStream,outputFile,remove}"
       - "Bun.{file,write}"
+      - "Deno.{readFile,readTextFile,writeFile,writeTextFile,remove}"
+      - "{sharp,xlsx.readFile,adm-zip,fs-extra.readJson,fs-extra.writeJson,fs-extra.ensureDir}"
       - "*.sendFile"
     kind: path
   - {names: ["{fs,fs.promises,fs-extra}.{rename,copyFile,cp,symlink,move,copy}{,Sync}"], kind: path, at: [0, 1]}
   - {names: ["child_process.{exec,spawn,execFile}{,Sync}"], kind: path, at: [cwd]}
+  - {names: ["*page.{screenshot,pdf}"], kind: path, at: [path]}
+  - {names: ["*{client,Client,api,Api,http,axiosInstance}.{get,post,put,patch,delete}"], kind: route}
   - names:
       - "{fetch,globalThis.fetch,undici.fetch,undici.request,node-fetch,cross-fetch,axios,got,ky}"
       - "{axios,axios.create(),axios.AxiosInstance(),got,ky}.{get,post,put,patch,delete,head,request}"
       - "{http,https}.{get,request}"
-      - "*page.goto"
+      - "{*page.goto,ofetch.ofetch,superagent.get,superagent.post,jsdom.JSDOM.fromURL,rss-parser().parseURL}"
     kind: url
     at: [0, url]
   - {names: ["console.{log,info,debug,dir,table}", process.stdout.write], kind: print, at: [all]}
@@ -81,6 +90,7 @@ carriers:
 
 sanitisers:
   - {names: ["{Number,Boolean,parseInt,parseFloat,BigInt}", "Number.{parseInt,parseFloat}", "Math.*", "*.{digest,toISOString,toFixed}"], for: [any, secret, size]}
+  - {names: [JSON.stringify], for: [code]}
   - {names: [shell-quote.quote, shell-escape, "shescape.{quote,escape}"], for: [shell]}
   - {names: ["{path,path.posix}.basename", sanitize-filename, filenamify, slugify], for: [path]}
   - {names: [encodeURIComponent, URLSearchParams, "querystring.{escape,stringify}"], for: [url_part, host]}

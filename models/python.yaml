@@ -58,7 +58,7 @@ sources:
   - {names: [os.getenv, os.environ.get], kind: variable}
   - {names: [os.environ], kind: environment}
   - {names: ["*.get_secret_value"], kind: credential}
-  - {names: ["*{request,req,Request()}.headers"], kind: headers}
+  - {names: ["*{request,req,Request()}.{headers,cookies}"], kind: headers}
   - {names: ["traceback.{format_exc,format_exception,format_tb}"], kind: traceback}
   - names:
       - "{requests,httpx}*().{text,content}"
@@ -70,22 +70,37 @@ sources:
   - {names: ["{open,*.open}().{read,readlines}", "*.{read_text,read_bytes}"], kind: file}
   - {names: ["{requests,httpx,aiohttp}*().json", "*request.{json,form,args,get_json,query_params}", "*.message.content"], kind: outside}
   - {names: ["{zipfile.ZipFile,tarfile.open}().{namelist,infolist,getnames,getmembers}"], kind: outside}
+  - {names: ["*{file,upload,attachment,UploadFile()}.filename", "*.{suggested_filename,get_filename}"], kind: outside}
 
 sinks:
   - {names: ["os.{system,popen}", "subprocess.{getoutput,getstatusoutput}", asyncio.create_subprocess_shell, "*.exec_command", "pexpect.{run,spawn}"], kind: shell, at: [0, cmd, command]}
   - {names: ["subprocess.{run,call,check_call,check_output,Popen}"], kind: argv, at: [0, args]}
+  - {names: ["*.exec_run", "anyio.{run_process,open_process}"], kind: command}
+  - {names: ["{asyncssh,fabric,invoke}*.run"], kind: shell}
   - {names: [asyncio.create_subprocess_exec, "os.{execv,execvp,execl,execlp}", "*.git.*"], kind: argv, at: [all]}
   - {names: [eval, exec, "pickle.{loads,load}", "yaml.unsafe_load", jinja2.Template, "*.{from_string,render_template_string}", pandas.eval, "sympy.{sympify,parse_expr}"], kind: eval}
-  - {names: ["*.{execute,executemany,executescript,exec_driver_sql,query,execute_query,raw,fetch,fetchrow,fetchval,read_sql,read_sql_query,sql,run}"], kind: sql, at: [0, query, sql, statement]}
+  - names:
+      - "{numexpr.evaluate,dill.loads,marshal.loads,jsonpickle.decode,runpy.run_path}"
+      - "pandas.{DataFrame,read_csv,read_excel,read_parquet}().{query,eval}"
+      - "*{page.evaluate,driver.execute_script}"
+    kind: eval
+  - {names: ["*.{execute,executemany,executescript,exec_driver_sql,query,execute_query,raw,fetch,fetchrow,fetchval,read_sql,read_sql_query,sql,run,command,query_df}"], kind: sql, at: [0, query, sql, statement]}
   - names:
       - "{open,io.open,codecs.open,aiofiles.open,gzip.open,tarfile.open,zipfile.ZipFile,PIL.Image.open,sqlite3.connect,git.Repo,git.Repo.init}"
       - "os.{remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,walk,chmod,chdir}"
       - "{shutil.rmtree,glob.glob,glob.iglob}"
+      - "{fitz.open,pymupdf.open,pdfplumber.open,pypdf.PdfReader,PyPDF2.PdfReader,docx.Document,pptx.Presentation,cv2.imread,cv2.imwrite}"
+      - "{anyio.open_file,aiofiles.os.remove,shutil.make_archive,shutil.unpack_archive,numpy.load,torch.load,joblib.load}"
+      - "langchain*.{TextLoader,PyPDFLoader,CSVLoader,DirectoryLoader}"
+      - "*{wb,workbook,prs,presentation,img,image}.save"
+      - "{openpyxl,docx,pptx,fitz,PIL}*.save"
       - "git.Repo().index.{add,remove,move}"
       - "pandas.read_{csv,excel,json,parquet}"
       - "*.{to_csv,to_excel,savefig,extractall,load_workbook,FileResponse,send_file}"
     kind: path
     at: [0, file, path, filename]
+  - {names: ["*page.{screenshot,pdf}"], kind: path, at: [path]}
+  - {names: ["*page.set_input_files"], kind: path, at: [1, files]}
   - {names: ["os.{rename,replace,symlink}", "shutil.{move,copy,copy2,copyfile,copytree}"], kind: path, at: [0, 1, src, dst]}
   - {names: ["*.{read_text,read_bytes,write_text,write_bytes,unlink,rmdir,mkdir,touch,iterdir,rglob}", "pathlib*.{open,glob,rename}", "*path.open"], kind: path, at: [self]}
   - {names: ["subprocess.{run,call,check_call,check_output,Popen}", "asyncio.create_subprocess_{exec,shell}"], kind: path, at: [cwd]}
@@ -93,9 +108,13 @@ sinks:
       - "{requests,requests.Session(),requests.session(),httpx,httpx.Client(),httpx.AsyncClient(),aiohttp.ClientSession()}.{get,post,put,patch,delete,head}"
       - "*{client,session,http}.{post,put,patch,head}"
       - "urllib.request.{urlopen,urlretrieve}"
-      - "*page.goto"
+      - "{*page.goto,*driver.get,*crawler.arun,trafilatura.fetch_url,newspaper.Article,websockets.connect}"
+      - "{markitdown.MarkItDown().convert_uri,markitdown.MarkItDown().convert_url,langchain*.WebBaseLoader}"
+      - "{curl_cffi.requests,cloudscraper.create_scraper()}.{get,post}"
     kind: url
     at: [0, url]
+  - {names: ["*{client,client(),session,http,api}.{get,delete}"], kind: route}
+  - {names: ["urllib3{,.PoolManager()}.request"], kind: url, at: [1, url]}
   - names: ["{requests,requests.Session(),httpx,httpx.Client(),httpx.AsyncClient(),aiohttp.ClientSession()}.{request,stream}", "*{client,session}.request"]
     kind: url
     at: [1, url]
@@ -112,6 +131,7 @@ carriers:
   - names:
       - "{str,repr,bytes,list,tuple,set,sorted,reversed,iter,next,enumerate,zip,filter,map,min,max}"
       - "{json,yaml}.{dumps,dump,safe_dump}"
+      - "{compile,psycopg.sql.SQL,psycopg2.sql.SQL,neo4j.Query}"
       - "{pprint.pformat,html.escape,html.unescape,re.escape,textwrap.dedent,textwrap.indent,os.fspath,urllib.parse.unquote}"
       - "os.path.{expanduser,expandvars,dirname,normcase}"
       - "base64.{b64decode,urlsafe_b64decode}"
@@ -130,7 +150,7 @@ carriers:
   - {names: ["*.{append,extend,insert,add,update}"], as: append, into: self}
   - {names: ["*.{format,substitute,safe_substitute}"], as: format, from: [self]}
   - {names: ["*.join"], as: join, from: [0]}
-  - {names: [os.path.join, "pathlib.{Path,PurePath,PosixPath,PurePosixPath}", "*.joinpath"], as: path_resolve}
+  - {names: [os.path.join, "pathlib.{Path,PurePath,PosixPath,PurePosixPath}", anyio.Path, "*.joinpath"], as: path_resolve}
   - {names: [urllib.parse.urljoin], from: [1]}
   - {names: ["*.replace", "re.{sub,subn}", "re.compile().sub"], as: replace}
   - {names: [shlex.split, "*.{split,rsplit}"], makes: [split], from: [0, self]}
@@ -149,6 +169,7 @@ sanitisers:
   - {names: [os.path.basename, "*{secure_filename,safe_join,sanitize_filename,slugify}"], for: [path]}
   - {names: ["urllib.parse.{quote,quote_plus,urlencode}", requests.utils.quote], for: [url_part, host, shell, sql]}
   - {names: ["*{Identifier,Literal,quote_ident,escape_string,escape_identifier}"], for: [sql]}
+  - {names: [json.dumps], for: [code]}
   - {names: [base64.b64encode], for: [shell, sql, code, flags]}
   - {names: ["base64.{urlsafe_b64encode,b32encode}", "*.hex"], for: [any]}
   - {names: [textwrap.shorten, itertools.islice], for: [size]}
@@ -171,7 +192,7 @@ guards:
 
 settings:
   - {keys: [verify, verify_ssl, ssl_verify, verify_certs, check_hostname, ssl], values: ["false"], kind: certificates_unchecked}
-  - {keys: [verify_mode, cert_reqs, _create_default_https_context], values: [CERT_NONE, _create_unverified_context], kind: certificates_unchecked}
+  - {keys: [verify_mode, cert_reqs, context, ssl_context, _create_default_https_context], values: [CERT_NONE, _create_unverified_context], kind: certificates_unchecked}
   - {keys: [host], values: [0.0.0.0, "::"], kind: open_listener}
   - {keys: [allow_origins], values: ["*"], kind: any_origin}
   - {keys: [stream, StreamHandler, sink], values: [stdout], kind: standard_output}

@@ -29,10 +29,14 @@ words:
   approval_gate: [confirm, confirmed, confirmation, approve, approved, approval, consent, elicit]
   access_gate: [authorize, authorise, authorized, authorised, authorization, permission, permissions, permitted, allowed, allowlist, whitelist,
     owner, admin, auth, authenticated, authenticate, access, acl, rbac]
+  # A check with one of these is about who is calling, and a setting with one of the next says who may.
+  about_callers: [sender, user, users, caller, peer, auth, authorized, authenticate, authenticated, signature, webhook, allow_from, api_key]
+  admitting: [allow, allowed, allowlist, whitelist, admins, secret, token, password, key]
   moderating: [moderate, moderation, moderator, guard, guardrail, guardrails, safety, safeguard, pii, jailbreak, approval]
   # A list or a test with these words says what is refused.
   deny_lists: [blocked, block_list, blocklist, denied, deny, denylist, blacklist, blacklisted, forbidden, disallowed, dangerous, unsafe, banned,
-    prohibited, sensitive, is_write, write_keywords, destructive]
+    prohibited, sensitive, is_write, write_keywords, destructive, protected, secret_fields, secret_keys, secret_headers, secret_patterns,
+    redacted_keys, redact_keys, private_networks, private_ranges]
   # An option or a middleware with these words decides who may reach a server.
   server_guards: [auth, authenticate, authentication, authorize, bearer, jwt, verifier, trusted_host, allowed_hosts, allowed_origins, rebinding,
     transport_security, validate_origin, api_key, verify_token]
@@ -41,11 +45,18 @@ words:
   # A call or a decorator with one of these can refuse.
   guarding: [validate, verify, authorize, authorise, authenticate, enforce, confine, allowed, permitted, permission, permissions, blocked,
     forbidden, safe, unsafe, dangerous, confirm, approval, approved, login_required, check_access, sanitize, sanitise]
+  # A call of one of these cannot take the place of a check.
+  plain_calls: [str, string, join, format, sprintf, sprint, errorf, get, append, push, strip, trim, lower, to_lower_case, to_string, dumps, stringify,
+    copy, path, open, read, write, read_text, write_text, read_file, write_file, mkdir, makedirs, exec, exec_sync, system]
+  # A call with one of these returns its argument made safe.
+  neutralising: [sanitize, sanitise, secure_filename, safe_filename, safe_path, safe_join, validate_path, validate_url, encode_uri, path_escape,
+    query_escape, quote_identifier, quote_ident, escape_identifier, escape_sql, escape_shell, shell_escape, shell_quote, realpath, eval_symlinks]
   # A call with one of these, or an argument so named, keeps something from growing without end.
   bounding: [truncate, truncation, clamp, clip, shorten, trim_messages, trim_history, trimmer, condenser, compaction, rate_limiter, throttle,
     limit_reader, bytes_reader]
   # A call with one of these keeps something from whoever gets its result.
-  withholding: [redact, scrub, censor, anonymize, anonymise, obfuscate, mask_secrets, mask_secret, filter_sensitive, mask_sensitive, remove_sensitive]
+  withholding: [redact, scrub, censor, anonymize, anonymise, obfuscate, mask_secrets, mask_secret, filter_sensitive, mask_sensitive, remove_sensitive,
+    mask_token, mask_key, mask_api, mask_password, mask_url, mask_credentials, strip_credentials, strip_secrets, hide_secrets]
   # A switch with one of these turns a protection on, unless it has one of the next too. One of the last turns protection off.
   protecting: [security, secure, safety, sandbox, sandboxed, confirm, confirmation, approval, approve, verify, validate, validation, auth,
     authentication, guardrail, guardrails, moderation, redact, mask, sanitize, readonly, read_only, loop_detection, stuck_detection, restrict]
@@ -64,7 +75,10 @@ words:
     'run(transport="stdio"', "run(transport='stdio'", 'run_async(transport="stdio"', 'run("stdio"', 'transportType: "stdio"']
   stdout_redirects: ["console.log = ", "sys.stdout = ", redirect_stdout(, "os.Stdout = ", "builtins.print = "]
   # A word that starts with a dash makes these programs write a file or run another program.
-  option_programs: [git, curl, wget, ssh, scp, rsync, tar, zip, find, rg, sed, awk, docker, kubectl, helm, npm, npx, pip, hg, svn, psql, nmap]
+  option_programs: [git, curl, wget, ssh, scp, rsync, tar, zip, find, rg, sed, awk, docker, kubectl, helm, npm, npx, pip, hg, svn, psql, nmap,
+    yt-dlp, pandoc, tshark, tcpdump, fd, uv, yarn, pnpm]
+  # These hand their words to a shell on another machine.
+  remote_shells: [ssh, adb]
   # What follows these is their value, not an option.
   valued_options: [-m, -b, -B, -C, -e, -f, -o, -n, -t, -u, -H, -d, -X, -l, -g, -name, -iname, -type, -path, --message, --branch, --file, --output,
     --namespace, --author, --since, --until, --grep, --depth, --format, --glob, --regexp, --header, --data, --url, --context, --name, --type]

@@ -63,7 +63,7 @@ type Source struct {
 // Sink is a call that does something with its arguments.
 type Sink struct {
 	Named
-	Kind string   `json:"kind" enum:"shell argv command eval sql path url log print trace error user"`
+	Kind string   `json:"kind" enum:"shell argv command eval sql path url route log print trace error user"`
 	At   []string `json:"at" or:"integer" doc:"Places from 0, keywords, self or all. The default is the first argument."`
 }
 

@@ -48,12 +48,17 @@ func (r *run) resolveTarget(v constant.Value) *target {
 		return t
 	}
 	t.name = v.LastName()
-	if v.Is(syntax.Call) && t.entry == nil {
+	if v.Is(syntax.Call) && (t.entry == nil || isOnlyRoute(t.entry)) {
 		for _, method := range v.Implementations() {
 			t.own = append(t.own, method.Function())
 		}
 	}
 	return t
+}
+
+// isOnlyRoute reports whether all that is known of a method is a guess from its name, so that it may be the project's own.
+func isOnlyRoute(entry *library.Entry) bool {
+	return entry.Carrier == nil && len(entry.Sinks) == 1 && entry.Sinks[0].Kind == "route"
 }
 
 // shortName leaves the middle out of a chain of calls: pathlib.Path().resolve().read_text is pathlib.Path.read_text.
@@ -388,8 +393,9 @@ var (
 func (r *run) byCallee(c *invocation, v *Value) *Value {
 	name := c.node.LastName()
 	if marks := r.hides(name); marks != 0 {
-		out := *r.join(v, flatten(c.positional).mapped(func(t Taint) (Taint, bool) { return t, t.Origin.Class != Given })).
-			marked(marks, r.step(Cleaned, c.node, name, marks))
+		// What goes inward is as the function's code leaves it.
+		goesOutward := func(t Taint) (Taint, bool) { return t, t.Origin.Class != Given && t.Origin.Class != Outside }
+		out := *r.join(v, flatten(c.positional).mapped(goesOutward)).marked(marks, r.step(Cleaned, c.node, name, marks))
 		out.plain = true
 		return &out
 	}

@@ -53,8 +53,11 @@ func (r *run) textsOf(n *syntax.Node) string {
 }
 
 var statement = text.Pattern(`(?is)\b(?:select\s.*\sfrom\s|insert\s+into\s|update\s.*\sset\s|delete\s+from\s|merge\s+into\s|` +
-	`(?:drop|create|alter|truncate)\s+(?:table|database|schema|index|view|user)\s|pragma\s|match\s*\()|` +
-	`^\s*(?:select|describe|explain|show|use)\s`)
+	`(?:drop|create|alter|truncate)\s+(?:table|database|schema|index|view|user)\s|pragma\s|(?:match|merge)\s*\()|` +
+	// With one capital, these start a sentence for a model more often than a statement.
+	`^\s*(?-i:select|describe|explain|show|use|SELECT|DESCRIBE|DESC|EXPLAIN|SHOW|USE|` +
+	`SET|CALL|EXEC|EXECUTE|GRANT|REVOKE|COPY|MERGE|CREATE|DROP|ALTER|TRUNCATE|ANALYZE|VACUUM|ATTACH|UNWIND)\s|` +
+	`^[\w.]+ (?:=|like) '`)
 
 // composed joins pieces into one string.
 func (r *run) composed(n *syntax.Node, pieces []piece) *Value {
@@ -184,6 +187,8 @@ func (c *commandLine) next(n *syntax.Node, word *Value) *Value {
 	case c.count == 0 || len(word.taints)+len(word.fields) == 0:
 	case c.Library.Words("shells")[program] && takesScript(c.previous), c.previous == "-c" && (c.program == gap || c.program == "-c"):
 		marks = library.Script
+	case c.Library.Words("remote_shells")[program] && (c.previous == "shell" || strings.Contains(written, " ")):
+		marks = library.Script
 	case c.optionsEnded || c.Library.Words("valued_options")[c.previous]:
 		marks = library.Flags
 	case c.Library.Words("option_programs")[program]:
@@ -191,6 +196,10 @@ func (c *commandLine) next(n *syntax.Node, word *Value) *Value {
 	}
 	if c.program == "" {
 		c.program = gap
+	}
+	// One program starts another, as in "docker exec box sh -c" and "python -m pip".
+	if c.Library.Words("shells")[written] || c.Library.Words("option_programs")[written] && (c.previous == "-m" || c.previous == "sudo") {
+		c.program = written
 	}
 	c.count++
 	c.previous, c.optionsEnded = written, c.optionsEnded || written == "--"

@@ -265,6 +265,8 @@ func (r *run) listed(n *syntax.Node, v *Value, equals []string) *checks {
 			marks = confined(library.InsideAsWritten, t.Marks)
 		case t.Marks.Has(library.Part) && t.Marks.Has(library.Normalised) && strings.Contains(r.Function.File.Source(n), ".parents"):
 			marks = confined(library.InsideAsWritten, t.Marks)
+		case t.Origin.Class == Outside && t.Marks.Has(library.Rooted) && n.Target.Is(syntax.Name) && n.Value.Is(syntax.Name):
+			marks = confined(library.InsideAsWritten, t.Marks) // the joined path is the folder itself
 		case t.Marks.Has(library.Part | library.Derived):
 			continue
 		}

@@ -74,6 +74,8 @@ func (r *run) isLimited(c *invocation, given *Value) bool {
 		slices.ContainsFunc(given.taints, isCapped)
 }
 
+var route = text.Pattern(`^(?:https?:|\x00)?/\S*$`)
+
 func (r *run) sink(c *invocation, sink *library.Sink, site Site) {
 	if sink.Kind == "argv" || sink.Kind == "shell" {
 		if environment := c.at("env"); environment.value != nil {
@@ -96,6 +98,10 @@ func (r *run) sink(c *invocation, sink *library.Sink, site Site) {
 		if c.named["file"] == nil && c.named["err"] == nil && r.once([2]any{c.node, "print"}) {
 			r.Uses = append(r.Uses, Use{Site: site, Class: "print", Context: r.context()})
 		}
+	case "route":
+		given = slices.DeleteFunc(given, func(a argument) bool { return !route().MatchString(a.value.text) })
+		r.arrive("url", site, flatten(given))
+		return
 	case "url", "sql":
 		// An object in that place holds options, of which only the keys that the model names matter.
 		given = slices.DeleteFunc(given, func(a argument) bool { return len(a.value.fields) > 0 })
@@ -120,13 +126,13 @@ func (r *run) command(c *invocation, given []argument, site Site) {
 		return
 	}
 	words := commandLine{run: r}
-	if strings.Contains(r.Function.File.Source(c.node.Target), ".git.") {
+	if strings.Contains(r.Function.File.Source(c.node.Target), ".git.") || strings.HasPrefix(site.Name, "simple-git") {
 		words.program, words.count = "git", 1
 	}
 	for i, word := range given {
 		isList := word.node.Is(syntax.List) || word.value.fields["0"] != nil
 		switch {
-		case i == 0 && (isList || word.node == nil):
+		case i == 0 && (isList && words.program == "" || word.node == nil):
 			r.arrive("argv", site, word.value)
 		case word.node.Is(syntax.List):
 			for _, item := range word.node.Items {

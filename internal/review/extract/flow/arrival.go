@@ -166,6 +166,8 @@ func (r *reader) addFlows(found gathered) {
 var pagingWords = text.SetOf(`limit max top page cursor offset start end head tail lines count size first last n range rows length
 	depth since`)
 
+var credentialHeader = text.Pattern(`(?i)\bauthorization["']?\]?\s*[:=,]|["'\x60]bearer |["'][\w-]*(?:api-key|-token)["']|\bauth=`)
+
 func (r *reader) flowOf(a arrival) *fact.Flow {
 	f := &fact.Flow{
 		Tool: a.owner.name, Source: a.source, SinkKind: a.kind, Sink: a.Name, Function: nameOf(a.In),
@@ -182,6 +184,8 @@ func (r *reader) flowOf(a arrival) *fact.Flow {
 	if a.kind == "host" || a.kind == "url_part" {
 		request := text.Lower(a.In.File.Source(a.In.Node))
 		f.Credentialed = text.ContainsAny(request, "authorization", "bearer", "api_key", "apikey", "api-key", "token", "auth=")
+		// A client is given its credential once, away from its requests. Its paths share one host, so each request has it.
+		f.Credentialed = f.Credentialed || a.kind == "url_part" && credentialHeader().MatchString(a.In.File.Text)
 	}
 	if a.start.File != "" {
 		f.Steps = append(f.Steps, a.start)

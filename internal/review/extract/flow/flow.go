@@ -210,6 +210,7 @@ func (r *reader) examine(s *taint.Summary) {
 	r.errorResults(s)
 	r.unreadErrorMark(s.Function)
 	r.blockingHelpers(s)
+	r.opensWhenUnset(s.Function)
 	r.settings(s.Function)
 }
 

@@ -141,7 +141,7 @@ func (r *reader) stringsIn(fn *scope.Function, list *syntax.Node) (entries []fac
 		if !isPattern(n) {
 			return
 		}
-		written := cmp.Or(alternatives().FindString(fn.File.Source(n)), strings.Trim(fn.File.Source(n), "r\"'`"))
+		written := cmp.Or(alternatives().FindString(fn.File.Source(n)), unquoted(fn.File.Source(n)))
 		if !alternatives().MatchString(written) {
 			entries = append(entries, fact.Part{Name: written, Span: r.span(fn, n)})
 			return
@@ -151,6 +151,11 @@ func (r *reader) stringsIn(fn *scope.Function, list *syntax.Node) (entries []fac
 		}
 	})
 	return entries
+}
+
+func unquoted(literal string) string {
+	const quotes = "\"'`"
+	return strings.Trim(literal[max(0, strings.IndexAny(literal[:min(2, len(literal))], quotes)):], quotes)
 }
 
 // servers notes what stands between a request and the tools, wherever a server is made or started.
