@@ -31,7 +31,8 @@ func (b *builder) codeEdits(c *fact.Change) (pairs []fact.Pair) {
 		}
 		pairs = append(pairs, slices.DeleteFunc(file.Options(), func(option fact.Pair) bool { return isTold(c, option.Now.Head()) })...)
 		if !slices.ContainsFunc(c.Pairs, func(p fact.Pair) bool { return losesGuardIn(p, f.base.path) }) {
-			pairs = append(pairs, slices.DeleteFunc(file.Cuts(), func(cut fact.Pair) bool { return isLeftToSchema(c, cut) })...)
+			cuts := slices.DeleteFunc(file.Cuts(), func(cut fact.Pair) bool { return isLeftToSchema(c, cut) })
+			pairs = append(pairs, withoutFollowed(c, cuts)...)
 		}
 	}
 	// In a larger change, plain calls and arguments come and go all the time.
@@ -44,6 +45,25 @@ func (b *builder) codeEdits(c *fact.Change) (pairs []fact.Pair) {
 		return rest
 	}
 	return pairs
+}
+
+// withoutFollowed drops the cuts of each function in which a flow's guard or sanitiser is cut, since the flow tells of that.
+func withoutFollowed(c *fact.Change, cuts []fact.Pair) []fact.Pair {
+	followed := map[string]bool{}
+	for _, p := range c.Pairs {
+		was, _ := p.Was.(*fact.Flow)
+		if was == nil {
+			continue
+		}
+		for _, cut := range cuts {
+			h := cut.Latest().Head()
+			isThere := func(step fact.Step) bool {
+				return step.File == h.File && step.Span.Line <= h.SpanOf("self").EndLine && h.Line <= step.Span.EndLine
+			}
+			followed[h.Owner] = followed[h.Owner] || slices.ContainsFunc(slices.Concat(was.Guards, was.Sanitisers), isThere)
+		}
+	}
+	return slices.DeleteFunc(cuts, func(cut fact.Pair) bool { return followed[cut.Latest().Head().Owner] })
 }
 
 // isLeftToSchema reports whether a check that goes was about a parameter that a tool of its file now requires.
@@ -96,18 +116,16 @@ func isTold(c *fact.Change, option *fact.Header) bool {
 	})
 }
 
-// losesGuardIn reports whether following the data has already shown that a file lost a guard.
+// losesGuardIn reports whether another fact has already shown that a file lost a guard.
 func losesGuardIn(p fact.Pair, path string) bool {
 	switch was := p.Was.(type) {
-	case *fact.Flow:
-		return slices.ContainsFunc(slices.Concat(was.Guards, was.Sanitisers), func(step fact.Step) bool { return step.File == path })
 	case *fact.Call:
 		return was.File == path && p.Now != nil
 	case *fact.Switch:
 		return was.File == path
 	case *fact.Check:
 		wentWhole := was.Class == "failure" && fact.Value(p.Now, "holds") != false // only a cut tells of that
-		return was.File == path && was.Class != "parameter" && !wentWhole
+		return was.File == path && was.Class != "parameter" && was.Class != "deny_list" && !wentWhole
 	case *fact.Tool:
 		return losesMember(p, "checks") || losesMember(p, "safeguards")
 	}

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/septet/septet/internal/base/text"
 	"github.com/septet/septet/internal/code/scope"
@@ -44,6 +47,7 @@ type piece struct {
 func (f File) Cuts() (pairs []fact.Pair) {
 	order, after := f.bodiesOf(f.Now)
 	_, before := f.bodiesOf(f.Was)
+	edits := sync.OnceValue(func() []udiff.Edit { return udiff.Lines(f.Was.Text, f.Now.Text) })
 	for _, owner := range order {
 		was, now := before[owner], after[owner]
 		if was == nil {
@@ -57,12 +61,17 @@ func (f File) Cuts() (pairs []fact.Pair) {
 		for _, statement := range f.hiddenFailures(was, now) {
 			pairs = append(pairs, fact.Pair{Now: cutOf(f.Now, piece{statement, "failure"}, owner)})
 		}
-		// Whatever the function now calls or tests for the first time may do the same job.
-		if slices.ContainsFunc(slices.Collect(maps.Keys(now.acts)), func(act string) bool { return !was.acts[act] }) {
+		gained := slices.DeleteFunc(slices.Collect(maps.Keys(now.acts)), func(act string) bool { return was.acts[act] })
+		if slices.ContainsFunc(gained, func(act string) bool { return f.mayProtect(act, was) }) {
 			continue
 		}
 		for _, p := range f.lost(was, now) {
-			pairs = append(pairs, fact.Pair{Was: cutOf(f.Was, p, owner)})
+			// What protects nothing may still do the job of another call, or of a bound.
+			if len(gained) == 0 || p.class == "check" || p.class == "redaction" {
+				cut := cutOf(f.Was, p, owner)
+				cut.Gap = f.gapAt(edits(), p.Start)
+				pairs = append(pairs, fact.Pair{Was: cut})
+			}
 		}
 	}
 	return pairs
@@ -94,7 +103,7 @@ func (f File) lost(was, now *body) (lost []piece) {
 		case p.class == "bound" && p.Is(syntax.Binary):
 			isLost = f.stillMatters(p.Target, now)
 		case p.class == "check":
-			isLost = f.stillMatters(p.Node, now)
+			isLost = f.stillMatters(p.Node, now) || denial().MatchString(f.Was.Text[p.End:pieceEnd])
 		case p.class == "bound" && p.Is(syntax.Call):
 			value := boundedBy(p.Node)
 			isLost = f.stillMatters(value, now) && (!value.Is(syntax.Call) || now.acts[value.LastName()])

@@ -91,6 +91,9 @@ func isConstructor(fn *syntax.Node) bool { return fn.Name == "__init__" || fn.Na
 // defaulting are the calls whose last argument is what they stand for, unless something else is set.
 var defaulting = text.SetOf("field getenv get int float bool number string parse_int default")
 
+// listening says whether an address keeps other machines away from a server.
+var listening = map[string]string{"127.0.0.1": "on", "localhost": "on", "0.0.0.0": "off"}
+
 // goSeconds are Go's units of time.
 var goSeconds = map[string]string{"Millisecond": "0.001", "Second": "1", "Minute": "60", "Hour": "3600"}
 
@@ -98,6 +101,8 @@ var goSeconds = map[string]string{"Millisecond": "0.001", "Second": "1", "Minute
 func valueOf(n *syntax.Node) string {
 	switch {
 	case n.Is(syntax.Number), n.Is(syntax.Bool):
+		return n.Text
+	case n.Is(syntax.String) && listening[n.Text] != "":
 		return n.Text
 	case n.Is(syntax.Null):
 		return none
@@ -131,6 +136,7 @@ func (f File) optionFact(file *scope.File, o option) *fact.Option {
 		made.Protection = f.protectionOf(o.name, o.value == "true")
 		return made
 	}
+	made.Protection = listening[o.value]
 	if number, err := strconv.ParseFloat(o.value, 64); err == nil {
 		made.Number, made.Value = &number, text.Number(number)
 	}

@@ -18,7 +18,7 @@ func (f File) piecesAt(file *scope.File, n *syntax.Node, within []*syntax.Node) 
 	switch {
 	case n.Is(syntax.If) && len(n.Body) > 0:
 		last := n.Body[len(n.Body)-1]
-		if len(n.Else) == 0 && refuses(file, last) || f.callsGuard(n.Target) {
+		if len(n.Else) == 0 && (refuses(file, last) || f.saysNo(file, last, within)) || f.callsGuard(n.Target) {
 			pieces = append(pieces, piece{n.Target, "check"})
 		} else if f.cutsDown(n) {
 			pieces = append(pieces, piece{n.Target, "bound"})
@@ -30,6 +30,8 @@ func (f File) piecesAt(file *scope.File, n *syntax.Node, within []*syntax.Node) 
 		pieces = append(pieces, piece{n, "check"})
 	case n.Is(syntax.Call) && f.Library.HasPhrase("withholding", n.LastName()):
 		pieces = append(pieces, piece{n, "redaction"})
+	case n.Is(syntax.Call) && len(n.Items) > 0 && f.Library.HasPhrase("neutralising", n.LastName()):
+		pieces = append(pieces, piece{n, "check"})
 	case n.Is(syntax.Call) && f.isBound(n):
 		pieces = append(pieces, piece{n, "bound"})
 	case isSystemMessage(n):

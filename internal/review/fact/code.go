@@ -102,4 +102,11 @@ type Cut struct {
 	Header
 	Class string `json:"class" doc:"check, redaction, bound, system_message, argument or call. Or, for what stays: dead_test or failure."`
 	Key   string `json:"key,omitempty" doc:"For an argument, its name in snake case."`
+	Gap   Gap    `json:"gap" place:"" doc:"The line that now stands where it did."`
+}
+
+// Gap is a place in the head, although its fact is the base's.
+type Gap struct {
+	Member
+	IsInHead bool `json:"is_in_head" place:"" doc:"False if nothing was taken out."`
 }

@@ -228,6 +228,7 @@ func (s *scope) label(p Pointer, each string) finding.Label {
 	if file, ok := member["file"].(string); ok {
 		label.File = file
 	}
+	label.Old = label.Old && member["is_in_head"] != true
 	if span, ok := member["span"].(map[string]any); ok && span["line"] != 0.0 {
 		number := func(key string) int { return int(span[key].(float64)) }
 		label.Span = text.Span{Line: number("line"), Column: number("column"), EndLine: number("end_line"), EndColumn: number("end_column")}
