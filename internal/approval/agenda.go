@@ -69,7 +69,7 @@ func (s *agendaBuilder) agenda() *Agenda {
 		s.fillAndCount(&a.ToFix, ledger.Filter{States: Stopped, By: s.Person, NoSecurity: true})
 	}
 	s.fillAndCount(&a.Stopped, ledger.Filter{States: Stopped, NotBy: s.Person, NoSecurity: true})
-	s.fill(&a.Live, math.MaxInt, ledger.Filter{States: approved, UnderWay: true}, nil)
+	s.fillAndCount(&a.Live, ledger.Filter{States: approved, UnderWay: true})
 	s.fill(&a.Closed, maxClosed, ledger.Filter{States: []gate.State{gate.Approved, gate.Rejected, gate.RolledBack, gate.Replaced}}, nil)
 	// What lapsed with no new review was not found above.
 	for _, q := range []*Queue{&a.Live, &a.Closed} {
@@ -133,24 +133,26 @@ func (s *agendaBuilder) fillAndCount(q *Queue, f ledger.Filter) {
 
 // divideReady asks the gate of each ready proposal whether this person can approve it. Of the rest, their own come first.
 func (s *agendaBuilder) divideReady(a *Agenda) {
-	list, listErr := s.List(s.ctx, ledger.Filter{States: []gate.State{gate.AwaitingApproval}, NoSecurity: true})
 	ready, err := s.Ready(s.ctx)
-	s.err = cmp.Or(s.err, listErr, err)
-	var others []ledger.Summary
-	for _, summary := range list {
-		switch p := ready[summary.Digest]; {
-		case p == nil: // it was decided between the two queries
+	s.err = cmp.Or(s.err, err)
+	var approvable, own, others []string
+	for _, p := range ready {
+		switch {
 		case s.canApprove(p):
-			a.ToApprove.add(summary, maxPerPart)
+			approvable = append(approvable, p.Digest)
 		case p.Involves(s.Person):
-			a.Waiting.add(summary, maxPerPart)
+			own = append(own, p.Digest)
 		default:
-			others = append(others, summary)
+			others = append(others, p.Digest)
 		}
 	}
-	for _, summary := range others {
-		a.Waiting.add(summary, maxPerPart)
-	}
+	a.ToApprove, a.Waiting = s.queueOf(approvable), s.queueOf(append(own, others...))
+}
+
+func (s *agendaBuilder) queueOf(digests []string) Queue {
+	shown, err := s.Summaries(s.ctx, digests[:min(len(digests), maxPerPart)])
+	s.err = cmp.Or(s.err, err)
+	return Queue{Proposals: shown, Total: len(digests), More: len(digests) > maxPerPart}
 }
 
 func (s *agendaBuilder) canApprove(p *gate.Proposal) bool {

@@ -37,25 +37,6 @@ func (l *Ledger) apply(p *gate.Proposal, e entry) error {
 	return nil
 }
 
-// Ready returns, by digest and from one query, the proposals that wait for an approval.
-func (l *Ledger) Ready(ctx context.Context) (map[string]*gate.Proposal, error) {
-	const query = `SELECT proposal, seq, prev, hash, body FROM septet_entries WHERE chain = $1 AND proposal IN
-		(SELECT proposal FROM septet_proposals WHERE chain = $1 AND state = $2 AND standing = $3) ORDER BY proposal, seq`
-	ready := map[string]*gate.Proposal{}
-	var digest string
-	var e entry
-	rows := l.query(ctx, query, string(gate.AwaitingApproval), undecided)
-	for range rows.ScanEach(&digest, &e.Seq, &e.Prev, &e.Hash, (*[]byte)(&e.Body)) {
-		if ready[digest] == nil {
-			ready[digest] = &gate.Proposal{Digest: digest}
-		}
-		if err := l.apply(ready[digest], e); err != nil {
-			return nil, err
-		}
-	}
-	return ready, rows.Err()
-}
-
 // Match is a proposal that an id may mean. Review is set if the id is that of one of its reviews.
 type Match struct{ Digest, Review string }
 

@@ -42,7 +42,7 @@ func queuePage(c *call) error {
 	add(a.ToFix, listOf(anyStopped, c.Person()), "Yours to fix", "")
 	add(a.Stopped, listOf(anyStopped, ""), "Stopped by a reviewer", "")
 	add(a.Waiting, listOf(gate.AwaitingApproval, ""), "Waiting for someone else", "")
-	add(a.Live, "", "Rolling out", "")
+	add(a.Live, listOf(gate.Approved, ""), "Rolling out", "")
 	if len(a.Closed.Proposals) > 0 {
 		sections = append(sections, queueSection{Title: "Lately decided", Rest: c.Link("/proposals"), IsSample: true, Queue: a.Closed})
 	}
