@@ -35,7 +35,8 @@ func (f Filter) hasScopeOrWindow() bool {
 	return f.Scope != "" || !f.Since.IsZero() || !f.Until.IsZero()
 }
 
-// inScopeAndWindow returns conditions, and the column by which to order septet_conversations to use the index that suits them.
+// inScopeAndWindow returns conditions, and the order that makes septet_conversations use the index that suits them.
+// It starts with the latest, which are in the window: from the other end, all that came before it would be passed over first.
 func (f Filter) inScopeAndWindow(args *database.Args) (where, indexed string) {
 	indexed = "at"
 	if !f.Since.IsZero() {
@@ -50,7 +51,7 @@ func (f Filter) inScopeAndWindow(args *database.Args) (where, indexed string) {
 		where += " AND scope = " + args.Bind(storable(f.Scope))
 		indexed = "at"
 	}
-	return where, indexed
+	return where, indexed + " DESC"
 }
 
 // amongRules returns the condition on the column rules. Taking a rule out of it changes it only if the rule is there.

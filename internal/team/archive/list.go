@@ -41,9 +41,10 @@ func (a *Archive) Select(ctx context.Context, f Filter) (s *Selection, err error
 		if err != nil {
 			return nil, err
 		}
-		if len(few) < sortLimit {
-			s.hasAll = true
-			s.matches, err = a.withPhrase(ctx, few, f.Phrase)
+		s.hasAll = len(few) < sortLimit
+		s.matches, err = a.withPhrase(ctx, few, f.Phrase)
+		// A common phrase needs no index, which knows nothing of the other filters.
+		if err != nil || s.hasAll || len(s.matches) > countLimit {
 			return s, err
 		}
 	}

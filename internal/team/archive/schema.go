@@ -52,7 +52,7 @@ CREATE INDEX septet_identities_by_content ON septet_identities (repository, cont
 const addPeriods = `
 ALTER TABLE septet_conversations ADD COLUMN began BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE septet_conversations ADD COLUMN ended BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX septet_conversations_by_beginning ON septet_conversations (repository, began);
+CREATE INDEX septet_conversations_by_beginning ON septet_conversations (repository, began, ended);
 CREATE INDEX septet_conversations_by_end ON septet_conversations (repository, ended);
 ALTER TABLE septet_ranks RENAME COLUMN at TO began;
 ALTER TABLE septet_ranks ADD COLUMN ended BIGINT NOT NULL DEFAULT 0;

@@ -12,7 +12,7 @@ const (
 	usualMemory  = 360 << 20
 	changeMemory = 135 << 20
 	scanMemory   = 140 << 20
-	serveMemory  = 125 << 20 // SQLite's memory comes on top
+	serveMemory  = 110 << 20 // SQLite's memory comes on top
 	teamMemory   = 220 << 20
 )
 
