@@ -80,7 +80,7 @@ sinks:
   - {names: [asyncio.create_subprocess_exec, "os.{execv,execvp,execl,execlp}", "*.git.*"], kind: argv, at: [all]}
   - {names: [eval, exec, "pickle.{loads,load}", "yaml.unsafe_load", jinja2.Template, "*.{from_string,render_template_string}", pandas.eval, "sympy.{sympify,parse_expr}"], kind: eval}
   - names:
-      - "{numexpr.evaluate,dill.loads,marshal.loads,jsonpickle.decode,runpy.run_path}"
+      - "{dill.loads,marshal.loads,jsonpickle.decode,runpy.run_path}"
       - "pandas.{DataFrame,read_csv,read_excel,read_parquet}().{query,eval}"
       - "*{page.evaluate,driver.execute_script}"
     kind: eval
