@@ -1,6 +1,7 @@
 package constant
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -22,9 +23,9 @@ func (v Value) Qualified() string {
 		if own := v.imported(); own.Node != nil && !own.Is(syntax.Module) {
 			return own.Qualified()
 		}
-		return v.importedName()
+		return cmp.Or(v.importedName(), "?")
 	case syntax.Name:
-		return v.qualifiedName()
+		return cmp.Or(v.qualifiedName(), "?") // the parser makes up an empty name for one that is missing
 	case syntax.Member:
 		if own := v.step(); own.Node != nil && !own.IsLiteral() || own.Is(syntax.Object) && own.Type != nil {
 			return own.asInstance(v.Name)
