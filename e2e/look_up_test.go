@@ -194,7 +194,9 @@ func TestAReaderThatNeverStopsIsStopped(t *testing.T) {
 			d.expectCount(m.security[4], `"tool_choice"`, 0)
 
 			// A budget that cannot hold the longest answer is used all the same, and ends the look-ups sooner.
+			m.mu.Lock()
 			m.security = nil
+			m.mu.Unlock()
 			d.expectCount(d.run(3, append(command, "--budget-tokens", "12000")...), "kept calling tools", 1)
 			assertEqual(t, "the reviewer's requests on a small budget", len(m.security), 3)
 			d.expectCount(m.security[0], `tokens":32000`, 0)
